@@ -1,0 +1,91 @@
+use std::{path::PathBuf, sync::Arc, time::Instant};
+
+use chomp_tablebase::{Engine, Generator, Layout};
+use clap::ValueEnum;
+
+use super::info;
+use crate::{
+    options::{Machine, ValuesChoice},
+    output,
+    progress::Progress,
+};
+
+/// Solve a board and write its table, or resume an unfinished run of it
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  chomp generate 10x42\n  chomp generate 10x50 --from 10x42.chomp\n  chomp generate 8x10 --values depth"
+)]
+pub struct Args {
+    /// The board, as ROWSxCOLS
+    board: String,
+    /// The file to write [default: BOARD.chomp, or BOARD.VALUES.chomp]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+    /// What to store for each position
+    #[arg(long, value_enum, default_value = "outcome")]
+    values: ValuesChoice,
+    /// How to store it
+    #[arg(long, value_enum, default_value = "compressed")]
+    layout: LayoutChoice,
+    /// The method
+    #[arg(long, value_enum, default_value = "auto")]
+    engine: EngineChoice,
+    /// Go on from an outcome table with the same short side
+    #[arg(long, value_name = "TABLE")]
+    from: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LayoutChoice {
+    /// zstd blocks
+    Compressed,
+    /// One bit a position, for the fastest probes of outcomes
+    Dense,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EngineChoice {
+    /// three-rows for the compressed outcomes of a three-row board, and otherwise sieve
+    Auto,
+    /// Every position within the board
+    Sieve,
+    /// Every three-row position whose third row is within the board
+    ThreeRows,
+}
+
+pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    let layout = match args.layout {
+        LayoutChoice::Compressed => Layout::Compressed,
+        LayoutChoice::Dense => Layout::Dense,
+    };
+    let generator = Generator::new(args.board.parse()?).values(args.values.into()).layout(layout).force(args.force);
+    let mut generator = match args.engine {
+        EngineChoice::Auto => generator,
+        EngineChoice::Sieve => generator.engine(Engine::Sieve),
+        EngineChoice::ThreeRows => generator.engine(Engine::ThreeRows),
+    };
+    if let Some(table) = args.from {
+        generator = generator.extend_from(table);
+    }
+    let (path, started) = (args.output.unwrap_or_else(|| generator.file_name()), Instant::now());
+    let generated = generator.settings(args.machine.settings(progress)?).write(&path)?;
+    let info = generated.table.info()?;
+    progress.clear();
+    if args.json {
+        let mut object = info::json(&info);
+        if generated.resumed {
+            object["resumed"] = true.into();
+        }
+        return Ok(output::line(object)?);
+    }
+    output::line(format_args!("Wrote {} in {:.2} s", path.display(), started.elapsed().as_secs_f64()))?;
+    Ok(info::print_text(&info)?)
+}

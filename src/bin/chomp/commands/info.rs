@@ -1,0 +1,66 @@
+use std::{path::PathBuf, sync::Arc};
+
+use chomp_tablebase::{Result, Table, TableInfo, internal::run::format_bytes};
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+
+use crate::{output, progress::Progress};
+
+/// Show a table's board, counts, digest, format version and size
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  chomp info 10x42.chomp")]
+pub struct Args {
+    /// The table file
+    table: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, _progress: &Arc<Progress>) -> anyhow::Result<()> {
+    let info = Table::open(args.table)?.info()?;
+    Ok(if args.json { output::line(json(&info)) } else { print_text(&info) }?)
+}
+
+fn hex(digest: Option<u64>) -> Option<String> {
+    digest.map(|digest| format!("{digest:016x}"))
+}
+
+pub fn json(info: &TableInfo) -> Value {
+    let mut object = json!({
+        "rows": info.board.rows(),
+        "cols": info.board.cols(),
+        "engine": info.engine.to_string(),
+        "values": info.values.to_string(),
+        "layout": info.layout.to_string(),
+        "format_version": info.format_version,
+        "positions": info.positions,
+        "p_positions": info.p_positions,
+        "digest": hex(info.digest),
+        "openings": info.openings.iter().copied().map(output::move_json).collect::<Value>(),
+        "bytes": info.bytes,
+    });
+    for (name, digest) in [("values_digest", info.values_digest), ("rows_digest", info.rows_digest)] {
+        if let Some(digest) = hex(digest) {
+            object[name] = digest.into();
+        }
+    }
+    object
+}
+
+pub fn print_text(info: &TableInfo) -> Result<()> {
+    let count = |count: Option<u64>| count.map(|count| HumanCount(count).to_string());
+    let fields = [
+        ("Board", Some(info.board.to_string())),
+        ("Table", Some(format!("{} values, {}, by the {} engine", info.values, info.layout, info.engine))),
+        ("Positions", count(info.positions)),
+        ("P-positions", count(info.p_positions)),
+        ("Openings", Some(output::moves_text(&info.openings))),
+        ("Digest", hex(info.digest)),
+        ("Values digest", hex(info.values_digest)),
+        ("Rows digest", hex(info.rows_digest)),
+        ("Size", Some(format!("{}, format version {}", format_bytes(info.bytes), info.format_version))),
+    ];
+    let known = fields.into_iter().filter_map(|(name, value)| Some(format!("{name:<14} {}", value?)));
+    output::line(known.collect::<Vec<_>>().join("\n"))
+}

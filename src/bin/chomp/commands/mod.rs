@@ -1,0 +1,59 @@
+//! One file a subcommand.
+
+mod completions;
+mod explain;
+mod export;
+mod game;
+mod generate;
+mod info;
+mod layers;
+mod openings;
+mod periods;
+mod play;
+mod plot;
+mod probe;
+mod sequence;
+mod verify;
+
+use std::sync::Arc;
+
+use crate::progress::Progress;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Generate(generate::Args),
+    Probe(probe::Args),
+    Openings(openings::Args),
+    Info(info::Args),
+    Verify(verify::Args),
+    Periods(periods::Args),
+    Sequence(sequence::Args),
+    Export(export::Args),
+    Plot(plot::Args),
+    Layers(layers::Args),
+    Explain(explain::Args),
+    Play(play::Args),
+    Game(game::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, progress: &Arc<Progress>) -> anyhow::Result<()> {
+        match self {
+            Self::Generate(args) => generate::run(args, progress),
+            Self::Probe(args) => probe::run(args, progress),
+            Self::Openings(args) => openings::run(args, progress),
+            Self::Info(args) => info::run(args, progress),
+            Self::Verify(args) => verify::run(args, progress),
+            Self::Periods(args) => periods::run(args, progress),
+            Self::Sequence(args) => sequence::run(args, progress),
+            Self::Export(args) => export::run(args, progress),
+            Self::Plot(args) => plot::run(args, progress),
+            Self::Layers(args) => layers::run(args, progress),
+            Self::Explain(args) => explain::run(args, progress),
+            Self::Play(args) => play::run(args, progress),
+            Self::Game(args) => game::run(args, progress),
+            Self::Completions(args) => completions::run(args, progress),
+        }
+    }
+}

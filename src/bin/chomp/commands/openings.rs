@@ -1,0 +1,51 @@
+use std::{path::PathBuf, sync::Arc};
+
+use chomp_tablebase::{Board, Move, internal::generate::Source};
+use serde_json::{Value, json};
+
+use crate::{
+    options::{Machine, Style, TableFormat},
+    output,
+    progress::Progress,
+};
+
+/// List the winning first moves of every board within a source
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  chomp openings 12x14 --min-count 2\n  chomp openings 10x42.chomp --format csv")]
+pub struct Args {
+    /// A table file, or a board to solve on the spot
+    source: PathBuf,
+    /// Only boards with at least this many winning openings
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    min_count: usize,
+    #[command(flatten)]
+    format: TableFormat,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    let (source, settings, style) =
+        (Source::parse(&args.source)?, args.machine.settings(progress)?, args.format.style());
+    // The header waits for the first board, so that a refusal prints nothing.
+    let mut header = (style == Style::Csv).then_some("rows,cols,openings");
+    Ok(source.for_each_opening(&settings, &mut |board, moves| {
+        header.take().map(output::line).transpose()?;
+        if moves.len() >= args.min_count { output::line(line(style, board, moves)) } else { Ok(()) }
+    })?)
+}
+
+fn line(style: Style, board: Board, moves: &[Move]) -> String {
+    let (rows, cols) = (board.rows(), board.cols());
+    match style {
+        Style::Text => format!("{:<10} {}", board.to_string(), output::moves_text(moves)),
+        Style::Csv => {
+            let moves: Vec<String> = moves.iter().map(|bite| format!("{}:{}", bite.row, bite.col)).collect();
+            format!("{rows},{cols},{}", moves.join(" "))
+        }
+        Style::Json => {
+            let moves: Value = moves.iter().copied().map(output::move_json).collect();
+            json!({"rows": rows, "cols": cols, "openings": moves}).to_string()
+        }
+    }
+}

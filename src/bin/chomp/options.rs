@@ -1,0 +1,105 @@
+//! Options that several commands share.
+
+use std::sync::Arc;
+
+use chomp_tablebase::{
+    Cpu, Result, Settings, Values,
+    internal::run::{Run, parse_bytes},
+};
+use clap::{Args, ValueEnum};
+
+use crate::progress::Progress;
+
+/// How a command that solves may use the machine.
+#[derive(Args)]
+pub struct Machine {
+    /// Worker threads [default: every core]
+    #[arg(long, value_name = "N", help_heading = "Machine")]
+    threads: Option<usize>,
+    /// The most memory to allocate, like 512M or 8GiB [default: 3/4 of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes, help_heading = "Machine")]
+    memory: Option<u64>,
+    /// The vector instructions to use
+    #[arg(long, value_enum, default_value = "auto", help_heading = "Machine")]
+    cpu: CpuChoice,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum CpuChoice {
+    Auto,
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+impl Machine {
+    /// The settings, checked against this machine.
+    pub fn settings(&self, progress: &Arc<Progress>) -> Result<Settings> {
+        let mut settings = Settings::new().observer(progress.clone()).cpu(match self.cpu {
+            CpuChoice::Auto => Cpu::Auto,
+            CpuChoice::Portable => Cpu::Portable,
+            CpuChoice::Avx2 => Cpu::Avx2,
+            CpuChoice::Avx512 => Cpu::Avx512,
+        });
+        if let Some(threads) = self.threads {
+            settings = settings.threads(threads);
+        }
+        if let Some(bytes) = self.memory {
+            settings = settings.memory(bytes);
+        }
+        Run::new(&settings).map(|_| settings)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ValuesChoice {
+    /// Who wins
+    Outcome,
+    /// How many plies the game lasts
+    Depth,
+    /// The Grundy value
+    Grundy,
+}
+
+impl From<ValuesChoice> for Values {
+    fn from(choice: ValuesChoice) -> Self {
+        match choice {
+            ValuesChoice::Outcome => Self::Outcome,
+            ValuesChoice::Depth => Self::Depth,
+            ValuesChoice::Grundy => Self::Grundy,
+        }
+    }
+}
+
+/// How a command prints a list of records.
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct TableFormat {
+    /// How to print
+    #[arg(long, value_enum)]
+    format: Option<Style>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// Print CSV, with a header
+    #[arg(long)]
+    csv: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Style {
+    Text,
+    Csv,
+    #[value(name = "jsonl", alias = "json")]
+    Json,
+}
+
+impl TableFormat {
+    pub fn style(&self) -> Style {
+        match *self {
+            Self { json: true, .. } => Style::Json,
+            Self { csv: true, .. } => Style::Csv,
+            Self { format, .. } => format.unwrap_or(Style::Text),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Chomp, heaps and boxes, as rules for the naive solver.

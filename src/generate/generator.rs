@@ -1,0 +1,132 @@
+use std::path::{Path, PathBuf};
+
+use super::{Finished, Job, outcomes, three_rows, values};
+use crate::{
+    position::Board,
+    query::Table,
+    run::{Error, Result, Run, Settings},
+    table::{Container, Engine, Layout, Spec, Values},
+};
+
+/// Solves a board, into a file or for the moment.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Generator {
+    board: Board,
+    engine: Option<Engine>,
+    values: Values,
+    layout: Layout,
+    from: Option<PathBuf>,
+    force: bool,
+    settings: Settings,
+}
+
+/// A table that has just been written.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Generated {
+    /// The table, open.
+    pub table: Table,
+    /// Whether the run went on from the checkpoint of an earlier one.
+    pub resumed: bool,
+}
+
+impl Generator {
+    /// The compressed outcomes of `board`, by the engine that suits it.
+    pub fn new(board: Board) -> Self {
+        let (values, layout, settings) = Default::default();
+        Self { board, engine: None, values, layout, from: None, force: false, settings }
+    }
+
+    /// The method. By default, the compressed outcomes of a three-row board take [`Engine::ThreeRows`].
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// What to store for each position.
+    pub fn values(self, values: Values) -> Self {
+        Self { values, ..self }
+    }
+
+    /// How to store it.
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout, ..self }
+    }
+
+    /// Goes on from an outcome table with the same short side. The result is that of a fresh run.
+    pub fn extend_from(self, table: impl Into<PathBuf>) -> Self {
+        Self { from: Some(table.into()), ..self }
+    }
+
+    /// Whether to replace an existing file, or the work file of another job.
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
+    /// How to use the machine, for the run and for the table that it returns.
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// The usual name of the file, such as `10x42.chomp` or `10x42.depth.chomp`.
+    pub fn file_name(&self) -> PathBuf {
+        match self.values {
+            Values::Outcome => format!("{}.chomp", self.board).into(),
+            values => format!("{}.{values}.chomp", self.board).into(),
+        }
+    }
+
+    /// Writes the table to `path`, where it appears only when whole. An unfinished run of the same
+    /// table goes on from its checkpoint, which is `path` with `.work` added.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<Generated> {
+        self.generate(Some(path.as_ref()), Run::new(&self.settings)?)
+    }
+
+    /// Solves the board into a temporary table.
+    pub fn solve(&self) -> Result<Table> {
+        self.solve_in(&Run::new(&self.settings)?)
+    }
+
+    /// As [`Self::solve`], on the workers of `run` and with its settings.
+    pub(crate) fn solve_in(&self, run: &Run) -> Result<Table> {
+        Ok(self.generate(None, run.clone())?.table)
+    }
+
+    pub(crate) fn spec(&self) -> Result<Spec> {
+        let Self { board, values, layout, .. } = *self;
+        let three_rows = board.rows() == 3 || board.wide().rows() == 3;
+        let suits = three_rows && values == Values::Outcome && layout == Layout::Compressed;
+        let engine = self.engine.unwrap_or(if suits { Engine::ThreeRows } else { Engine::Sieve });
+        let spec = Spec { board, engine, values, layout };
+        spec.conflict().map_or(Ok(spec), |conflict| Err(Error::input(conflict)))
+    }
+
+    fn generate(&self, output: Option<&Path>, run: Run) -> Result<Generated> {
+        let spec = self.spec()?;
+        let from = self.from.as_deref().map(|path| open_start(path, spec, &run)).transpose()?;
+        let job = Job { spec, run: &run, from: from.as_ref(), output, force: self.force };
+        let Finished { container, resumed } = match (spec.engine, spec.values) {
+            (Engine::ThreeRows, _) => three_rows::generate(&job)?,
+            (Engine::Sieve, Values::Outcome) => outcomes::generate(&job)?,
+            (Engine::Sieve, _) => values::generate(&job)?,
+        };
+        Ok(Generated { table: Table::new(container, run)?, resumed })
+    }
+}
+
+/// Opens the table to go on from, if `spec` can go on from it.
+fn open_start(path: &Path, spec: Spec, run: &Run) -> Result<Table> {
+    let container = Container::open(path)?;
+    let (start, name) = (container.spec(), path.display());
+    let (has, needs) = (start.board.wide().rows(), spec.board.wide().rows());
+    let why = if spec.values != Values::Outcome || start.values != Values::Outcome {
+        "only outcome tables can be extended".to_owned()
+    } else if has != needs && (start.engine, spec.engine) != (Engine::ThreeRows, Engine::ThreeRows) {
+        format!("its short side is {has}, and that of {} is {needs}", spec.board)
+    } else if start.engine != spec.engine {
+        format!("it is from the {0} engine; pass --engine {0}", start.engine)
+    } else {
+        return Table::new(container, run.clone());
+    };
+    Err(Error::input(format!("cannot go on from {name}: {why}")))
+}

@@ -1,0 +1,40 @@
+use std::path::Path;
+
+use crate::{
+    query::Table,
+    run::{Result, Run},
+    table::{Container, Spec, TableWriter},
+};
+
+/// One table to make. An engine plans first, and asks for the writer only if the plan fits.
+pub(crate) struct Job<'a> {
+    pub spec: Spec,
+    pub run: &'a Run,
+    /// An outcome table of the same engine to go on from.
+    pub from: Option<&'a Table>,
+    /// `None` for a temporary table.
+    pub output: Option<&'a Path>,
+    pub force: bool,
+}
+
+pub(crate) struct Finished {
+    pub container: Container,
+    /// Whether it went on from a checkpoint.
+    pub resumed: bool,
+}
+
+impl Job<'_> {
+    /// The writer, with any blocks that an earlier run of this job left.
+    pub fn writer(&self) -> Result<TableWriter> {
+        match self.output {
+            Some(output) => TableWriter::resume(self.spec, output, self.force, self.run),
+            None => TableWriter::temporary(self.spec),
+        }
+    }
+
+    /// Tells the user that `done` of `total` units of work were found in the work file.
+    pub fn announce_resume(&self, done: u64, total: u64) {
+        let percent = (100.0 * done as f64 / total.max(1) as f64).floor();
+        self.run.observer().notice(&format!("resuming {} from its checkpoint, {percent}% done", self.spec.board));
+    }
+}

@@ -1,0 +1,13 @@
+//! Joins a solver to a table: plans memory and disk, resumes, and extends.
+
+mod generator;
+mod job;
+pub mod outcomes;
+pub mod prober;
+mod source;
+pub mod three_rows;
+pub mod values;
+
+pub use generator::{Generated, Generator};
+pub(crate) use job::{Finished, Job};
+pub use source::Source;

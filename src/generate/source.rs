@@ -1,0 +1,60 @@
+use std::path::{Path, PathBuf};
+
+use super::{Generator, outcomes, three_rows};
+use crate::{
+    position::Board,
+    query::{Table, openings::VisitOpenings},
+    run::{Error, Result, Run, Settings},
+    table::{Engine, Values},
+};
+
+/// Where answers come from: a table file, or a board that is solved on the spot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A table file.
+    File(PathBuf),
+    /// A board.
+    Board(Board),
+}
+
+impl Source {
+    /// A file if one has this name. Otherwise a board, if it starts like one and has no extension.
+    pub fn parse(name: &Path) -> Result<Self> {
+        let like_board = |text: &&str| {
+            text.starts_with(|first: char| first.is_ascii_digit())
+                && !text.contains(['.', '/', std::path::MAIN_SEPARATOR])
+        };
+        match name.to_str().filter(like_board) {
+            Some(text) if !name.is_file() => text.parse().map(Self::Board),
+            _ => Ok(Self::File(name.to_owned())),
+        }
+    }
+
+    /// Opens the file, or solves the board. The table answers outcomes, and has `values` if asked.
+    pub fn table(&self, values: Values, settings: &Settings) -> Result<Table> {
+        match self {
+            Self::Board(board) => Generator::new(*board).values(values).settings(settings.clone()).solve(),
+            Self::File(path) => {
+                let table = Table::open_with(path, settings)?;
+                if values == Values::Outcome || values == table.values() {
+                    return Ok(table);
+                }
+                let (name, board) = (path.display(), table.board());
+                Err(Error::not_covered(format!(
+                    "{name} holds no {values} values; `chomp generate {board} --values {values}` makes them"
+                )))
+            }
+        }
+    }
+
+    /// As [`Table::for_each_opening`]. For a board, no table is kept.
+    pub fn for_each_opening(&self, settings: &Settings, visit: &mut VisitOpenings<'_>) -> Result<()> {
+        match *self {
+            Self::File(ref path) => Table::open_with(path, settings)?.for_each_opening(visit),
+            Self::Board(board) => match Generator::new(board).spec()?.engine {
+                Engine::Sieve => outcomes::for_each_opening(board, &Run::new(settings)?, visit),
+                Engine::ThreeRows => three_rows::for_each_opening(board, &Run::new(settings)?, visit),
+            },
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Boards, positions, moves, their ranks and their notations.
+
+mod board;
+mod diagram;
+mod moves;
+pub mod notation;
+mod rank;
+
+pub use board::Board;
+pub use diagram::Position;
+pub use moves::{Move, Outcome};
+pub use rank::{Ranker, advance_diagram, count_diagrams};

@@ -1,0 +1,52 @@
+use crate::{
+    position::{Board, Move, Outcome},
+    table::{Engine, Layout, Values},
+};
+
+/// What is known of one position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// Who wins.
+    pub outcome: Outcome,
+    /// With depth values: the plies until only the poison is left.
+    pub plies: Option<u32>,
+    /// With Grundy values: the Grundy value.
+    pub grundy: Option<u32>,
+}
+
+impl From<Outcome> for Evaluation {
+    fn from(outcome: Outcome) -> Self {
+        Self { outcome, plies: None, grundy: None }
+    }
+}
+
+/// What a table holds. A table of the three-row engine is infinite, and has no counts or `digest`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TableInfo {
+    /// The board, in the orientation that was generated.
+    pub board: Board,
+    /// The method that made the table.
+    pub engine: Engine,
+    /// What is stored for each position.
+    pub values: Values,
+    /// How it is stored.
+    pub layout: Layout,
+    /// The version of the file's format.
+    pub format_version: u32,
+    /// The diagrams within the board, the empty one included.
+    pub positions: Option<u64>,
+    /// The P-positions among them.
+    pub p_positions: Option<u64>,
+    /// A name for the set of P-positions, whatever the layout or values.
+    pub digest: Option<u64>,
+    /// In depth and Grundy tables, a name for all the values.
+    pub values_digest: Option<u64>,
+    /// In three-row tables, a name for each row's first value and ending.
+    pub rows_digest: Option<u64>,
+    /// The winning first moves on the whole board.
+    pub openings: Vec<Move>,
+    /// The size of the file.
+    pub bytes: u64,
+}

@@ -1,0 +1,97 @@
+//! The winning first moves of every board within a larger one.
+//!
+//! One bite from a full board leaves `a` whole rows of length `c` over `b` rows of length `w < c`.
+//! So the openings are read off the P-positions of that shape, and no others need to be kept.
+
+use rayon::prelude::*;
+
+use crate::{
+    position::{Board, Move, Ranker},
+    run::{Result, Run},
+    table::RankedTable,
+};
+
+/// A visitor of boards and their winning openings.
+pub type VisitOpenings<'a> = dyn FnMut(Board, &[Move]) -> Result<()> + Send + 'a;
+
+/// A winning opening of a board, in the orientation of the ranks.
+pub(crate) type Opening = (Board, Move);
+
+/// The openings of all boards within one.
+pub(crate) struct Openings {
+    board: Board,
+    /// In the orientation of `board`, sorted.
+    found: Vec<Opening>,
+}
+
+impl Openings {
+    pub fn new(board: Board, mut found: Vec<Opening>) -> Self {
+        if board.is_tall() {
+            found.iter_mut().for_each(|opening| *opening = (opening.0.transposed(), opening.1.transposed()));
+        }
+        found.sort_unstable();
+        Self { board, found }
+    }
+
+    /// Visits the boards by rows and then columns.
+    pub fn for_each(&self, visit: &mut VisitOpenings<'_>) -> Result<()> {
+        let (mut found, mut moves) = (self.found.iter().peekable(), Vec::new());
+        for rows in 1..=self.board.rows() {
+            for cols in 1..=self.board.cols() {
+                let board = Board::new(rows, cols)?;
+                moves.clear();
+                moves.extend(
+                    std::iter::from_fn(|| found.next_if(|opening| opening.0 == board)).map(|opening| opening.1),
+                );
+                // A single row or column is bitten down to the poison, which is the only P rectangle.
+                if rows.min(cols) == 1 && rows != cols {
+                    moves.push(Move::new(rows.min(2), cols.min(2)));
+                }
+                visit(board, &moves)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The opening that leaves the diagram of this rank, if one does and it is no rectangle, and a
+/// later rank before which no other such diagram lies.
+fn examine(ranker: &Ranker, rank: u64, rows: &mut [u64]) -> (Option<Opening>, u64) {
+    ranker.unrank(rank, rows);
+    let whole = rows.iter().take_while(|&&length| length == rows[0]).count();
+    let bitten = rows.get(whole).copied().unwrap_or(0);
+    if bitten == 0 {
+        return (None, rank + 1);
+    }
+    let height = whole + rows[whole..].iter().take_while(|&&length| length == bitten).count();
+    let opening = Board::new(height as u64, rows[0]).ok().map(|board| (board, Move::new(whole as u64 + 1, bitten + 1)));
+    let Some(next) = rows.get_mut(height) else { return (opening, rank + 1) };
+    let is_opening = std::mem::replace(next, bitten) == 0;
+    (opening.filter(|_| is_opening), ranker.rank(&rows[..=height]))
+}
+
+/// The openings that lead to any of the rising `p_ranks`.
+pub(crate) fn among(ranker: &Ranker, mut p_ranks: &[u64]) -> Vec<Opening> {
+    let (mut rows, mut found) = (vec![0; ranker.rows()], Vec::new());
+    while let Some(&rank) = p_ranks.first() {
+        let (opening, next) = examine(ranker, rank, &mut rows);
+        found.extend(opening);
+        p_ranks = &p_ranks[p_ranks.partition_point(|&rank| rank < next)..];
+    }
+    found
+}
+
+pub(super) fn of_table(table: &RankedTable, run: &Run) -> Result<Openings> {
+    let ranker = table.ranker();
+    let in_block = |p_ranks: &mut Vec<u64>, block| {
+        run.check_cancelled()?;
+        let span = table.span(block);
+        if matches!(examine(ranker, span.start, &mut vec![0; ranker.rows()]), (None, next) if next >= span.end) {
+            return Ok(Vec::new());
+        }
+        table.p_ranks(block, p_ranks).map(|()| among(ranker, p_ranks))
+    };
+    let blocks = (0..table.container().blocks()).into_par_iter();
+    let found: Vec<Vec<Opening>> = run.install(|| blocks.map_init(Vec::new, in_block).collect())?;
+    Ok(Openings::new(table.container().spec().board, found.concat()))
+}

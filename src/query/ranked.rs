@@ -1,0 +1,113 @@
+//! Probes of a table that is read by rank.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+
+use super::Evaluation;
+use crate::{
+    position::{Move, Outcome, Position},
+    run::{Error, Result, Run},
+    table::{RankCursor, RankedTable, Values},
+};
+
+/// Sorted ranks for one worker at a time. Smaller batches are not worth starting threads for.
+const CHUNK: usize = 4096;
+
+/// The rows of `position` as the table stores them, and whether that is its transpose.
+fn orient<'a>(table: &RankedTable, position: &'a Position) -> Result<(Cow<'a, [u64]>, bool)> {
+    let board = table.container().spec().board;
+    if board.wide().contains(position) {
+        Ok((Cow::Borrowed(position.rows()), false))
+    } else if board.wide().transposed().contains(position) {
+        Ok((Cow::Owned(position.transposed()?.rows().to_vec()), true))
+    } else {
+        let need = match position.is_finite() {
+            true => format!("it needs a table of {}x{} or larger", position.height(), position.width()),
+            false => "infinite rows need a table of the three-rows engine".to_owned(),
+        };
+        Err(Error::not_covered(format!("{} is outside the {board} table; {need}", position.abbreviated())))
+    }
+}
+
+fn rank(table: &RankedTable, position: &Position) -> Result<u64> {
+    Ok(table.ranker().rank(&orient(table, position)?.0))
+}
+
+fn evaluate_rank(table: &RankedTable, cursor: &mut RankCursor<'_>, rank: u64) -> Result<Evaluation> {
+    let mut evaluation = Evaluation::from(Outcome::from_is_p(cursor.is_p(rank)?));
+    match table.container().spec().values {
+        Values::Outcome => {}
+        Values::Depth => evaluation.plies = Some(cursor.value(rank)?),
+        Values::Grundy => evaluation.grundy = Some(cursor.value(rank)?),
+    }
+    Ok(evaluation)
+}
+
+pub(super) fn evaluate(table: &RankedTable, position: &Position) -> Result<Evaluation> {
+    evaluate_rank(table, &mut table.cursor(), rank(table, position)?)
+}
+
+/// Sorts by rank, so that each block is unpacked once.
+pub(super) fn evaluate_all(table: &RankedTable, positions: &[Position], run: &Run) -> Vec<Result<Evaluation>> {
+    let mut answers = Vec::with_capacity(positions.len());
+    let mut ranked = Vec::with_capacity(positions.len());
+    for (index, position) in positions.iter().enumerate() {
+        match rank(table, position) {
+            Ok(rank) => ranked.push((rank, index)),
+            Err(error) => answers.push((index, Err(error))),
+        }
+    }
+    ranked.sort_unstable();
+    let look_up = |chunk: &[(u64, usize)]| -> Vec<_> {
+        let (mut cursor, go_on) = (table.cursor(), run.check_cancelled());
+        let mut answer = |rank| go_on.clone().and_then(|()| evaluate_rank(table, &mut cursor, rank));
+        chunk.iter().map(|&(rank, index)| (index, answer(rank))).collect()
+    };
+    let parallel = || run.install(|| Ok(ranked.par_chunks(CHUNK).flat_map_iter(look_up).collect())).ok();
+    answers.extend((ranked.len() > CHUNK).then(parallel).flatten().unwrap_or_else(|| look_up(&ranked)));
+    answers.sort_unstable_by_key(|&(index, _)| index);
+    answers.into_iter().map(|(_, answer)| answer).collect()
+}
+
+pub(super) fn winning_moves(table: &RankedTable, position: &Position) -> Result<Vec<Move>> {
+    let (rows, transposed) = orient(table, position)?;
+    moves_to_p(table, &rows, transposed)
+}
+
+pub(super) fn board_openings(table: &RankedTable) -> Result<Vec<Move>> {
+    let ranker = table.ranker();
+    moves_to_p(table, &vec![ranker.cols(); ranker.rows()], table.container().spec().board.is_tall())
+}
+
+/// The ranks of the children rise with the row bitten and the length left to it, so one pass over
+/// the table finds them all, and it leaps over the stretches that hold no P-position.
+fn moves_to_p(table: &RankedTable, rows: &[u64], transposed: bool) -> Result<Vec<Move>> {
+    let (ranker, mut cursor, mut moves) = (table.ranker(), table.cursor(), Vec::new());
+    for (row, &length) in rows.iter().enumerate() {
+        let (above, height) = (ranker.rank(&rows[..row]), ranker.rows() - row);
+        let child = |left: u64| {
+            above + rows[row..].iter().enumerate().map(|(i, &old)| ranker.below(height - i, old.min(left))).sum::<u64>()
+        };
+        let mut left = u64::from(row == 0);
+        while left < length {
+            let next_p = cursor.skip_n(child(left))?;
+            if next_p == child(left) {
+                let bite = Move::new(row as u64 + 1, left + 1);
+                moves.push(if transposed { bite.transposed() } else { bite });
+            }
+            left = first_where(left + 1..length, |left| child(left) >= next_p);
+        }
+    }
+    moves.sort_unstable();
+    Ok(moves)
+}
+
+/// The first of `range` that passes a test which, once passed, stays passed; else the range's end.
+fn first_where(mut range: std::ops::Range<u64>, passes: impl Fn(u64) -> bool) -> u64 {
+    while !range.is_empty() {
+        let middle = range.start.midpoint(range.end);
+        range = if passes(middle) { range.start..middle } else { middle + 1..range.end };
+    }
+    range.start
+}

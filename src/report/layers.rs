@@ -1,0 +1,1 @@
+//! How many positions each depth holds.

@@ -1,0 +1,7 @@
+//! What tables say in bulk: layers, periods, sequences, exports and plots.
+
+pub mod export;
+pub mod layers;
+pub mod periods;
+pub mod plot;
+pub mod sequence;

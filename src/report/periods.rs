@@ -1,0 +1,1 @@
+//! How three-row positions end.

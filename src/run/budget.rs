@@ -1,0 +1,60 @@
+//! Sizes of memory: how much there is, and how people write them.
+
+use bytesize::ByteSize;
+use sysinfo::System;
+
+use super::{Error, Result};
+
+/// Three quarters of what is available, which leaves the rest for file pages and other programs.
+pub(super) fn default_budget() -> u64 {
+    let mut system = System::new();
+    system.refresh_memory();
+    // A container's file pages count as used but can be dropped, so only its resident set is spent.
+    let container = system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
+    budget_within(system.available_memory(), container)
+}
+
+fn budget_within(available: u64, container: Option<u64>) -> u64 {
+    /// For systems that do not report their memory.
+    const ASSUMED: u64 = 2 << 30;
+    let machine = if available == 0 { ASSUMED } else { available };
+    machine.min(container.unwrap_or(u64::MAX)) / 4 * 3
+}
+
+/// A size for people to read, such as `1.5 GiB`.
+pub fn format_bytes(bytes: u64) -> String {
+    ByteSize(bytes).display().iec().to_string()
+}
+
+/// Reads `512M`, `8GiB` or `2GB`. A bare `K`, `M`, `G` or `T` is binary, as in `ulimit` and Docker.
+pub fn parse_bytes(text: &str) -> Result<u64> {
+    let text = text.trim();
+    let bare_prefix = text.ends_with(['k', 'K', 'm', 'M', 'g', 'G', 't', 'T']);
+    let spelled = if bare_prefix { format!("{text}iB") } else { text.to_owned() };
+    match spelled.parse::<ByteSize>() {
+        Ok(size) if size.0 > 0 => Ok(size.0),
+        _ => Err(Error::input(format!("`{text}` is not a size of memory; write it like 512M or 8GiB"))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_container_lowers_the_default_budget() {
+        assert_eq!(budget_within(64 << 30, None), 48 << 30);
+        assert_eq!(budget_within(64 << 30, Some(4 << 30)), 3 << 30);
+        assert_eq!(budget_within(4 << 30, Some(64 << 30)), 3 << 30);
+    }
+
+    #[test]
+    fn sizes_are_read_as_people_write_them() {
+        for (text, bytes) in [("512M", 512 << 20), ("8GiB", 8 << 30), ("1.5g", 3 << 29), ("2 GB", 2_000_000_000)] {
+            assert_eq!(parse_bytes(text).unwrap(), bytes, "{text}");
+        }
+        for text in ["", "0", "lots", "-1G", "G"] {
+            assert!(parse_bytes(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! What every job needs: errors, threads, the CPU path, the memory budget, progress and cancelling.
+
+mod budget;
+mod cpu;
+mod error;
+pub(crate) mod mapping;
+mod observer;
+mod settings;
+
+pub use budget::{format_bytes, parse_bytes};
+pub use cpu::{Cpu, CpuPath, Level};
+pub use error::{Error, ErrorKind, Result};
+pub use observer::Observer;
+pub use settings::{Run, Settings};

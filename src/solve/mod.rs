@@ -1,0 +1,6 @@
+//! The solvers. They know no files.
+
+pub mod naive;
+pub mod sieve;
+pub mod three_rows;
+pub mod values;

@@ -1,0 +1,1 @@
+//! Retrograde analysis of any game, straight from its rules.

@@ -1,0 +1,25 @@
+//! Table files, as docs/format.md specifies them. This layer knows no solver.
+
+pub mod compressed;
+mod container;
+pub mod dense;
+mod digest;
+mod frame;
+mod header;
+mod ranked;
+mod spec;
+pub mod three_rows;
+pub mod values;
+mod work_file;
+mod writer;
+
+pub use container::Container;
+pub use digest::{Tally, mix};
+pub use header::{FORMAT_VERSION, Totals};
+pub use ranked::{RankCursor, RankedTable};
+pub use spec::{Engine, Layout, Spec, Values};
+pub use work_file::work_path;
+pub use writer::TableWriter;
+
+/// What is wrong with a block's payload. [`Container::damaged_block`] adds the file and the remedy.
+pub type Fault = &'static str;

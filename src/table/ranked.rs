@@ -1,0 +1,150 @@
+//! Tables of the sieve, whose blocks each cover the ranks from their key to the next block's.
+
+use std::ops::Range;
+
+use super::{Container, Fault, Layout, Values, compressed, dense, values};
+use crate::{position::Ranker, run::Result};
+
+/// An outcome, depth or Grundy table, read by rank.
+pub struct RankedTable {
+    container: Container,
+    ranker: Ranker,
+    positions: u64,
+}
+
+impl RankedTable {
+    /// Checks that the blocks of `container` cover its board.
+    pub fn new(container: Container) -> Result<Self> {
+        let (spec, totals, blocks) = (container.spec(), container.totals(), container.blocks());
+        let ranker = Ranker::new(spec.board).map_err(|_| container.damaged("its board is too large to rank"))?;
+        let positions = ranker.positions();
+        if totals.positions != positions || !(1..positions).contains(&totals.p_positions) {
+            return Err(container.damaged("its counts do not fit its board"));
+        }
+        let keys = || (0..blocks).map(|block| container.key(block));
+        let rising = keys().chain([positions]).is_sorted_by(|key, next| key < next);
+        let covered = match (spec.values, spec.layout) {
+            (_, Layout::Dense) => keys().eq((0..positions).step_by(dense::BLOCK_RANKS as usize)),
+            // The first P-position is the poison alone, of rank 1.
+            (Values::Outcome, _) => {
+                keys().next() == Some(1) && blocks as u64 == totals.p_positions.div_ceil(compressed::BLOCK_RANKS as u64)
+            }
+            _ => keys().next() == Some(0),
+        };
+        if !rising || !covered {
+            return Err(container.damaged("its blocks do not cover its board"));
+        }
+        Ok(Self { container, ranker, positions })
+    }
+
+    /// The file.
+    pub fn container(&self) -> &Container {
+        &self.container
+    }
+
+    /// The ranks of the board, turned so that rows ≤ columns.
+    pub fn ranker(&self) -> &Ranker {
+        &self.ranker
+    }
+
+    /// The block that covers `rank`.
+    #[inline]
+    pub fn block_of(&self, rank: u64) -> usize {
+        match self.container.spec().layout {
+            Layout::Dense => (rank / dense::BLOCK_RANKS) as usize,
+            Layout::Compressed => self.container.blocks_through(rank).saturating_sub(1),
+        }
+    }
+
+    /// The ranks that a block covers.
+    #[inline]
+    pub fn span(&self, block: usize) -> Range<u64> {
+        let last = block + 1 == self.container.blocks();
+        self.container.key(block)..if last { self.positions } else { self.container.key(block + 1) }
+    }
+
+    /// Replaces `ranks` by the P ranks of a block, in order.
+    pub fn p_ranks(&self, block: usize, ranks: &mut Vec<u64>) -> Result<()> {
+        ranks.clear();
+        let spec = self.container.spec();
+        match (spec.values, spec.layout) {
+            (_, Layout::Dense) => self.decode(block, |payload, span| dense::decode(payload, span, ranks)),
+            (Values::Outcome, _) => self.decode(block, |payload, span| compressed::decode(payload, span, ranks)),
+            _ => {
+                let mut values = Vec::new();
+                self.values(block, &mut values)?;
+                let ranked = self.span(block).zip(values);
+                ranks.extend(ranked.filter(|&(rank, value)| rank > 0 && self.value_is_p(value)).map(|(rank, _)| rank));
+                Ok(())
+            }
+        }
+    }
+
+    /// Replaces `values` by those of a block of a depth or Grundy table, one for each rank of its span.
+    pub fn values(&self, block: usize, values: &mut Vec<u32>) -> Result<()> {
+        values.clear();
+        self.decode(block, |payload, span| values::decode(payload, span, values))
+    }
+
+    /// Whether a position with this depth or Grundy value is P.
+    pub fn value_is_p(&self, value: u32) -> bool {
+        if self.container.spec().values == Values::Depth { value.is_multiple_of(2) } else { value == 0 }
+    }
+
+    /// A reader that is quickest when nearby ranks are asked together.
+    pub fn cursor(&self) -> RankCursor<'_> {
+        RankCursor { table: self, p_span: 0..0, p_ranks: Vec::new(), value_span: 0..0, values: Vec::new() }
+    }
+
+    #[inline]
+    fn decode<'a, T>(&'a self, block: usize, read: impl FnOnce(&'a [u8], Range<u64>) -> Result<T, Fault>) -> Result<T> {
+        read(self.container.payload(block)?, self.span(block))
+            .map_err(|fault| self.container.damaged_block(block, fault))
+    }
+}
+
+/// Looks up ranks from 1 to the table's last, and keeps the latest block unpacked.
+pub struct RankCursor<'a> {
+    table: &'a RankedTable,
+    p_span: Range<u64>,
+    p_ranks: Vec<u64>,
+    value_span: Range<u64>,
+    values: Vec<u32>,
+}
+
+impl RankCursor<'_> {
+    /// Whether the position of this rank is P.
+    #[inline]
+    pub fn is_p(&mut self, rank: u64) -> Result<bool> {
+        let (table, spec) = (self.table, self.table.container.spec());
+        match (spec.values, spec.layout) {
+            (_, Layout::Dense) => {
+                Ok(table.decode(table.block_of(rank), dense::bits)?[(rank % dense::BLOCK_RANKS) as usize])
+            }
+            (Values::Outcome, _) => Ok(self.skip_n(rank)? == rank),
+            _ => Ok(table.value_is_p(self.value(rank)?)),
+        }
+    }
+
+    /// `rank` itself if it is P. Otherwise a later rank, with no P-position between the two.
+    pub fn skip_n(&mut self, rank: u64) -> Result<u64> {
+        if !self.p_span.contains(&rank) {
+            let block = self.table.block_of(rank);
+            self.p_span = 0..0;
+            self.table.p_ranks(block, &mut self.p_ranks)?;
+            self.p_span = self.table.span(block);
+        }
+        Ok(self.p_ranks.get(self.p_ranks.partition_point(|&p| p < rank)).copied().unwrap_or(self.p_span.end))
+    }
+
+    /// The value at this rank of a depth or Grundy table.
+    pub fn value(&mut self, rank: u64) -> Result<u32> {
+        if !self.value_span.contains(&rank) {
+            let block = self.table.block_of(rank);
+            self.value_span = 0..0;
+            self.table.values(block, &mut self.values)?;
+            self.value_span = self.table.span(block);
+        }
+        Ok(self.values[(rank - self.value_span.start) as usize])
+    }
+}

@@ -1,0 +1,101 @@
+use std::fmt;
+
+use crate::position::Board;
+
+/// The method that makes a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Every position within a board of any shape.
+    Sieve,
+    /// Every position of three rows whose third row is within the board, however long the others.
+    ThreeRows,
+}
+
+/// What a table stores for each position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Values {
+    /// Who wins.
+    #[default]
+    Outcome,
+    /// How many plies the game lasts, when the winner hurries and the loser delays.
+    Depth,
+    /// The Grundy value, or nim-value.
+    Grundy,
+}
+
+/// How a table is laid out in its file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Layout {
+    /// Blocks under zstd.
+    #[default]
+    Compressed,
+    /// One bit a position, for the fastest probes. Outcomes only.
+    Dense,
+}
+
+/// What a table is of. With the format version, this decides every byte of its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spec {
+    /// The board, in the orientation that was asked for.
+    pub board: Board,
+    /// The method.
+    pub engine: Engine,
+    /// What is stored.
+    pub values: Values,
+    /// How it is stored.
+    pub layout: Layout,
+}
+
+impl Spec {
+    /// Why no table can be of this kind, if none can.
+    pub fn conflict(&self) -> Option<String> {
+        let Self { board, engine, values, layout } = *self;
+        if layout == Layout::Dense && values != Values::Outcome {
+            Some(format!("the dense layout holds outcomes only, not {values} values"))
+        } else if engine == Engine::Sieve {
+            None
+        } else if board.rows() != 3 && board.cols() != 3 {
+            Some(format!("the three-rows engine needs a board with a side of 3, not {board}"))
+        } else {
+            let plain = layout == Layout::Compressed && values == Values::Outcome;
+            (!plain).then(|| "the three-rows engine makes compressed outcome tables only".to_owned())
+        }
+    }
+}
+
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({}, {}, {})", self.board, self.engine, self.values, self.layout)
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Sieve => "sieve",
+            Self::ThreeRows => "three-rows",
+        })
+    }
+}
+
+impl fmt::Display for Values {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Outcome => "outcome",
+            Self::Depth => "depth",
+            Self::Grundy => "grundy",
+        })
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Compressed => "compressed",
+            Self::Dense => "dense",
+        })
+    }
+}

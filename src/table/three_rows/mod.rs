@@ -1,0 +1,1 @@
+//! Blocks of three-row tables.
