@@ -1,0 +1,156 @@
+//! Games on heaps of stones: a move changes one heap, and whoever brings the total to a goal wins.
+
+use std::{fmt, str::FromStr};
+
+use crate::{
+    run::{Error, Result},
+    solve::naive::Game,
+};
+
+/// What a move does to a heap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// `+k`.
+    Add(u64),
+    /// `-k`, from a heap of at least k.
+    Take(u64),
+    /// `*k`.
+    Multiply(u64),
+    /// `/k`, rounded down, of a heap that is not empty.
+    Divide(u64),
+}
+
+/// The totals that end the game, and win it for the player who reached them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// This many stones or fewer.
+    AtMost(u64),
+    /// This many stones or more.
+    AtLeast(u64),
+}
+
+/// The rules of a heap game. Every step goes towards the goal, so every game ends.
+#[derive(Clone, Debug)]
+pub struct HeapGame {
+    steps: Vec<Step>,
+    goal: Goal,
+}
+
+impl HeapGame {
+    /// The largest heap, goal or operand, which keeps every product within 64 bits.
+    pub const MAX_NUMBER: u64 = 1_000_000_000;
+
+    /// Refuses a step that could make play go on for ever.
+    pub fn new(steps: &[Step], goal: Goal) -> Result<Self> {
+        let (Goal::AtMost(total) | Goal::AtLeast(total)) = goal;
+        check_number(total)?;
+        for &step in steps {
+            let (Step::Add(by) | Step::Take(by) | Step::Multiply(by) | Step::Divide(by)) = step;
+            check_number(by)?;
+            let fault = match (step, goal) {
+                (Step::Divide(0), _) => return Err(Error::input("the move /0 divides by zero")),
+                (Step::Add(0) | Step::Take(0) | Step::Multiply(1) | Step::Divide(1), _) => "leaves a heap as it is",
+                (Step::Multiply(0), _) => "leaves an empty heap as it is",
+                (Step::Add(_) | Step::Multiply(_), Goal::AtMost(_)) => "grows a heap, while the goal is to shrink it",
+                (Step::Take(_) | Step::Divide(_), Goal::AtLeast(_)) => "shrinks a heap, while the goal is to grow it",
+                _ => continue,
+            };
+            return Err(endless(step, fault));
+        }
+        Ok(Self { steps: steps.to_vec(), goal })
+    }
+
+    /// Checks that play from `heaps` ends, and stays within the limits.
+    pub fn check_start(&self, heaps: &[u64]) -> Result<()> {
+        heaps.iter().try_for_each(|&heap| check_number(heap))?;
+        match self.steps.iter().find(|step| matches!(step, Step::Multiply(_))) {
+            Some(&step) if heaps.contains(&0) => Err(endless(step, "leaves an empty heap as it is")),
+            _ => Ok(()),
+        }
+    }
+
+    /// Each move from `heaps`, as its step and its result. Of moves with one result, the first.
+    pub fn moves(&self, heaps: &[u64]) -> Vec<(Step, Vec<u64>)> {
+        let total: u64 = heaps.iter().sum();
+        let mut moves: Vec<(Step, Vec<u64>)> = Vec::new();
+        match self.goal {
+            Goal::AtMost(goal) if total <= goal => return moves,
+            Goal::AtLeast(goal) if total >= goal => return moves,
+            _ => {}
+        }
+        for (index, &heap) in heaps.iter().enumerate() {
+            for (step, changed) in self.steps.iter().filter_map(|&step| Some((step, step.apply(heap)?))) {
+                let mut result = heaps.to_vec();
+                result[index] = changed;
+                if moves.iter().all(|(_, other)| *other != result) {
+                    moves.push((step, result));
+                }
+            }
+        }
+        moves
+    }
+}
+
+fn endless(step: Step, fault: &str) -> Error {
+    Error::input(format!("these rules can cycle or never end: the move {step} {fault}"))
+}
+
+fn check_number(number: u64) -> Result<()> {
+    if number > HeapGame::MAX_NUMBER {
+        return Err(Error::limit(format!("{number} is over the limit of a heap game's numbers, 10^9")));
+    }
+    Ok(())
+}
+
+impl Game for HeapGame {
+    type Position = Vec<u64>;
+
+    fn children(&self, heaps: &Vec<u64>) -> Vec<Vec<u64>> {
+        self.moves(heaps).into_iter().map(|(_, result)| result).collect()
+    }
+
+    fn heap_bytes(&self, heaps: &Vec<u64>) -> usize {
+        size_of_val(&heaps[..])
+    }
+}
+
+impl Step {
+    fn apply(self, heap: u64) -> Option<u64> {
+        match self {
+            Self::Add(by) => heap.checked_add(by),
+            Self::Take(by) => heap.checked_sub(by),
+            Self::Multiply(by) => heap.checked_mul(by),
+            Self::Divide(by) => heap.checked_div(by),
+        }
+        .filter(|&changed| changed != heap)
+    }
+}
+
+impl FromStr for Step {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let malformed = || Error::input(format!("`{text}` is not a move; write one like +1, -3, *2 or /4"));
+        let mut chars = text.trim().chars();
+        let step = match chars.next() {
+            Some('+') => Self::Add,
+            Some('-' | '−' | '–') => Self::Take,
+            Some('*' | 'x' | 'X' | '×') => Self::Multiply,
+            Some('/' | '÷' | ':') => Self::Divide,
+            _ => return Err(malformed()),
+        };
+        let digits = chars.as_str().trim_start();
+        digits.parse().ok().filter(|_| !digits.starts_with('+')).map(step).ok_or_else(malformed)
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Add(by) => write!(f, "+{by}"),
+            Self::Take(by) => write!(f, "-{by}"),
+            Self::Multiply(by) => write!(f, "*{by}"),
+            Self::Divide(by) => write!(f, "/{by}"),
+        }
+    }
+}
