@@ -1,5 +1,9 @@
 //! Sizes of memory: how much there is, and how people write them.
 
+mod limits;
+
+use std::path::Path;
+
 use bytesize::ByteSize;
 use sysinfo::System;
 
@@ -9,9 +13,7 @@ use super::{Error, Result};
 pub(super) fn default_budget() -> u64 {
     let mut system = System::new();
     system.refresh_memory();
-    // A container's file pages count as used but can be dropped, so only its resident set is spent.
-    let container = system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
-    budget_within(system.available_memory(), container)
+    budget_within(system.available_memory(), limits::room(Path::new("/")))
 }
 
 fn budget_within(available: u64, container: Option<u64>) -> u64 {

@@ -1,0 +1,139 @@
+//! The limits that Linux sets on this process's memory: its control groups, and `ulimit`.
+//!
+//! A batch job or a container is often a group within a group, and any level may hold the limit.
+//! `sysinfo` reads only the top one. On other systems these files are absent, and so are the limits.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+/// How one version of control groups names things.
+struct Version {
+    file_system: &'static str,
+    /// Empty in version 2, which has one hierarchy for all controllers.
+    controller: &'static str,
+    limit_files: &'static [&'static str],
+    /// The lines of `memory.stat` that count as spent. File pages do not: they can be dropped.
+    spent: [&'static str; 2],
+}
+
+const VERSIONS: [Version; 2] = [
+    Version {
+        file_system: "cgroup",
+        controller: "memory",
+        limit_files: &["memory.limit_in_bytes"],
+        spent: ["total_rss ", "total_shmem "],
+    },
+    Version {
+        file_system: "cgroup2",
+        controller: "",
+        limit_files: &["memory.max", "memory.high"],
+        spent: ["anon ", "shmem "],
+    },
+];
+
+/// The bytes left under the tightest limit, if there is one. `root` is `/`, except in tests.
+pub(super) fn room(root: &Path) -> Option<u64> {
+    let ulimits = read(&root.join("proc/self/limits"));
+    let ulimits = ["Max address space", "Max data size"].map(|name| number_after(&ulimits, name));
+    VERSIONS.iter().map(|version| version.room(root)).chain(ulimits).flatten().min()
+}
+
+impl Version {
+    fn room(&self, root: &Path) -> Option<u64> {
+        let (mount, group) = self.locate(root)?;
+        let rooms = group.ancestors().filter_map(|level| {
+            let folder = mount.join(level);
+            let limits = self.limit_files.iter().filter_map(|name| number_after(&read(&folder.join(name)), ""));
+            let stat = read(&folder.join("memory.stat"));
+            let spent = self.spent.iter().filter_map(|name| number_after(&stat, name)).sum();
+            Some(limits.min()?.saturating_sub(spent))
+        });
+        rooms.min()
+    }
+
+    /// Where the hierarchy is mounted, and this process's group within that mount.
+    fn locate(&self, root: &Path) -> Option<(PathBuf, PathBuf)> {
+        let is_listed = |list: &str| list.split(',').any(|name| name == self.controller);
+        let groups = read(&root.join("proc/self/cgroup"));
+        let (_, group) = groups
+            .lines()
+            .filter_map(|line| line.split_once(':')?.1.split_once(':'))
+            .find(|(controllers, _)| is_listed(controllers))?;
+        read(&root.join("proc/self/mountinfo")).lines().find_map(|line| {
+            let (place, kind) = line.split_once(" - ")?;
+            let (mut place, mut kind) = (place.split(' ').skip(3), kind.split(' '));
+            let (mounted_group, mount) = (place.next()?, place.next()?);
+            let matches = kind.next()? == self.file_system && (self.controller.is_empty() || is_listed(kind.nth(1)?));
+            // A container may see only its own part of the hierarchy.
+            let within = Path::new(group).strip_prefix(mounted_group).unwrap_or(Path::new(""));
+            matches.then(|| (root.join(mount.trim_start_matches('/')), within.to_owned()))
+        })
+    }
+}
+
+fn read(path: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+}
+
+/// The number on the line that starts with `name`. `max` and `unlimited` are none.
+fn number_after(text: &str, name: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const UNIFIED: (&str, &str) = ("proc/self/mountinfo", "30 23 0:26 / /cg rw shared:4 - cgroup2 cgroup2 rw\n");
+
+    fn room_with(files: &[(&str, &str)]) -> Option<u64> {
+        let root = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = root.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        room(root.path())
+    }
+
+    #[test]
+    fn the_tightest_level_of_nested_groups_decides() {
+        let files = [
+            UNIFIED,
+            ("proc/self/cgroup", "0::/batch/job/step\n"),
+            ("cg/batch/job/step/memory.max", "max\n"),
+            ("cg/batch/job/memory.max", "5000\n"),
+            ("cg/batch/job/memory.stat", "anon_thp 7\nanon 900\nfile 3000\nshmem 100\n"),
+            ("cg/batch/memory.max", "9000\n"),
+            ("cg/other/memory.max", "10\n"),
+        ];
+        assert_eq!(room_with(&files), Some(4000));
+        assert_eq!(room_with(&[&files[..], &[("cg/batch/memory.stat", "anon 8000\n")]].concat()), Some(1000));
+        assert_eq!(room_with(&[&files[..], &[("cg/batch/job/step/memory.high", "2000\n")]].concat()), Some(2000));
+    }
+
+    #[test]
+    fn a_container_sees_its_own_group_at_the_top() {
+        assert_eq!(room_with(&[UNIFIED, ("proc/self/cgroup", "0::/\n"), ("cg/memory.max", "700\n")]), Some(700));
+        let mounts = "37 36 0:33 /box /cg/cpu rw - cgroup cgroup rw,cpu\n\
+                      40 36 0:36 /box /cg/memory rw - cgroup cgroup rw,memory\n";
+        let version_1 = [
+            ("proc/self/mountinfo", mounts),
+            ("proc/self/cgroup", "5:cpu:/box\n4:memory:/box/inner\n0::/\n"),
+            ("cg/memory/memory.limit_in_bytes", "9223372036854771712\n"),
+            ("cg/memory/inner/memory.limit_in_bytes", "800\n"),
+            ("cg/memory/inner/memory.stat", "rss 1\ntotal_rss_huge 9\ntotal_rss 50\n"),
+        ];
+        assert_eq!(room_with(&version_1), Some(750));
+    }
+
+    #[test]
+    fn ulimit_counts_and_no_limit_is_none() {
+        let limits = "Max data size   unlimited   unlimited   bytes\nMax address space   600   unlimited   bytes\n";
+        assert_eq!(room_with(&[("proc/self/limits", limits)]), Some(600));
+        assert_eq!(room_with(&[UNIFIED, ("proc/self/cgroup", "0::/\n"), ("cg/memory.max", "max\n")]), None);
+        assert_eq!(room_with(&[]), None);
+    }
+}
