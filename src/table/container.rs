@@ -14,10 +14,11 @@ use super::{
     Spec, Totals,
     frame::{self, Entry, FRAME_BYTES},
     header::{HEADER_BYTES, Header, words},
+    work_path,
 };
 use crate::run::{Error, ErrorKind, Result, mapping::map_file};
 
-pub(super) const ENTRY_BYTES: usize = 16;
+const ENTRY_BYTES: usize = 16;
 
 type Bytes = Box<dyn Deref<Target = [u8]> + Send + Sync>;
 
@@ -34,6 +35,9 @@ impl Container {
     /// Maps a finished table.
     pub fn open(path: &Path) -> Result<Self> {
         let failed = |error| Error::io("read", path, &error);
+        if !path.exists() && work_path(path).is_file() {
+            return Err(unfinished(path, ErrorKind::File));
+        }
         // Asked before opening, since opening a pipe would wait for its writer.
         if !fs::metadata(path).map_err(failed)?.is_file() {
             return Err(Error::new(
@@ -48,8 +52,7 @@ impl Container {
     pub fn from_bytes(bytes: impl Deref<Target = [u8]> + Send + Sync + 'static, path: &Path) -> Result<Self> {
         let header = Header::parse(&bytes, path)?;
         if !header.finished {
-            let remedy = format!("run `chomp generate {}` again to finish it", header.spec.board);
-            return Err(Error::new(ErrorKind::Damaged, format!("{} is an unfinished table; {remedy}", path.display())));
+            return Err(unfinished(path, ErrorKind::Damaged));
         }
         let index = read_index(&bytes, &header).map_err(|cause| Error::damaged(path, cause))?;
         Ok(Self::assemble(Box::new(bytes), path, header, index))
@@ -98,17 +101,26 @@ impl Container {
     /// The payload of a block, if it passes its checksum.
     #[inline]
     pub fn payload(&self, block: usize) -> Result<&[u8]> {
-        let entry = self.index.get(block).ok_or_else(|| self.damaged_block(block, "is missing"))?;
-        let end = self.index.get(block + 1).map_or(self.header.index_offset, |next| next.offset);
-        let framed = &self.bytes[entry.offset as usize..end as usize];
-        if !self.checked[block].load(Relaxed) {
-            let found = frame::read(&self.header.spec, block, framed).map(|(key, payload)| (key, payload.len()));
-            if found != Some((entry.key, framed.len() - FRAME_BYTES)) {
-                return Err(self.damaged_block(block, "fails its checksum"));
-            }
-            self.checked[block].store(true, Relaxed);
+        if !self.checked.get(block).is_some_and(|checked| checked.load(Relaxed)) {
+            self.check(block)?;
         }
-        Ok(&framed[FRAME_BYTES..])
+        Ok(&self.framed(block)[FRAME_BYTES..])
+    }
+
+    /// Checks a block against its checksum, even if it has passed before.
+    pub fn check(&self, block: usize) -> Result<()> {
+        let entry = self.index.get(block).ok_or_else(|| self.damaged_block(block, "is missing"))?;
+        let framed = self.framed(block);
+        let found = frame::read(&self.header.spec, block, framed).map(|(key, payload)| (key, payload.len()));
+        let sound = found == Some((entry.key, framed.len() - FRAME_BYTES));
+        self.checked[block].store(sound, Relaxed);
+        if sound { Ok(()) } else { Err(self.damaged_block(block, "fails its checksum")) }
+    }
+
+    #[inline]
+    fn framed(&self, block: usize) -> &[u8] {
+        let end = self.index.get(block + 1).map_or(self.header.index_offset, |next| next.offset);
+        &self.bytes[self.index[block].offset as usize..end as usize]
     }
 
     /// The error for a fault in this file.
@@ -121,6 +133,11 @@ impl Container {
     pub fn damaged_block(&self, block: usize, fault: impl Display) -> Error {
         self.damaged(format_args!("block {block} {fault}"))
     }
+}
+
+fn unfinished(path: &Path, kind: ErrorKind) -> Error {
+    let remedy = "wait for its `chomp generate`, or run that command again to finish it";
+    Error::new(kind, format!("{} is an unfinished table; {remedy}", path.display()))
 }
 
 /// Reads the index, and checks that header, blocks and index tile the file with no byte to spare.

@@ -18,7 +18,8 @@ impl RankedTable {
         let (spec, totals, blocks) = (container.spec(), container.totals(), container.blocks());
         let ranker = Ranker::new(spec.board).map_err(|_| container.damaged("its board is too large to rank"))?;
         let positions = ranker.positions();
-        if totals.positions != positions || !(1..positions).contains(&totals.p_positions) {
+        let stray_digest = spec.values == Values::Outcome && totals.extra_digest != 0;
+        if stray_digest || totals.positions != positions || !(1..positions).contains(&totals.p_positions) {
             return Err(container.damaged("its counts do not fit its board"));
         }
         let keys = || (0..blocks).map(|block| container.key(block));
@@ -69,7 +70,12 @@ impl RankedTable {
         let spec = self.container.spec();
         match (spec.values, spec.layout) {
             (_, Layout::Dense) => self.decode(block, |payload, span| dense::decode(payload, span, ranks)),
-            (Values::Outcome, _) => self.decode(block, |payload, span| compressed::decode(payload, span, ranks)),
+            (Values::Outcome, _) => self.decode(block, |payload, span| {
+                compressed::decode(payload, span, ranks)?;
+                let (whole, total) = (compressed::BLOCK_RANKS as u64, self.container.totals().p_positions);
+                let expected = whole.min(total - block as u64 * whole);
+                if ranks.len() as u64 == expected { Ok(()) } else { Err("has the wrong number of P-positions") }
+            }),
             _ => {
                 let mut values = Vec::new();
                 self.values(block, &mut values)?;

@@ -68,9 +68,12 @@ impl WorkFile {
             fs::remove_file(&path).map_err(failed)?;
             return Self::lock(output, force);
         }
-        let flusher = Some(start_flusher(&file).map_err(failed)?);
-        sync_folder(&path);
-        Ok(Self { file, path, output: output.to_owned(), force, flusher })
+        let mut work = Self { file, path, output: output.to_owned(), force, flusher: None };
+        // The other run may also have published before we made a new work file.
+        check_output(output, force)?;
+        work.flusher = Some(start_flusher(&work.file).map_err(|error| Error::io("write", &work.path, &error))?);
+        sync_folder(&work.path);
+        Ok(work)
     }
 
     /// Starts a flush to disk now, so that the last one is short.
@@ -79,6 +82,11 @@ impl WorkFile {
             // A full channel means that a flush is already due.
             let _ = wake.try_send(());
         }
+    }
+
+    /// Fails if a flush has failed, so that a run does not go on for hours with no checkpoint.
+    pub fn check_flushes(&mut self) -> io::Result<()> {
+        if self.flusher.as_ref().is_some_and(|(_, thread)| thread.is_finished()) { self.stop_flusher() } else { Ok(()) }
     }
 
     /// Makes the file durable, then gives it the output's name.
@@ -109,9 +117,13 @@ impl WorkFile {
 
 impl Drop for WorkFile {
     fn drop(&mut self) {
-        // The flusher shares the lock, which must be free once this returns. A run that gets here
-        // unpublished has failed already, and the next one checks every block.
+        // A run that gets here unpublished has failed already, and the next one checks every block.
         let _ = self.stop_flusher();
+        if self.file.metadata().is_ok_and(|found| found.len() == 0) {
+            let _ = fs::remove_file(&self.path);
+        }
+        // Closing is not enough: a map of the file, or a child that is being forked, keeps the lock.
+        let _ = self.file.unlock();
     }
 }
 

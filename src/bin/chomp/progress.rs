@@ -3,7 +3,7 @@
 use std::{
     io::{self, IsTerminal},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard, Once, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::{Duration, Instant},
@@ -24,6 +24,8 @@ const GRACE: Duration = Duration::from_millis(1500);
 pub struct Progress {
     quiet: bool,
     interrupted: AtomicBool,
+    resumable: AtomicBool,
+    interruption_reported: Once,
     stage: Mutex<Option<Stage>>,
 }
 
@@ -35,18 +37,39 @@ struct Stage {
 impl Progress {
     /// Also takes over the signals that would end the program without a word.
     pub fn start(quiet: bool) -> Arc<Self> {
-        let progress = Arc::new(Self { quiet, interrupted: AtomicBool::new(false), stage: Mutex::new(None) });
+        let progress = Arc::new(Self {
+            quiet,
+            interrupted: AtomicBool::new(false),
+            resumable: AtomicBool::new(false),
+            interruption_reported: Once::new(),
+            stage: Mutex::new(None),
+        });
         let watched = progress.clone();
         // If a handler cannot be set, the signal's default ends the program, which loses nothing.
         let _ = ctrlc::set_handler(move || {
             watched.interrupted.store(true, Relaxed);
             std::thread::sleep(GRACE);
+            watched.report_interruption();
             std::process::exit(INTERRUPTED.into());
         });
         // Once handled, a limit on file size is a failed write, like a full disk.
         #[cfg(unix)]
         let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         progress
+    }
+
+    /// From now on the command keeps a checkpoint, and Ctrl-C says so.
+    pub fn set_resumable(&self) {
+        self.resumable.store(true, Relaxed);
+    }
+
+    /// Says, once, that Ctrl-C stopped the command.
+    pub fn report_interruption(&self) {
+        self.interruption_reported.call_once(|| {
+            self.clear();
+            let remedy = if self.resumable.load(Relaxed) { "; run the same command again to resume" } else { "" };
+            output::warn(format_args!("interrupted{remedy}"));
+        });
     }
 
     /// Takes the bar off the screen, as before printing results.

@@ -1,8 +1,10 @@
 //! Writes a table block by block. What is written so far is the checkpoint: a run that stops at
 //! any moment leaves a prefix of the final file, and the next run keeps its whole blocks.
 
+mod recovery;
+
 use std::{
-    env, fs,
+    env,
     io::{self, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
@@ -10,13 +12,14 @@ use std::{
 use tempfile::{SpooledData, SpooledTempFile};
 use xxhash_rust::xxh3::xxh3_64;
 
+use self::recovery::recover;
 use super::{
     Container, Spec, Totals,
     frame::{self, Entry},
     header::{HEADER_BYTES, Header},
     work_file::{WorkFile, folder_of},
 };
-use crate::run::{Error, ErrorKind, Result, Run, format_bytes, mapping::map_file};
+use crate::run::{Error, Result, Run, format_bytes, mapping::map_file};
 
 /// A temporary table stays in memory up to this size, so small boards need no writable folder.
 const SPOOL_BYTES: usize = 4 << 20;
@@ -98,7 +101,7 @@ impl TableWriter {
         let in_memory = matches!(self.target, Target::Temporary(_)) && bytes <= SPOOL_BYTES as u64;
         match fs4::available_space(&folder) {
             Ok(free) if free < needed && !in_memory => Err(Error::limit(format!(
-                "{} needs about {} of disk in {}, and {} is free",
+                "{} needs about {} of disk in {}, and {} is free; make room, or write elsewhere",
                 self.spec.board,
                 format_bytes(needed),
                 folder.display(),
@@ -136,6 +139,8 @@ impl TableWriter {
         let index: Vec<u8> = entries.flat_map(u64::to_le_bytes).collect();
         let (blocks, index_offset, index_checksum) = (self.blocks() as u64, self.end, xxh3_64(&index));
         let header = Header { finished: true, spec: self.spec, totals, blocks, index_offset, index_checksum };
+        // A failed append may have left part of a block.
+        self.truncate(self.blocks())?;
         self.write_at(self.end, &index)?;
         self.write_at(0, &header.to_bytes())?;
         let name = PathBuf::from(format!("the table of {}", self.spec.board));
@@ -154,7 +159,9 @@ impl TableWriter {
     fn write_at(&mut self, offset: u64, bytes: &[u8]) -> Result<()> {
         let start = SeekFrom::Start(offset);
         match &mut self.target {
-            Target::Work(work) => work.file.seek(start).and_then(|_| work.file.write_all(bytes)),
+            Target::Work(work) => {
+                work.check_flushes().and_then(|()| work.file.seek(start)).and_then(|_| work.file.write_all(bytes))
+            }
             Target::Temporary(spool) => spool.seek(start).and_then(|_| spool.write_all(bytes)),
         }
         .map_err(|error| self.write_error(&error))
@@ -170,41 +177,9 @@ impl TableWriter {
 
 impl Drop for TableWriter {
     fn drop(&mut self) {
-        // A work file with no block in it is only litter.
+        // A header with no block is only litter, and a work file that is left empty removes itself.
         if let (Target::Work(work), true) = (&self.target, self.index.is_empty()) {
-            let _ = fs::remove_file(&work.path);
+            let _ = work.file.set_len(0);
         }
     }
-}
-
-/// The whole blocks in `work`, and where they end.
-fn recover(work: &WorkFile, spec: &Spec, force: bool, run: &Run) -> Result<(Vec<Entry>, u64)> {
-    let bytes = map_file(&work.file).map_err(|error| Error::io("read", &work.path, &error))?;
-    let (name, mut index, mut end) = (work.path.display(), Vec::new(), HEADER_BYTES);
-    // A crash just after the file was made leaves part of a header, or zeros in its place.
-    let start = &bytes[..bytes.len().min(HEADER_BYTES)];
-    let torn_header =
-        Header::unfinished(*spec).to_bytes().iter().zip(start).all(|(ours, found)| found == ours || *found == 0);
-    let foreign = match Header::parse(&bytes, &work.path) {
-        Ok(header) if header.spec == *spec => None,
-        Ok(header) => Some(format!("holds an unfinished {}, not {spec}; finish that", header.spec)),
-        Err(_) if torn_header => None,
-        Err(_) => Some("is damaged, or is no work file of this release; move it away".to_owned()),
-    };
-    if let Some(why) = foreign {
-        if !force {
-            return Err(Error::new(ErrorKind::Damaged, format!("{name} {why}, or pass --force to start afresh")));
-        }
-        run.observer().notice(&format!("{name} is not from this job; starting afresh"));
-        return Ok((index, end as u64));
-    }
-    while let Some((key, payload)) = bytes.get(end..).and_then(|rest| frame::read(spec, index.len(), rest)) {
-        run.check_cancelled()?;
-        index.push(Entry { key, offset: end as u64 });
-        end += frame::FRAME_BYTES + payload.len();
-    }
-    if !bytes.is_empty() && end != bytes.len() {
-        run.observer().notice(&format!("{name} is torn; keeping its {} whole blocks", index.len()));
-    }
-    Ok((index, end as u64))
 }
