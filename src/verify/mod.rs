@@ -1,12 +1,29 @@
-//! Checks of a table by the rules alone.
+//! Checks of a table: every byte by its checksum, then its answers by the rules alone.
 
+mod full;
+mod sample;
+mod tally;
 mod three_rows;
 mod values;
+
+use rayon::prelude::*;
+
+use crate::{
+    position::{Outcome, Position},
+    query::{Contents, Table},
+    run::{Error, Result, Run},
+    table::{Container, RankedTable, Values},
+};
 
 /// What [`verify`] checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Verified {}
+pub struct Verified {
+    /// The blocks that passed their checksums, which is all of them.
+    pub blocks: u64,
+    /// The positions that were checked by the rules.
+    pub positions: u64,
+}
 
 /// How much [`verify`] checks by the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +35,66 @@ pub enum Check {
     Full,
 }
 
-/// Checks a table.
-pub fn verify(_table: &crate::Table, _check: Check) -> crate::Result<Verified> {
-    Err(crate::Error::limit("not built yet"))
+/// Checks a table's structure, checksums, counts and digests, and then its answers by the rules.
+///
+/// It runs with the settings that the table was opened with. A failed check is an error of the
+/// kind [`Damaged`](crate::ErrorKind::Damaged).
+///
+/// ```
+/// use chomp_tablebase::{Check, Generator, verify};
+///
+/// let table = Generator::new("4x7".parse()?).solve()?;
+/// assert_eq!(verify(&table, Check::Full)?.positions, 329);
+/// # Ok::<(), chomp_tablebase::Error>(())
+/// ```
+pub fn verify(table: &Table, check: Check) -> Result<Verified> {
+    let (run, container, is_full) = (table.run(), table.container(), check == Check::Full);
+    let positions = match table.contents() {
+        Contents::ThreeRows(rows) => {
+            check_checksums(container, run)?;
+            three_rows::check(rows, is_full, run)?
+        }
+        Contents::Ranked(ranked) => {
+            let holds_outcomes = table.values() == Values::Outcome;
+            // Planned first, so that a refusal does not wait for the checksums.
+            let plan = (is_full && holds_outcomes).then(|| full::Plan::new(ranked, run)).transpose()?;
+            check_checksums(container, run)?;
+            tally::check(ranked, run)?;
+            match plan {
+                Some(plan) => plan.check(ranked, run)?,
+                None if holds_outcomes => sample::check(table, ranked)?,
+                None => values::check(ranked, is_full, run)?,
+            }
+        }
+    };
+    Ok(Verified { blocks: container.blocks() as u64, positions })
+}
+
+/// The header and the index were checked on opening, and with the blocks they tile the file.
+fn check_checksums(container: &Container, run: &Run) -> Result<()> {
+    run.observer().begin("checking checksums", container.blocks() as u64);
+    run.install(|| {
+        (0..container.blocks()).into_par_iter().try_for_each(|block| {
+            container.check(block)?;
+            step(run)
+        })
+    })
+}
+
+/// Reports one unit of progress, and stops if the run is cancelled.
+fn step(run: &Run) -> Result<()> {
+    run.observer().advance(1);
+    run.check_cancelled()
+}
+
+fn position_at(table: &RankedTable, rank: u64) -> Result<Position> {
+    let mut rows = vec![0; table.ranker().rows()];
+    table.ranker().unrank(rank, &mut rows);
+    Position::new(rows)
+}
+
+/// The error for a position whose `stored` outcome does not follow from those of its moves.
+fn breaks_the_rules(table: &RankedTable, position: &Position, stored: Outcome) -> Error {
+    let moves = if stored == Outcome::P { "one of its moves" } else { "none of its moves" };
+    table.container().damaged(format_args!("it holds {position} as {stored}, but {moves} leads to a P-position"))
 }

@@ -1,10 +1,45 @@
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
-use crate::progress::Progress;
+use chomp_tablebase::{Check, Table, verify};
+use indicatif::HumanCount;
 
+use super::info;
+use crate::{options::Machine, output, progress::Progress};
+
+/// Check a table's checksums and digest, and its answers by the rules of the game
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:\n  chomp verify 10x42.chomp\n  chomp verify 14x14.chomp --full")]
+pub struct Args {
+    /// The table file
+    table: PathBuf,
+    /// Check every position by the rules, and not only a random sample
+    #[arg(long)]
+    full: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: Machine,
+}
 
-pub fn run(_args: Args, _progress: &Arc<Progress>) -> anyhow::Result<()> {
-    anyhow::bail!("`verify` is not built yet")
+pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    let table = Table::open_with(&args.table, &args.machine.settings(progress)?)?;
+    let verified = verify(&table, if args.full { Check::Full } else { Check::Sample })?;
+    let info = table.info()?;
+    progress.clear();
+    if args.json {
+        let mut object = info::json(&info);
+        object["ok"] = true.into();
+        object["check"] = if args.full { "full" } else { "sample" }.into();
+        object["checked_blocks"] = verified.blocks.into();
+        object["checked_positions"] = verified.positions.into();
+        return Ok(output::line(object)?);
+    }
+    let (name, positions) = (args.table.display(), HumanCount(verified.positions));
+    output::line(format_args!("{name} is OK: its structure, checksums and digest hold"))?;
+    output::line(match args.full {
+        true => format!("Every position follows the rules ({positions} checked)"),
+        false => format!("A random sample follows the rules ({positions} checked); --full checks every position"),
+    })?;
+    Ok(info::print_text(&info)?)
 }

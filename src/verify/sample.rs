@@ -1,0 +1,47 @@
+//! Checks random positions of an outcome table against all their moves, as a probe reads them.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::{breaks_the_rules, position_at, step};
+use crate::{position::Outcome, query::Table, run::Result, table::RankedTable};
+
+/// Each move may unpack a block, so a board with more cells gets fewer samples. This many moves
+/// take a few seconds at most.
+const MOVES: u64 = 1 << 19;
+const FEWEST_SAMPLES: u64 = 16;
+const MOST_SAMPLES: u64 = 1024;
+
+/// Returns how many positions were checked. Each call draws another sample.
+pub(super) fn check(table: &Table, ranked: &RankedTable) -> Result<u64> {
+    let (run, ranks) = (table.run(), draw(ranked, &mut Rng::new())?);
+    let check_rank = |&rank: &u64| {
+        let position = position_at(ranked, rank)?;
+        let stored = table.outcome(&position)?;
+        if stored != Outcome::from_is_p(table.winning_moves(&position)?.is_empty()) {
+            return Err(breaks_the_rules(ranked, &position, stored));
+        }
+        step(run)
+    };
+    run.observer().begin("checking a sample", ranks.len() as u64);
+    run.install(|| ranks.par_iter().try_for_each(check_rank))?;
+    Ok(ranks.len() as u64)
+}
+
+/// P-positions are under one in a hundred, so half of the sample is drawn from them alone.
+fn draw(table: &RankedTable, random: &mut Rng) -> Result<BTreeSet<u64>> {
+    let ranker = table.ranker();
+    let samples = (MOVES / ranker.cols() / ranker.rows() as u64).clamp(FEWEST_SAMPLES, MOST_SAMPLES);
+    if ranker.positions() <= samples {
+        return Ok((1..ranker.positions()).collect());
+    }
+    let (mut ranks, mut p_ranks) = (BTreeSet::new(), Vec::new());
+    for _ in 0..samples / 2 {
+        table.p_ranks(random.usize(..table.container().blocks()), &mut p_ranks)?;
+        ranks.extend(random.choice(&p_ranks));
+        ranks.insert(random.u64(1..ranker.positions()));
+    }
+    Ok(ranks)
+}
