@@ -1,0 +1,91 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::run::ErrorKind::{Input, Limit};
+
+#[test]
+fn every_notation_gives_its_rows() {
+    let forms = "5,5,3 | 5 5 3 | (5, 5, 3) | [5,5,3] | {5, 5, 3} | 5;5;3 | 5+5+3 | (5,5,3,0,0) | 5.0,5.0,3.0 | 5^2,3 \
+        | 3, 5^2 | [5$2,3] | {5: 2, 3: 1} | {3: 1, 5: 2} | cols:3,3,3,2,2 | Cols: (3^3, 2^2, 0) | counts:3,2,0 \
+        | (5^{2},3) | $\\left(5^{2}3^{1}\\right)$ | 5²3 | 1^0 3^1 5^2 | Partition([5, 5, 3]) | [5. 5. 3.] \
+        | 5\u{a0}5\t3 | ５，５，３ | \"5,5,3\" | 5.00e+00 5.00e+00 3.00e+00 | 5 ^ 2 3 | counts:0,3,2,0";
+    let others = [
+        ("(5,)", "5"),
+        ("3x5", "5,5,5"),
+        ("3 × 5", "5,5,5"),
+        ("5X3", "3,3,3,3,3"),
+        ("counts:2,2,1", "5,4,2"),
+        ("553", "553"),
+        ("inf,inf,3", "inf,inf,3"),
+        ("(ω, ∞, 3)", "inf,inf,3"),
+        ("2xinf", "inf,inf"),
+        ("counts:3,inf,0", "inf,inf,3"),
+        ("cols:2^1000000000000", "1000000000000,1000000000000"),
+        ("1e18,1_000", "1000000000000000000,1000"),
+        ("500,100", "500,100"),
+    ];
+    for (text, rows) in forms.split('|').map(|form| (form, "5,5,3")).chain(others) {
+        assert_eq!(text.parse::<Position>().unwrap().to_string(), rows, "{text}");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_is_refused_with_its_cause() {
+    let refusals = [
+        ("3,5,5", Input, "did you mean 5,5,3, or Zeilberger's form, counts:3,5,5"),
+        ("5,0,3", Input, "rows grow"),
+        ("5^2,1,3", Input, "row 3 has 1 cells, and row 4 has 3"),
+        ("cols:2,3", Input, "columns grow"),
+        ("1,000", Input, "thousands separator"),
+        ("12 050", Input, "thousands separator"),
+        ("2.000", Input, "thousands separator"),
+        ("5,,3", Input, "row 2 is missing"),
+        ("5,-1", Input, "negative"),
+        ("5.5,3", Input, "not a whole number"),
+        ("5e-1", Input, "not a whole number"),
+        ("1.23457E+17", Input, "rounded"),
+        ("9007199254740994.0", Input, "rounded"),
+        ("0", Input, "the poison is eaten"),
+        ("0x5", Input, "the poison is eaten"),
+        ("(5,5,3", Input, "unclosed"),
+        ("5,5,3)", Input, "bracket"),
+        ("(5,5)(3)", Input, "bracket"),
+        ("5, 5 3", Input, "mixes separators"),
+        ("5:2", Input, "dictionary"),
+        ("{5: 2, 5: 1}", Input, "twice"),
+        ("3x4x5", Input, "ROWSxCOLS"),
+        ("nan", Input, "not a number"),
+        ("", Input, "empty"),
+        ("5^1000000000", Limit, "limit of rows"),
+        ("infx3", Limit, "limit of rows"),
+        ("cols:inf,2", Limit, "limit of rows"),
+        ("99999999999999999999999,1", Limit, "limit of length"),
+        ("18446744073709551615", Limit, "limit of length"),
+        ("counts:1e18,1", Limit, "limit of length"),
+    ];
+    for (text, kind, cause) in refusals {
+        let error = text.parse::<Position>().unwrap_err();
+        assert!(error.kind() == kind && error.to_string().contains(cause), "{text}: {error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn rows_columns_and_exponents_read_back(mut rows in prop::collection::vec(1..12u64, 1..40)) {
+        rows.sort_unstable_by(|a, b| b.cmp(a));
+        let position = Position::new(rows).unwrap();
+        let columns = format!("cols:{}", position.transposed().unwrap());
+        for text in [position.to_string(), compact(&position), columns] {
+            prop_assert_eq!(&text.parse::<Position>().unwrap(), &position);
+        }
+    }
+
+    #[test]
+    fn whatever_is_read_reads_back(text in "(cols:|counts:)?([0-9]{1,2}|inf|[-+,;:^$ .ex(){}²×\\\\]){0,8}") {
+        if let Ok(position) = text.parse::<Position>() {
+            prop_assert_eq!(compact(&position).parse::<Position>().unwrap(), position);
+        }
+    }
+}
