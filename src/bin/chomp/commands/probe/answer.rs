@@ -1,0 +1,117 @@
+//! What `probe` says of one position, and its forms in print.
+
+use std::fmt::{self, Display, Formatter};
+
+use chomp_tablebase::{
+    Evaluation, Move, Outcome, Position, Result, Values,
+    internal::{generate::prober::Prober, position::notation::compact},
+};
+
+use crate::{
+    drawing,
+    output::{move_json, position_json},
+};
+
+pub struct Answer<'a> {
+    position: &'a Position,
+    outcome: Outcome,
+    plies: Option<u32>,
+    grundy: Option<u32>,
+    winning: Option<Vec<Step>>,
+    /// The fastest win or the longest defence.
+    best: Option<Step>,
+}
+
+struct Step {
+    bite: Move,
+    result: Position,
+}
+
+impl<'a> Answer<'a> {
+    /// Keeps only the `values` that were asked for.
+    pub fn new(position: &'a Position, evaluation: Evaluation, values: Values) -> Self {
+        let plies = evaluation.plies.filter(|_| values == Values::Depth);
+        let grundy = evaluation.grundy.filter(|_| values == Values::Grundy);
+        Self { position, outcome: evaluation.outcome, plies, grundy, winning: None, best: None }
+    }
+
+    pub fn with_moves(self, prober: &mut Prober) -> Result<Self> {
+        let step = |bite| Ok(Step { bite, result: self.position.after(bite)? });
+        let winning = if self.outcome == Outcome::N { prober.winning_moves(self.position)? } else { Vec::new() };
+        let best = if self.plies.is_some() { prober.best_move(self.position)? } else { None };
+        let winning = Some(winning.into_iter().map(step).collect::<Result<_>>()?);
+        Ok(Self { winning, best: best.map(step).transpose()?, ..self })
+    }
+
+    /// One JSON object.
+    pub fn json(&self) -> impl Display {
+        Form(self, Self::write_json)
+    }
+
+    /// Several lines, with a drawing.
+    pub fn page(&self) -> impl Display {
+        Form(self, Self::write_page)
+    }
+
+    fn write_json(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, r#"{{"position":{},"outcome":"{}""#, position_json(self.position), self.outcome)?;
+        if let Some(winning) = &self.winning {
+            write!(f, r#","winning_moves":[{}]"#, winning.iter().map(Step::json).collect::<Vec<_>>().join(","))?;
+        }
+        if let Some(plies) = self.plies {
+            write!(f, r#","plies":{plies},"layer":"{}""#, layer(plies))?;
+        }
+        if let Some(best) = &self.best {
+            write!(f, r#","best_move":{}"#, best.json())?;
+        }
+        if let Some(grundy) = self.grundy {
+            write!(f, r#","grundy":{grundy}"#)?;
+        }
+        f.write_str("}")
+    }
+
+    fn write_page(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (wins, winning) = (self.outcome == Outcome::N, self.winning.as_deref().unwrap_or_default());
+        let fate = if wins { "wins" } else { "loses" };
+        write!(f, "{} is {}: the player to move {fate}", compact(self.position), self.outcome)?;
+        let marked: Vec<Move> = winning.iter().map(|step| step.bite).collect();
+        if let Some(drawing) = drawing::draw(self.position, &marked) {
+            write!(f, "\n{drawing}")?;
+        }
+        if let Some(grundy) = self.grundy {
+            write!(f, "\nGrundy value: {grundy}")?;
+        }
+        if let Some(plies) = self.plies {
+            write!(f, "\nLayer: {}, {plies} {}", layer(plies), if plies == 1 { "ply" } else { "plies" })?;
+        }
+        if let Some(best) = &self.best {
+            write!(f, "\n{}: {best}", if wins { "Fastest win" } else { "Longest defence" })?;
+        }
+        winning.iter().try_for_each(|step| write!(f, "\nWinning move: {step}"))
+    }
+}
+
+fn layer(plies: u32) -> String {
+    format!("{}{}", if plies.is_multiple_of(2) { 'L' } else { 'W' }, plies.div_ceil(2))
+}
+
+impl Step {
+    fn json(&self) -> String {
+        format!(r#"{{"move":{},"result":{}}}"#, move_json(self.bite), position_json(&self.result))
+    }
+}
+
+impl Display for Step {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} -> {}", self.bite, compact(&self.result))
+    }
+}
+
+/// An answer with the method that writes it.
+struct Form<'a, T>(&'a T, fn(&T, &mut Formatter<'_>) -> fmt::Result);
+
+impl<T> Display for Form<'_, T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.1(self.0, f)
+    }
+}
