@@ -1,0 +1,118 @@
+//! The kernel: decides a box of diagrams under fixed upper rows.
+//!
+//! The box is split by its first row `v` into *slabs*, each a box of one row less. A move in that
+//! row leads from `(v, rest)` to `(u, min(rest, u))` for some `u < v`, and the *carry* summarises
+//! those children for every `rest`:
+//!
+//! ```text
+//! for each v:   widen the carry to v  →  join it into the slab's summaries
+//!               →  solve the slab  →  add the slab's values to the carry
+//! ```
+//!
+//! So a position costs a few streaming vector operations a row, and not a look-up a move.
+
+use super::{
+    algebra::Algebra,
+    boxes::{Boxes, Shape},
+    dispatch::dispatch,
+    leaf::{self, Leaf},
+};
+use crate::run::CpuPath;
+
+/// What every worker shares.
+pub(super) struct Kernel {
+    pub(super) boxes: Boxes,
+    pub(super) cpu: CpuPath,
+    /// The leaf of boxes of `index + 2` rows.
+    leaves: Vec<Leaf>,
+}
+
+/// One worker's scratch space for the kernel.
+#[derive(Clone)]
+pub(super) struct BlockSolver<'a, A: Algebra> {
+    pub(super) kernel: &'a Kernel,
+    pub(super) algebra: A,
+    /// The carry of boxes of `index + 1` rows.
+    carries: Vec<Vec<A::Word>>,
+    leaf_values: Box<[A::Value; leaf::CAPACITY]>,
+}
+
+impl Kernel {
+    pub(super) fn new(board: Shape, cpu: CpuPath) -> Self {
+        let boxes = Boxes::new(board);
+        let leaves = (2..=board.rows).map(|rows| Leaf::new(&boxes, rows)).collect();
+        Self { boxes, cpu, leaves }
+    }
+}
+
+/// The first `len` items of a scratch buffer, which grows to exactly the most that is asked of it.
+pub(super) fn scratch<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+    if buffer.len() < len {
+        buffer.reserve_exact(len - buffer.len());
+        buffer.resize(len, T::default());
+    }
+    &mut buffer[..len]
+}
+
+impl<'a, A: Algebra> BlockSolver<'a, A> {
+    pub(super) fn new(kernel: &'a Kernel, algebra: A) -> Self {
+        let carries = vec![Vec::new(); kernel.boxes.board.rows];
+        let leaf_values = Box::new([A::Value::default(); leaf::CAPACITY]);
+        Self { kernel, algebra, carries, leaf_values }
+    }
+
+    /// Fills `values` from `summaries` of the moves in the upper rows, which it uses up.
+    pub(super) fn solve(&mut self, shape: Shape, summaries: &mut [A::Word], values: &mut [A::Value]) {
+        dispatch(
+            self.kernel.cpu,
+            #[inline(always)]
+            || match shape.rows {
+                0 => values[0] = self.algebra.decide(summaries),
+                1 => self.solve_row(summaries, values),
+                _ => self.solve_slabs(shape, summaries, values),
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn solve_row(&mut self, summaries: &mut [A::Word], values: &mut [A::Value]) {
+        let (algebra, words) = (self.algebra, self.algebra.words());
+        let carry = scratch(&mut self.carries[0], words);
+        carry.fill(A::Word::default());
+        for (summary, value) in summaries.chunks_exact_mut(words).zip(values) {
+            algebra.join(summary, carry);
+            *value = algebra.decide(summary);
+            algebra.absorb(carry, std::iter::once(*value));
+        }
+    }
+
+    #[inline(always)]
+    fn solve_slabs(&mut self, shape: Shape, summaries: &mut [A::Word], values: &mut [A::Value]) {
+        let (algebra, words) = (self.algebra, self.algebra.words());
+        let (boxes, leaf) = (&self.kernel.boxes, &self.kernel.leaves[shape.rows - 2]);
+        let leaf_width = shape.width.min(leaf.width);
+        let leaf_size = boxes.size(shape.rows, leaf_width);
+        leaf.solve(algebra, leaf_width, summaries, &mut self.leaf_values);
+        values[..leaf_size].copy_from_slice(&self.leaf_values[..leaf_size]);
+        if shape.width == leaf_width {
+            return;
+        }
+
+        let rows = shape.rows - 1;
+        let mut buffer = std::mem::take(&mut self.carries[rows]);
+        let carry = scratch(&mut buffer, boxes.size(rows, shape.width) * words);
+        leaf.start_carry(algebra, &self.leaf_values, carry);
+        for width in leaf_width + 1..=shape.width {
+            boxes.widen(carry, words, Shape { rows, width: width - 1 });
+            let (start, len) = (boxes.narrower(shape.rows, width), boxes.size(rows, width));
+            let summaries = &mut summaries[start * words..][..len * words];
+            let values = &mut values[start..][..len];
+            algebra.join(summaries, carry);
+            self.solve(Shape { rows, width }, summaries, values);
+            if width < shape.width {
+                algebra.absorb_runs(carry, [values]);
+            }
+        }
+        self.carries[rows] = buffer;
+    }
+}

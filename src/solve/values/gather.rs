@@ -1,0 +1,75 @@
+//! Rebuilds the summaries of a tile's upper moves from the stored values of earlier tiles.
+#![allow(unsafe_code)]
+
+use std::ops::Range;
+
+use super::{algebra::Algebra, block::Kernel, boxes::Shape, dispatch::dispatch, store::Store};
+
+/// Runs absorbed in one pass over the summaries. More would spill their addresses from registers.
+const RUNS_A_PASS: usize = 8;
+
+/// Sets `summaries` to the children, by moves in `bitten_rows`, of the diagrams that have the rows
+/// `top` and then at most `width` columns.
+///
+/// # Safety
+/// Nothing may be writing those children.
+pub(super) unsafe fn gather<A: Algebra>(
+    kernel: &Kernel,
+    algebra: A,
+    store: &Store<A::Value>,
+    (top, width): (&[usize], usize),
+    bitten_rows: Range<usize>,
+    summaries: &mut [A::Word],
+) {
+    let (boxes, words) = (&kernel.boxes, algebra.words());
+    let board_rows = boxes.board.rows;
+    let rows = board_rows - top.len();
+    let first_rank = boxes.rank(board_rows, top);
+    summaries[..words].fill(A::Word::default());
+    dispatch(
+        kernel.cpu,
+        #[inline(always)]
+        || {
+            let mut runs = [&[][..]; RUNS_A_PASS];
+            let mut waiting = 0;
+            // A bite that keeps `keep` columns clamps the lower rows, so narrow bites are absorbed
+            // while the box is still small, and it is widened as they widen.
+            for keep in 0..top[bitten_rows.start] {
+                let len = boxes.size(rows, keep.min(width));
+                let mut start = first_rank;
+                for row in (bitten_rows.start..top.len()).rev().filter(|&row| keep < top[row]) {
+                    let below = board_rows - row;
+                    start -= boxes.narrower(below, top[row]) - boxes.narrower(below, keep);
+                    if row < bitten_rows.end {
+                        // SAFETY: these are the children that the caller vouches for.
+                        runs[waiting] = unsafe { store.finished(start..start + len) };
+                        waiting += 1;
+                    }
+                    if waiting == RUNS_A_PASS {
+                        absorb(algebra, summaries, &runs);
+                        waiting = 0;
+                    }
+                }
+                if keep < width {
+                    absorb(algebra, summaries, &runs[..waiting]);
+                    waiting = 0;
+                    boxes.widen(summaries, words, Shape { rows, width: keep });
+                }
+            }
+            absorb(algebra, summaries, &runs[..waiting]);
+        },
+    );
+}
+
+/// Absorbs up to [`RUNS_A_PASS`] runs in one pass, repeating the last to reach a compiled count.
+#[inline(always)]
+fn absorb<A: Algebra>(algebra: A, summaries: &mut [A::Word], runs: &[&[A::Value]]) {
+    let run = |index: usize| runs[index.min(runs.len() - 1)];
+    match runs.len() {
+        0 => {}
+        1..=2 => algebra.absorb_runs::<2>(summaries, std::array::from_fn(run)),
+        3..=4 => algebra.absorb_runs::<4>(summaries, std::array::from_fn(run)),
+        5..=6 => algebra.absorb_runs::<6>(summaries, std::array::from_fn(run)),
+        _ => algebra.absorb_runs::<RUNS_A_PASS>(summaries, std::array::from_fn(run)),
+    }
+}
