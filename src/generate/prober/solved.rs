@@ -1,0 +1,65 @@
+use crate::{
+    position::{Move, Outcome, Position},
+    query::{Evaluation, Table, strategy::Layer},
+    run::{Error, Result},
+    solve::values::Beneath,
+    table::Values,
+};
+
+/// The most that a temporary table keeps in memory.
+const TABLE_MEMORY: u64 = 4 << 20;
+
+/// Something solved, which answers for the positions that it covers.
+pub(super) enum Solved {
+    Table(Table),
+    /// With the values that were asked for. For outcomes it holds depths.
+    Beneath(Beneath, Values),
+}
+
+impl Solved {
+    pub(super) fn memory(&self) -> u64 {
+        match self {
+            Self::Table(table) => table.container().file_bytes().min(TABLE_MEMORY),
+            Self::Beneath(beneath, _) => beneath.bytes(),
+        }
+    }
+
+    /// False if it lacks the `values` that `position` needs, as a three-row table may.
+    pub(super) fn may_cover(&self, position: &Position, values: Values) -> bool {
+        match self {
+            Self::Table(table) => table.values() == values || !position.is_finite(),
+            Self::Beneath(beneath, _) => beneath.value(position).is_some(),
+        }
+    }
+
+    pub(super) fn evaluate(&self, position: &Position) -> Result<Evaluation> {
+        let (beneath, values) = match self {
+            Self::Table(table) => return table.evaluate(position),
+            Self::Beneath(beneath, values) => (beneath, *values),
+        };
+        let outside = || Error::not_covered(format!("{} is not among the solved diagrams", position.abbreviated()));
+        let value = beneath.value(position).ok_or_else(outside)?;
+        Ok(Evaluation {
+            outcome: if values == Values::Grundy {
+                Outcome::from_is_p(value == 0)
+            } else {
+                Layer(value.into()).outcome()
+            },
+            plies: (values == Values::Depth).then_some(value),
+            grundy: (values == Values::Grundy).then_some(value),
+        })
+    }
+
+    pub(super) fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
+        if let Self::Table(table) = self {
+            return table.winning_moves(position);
+        }
+        let mut winning = Vec::new();
+        for bite in position.moves() {
+            if self.evaluate(&position.after(bite)?)?.outcome == Outcome::P {
+                winning.push(bite);
+            }
+        }
+        Ok(winning)
+    }
+}

@@ -1,0 +1,114 @@
+//! The positions whose strategy is a proved rule, and so needs no solving at any size.
+//!
+//! Each has at most one winning move. Its P-positions last as long as their cells allow, since the
+//! loser can always eat one cell, and the only winning answer is one cell too.
+
+use crate::position::{Move, Outcome, Position};
+
+/// A rule that wins a whole family of positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strategy {
+    /// One row or one column.
+    Line,
+    /// Two rows.
+    TwoRows,
+    /// Two columns.
+    TwoColumns,
+    /// A first row and a first column, and nothing else.
+    Mirror,
+    /// A full square.
+    Square,
+}
+
+impl Strategy {
+    /// A short name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Line => "one line",
+            Self::TwoRows => "two rows",
+            Self::TwoColumns => "two columns",
+            Self::Mirror => "mirror",
+            Self::Square => "square",
+        }
+    }
+
+    /// What the winner does.
+    pub fn rule(self) -> &'static str {
+        match self {
+            Self::Line => "eat everything but the poison",
+            Self::TwoRows => "keep the second row one shorter than the first",
+            Self::TwoColumns => "keep the second column one shorter than the first",
+            Self::Mirror => "keep the first row and the first column equally long",
+            Self::Square => "bite (2,2), then mirror each move in the other arm",
+        }
+    }
+}
+
+/// What a known strategy says of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Known {
+    /// The strategy.
+    pub strategy: Strategy,
+    /// The only winning move, if there is one.
+    pub winning_move: Option<Move>,
+    /// The length of the game, unless the position is infinite.
+    pub plies: Option<u64>,
+    /// The Grundy value, where the rule gives it.
+    pub grundy: Option<u64>,
+}
+
+impl Known {
+    /// Who wins.
+    pub fn outcome(self) -> Outcome {
+        Outcome::from_is_p(self.winning_move.is_none())
+    }
+}
+
+/// The strategy for `position`, if one is known.
+pub fn known(position: &Position) -> Option<Known> {
+    let (rows, width, height) = (position.rows(), position.width(), position.height());
+    let second = rows.get(1).copied().unwrap_or(0);
+    // `rounds` is how often the loser moves.
+    let (strategy, winning_move, rounds) = if height == 1 || width == 1 {
+        (Strategy::Line, balance_arms(width, height), 0)
+    } else if height == 2 && (width, second) != (2, 2) {
+        let (bite, rounds) = two_lines(width, second);
+        (Strategy::TwoRows, bite, rounds)
+    } else if width == height && rows[rows.len() - 1] == width {
+        (Strategy::Square, Some(Move::new(2, 2)), width - 1)
+    } else if width == 2 {
+        let (bite, rounds) = two_lines(height, rows.partition_point(|&length| length == 2) as u64);
+        (Strategy::TwoColumns, bite.map(Move::transposed), rounds)
+    } else if second == 1 {
+        (Strategy::Mirror, balance_arms(width, height), width.min(height) - 1)
+    } else {
+        return None;
+    };
+    let plies = position.is_finite().then(|| 2 * rounds + u64::from(winning_move.is_some()));
+    // Two arms are two heaps of Nim.
+    let grundy = if second <= 1 { Some((width - 1) ^ (height - 1)) } else { winning_move.is_none().then_some(0) };
+    Some(Known { strategy, winning_move, plies, grundy: grundy.filter(|_| position.is_finite()) })
+}
+
+fn balance_arms(width: u64, height: u64) -> Option<Move> {
+    (width != height).then(|| if width > height { Move::new(1, height + 1) } else { Move::new(width + 1, 1) })
+}
+
+/// The winning move from two rows, and the second row of the P-position that the game goes on from.
+fn two_lines(first: u64, second: u64) -> (Option<Move>, u64) {
+    match first - second {
+        // Two infinite rows are lost: every move leaves the second finite, and not one short.
+        0 if first == Position::INFINITE => (None, second),
+        0 => (Some(Move::new(2, second)), second - 1),
+        1 => (None, second),
+        _ => (Some(Move::new(1, second + 2)), second),
+    }
+}
+
+/// The winning moves on the board with infinitely many infinite rows, and the strategy after each.
+///
+/// No other move wins. One in the first row or column leaves a single line, or three or more, which
+/// are bitten down to two infinite lines. Any other is answered with (2,2).
+pub fn infinite_square_openings() -> [(Move, Strategy); 3] {
+    [(Move::new(2, 2), Strategy::Mirror), (Move::new(3, 1), Strategy::TwoRows), (Move::new(1, 3), Strategy::TwoColumns)]
+}
