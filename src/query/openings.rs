@@ -14,20 +14,21 @@ use crate::{
 /// A visitor of boards and their winning openings.
 pub type VisitOpenings<'a> = dyn FnMut(Board, &[Move]) -> Result<()> + Send + 'a;
 
-/// A winning opening of a board, in the orientation of the ranks.
-pub(crate) type Opening = (Board, Move);
+/// A P-position of that shape, as the board and the move that leave it. A rectangle has no move
+/// here: it is left by one bite from every board that is only taller, or only wider.
+pub(crate) type Opening = (Board, Option<Move>);
 
 /// The openings of all boards within one.
-pub(crate) struct Openings {
+pub struct Openings {
     board: Board,
     /// In the orientation of `board`, sorted.
     found: Vec<Opening>,
 }
 
 impl Openings {
-    pub fn new(board: Board, mut found: Vec<Opening>) -> Self {
+    pub(crate) fn new(board: Board, mut found: Vec<Opening>) -> Self {
         if board.is_tall() {
-            found.iter_mut().for_each(|opening| *opening = (opening.0.transposed(), opening.1.transposed()));
+            found.iter_mut().for_each(|opening| *opening = (opening.0.transposed(), opening.1.map(Move::transposed)));
         }
         found.sort_unstable();
         Self { board, found }
@@ -35,18 +36,19 @@ impl Openings {
 
     /// Visits the boards by rows and then columns.
     pub fn for_each(&self, visit: &mut VisitOpenings<'_>) -> Result<()> {
+        let rectangles: Vec<Board> = self.found.iter().filter(|found| found.1.is_none()).map(|found| found.0).collect();
         let (mut found, mut moves) = (self.found.iter().peekable(), Vec::new());
         for rows in 1..=self.board.rows() {
             for cols in 1..=self.board.cols() {
                 let board = Board::new(rows, cols)?;
                 moves.clear();
-                moves.extend(
-                    std::iter::from_fn(|| found.next_if(|opening| opening.0 == board)).map(|opening| opening.1),
-                );
-                // A single row or column is bitten down to the poison, which is the only P rectangle.
-                if rows.min(cols) == 1 && rows != cols {
-                    moves.push(Move::new(rows.min(2), cols.min(2)));
+                moves
+                    .extend(std::iter::from_fn(|| found.next_if(|found| found.0 == board)).filter_map(|found| found.1));
+                for left in &rectangles {
+                    moves.extend((left.rows() == rows && left.cols() < cols).then(|| Move::new(1, left.cols() + 1)));
+                    moves.extend((left.cols() == cols && left.rows() < rows).then(|| Move::new(left.rows() + 1, 1)));
                 }
+                moves.sort_unstable();
                 visit(board, &moves)?;
             }
         }
@@ -54,17 +56,18 @@ impl Openings {
     }
 }
 
-/// The opening that leaves the diagram of this rank, if one does and it is no rectangle, and a
+/// The opening that leaves the diagram of this rank, if one does, and a
 /// later rank before which no other such diagram lies.
 fn examine(ranker: &Ranker, rank: u64, rows: &mut [u64]) -> (Option<Opening>, u64) {
     ranker.unrank(rank, rows);
     let whole = rows.iter().take_while(|&&length| length == rows[0]).count();
     let bitten = rows.get(whole).copied().unwrap_or(0);
     if bitten == 0 {
-        return (None, rank + 1);
+        return (Board::new(whole as u64, rows[0]).ok().map(|board| (board, None)), rank + 1);
     }
     let height = whole + rows[whole..].iter().take_while(|&&length| length == bitten).count();
-    let opening = Board::new(height as u64, rows[0]).ok().map(|board| (board, Move::new(whole as u64 + 1, bitten + 1)));
+    let opening =
+        Board::new(height as u64, rows[0]).ok().map(|board| (board, Some(Move::new(whole as u64 + 1, bitten + 1))));
     let Some(next) = rows.get_mut(height) else { return (opening, rank + 1) };
     let is_opening = std::mem::replace(next, bitten) == 0;
     (opening.filter(|_| is_opening), ranker.rank(&rows[..=height]))

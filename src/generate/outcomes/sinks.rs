@@ -1,0 +1,137 @@
+//! Where the sieve's P ranks go. A sweep gives all of them, those of a checkpoint too, so a sink
+//! counts every rank but writes only the blocks that its writer lacks.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::{
+    position::Ranker,
+    query::openings::{self, Opening},
+    run::{Result, Run},
+    solve::sieve::{BATCH_RANKS, Sink},
+    table::{TableWriter, Tally, compressed, dense},
+};
+
+const _: () = assert!(BATCH_RANKS.is_multiple_of(compressed::BLOCK_RANKS));
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) fn into_inner<T>(mutex: Mutex<T>) -> T {
+    mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) trait TableSink: Sink {
+    /// The writer with every block in it, and the tally of all ranks.
+    fn finish(self) -> Result<(TableWriter, Tally)>;
+}
+
+pub(super) struct CompressedSink {
+    kept_blocks: usize,
+    table: Mutex<(TableWriter, Tally)>,
+}
+
+impl CompressedSink {
+    pub fn new(writer: TableWriter) -> Self {
+        Self { kept_blocks: writer.blocks(), table: Mutex::new((writer, Tally::default())) }
+    }
+}
+
+impl Sink for CompressedSink {
+    type Part = (Vec<(u64, Vec<u8>)>, Tally);
+
+    fn prepare(&self, number: usize, ranks: &[u64]) -> Result<Self::Part> {
+        let kept = self.kept_blocks.saturating_sub(number * (BATCH_RANKS / compressed::BLOCK_RANKS));
+        let blocks =
+            ranks.chunks(compressed::BLOCK_RANKS).skip(kept).map(|block| Ok((block[0], compressed::encode(block)?)));
+        Ok((blocks.collect::<Result<_>>()?, Tally::of(ranks)))
+    }
+
+    fn commit(&self, (blocks, part): Self::Part) -> Result<()> {
+        let (writer, tally) = &mut *lock(&self.table);
+        *tally = tally.merge(part);
+        writer.append_all(blocks)
+    }
+}
+
+impl TableSink for CompressedSink {
+    fn finish(self) -> Result<(TableWriter, Tally)> {
+        Ok(into_inner(self.table))
+    }
+}
+
+pub(super) struct DenseSink<'a> {
+    positions: u64,
+    run: &'a Run,
+    /// With the ranks of the block that is not yet complete.
+    table: Mutex<(TableWriter, Tally, Vec<u64>)>,
+}
+
+impl<'a> DenseSink<'a> {
+    pub fn new(writer: TableWriter, positions: u64, run: &'a Run) -> Self {
+        Self { positions, run, table: Mutex::new((writer, Tally::default(), Vec::new())) }
+    }
+
+    /// Writes the blocks that end by the rank `end`, and takes their ranks out of `pending`.
+    fn write_until(&self, end: u64, writer: &mut TableWriter, pending: &mut Vec<u64>) -> Result<()> {
+        let mut written = 0;
+        loop {
+            let start = (writer.blocks() as u64 * dense::BLOCK_RANKS).min(self.positions);
+            let span = start..start.saturating_add(dense::BLOCK_RANKS).min(self.positions);
+            written += pending[written..].partition_point(|&rank| rank < span.start);
+            if span.is_empty() || span.end > end {
+                pending.drain(..written);
+                return Ok(());
+            }
+            self.run.check_cancelled()?;
+            let count = pending[written..].partition_point(|&rank| rank < span.end);
+            writer.append(start, &dense::encode(span, &pending[written..][..count]))?;
+        }
+    }
+}
+
+impl Sink for DenseSink<'_> {
+    type Part = (Vec<u64>, Tally);
+
+    fn prepare(&self, _number: usize, ranks: &[u64]) -> Result<Self::Part> {
+        Ok((ranks.to_vec(), Tally::of(ranks)))
+    }
+
+    fn commit(&self, (ranks, part): Self::Part) -> Result<()> {
+        let (writer, tally, pending) = &mut *lock(&self.table);
+        *tally = tally.merge(part);
+        pending.extend_from_slice(&ranks);
+        self.write_until(ranks.last().copied().unwrap_or(0), writer, pending)
+    }
+}
+
+impl TableSink for DenseSink<'_> {
+    fn finish(self) -> Result<(TableWriter, Tally)> {
+        {
+            let (writer, _, pending) = &mut *lock(&self.table);
+            self.write_until(self.positions, writer, pending)?;
+        }
+        let (writer, tally, _) = into_inner(self.table);
+        Ok((writer, tally))
+    }
+}
+
+pub(super) struct OpeningsSink<'a> {
+    pub ranker: &'a Ranker,
+    pub found: Mutex<(Vec<Opening>, Tally)>,
+}
+
+impl Sink for OpeningsSink<'_> {
+    type Part = (Vec<Opening>, Tally);
+
+    fn prepare(&self, _number: usize, ranks: &[u64]) -> Result<Self::Part> {
+        Ok((openings::among(self.ranker, ranks), Tally::of(ranks)))
+    }
+
+    fn commit(&self, (more, part): Self::Part) -> Result<()> {
+        let (openings, tally) = &mut *lock(&self.found);
+        *tally = tally.merge(part);
+        openings.extend(more);
+        Ok(())
+    }
+}

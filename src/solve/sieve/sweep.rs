@@ -1,0 +1,173 @@
+//! One run of the sieve: its workers, and what each does with a task.
+
+use std::{ops::Range, path::Path};
+
+use bytemuck::cast_slice_mut;
+use memmap2::MmapMut;
+
+use super::{
+    Carries, Plan, Profile, Sink,
+    bits::{Sizes, set},
+    keep::Kept,
+    kernel::{Block, Found, Kernel},
+    rebuild::{Rebuilt, paged_words},
+    schedule::Schedule,
+    simd::{OnPath, Simd, dispatch},
+    tiling::{Task, Tiling},
+};
+use crate::run::{Result, Run, mapping::map_memory};
+
+/// P-positions that an earlier run found. The sweep passes them on without solving them again.
+pub trait Known: Sync {
+    /// The first rank whose outcome is not known.
+    fn end(&self) -> u64;
+
+    /// Appends the P ranks within `span`, in order.
+    fn p_ranks(&self, span: Range<u64>, ranks: &mut Vec<u64>) -> Result<()>;
+}
+
+/// Gives every P rank of the planned board to `sink`. What passes the memory budget goes to
+/// nameless files in `scratch_folder`.
+pub fn sweep(
+    plan: &Plan,
+    known: Option<&dyn Known>,
+    sink: &impl Sink,
+    scratch_folder: &Path,
+    run: &Run,
+) -> Result<Profile> {
+    run.observer().begin("Solving", plan.ranker.positions());
+    if plan.ranker.rows() == 1 {
+        // One row needs no tiles: its first position is P, and every longer one has a move to that.
+        sink.commit(sink.prepare(0, &[1])?)?;
+        run.observer().advance(plan.ranker.positions());
+        return Ok(Profile::default());
+    }
+    let tiling = Tiling::new(plan);
+    let sizes = Sizes::new(&plan.ranker, tiling.tile_rows());
+    dispatch(run.cpu(), Sweep { plan, tiling: &tiling, sizes: &sizes, known, sink, scratch_folder, run })
+}
+
+/// A way to come by the carries of each tile. A worker takes the tiles of a task in order.
+pub(super) trait CarrySource<S: Simd>: Sync {
+    /// A worker's own state.
+    type Local;
+
+    fn local(&self) -> Result<Self::Local>;
+
+    /// `solving` is false for a task that is known, whose tiles are only recorded.
+    fn begin_task(&self, _local: &mut Self::Local, _task: &Task, _solving: bool) {}
+
+    /// Fills in `won` for the tile under `top`, and returns a rank below which all is won.
+    fn gather(&self, local: &mut Self::Local, top: &[u64], kernel: &Kernel<'_, S>, won: &mut [u64]) -> usize;
+
+    /// Takes the P-positions of the tile under `top`, for the tiles that wait on it.
+    fn record(&self, local: &mut Self::Local, top: &[u64], found: &[u32]);
+
+    fn end_task(&self, _local: &mut Self::Local, _task: &Task) -> Result<()> {
+        Ok(())
+    }
+}
+
+struct Sweep<'a, K> {
+    plan: &'a Plan,
+    tiling: &'a Tiling<'a>,
+    sizes: &'a Sizes,
+    known: Option<&'a dyn Known>,
+    sink: &'a K,
+    scratch_folder: &'a Path,
+    run: &'a Run,
+}
+
+struct Worker<L> {
+    local: L,
+    won: MmapMut,
+    scratch: MmapMut,
+    found: Found,
+}
+
+impl<K: Sink> OnPath for Sweep<'_, K> {
+    type Output = Result<Profile>;
+
+    fn run<S: Simd>(self, simd: S) -> Result<Profile> {
+        let Self { plan, tiling, sizes, scratch_folder, .. } = self;
+        match plan.carries {
+            Carries::Keep => {
+                let mut space = Kept::<S>::space(plan, scratch_folder)?;
+                let known_end = self.known.map_or(0, Known::end);
+                self.run_workers(simd, &Kept::new(simd, plan, tiling, sizes, known_end, &mut space))
+            }
+            Carries::Rebuild => self.run_workers(simd, &Rebuilt::new(simd, plan, tiling, sizes, scratch_folder)),
+        }
+    }
+}
+
+impl<K: Sink> Sweep<'_, K> {
+    fn run_workers<S: Simd, C: CarrySource<S, Local: Send>>(&self, simd: S, carries: &C) -> Result<Profile> {
+        let (rows, width) = (self.tiling.tile_rows(), self.plan.ranker.cols() as usize);
+        let (kernel, schedule) =
+            (Kernel::new(simd, self.sizes, rows), Schedule::new(self.plan, self.tiling, self.sink));
+        let worker = |_| {
+            let won = map_memory(8 * paged_words(self.sizes.within(rows, width)))?;
+            Ok(Worker { local: carries.local()?, won, scratch: kernel.scratch(rows, width)?, found: Found::default() })
+        };
+        let workers: Vec<_> = (0..self.run.threads().min(self.plan.workers)).map(worker).collect::<Result<_>>()?;
+        self.run.install(|| {
+            let (kernel, schedule) = (&kernel, &schedule);
+            rayon::scope(|scope| {
+                for mut worker in workers {
+                    scope.spawn(move |_| {
+                        schedule.work(self.run, |task| self.run_task(task, kernel, carries, &mut worker))
+                    });
+                }
+            });
+            Ok(())
+        })?;
+        schedule.finish()
+    }
+
+    fn run_task<S: Simd, C: CarrySource<S>>(
+        &self,
+        task: &Task,
+        kernel: &Kernel<'_, S>,
+        carries: &C,
+        worker: &mut Worker<C::Local>,
+    ) -> Result<Vec<u64>> {
+        let Worker { local, won, scratch, found } = worker;
+        let (ranker, rows, last) = (&self.plan.ranker, self.tiling.tile_rows(), task.top.len() - 1);
+        let above = ranker.rank(&task.top[..last]);
+        let tile_start = |width| above + ranker.below(rows + 1, width);
+        let span = tile_start(task.widths.start)..tile_start(task.widths.end);
+        let known = self.known.filter(|known| span.end <= known.end());
+        let (mut top, mut ranks, mut replayed) = (task.top.clone(), Vec::new(), 0);
+        known.map(|known| known.p_ranks(span.clone(), &mut ranks)).transpose()?;
+        carries.begin_task(local, task, known.is_none());
+        for width in task.widths.clone() {
+            let (start, end) = (tile_start(width), tile_start(width + 1));
+            top[last] = width;
+            found.clear();
+            if known.is_some() {
+                ranks[replayed..]
+                    .iter()
+                    .take_while(|&&rank| rank < end)
+                    .for_each(|rank| found.push((rank - start) as usize));
+                replayed += found.ranks().len();
+            } else {
+                let won = cast_slice_mut(won);
+                let first_open = carries.gather(local, &top, kernel, won);
+                if start == 0 {
+                    // The empty board is won: the opponent ate the poison.
+                    set(won, 0);
+                }
+                if (first_open as u64) < end - start {
+                    let block = Block { rows, width: width as usize, won, first_open, base: 0 };
+                    kernel.solve(block, cast_slice_mut(scratch), found);
+                }
+                ranks.extend(found.ranks().iter().map(|&rank| start + u64::from(rank)));
+            }
+            carries.record(local, &top, found.ranks());
+        }
+        carries.end_task(local, task)?;
+        self.run.observer().advance(span.end - span.start);
+        Ok(ranks)
+    }
+}
