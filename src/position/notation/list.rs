@@ -32,13 +32,11 @@ pub(super) fn parse(text: &str, noun: &str) -> Result<Vec<Repeat>> {
         _ if item.contains([' ', ';']) && number::is_number(item.split([' ', ';', '^']).next().unwrap_or(item)) => {
             Err(Error::input(format!("{} mixes separators; put a comma between each two {noun}s", quoted(item))))
         }
-        _ if index > 0 && item.len() == 3 && item.starts_with('0') && item.bytes().all(|b| b.is_ascii_digit()) => {
-            Err(Error::input(format!(
-                "is that a thousands separator, or two {noun}s? Write {0}{item} or {0},{1}",
-                items[index - 1],
-                number::parse(item)?
-            )))
-        }
+        _ if index > 0 && number::is_thousands_group(item) => Err(Error::input(format!(
+            "is that a thousands separator, or two {noun}s? Write {0}{item} or {0},{1}",
+            items[index - 1],
+            number::parse(item)?
+        ))),
         Some((value, times)) => Ok(Repeat { value: number::parse(value)?, times: number::parse(times)? }),
         None => Ok(Repeat { value: number::parse(item)?, times: 1 }),
     };

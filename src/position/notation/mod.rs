@@ -7,6 +7,8 @@
 //!
 //! Whatever has two likely meanings is refused, with both in the message.
 
+#[cfg(feature = "cli")]
+pub mod file;
 mod list;
 mod number;
 #[cfg(test)]

@@ -17,9 +17,17 @@ pub(super) fn is_number(text: &str) -> bool {
     INFINITIES.contains(&text) || is_numeral && text.replace('_', "").parse::<f64>().is_ok()
 }
 
+/// Whether `text` is like the `050` of `1,050`, which nobody writes for a length of its own.
+pub(super) fn is_thousands_group(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9'])
+}
+
 /// The length that plain `text` gives: `5`, `5.0`, `5.0e+00`, `1_000`, `1e18` or `inf`.
 pub(super) fn parse(text: &str) -> Result<u64> {
     let text = text.trim();
+    if let Ok(length @ ..=Position::MAX_LENGTH) = text.parse() {
+        return Ok(length);
+    }
     let refuse = |kind, why| Err(Error::new(kind, format!("{} {why}", quoted(text))));
     if INFINITIES.contains(&text) {
         return Ok(Position::INFINITE);

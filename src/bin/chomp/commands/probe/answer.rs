@@ -48,6 +48,11 @@ impl<'a> Answer<'a> {
         Form(self, Self::write_json)
     }
 
+    /// One line, with tabs between its parts.
+    pub fn line(&self) -> impl Display {
+        Form(self, Self::write_line)
+    }
+
     /// Several lines, with a drawing.
     pub fn page(&self) -> impl Display {
         Form(self, Self::write_page)
@@ -68,6 +73,20 @@ impl<'a> Answer<'a> {
             write!(f, r#","grundy":{grundy}"#)?;
         }
         f.write_str("}")
+    }
+
+    fn write_line(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\t{}", compact(self.position), self.outcome)?;
+        if let Some(grundy) = self.grundy {
+            write!(f, "\tgrundy {grundy}")?;
+        }
+        if let Some(plies) = self.plies {
+            write!(f, "\t{}\tplies {plies}", layer(plies))?;
+        }
+        if let Some(best) = &self.best {
+            write!(f, "\tbest {}", best.bite)?;
+        }
+        self.winning.iter().flatten().try_for_each(|step| write!(f, "\t{step}"))
     }
 
     fn write_page(&self, f: &mut Formatter<'_>) -> fmt::Result {

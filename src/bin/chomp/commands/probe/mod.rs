@@ -1,10 +1,15 @@
 mod answer;
+mod batches;
 
 use std::{path::PathBuf, sync::Arc};
 
 use chomp_tablebase::{
-    Error, ErrorKind, Position, Result, Values,
-    internal::generate::{Source, prober::Prober},
+    Error, ErrorKind, Observer, Position, Result, Values,
+    internal::{
+        generate::{Source, prober::Prober},
+        position::notation::file::{Columns, Entry, PositionFile},
+        run::Run,
+    },
 };
 use serde_json::json;
 
@@ -18,11 +23,18 @@ use crate::{
 
 /// Say who wins a position, and by which moves
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  chomp probe 5,4,2 --values depth\n  chomp probe 42,42,30,7 -t 10x42.chomp")]
+#[command(after_help = "Examples:\n  chomp probe 5,4,2 --values depth\n  chomp probe 42,42,30,7 -t 10x42.chomp\n  \
+                        chomp probe --file survey.csv --columns p,q,r --no-moves --json")]
 pub struct Args {
     /// Row lengths from the top, like 5,5,3 or "(5^2, 3)"; a board, like 4x7; or cols:3,3,3,2,2
-    #[arg(value_name = "POSITION", required = true)]
+    #[arg(value_name = "POSITION", required_unless_present = "file")]
     positions: Vec<String>,
+    /// Read positions from a file, or from standard input for -: one a line, CSV, TSV or JSON Lines
+    #[arg(long, conflicts_with = "positions")]
+    file: Option<PathBuf>,
+    /// The columns of the file that hold the rows, by name or from 1: p,q,r or 2,3,4 or 2-4
+    #[arg(long, value_name = "LIST", conflicts_with = "positions")]
+    columns: Option<Columns>,
     /// The table to ask [default: solve on the spot]
     #[arg(short, long)]
     table: Option<PathBuf>,
@@ -51,7 +63,14 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         None => (Prober::on_the_spot(asked.unwrap_or_default(), &settings)?, asked.unwrap_or_default()),
     };
     let mut session = Session { args: &args, prober, values, progress, failure: None };
-    session.answer((1..).zip(args.positions.iter().map(|text| text.parse())))?;
+    match &args.file {
+        Some(path) => {
+            let run = Run::new(&settings)?;
+            let file = PositionFile::open(path, args.columns.clone(), run.clone())?;
+            batches::for_each(file, &run, |batch| session.answer(batch))?;
+        }
+        None => session.answer((1..).zip(args.positions.iter().map(|text| text.parse())))?,
+    }
     session.failure.map_or(Ok(()), |kind| Err(Reported(kind).into()))
 }
 
@@ -79,11 +98,14 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    fn answer(&mut self, batch: impl IntoIterator<Item = (u64, Result<Position>)>) -> Result<()> {
+    fn answer(&mut self, batch: impl IntoIterator<Item = Entry>) -> Result<()> {
         let mut positions = Vec::new();
         let lines: Vec<_> = batch.into_iter().map(|(line, read)| (line, read.map(|it| positions.push(it)))).collect();
         let mut evaluated = positions.iter().zip(self.prober.evaluate_all(&positions));
         for (line, read) in lines {
+            if self.progress.cancelled() {
+                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+            }
             let answer = read.and_then(|()| {
                 let (position, evaluation) = evaluated.next().expect("each position has an evaluation");
                 let answer = Answer::new(position, evaluation?, self.values);
@@ -92,6 +114,7 @@ impl Session<'_> {
             self.progress.clear();
             match answer {
                 Ok(answer) if self.args.json => output::line(answer.json())?,
+                Ok(answer) if self.args.file.is_some() => output::line(answer.line())?,
                 Ok(answer) => output::line(format_args!("{}{}", if line > 1 { "\n" } else { "" }, answer.page()))?,
                 Err(error) => self.report(line, error)?,
             }
@@ -111,7 +134,8 @@ impl Session<'_> {
             output::line(json!({"line": line, "error": error.to_string()}))?;
         }
         output::flush()?;
-        output::warn(format_args!("error: position {line}: {error}"));
+        let place = if self.args.file.is_some() { "line" } else { "position" };
+        output::warn(format_args!("error: {place} {line}: {error}"));
         Ok(())
     }
 }

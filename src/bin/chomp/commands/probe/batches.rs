@@ -1,0 +1,57 @@
+//! Gathers the positions of a file into batches, while another thread reads on.
+//!
+//! A large batch unpacks each block of a table once for many positions. A batch also ends when the
+//! input pauses, so that a person or a program on a pipe has each answer before asking again.
+
+use std::{
+    sync::mpsc::{self, RecvTimeoutError},
+    thread,
+    time::Duration,
+};
+
+use chomp_tablebase::{
+    Error, ErrorKind, Result,
+    internal::{
+        position::notation::file::{Entry, PositionFile},
+        run::Run,
+    },
+};
+
+/// About a million positions of ten rows: dozens for each block of a 10×42 table.
+const MOST_BYTES: u64 = 320 << 20;
+/// What a position costs in a batch besides its rows, with its rank and answer.
+const ENTRY_BYTES: u64 = 240;
+/// The first batch is small, so that the first answers come at once. Each is this many times the last.
+const GROWTH: u64 = 64;
+const PAUSE: Duration = Duration::from_millis(10);
+/// Entries that the reader may be ahead.
+const QUEUE: usize = 1024;
+
+pub fn for_each(mut file: PositionFile, run: &Run, mut answer: impl FnMut(Vec<Entry>) -> Result<()>) -> Result<()> {
+    let (sender, entries) = mpsc::sync_channel(QUEUE);
+    let read = move || {
+        while file.next_entry()?.is_some_and(|entry| sender.send(entry).is_ok()) {}
+        Ok(())
+    };
+    let no_reader =
+        |cause: &dyn std::fmt::Display| Error::new(ErrorKind::File, format!("cannot read positions: {cause}"));
+    let reader = thread::Builder::new().spawn(read).map_err(|error| no_reader(&error))?;
+    let (most, mut room) = (MOST_BYTES.min(run.memory() / 4), ENTRY_BYTES * GROWTH);
+    let (mut batch, mut bytes) = (Vec::new(), 0);
+    loop {
+        run.check_cancelled()?;
+        let received = entries.recv_timeout(PAUSE);
+        let pause = received.as_ref().err().copied();
+        if let Ok(entry) = received {
+            bytes += ENTRY_BYTES + entry.1.as_ref().map_or(0, |position| 8 * position.height());
+            batch.push(entry);
+        }
+        if !batch.is_empty() && (pause.is_some() || bytes >= room) {
+            answer(std::mem::take(&mut batch))?;
+            (bytes, room) = (0, most.min(room * GROWTH));
+        }
+        if pause == Some(RecvTimeoutError::Disconnected) {
+            return reader.join().map_err(|_| no_reader(&"the reader failed"))?;
+        }
+    }
+}

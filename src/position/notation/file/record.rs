@@ -1,0 +1,80 @@
+//! The position on one line, once the layout of its file is known.
+
+use serde_json::Value;
+
+use super::{
+    COLUMNS_HINT,
+    cells::{self, SPACES, Splitter},
+};
+use crate::{
+    position::{
+        Position,
+        notation::{number, quoted},
+    },
+    run::{Error, Result},
+};
+
+/// Where the position stands in each line of a table.
+pub(super) struct Layout {
+    pub delimiter: u8,
+    pub columns: Vec<usize>,
+    /// Empty if the file has none.
+    pub header: Vec<String>,
+}
+
+impl Layout {
+    /// The position in `cells`. Rows past the end of a short line are empty.
+    pub fn read(&self, cells: &[String]) -> Result<Position> {
+        let width = self.header.len();
+        let commented = self.columns.iter().filter_map(|&place| cells.get(place)).any(|cell| cell.contains('#'));
+        let extra = cells.iter().skip(width).find(|cell| !cell.is_empty());
+        if width > 0 && !commented && extra.is_some_and(|cell| !cell.starts_with('#')) {
+            return Err(Error::input(format!(
+                "it has {} cells, and the header has {width}; {COLUMNS_HINT}",
+                cells.len()
+            )));
+        }
+        let cell = |&place: &usize| cells.get(place).map_or("", String::as_str);
+        cells::position(&self.columns.iter().map(cell).collect::<Vec<_>>())
+    }
+
+    /// Whether the position is all that a line holds, so that it may be in any notation.
+    pub fn is_whole_line(&self) -> bool {
+        self.columns.iter().copied().eq(0..self.header.len())
+    }
+}
+
+/// The position that is all of `line`: in any notation, in cells, or in a JSON object.
+pub(super) fn free(line: &str, splitter: &mut Splitter) -> Result<Position> {
+    let is_object =
+        |rest: &str| rest.trim_start().starts_with('"') && !rest.trim_start()[1..].starts_with(char::is_numeric);
+    if line.trim_start().strip_prefix('{').is_some_and(is_object) {
+        return from_json(line);
+    }
+    let line = line.split('#').next().unwrap_or(line).trim_end().trim_end_matches([',', ';', '\t', ' ']);
+    if line.trim_start().starts_with(['(', '[', '{']) && !line.contains(['\t', '"']) || line.starts_with('[') {
+        return line.replace("\"inf\"", "inf").parse();
+    }
+    if !line.contains(['"', '\t', ';']) || line.contains(",\t") || line.contains(':') {
+        return line.parse();
+    }
+    let (delimiter, cells) = splitter.guess(line);
+    let cells: Vec<&str> = cells.iter().map(String::as_str).collect();
+    match cells.split_last() {
+        // Indented, and not a last row with those above it missing.
+        Some((last, before)) if before.concat().is_empty() && !number::is_number(last) => last.parse(),
+        _ if delimiter == SPACES || line.contains('^') => line.replace('"', "").parse(),
+        _ => cells::position(&cells),
+    }
+}
+
+/// What `export` and `probe --json` write.
+fn from_json(line: &str) -> Result<Position> {
+    let object: Value =
+        serde_json::from_str(line).map_err(|_| Error::input(format!("{} is not JSON", quoted(line))))?;
+    match &object["position"] {
+        Value::String(text) => text.parse(),
+        rows @ Value::Array(_) => rows.to_string().replace("\"inf\"", "inf").parse(),
+        _ => Err(Error::input("the object has no \"position\" with a list of rows")),
+    }
+}
