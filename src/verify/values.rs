@@ -172,7 +172,7 @@ impl<'a> Judge<'a> {
             children.for_each(|value| self.seen[value.min(self.children.len())] = true);
             self.seen.iter().take_while(|&&seen| seen).count()
         };
-        if expected == stored.into() {
+        if expected == usize::from(stored) {
             return Ok(());
         }
         let position = Position::new(self.rows.clone())?.abbreviated();
