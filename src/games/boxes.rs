@@ -4,7 +4,6 @@
 use std::str::FromStr;
 
 use crate::{
-    position::count_diagrams,
     run::{Error, Result, Run},
     solve::naive::{Game, Retrograde},
 };
@@ -48,11 +47,17 @@ impl BoxChomp {
         stacks.map(|(&left, place)| if left > keep && is_beyond(place) { keep } else { left }).collect()
     }
 
-    /// Refuses a box that is sure to be over the memory budget.
-    pub fn require_memory(&self, run: &Run) -> Result<()> {
-        let positions = self.fewest_positions();
-        let job = format!("this box has at least {positions:.2e} positions, and solving it");
-        run.require_memory(job, (positions * Retrograde::bytes_for(self, &self.full()) as f64) as u64)
+    /// Solves every position of the box. One that is sure to be over the budget is refused at once.
+    pub fn solve(self, run: &Run) -> Result<Retrograde<Self>> {
+        let (full, positions) = (self.full(), self.fewest_positions());
+        Retrograde::require_memory(&self, &full, positions, run)?;
+        // In more dimensions the count is only a lower bound, and so no measure of progress.
+        if self.sides.iter().filter(|&&side| side > 1).count() <= 3 {
+            run.observer().begin("solving", positions.round() as u64 - 1);
+        }
+        let mut solver = Retrograde::new(self, run);
+        solver.solve(&full)?;
+        Ok(solver)
     }
 
     /// MacMahon's count for the three longest sides, or the subsets of the largest set of cells
@@ -60,14 +65,14 @@ impl BoxChomp {
     fn fewest_positions(&self) -> f64 {
         let mut sides: Vec<u64> = self.sides.iter().map(|&side| side.into()).chain([1, 1]).collect();
         sides.sort_unstable_by(|a, b| b.cmp(a));
-        let paths = |start: u64| count_diagrams(start, sides[1]).map_or(f64::MAX, |count| count as f64);
+        let paths = |start: u64| (1..=sides[1]).map(|step| (start + step) as f64 / step as f64).product::<f64>();
         let plane_partitions: f64 = (0..sides[2]).map(|level| paths(sides[0] + level) / paths(level)).product();
 
         let mut at_distance = vec![0; self.sides.iter().map(|&side| usize::from(side)).sum::<usize>() + 1];
         for (stack, keep) in bites(&self.full()) {
             at_distance[usize::from(self.places[stack].iter().sum::<u16>() + keep)] += 1;
         }
-        plane_partitions.max(2f64.powi(at_distance.into_iter().max().unwrap_or(0))).min(f64::MAX)
+        plane_partitions.max(2f64.powi(at_distance.into_iter().max().unwrap_or(0)))
     }
 }
 

@@ -39,6 +39,8 @@ pub struct HeapGame {
 impl HeapGame {
     /// The largest heap, goal or operand, which keeps every product within 64 bits.
     pub const MAX_NUMBER: u64 = 1_000_000_000;
+    /// The most heaps. Positions multiply with each, so more are out of reach anyway.
+    pub const MAX_HEAPS: usize = 8;
 
     /// Refuses a step that could make play go on for ever.
     pub fn new(steps: &[Step], goal: Goal) -> Result<Self> {
@@ -62,11 +64,29 @@ impl HeapGame {
 
     /// Checks that play from `heaps` ends, and stays within the limits.
     pub fn check_start(&self, heaps: &[u64]) -> Result<()> {
+        if heaps.len() > Self::MAX_HEAPS {
+            return Err(Error::limit(format!("{} heaps are over the limit of {}", heaps.len(), Self::MAX_HEAPS)));
+        }
         heaps.iter().try_for_each(|&heap| check_number(heap))?;
         match self.steps.iter().find(|step| matches!(step, Step::Multiply(_))) {
             Some(&step) if heaps.contains(&0) => Err(endless(step, "leaves an empty heap as it is")),
             _ => Ok(()),
         }
+    }
+
+    /// A lower bound on the positions that `heaps` leads to: those where the smallest `+k` or `-k`
+    /// has taken no heap more than an equal share of the way to the goal.
+    pub fn fewest_positions(&self, heaps: &[u64]) -> f64 {
+        let strides = self.steps.iter().filter_map(|step| match *step {
+            Step::Add(by) | Step::Take(by) => Some(by),
+            Step::Multiply(_) | Step::Divide(_) => None,
+        });
+        let (Some(stride), total) = (strides.min(), heaps.iter().sum::<u64>()) else { return 1.0 };
+        let way = |heap: u64| match self.goal {
+            Goal::AtMost(goal) => heap.min(total.saturating_sub(goal) / heaps.len() as u64),
+            Goal::AtLeast(goal) => goal.saturating_sub(total) / heaps.len() as u64,
+        };
+        heaps.iter().map(|&heap| (way(heap) / stride + 1) as f64).product()
     }
 
     /// Each move from `heaps`, as its step and its result. Of moves with one result, the first.

@@ -4,7 +4,7 @@
 
 use std::{collections::HashMap, hash::Hash};
 
-use crate::run::{Error, Result, Run};
+use crate::run::{Error, Result, Run, format_bytes};
 
 /// A two-player game in which both have the same moves, and a player who has none loses.
 /// Every line of play must end.
@@ -79,9 +79,17 @@ impl<G: Game> Retrograde<G> {
         self.solved.iter().map(|(position, &solution)| (position, solution))
     }
 
+    /// Refuses a game that is known to have more `positions` like `sample` than fit the budget.
+    pub fn require_memory(game: &G, sample: &G::Position, positions: f64, run: &Run) -> Result<()> {
+        if positions * Self::bytes_for(game, sample) as f64 > run.memory() as f64 {
+            return Err(over_budget(&format!("about {positions:.1e} positions or more, which is more"), run));
+        }
+        Ok(())
+    }
+
     /// The memory that remembering `position` takes. A hash table that grows is at its emptiest,
     /// and the old one is still there.
-    pub fn bytes_for(game: &G, position: &G::Position) -> u64 {
+    fn bytes_for(game: &G, position: &G::Position) -> u64 {
         (4 * size_of::<(G::Position, Solution)>() + game.heap_bytes(position)) as u64
     }
 
@@ -120,10 +128,7 @@ impl<G: Game> Retrograde<G> {
         let frame = Frame { position, solutions: Vec::with_capacity(children.len()), children };
         self.bytes += Self::bytes_for(&self.game, &frame.position) + self.frame_bytes(&frame);
         if self.bytes > self.run.memory() {
-            let budget = crate::run::format_bytes(self.run.memory());
-            return Err(Error::limit(format!(
-                "the game has more positions than fit the budget (--memory) of {budget}"
-            )));
+            return Err(over_budget("more positions", &self.run));
         }
         Ok(frame)
     }
@@ -132,4 +137,8 @@ impl<G: Game> Retrograde<G> {
         let child = size_of::<(G::Position, Solution)>() + self.game.heap_bytes(&frame.position);
         (2 * size_of_val(frame) + frame.children.capacity() * child) as u64
     }
+}
+
+fn over_budget(amount: &str, run: &Run) -> Error {
+    Error::limit(format!("the game has {amount} than fit the budget (--memory) of {}", format_bytes(run.memory())))
 }
