@@ -2,24 +2,61 @@
 
 use chomp_tablebase::{Move, Position};
 
-/// With its labels, the largest drawing fits a terminal of 80 × 24.
+/// With its labels, the largest drawing in an answer fits a terminal of 80 × 24.
 const MOST_ROWS: u64 = 20;
 const MOST_COLUMNS: u64 = 24;
+/// A game is hard to play blind, so its board may fill a large terminal.
+const MOST_GAME_SIDE: u64 = 60;
+
+#[derive(Clone, Copy)]
+enum Cell {
+    Poison,
+    Chocolate,
+    Marked,
+    Eaten,
+}
+
+impl Cell {
+    fn at(cell: Move, position: &Position, marked: &[Move]) -> Self {
+        match position.rows().get(cell.row as usize - 1) {
+            _ if cell == Move::new(1, 1) => Self::Poison,
+            _ if marked.contains(&cell) => Self::Marked,
+            Some(&length) if cell.col <= length => Self::Chocolate,
+            _ => Self::Eaten,
+        }
+    }
+
+    /// The symbol tells cells apart without the colour, which is an ANSI graphic rendition.
+    fn symbol_and_colour(self) -> (char, &'static str) {
+        match self {
+            Self::Poison => ('X', "1;97;41"),
+            Self::Chocolate => ('#', "38;5;180;48;5;94"),
+            Self::Marked => ('*', "1;30;42"),
+            Self::Eaten => ('.', "2"),
+        }
+    }
+}
 
 /// The position with numbered rows and columns and a `*` on each of `marked`, if it is small.
 pub fn draw(position: &Position, marked: &[Move]) -> Option<String> {
-    if position.height() > MOST_ROWS || position.width() > MOST_COLUMNS {
-        return None;
-    }
-    let width = if position.width() < 10 { 2 } else { 3 };
-    let mut lines = vec![(1..=position.width()).fold("    ".to_owned(), |line, col| format!("{line}{col:>width$}"))];
-    for (row, &length) in (1..).zip(position.rows()) {
-        let symbol = |col| match Move::new(row, col) {
-            Move { row: 1, col: 1 } => 'X',
-            cell if marked.contains(&cell) => '*',
-            _ => '#',
+    let fits = position.height() <= MOST_ROWS && position.width() <= MOST_COLUMNS;
+    fits.then(|| grid(position, position, marked, false))
+}
+
+/// As [`draw`], with a dot for each cell that has been eaten since `start`.
+pub fn draw_game(start: &Position, position: &Position, marked: &[Move], coloured: bool) -> Option<String> {
+    (start.height().max(start.width()) <= MOST_GAME_SIDE).then(|| grid(start, position, marked, coloured))
+}
+
+fn grid(outline: &Position, position: &Position, marked: &[Move], coloured: bool) -> String {
+    let width = if outline.width() < 10 { 2 } else { 3 };
+    let mut lines = vec![(1..=outline.width()).fold("    ".to_owned(), |line, col| format!("{line}{col:>width$}"))];
+    for (row, &length) in (1..).zip(outline.rows()) {
+        let paint = |col| match Cell::at(Move::new(row, col), position, marked).symbol_and_colour() {
+            (symbol, colour) if coloured => format!("\x1b[{colour}m{symbol:>width$}\x1b[0m"),
+            (symbol, _) => format!("{symbol:>width$}"),
         };
-        lines.push((1..=length).fold(format!("{row:>4}"), |line, col| format!("{line}{:>width$}", symbol(col))));
+        lines.push(format!("{row:>4}{}", (1..=length).map(paint).collect::<String>()));
     }
-    Some(lines.join("\n"))
+    lines.join("\n")
 }

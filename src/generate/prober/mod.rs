@@ -1,15 +1,17 @@
 //! Answers positions from a table or, with none, by the cheapest way to solve each.
 
+mod duel;
 mod method;
 mod proofs;
 mod solved;
 
+pub use self::duel::{Duel, Hint, Side};
 use self::{method::Method, solved::Solved};
 use crate::{
     position::{Move, Outcome, Position},
     query::{
         Evaluation, Table,
-        strategy::{Known, known},
+        strategy::{Known, Strategy, known},
     },
     run::{Error, ErrorKind, Result, Run, Settings},
     table::Values,
@@ -38,13 +40,33 @@ impl Prober {
         Ok(Self { values, solved: Vec::new(), run: Some(Run::new(settings)?) })
     }
 
-    /// Ready for the positions that `start` leads to, with depths if they take seconds at most.
-    pub fn for_game(start: &Position, settings: &Settings) -> Result<Self> {
+    /// Ready for the positions that perfect play from `start` leads to, with depths if they take
+    /// seconds at most.
+    pub fn for_strategy(start: &Position, settings: &Settings) -> Result<Self> {
+        Self::prepared(start, known(start), settings)
+    }
+
+    /// As [`Self::for_strategy`], whatever the first move is.
+    pub fn for_any_opening(start: &Position, settings: &Settings) -> Result<Self> {
+        // Only the square's rule says nothing of the positions that other moves lead to.
+        Self::prepared(start, known(start).filter(|rule| rule.strategy != Strategy::Square), settings)
+    }
+
+    /// Solves at once what `rule` does not cover, so that a refusal never comes in mid-game.
+    fn prepared(start: &Position, rule: Option<Known>, settings: &Settings) -> Result<Self> {
         let mut prober = Self::on_the_spot(Values::Depth, settings)?;
-        let is_quick = known(start).is_some_and(|rule| rule.plies.is_some_and(|plies| plies <= u32::MAX.into()))
-            || Method::for_game(start).is_some_and(|method| prober.keep(start, method).is_ok());
-        if !is_quick {
+        let has_depths = match rule {
+            Some(rule) => rule.plies.is_some_and(|plies| plies <= u32::MAX.into()),
+            None => match Method::for_game(start).map(|method| prober.keep(start, method)) {
+                Some(Err(error)) if error.kind() != ErrorKind::Limit => return Err(error),
+                kept => kept.is_some_and(|kept| kept.is_ok()),
+            },
+        };
+        if !has_depths {
             prober.values = Values::Outcome;
+        }
+        if rule.is_none() {
+            prober.ask(start, |solved| solved.evaluate(start))?;
         }
         Ok(prober)
     }

@@ -43,6 +43,16 @@ impl<G: NamedMoves> Retrograde<G> {
         }
         Ok(winning)
     }
+
+    /// For each number of plies from 0, how many of the positions solved so far last so long.
+    pub fn layer_counts(&self) -> Vec<u64> {
+        let mut counts = Vec::new();
+        for plies in self.solved().map(|(_, solution)| solution.plies as usize) {
+            counts.resize(counts.len().max(plies + 1), 0);
+            counts[plies] += 1;
+        }
+        counts
+    }
 }
 
 impl<G: NamedMoves> Analysis for Retrograde<G> {

@@ -3,6 +3,8 @@
 //! Each has at most one winning move. Its P-positions last as long as their cells allow, since the
 //! loser can always eat one cell, and the only winning answer is one cell too.
 
+use std::fmt;
+
 use crate::position::{Move, Outcome, Position};
 
 /// A rule that wins a whole family of positions.
@@ -33,7 +35,7 @@ impl Strategy {
     }
 
     /// What the winner does.
-    pub fn rule(self) -> &'static str {
+    fn rule(self) -> &'static str {
         match self {
             Self::Line => "eat everything but the poison",
             Self::TwoRows => "keep the second row one shorter than the first",
@@ -41,6 +43,12 @@ impl Strategy {
             Self::Mirror => "keep the first row and the first column equally long",
             Self::Square => "bite (2,2), then mirror each move in the other arm",
         }
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.name(), self.rule())
     }
 }
 
@@ -103,12 +111,4 @@ fn two_lines(first: u64, second: u64) -> (Option<Move>, u64) {
         1 => (None, second),
         _ => (Some(Move::new(1, second + 2)), second),
     }
-}
-
-/// The winning moves on the board with infinitely many infinite rows, and the strategy after each.
-///
-/// No other move wins. One in the first row or column leaves a single line, or three or more, which
-/// are bitten down to two infinite lines. Any other is answered with (2,2).
-pub fn infinite_square_openings() -> [(Move, Strategy); 3] {
-    [(Move::new(2, 2), Strategy::Mirror), (Move::new(3, 1), Strategy::TwoRows), (Move::new(1, 3), Strategy::TwoColumns)]
 }

@@ -89,9 +89,9 @@ impl<P: Clone + Eq + Hash, M> Proof<P, M> {
         Ok(proof)
     }
 
-    /// Whether every line is followed to the end of the game.
-    pub fn is_complete(&self) -> bool {
-        self.nodes.iter().all(|node| node.moves.is_some())
+    /// The plies at which the proof stops, unless every line is followed to the end of the game.
+    pub fn cut_at(&self) -> Option<usize> {
+        self.nodes.iter().find(|node| node.moves.is_none()).map(|node| node.depth)
     }
 
     /// Expands the nodes breadth first. If that passes a limit, returns the depth that fits.

@@ -1,10 +1,61 @@
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
-use crate::progress::Progress;
+use chomp_tablebase::{
+    Result, Values,
+    internal::{generate::Source, query::strategy::Layer, report::layers},
+};
+use indicatif::HumanCount;
+use serde_json::{Value, json};
 
+use crate::{
+    options::{Machine, Style, TableFormat},
+    output,
+    progress::Progress,
+};
+
+/// Count the positions that are won or lost in each number of moves
+///
+/// L0 is the poison alone. Wk is won in k moves of the winner, which is 2k-1 plies. Lk is lost in
+/// 2k plies. The winner hurries and the loser delays.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:\n  chomp layers 3x5\n  chomp layers 8x10.depth.chomp --csv")]
+pub struct Args {
+    /// A depth table, or a board to solve on the spot
+    source: PathBuf,
+    #[command(flatten)]
+    format: TableFormat,
+    #[command(flatten)]
+    machine: Machine,
+}
 
-pub fn run(_args: Args, _progress: &Arc<Progress>) -> anyhow::Result<()> {
-    anyhow::bail!("`layers` is not built yet")
+pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    let table = Source::parse(&args.source)?.table(Values::Depth, &args.machine.settings(progress)?)?;
+    let counts = layers::count(&table)?;
+    progress.clear();
+    Ok(print(&counts, args.format.style())?)
+}
+
+pub fn json(layer: Layer, positions: u64) -> Value {
+    json!({"layer": layer.to_string(), "plies": layer.0, "positions": positions})
+}
+
+/// Prints the positions of each number of plies from 0.
+pub fn print(counts: &[u64], style: Style) -> Result<()> {
+    let columns = |layer: &str, plies: &str, positions: &str| format!("{layer:<6} {plies:>5} {positions:>15}");
+    match style {
+        Style::Text => output::line(columns("Layer", "Plies", "Positions"))?,
+        Style::Csv => output::line("layer,plies,positions")?,
+        Style::Json => {}
+    }
+    for (layer, &count) in (0..).map(Layer).zip(counts) {
+        output::line(match style {
+            Style::Text => columns(&layer.to_string(), &layer.0.to_string(), &HumanCount(count).to_string()),
+            Style::Csv => format!("{layer},{},{count}", layer.0),
+            Style::Json => json(layer, count).to_string(),
+        })?;
+    }
+    if style == Style::Text {
+        output::line(columns("All", "", &HumanCount(counts.iter().sum()).to_string()))?;
+    }
+    Ok(())
 }

@@ -4,16 +4,22 @@ use std::fmt::{self, Display, Formatter};
 
 use chomp_tablebase::{
     Evaluation, Move, Outcome, Position, Result, Values,
-    internal::{generate::prober::Prober, position::notation::compact},
+    internal::{
+        generate::prober::Prober,
+        position::notation::compact,
+        query::strategy::{Layer, known},
+    },
 };
 
 use crate::{
+    commands::explain::plies_text,
     drawing,
     output::{move_json, position_json},
 };
 
 pub struct Answer<'a> {
     position: &'a Position,
+    values: Values,
     outcome: Outcome,
     plies: Option<u32>,
     grundy: Option<u32>,
@@ -32,7 +38,7 @@ impl<'a> Answer<'a> {
     pub fn new(position: &'a Position, evaluation: Evaluation, values: Values) -> Self {
         let plies = evaluation.plies.filter(|_| values == Values::Depth);
         let grundy = evaluation.grundy.filter(|_| values == Values::Grundy);
-        Self { position, outcome: evaluation.outcome, plies, grundy, winning: None, best: None }
+        Self { position, values, outcome: evaluation.outcome, plies, grundy, winning: None, best: None }
     }
 
     pub fn with_moves(self, prober: &mut Prober) -> Result<Self> {
@@ -101,7 +107,14 @@ impl<'a> Answer<'a> {
             write!(f, "\nGrundy value: {grundy}")?;
         }
         if let Some(plies) = self.plies {
-            write!(f, "\nLayer: {}, {plies} {}", layer(plies), if plies == 1 { "ply" } else { "plies" })?;
+            write!(f, "\nLayer: {}, {}", layer(plies), plies_text(plies.into()))?;
+        }
+        if self.values != Values::Outcome && !self.position.is_finite() {
+            write!(f, "\nAn infinite position has no {} value", self.values)?;
+        }
+        // The poison alone leaves nothing to follow a strategy with.
+        if let Some(rule) = known(self.position).filter(|_| self.position.rows() != [1]) {
+            write!(f, "\nKnown strategy: {}", rule.strategy)?;
         }
         if let Some(best) = &self.best {
             write!(f, "\n{}: {best}", if wins { "Fastest win" } else { "Longest defence" })?;
@@ -110,8 +123,8 @@ impl<'a> Answer<'a> {
     }
 }
 
-fn layer(plies: u32) -> String {
-    format!("{}{}", if plies.is_multiple_of(2) { 'L' } else { 'W' }, plies.div_ceil(2))
+fn layer(plies: u32) -> Layer {
+    Layer(plies.into())
 }
 
 impl Step {

@@ -1,0 +1,55 @@
+mod graph;
+mod notation;
+mod options;
+mod text;
+
+use std::{path::PathBuf, sync::Arc};
+
+use chomp_tablebase::{
+    Error, ErrorKind, Outcome, Position, Table,
+    internal::{generate::prober::Prober, query::strategy::infinite_square, run::Run},
+};
+
+use self::notation::{ChompNotation, InfiniteNotation};
+pub use self::{
+    notation::Notation,
+    options::ProofOptions,
+    text::{headline, plies_text},
+};
+use crate::{options::Machine, progress::Progress};
+
+/// Show the winning strategy as a proof
+///
+/// There is a move such that, for every reply, there is a move, and so on. A proof has at most
+/// 100,000 positions and 1,000,000 moves.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  chomp explain 3x4\n  chomp explain 5,5,3 --depth all\n  \
+                        chomp explain 4x7 --dot\n  chomp explain 1000x1000 --depth 1\n  chomp explain infxinf")]
+pub struct Args {
+    /// Row lengths from the top, like 5,5,3; a board, like 4x7; or infxinf
+    position: String,
+    /// The table to ask [default: solve on the spot]
+    #[arg(short, long)]
+    table: Option<PathBuf>,
+    #[command(flatten)]
+    proof: ProofOptions,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    let settings = args.machine.settings(progress)?;
+    if infinite_square::is_named_by(&args.position) {
+        if args.table.is_some() {
+            return Err(Error::new(ErrorKind::NotCovered, "no table covers infxinf; leave out --table").into());
+        }
+        let depth = args.proof.depth(Outcome::N);
+        return Ok(args.proof.print(&infinite_square::proof(depth), &InfiniteNotation, progress)?);
+    }
+    let position: Position = args.position.parse()?;
+    let mut prober = match &args.table {
+        Some(path) => Prober::with_table(Table::open_with(path, &settings)?),
+        None => Prober::for_strategy(&position, &settings)?,
+    };
+    Ok(args.proof.explain(&mut prober, &position, &ChompNotation, &Run::new(&settings)?, progress)?)
+}

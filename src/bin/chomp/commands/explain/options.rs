@@ -1,0 +1,115 @@
+//! How deep a proof goes, and how it is printed.
+
+use std::hash::Hash;
+
+use chomp_tablebase::{
+    Observer, Outcome, Result,
+    internal::{
+        query::strategy::{Analysis, Proof},
+        run::Run,
+    },
+};
+use clap::ValueEnum;
+
+use super::{Notation, graph, plies_text, text};
+use crate::{output, progress::Progress};
+
+const WHOLE: usize = usize::MAX;
+
+#[derive(clap::Args)]
+pub struct ProofOptions {
+    /// The plies to follow, or all [default: as text, to the answer to each first reply; otherwise all]
+    #[arg(long, value_name = "PLIES", value_parser = parse_depth)]
+    depth: Option<usize>,
+    /// How to print
+    #[arg(long, value_enum, group = "form")]
+    format: Option<Form>,
+    /// Print one JSON object a line
+    #[arg(long, group = "form")]
+    json: bool,
+    /// Print the proof as a Graphviz graph
+    #[arg(long, group = "form")]
+    dot: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Form {
+    Text,
+    #[value(name = "jsonl", alias = "json")]
+    Json,
+    Dot,
+}
+
+fn parse_depth(text: &str) -> Result<usize, &'static str> {
+    if text == "all" { Ok(WHOLE) } else { text.parse().map_err(|_| "write a number of plies, or all") }
+}
+
+impl ProofOptions {
+    fn form(&self) -> Form {
+        match *self {
+            Self { json: true, .. } => Form::Json,
+            Self { dot: true, .. } => Form::Dot,
+            Self { format, .. } => format.unwrap_or(Form::Text),
+        }
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.form() == Form::Json
+    }
+
+    /// Whether an option was given that means nothing without a proof.
+    pub fn needs_proof(&self) -> bool {
+        self.depth.is_some() || self.form() == Form::Dot
+    }
+
+    /// The plies to follow from a root with this outcome.
+    pub fn depth(&self, root: Outcome) -> usize {
+        self.depth.unwrap_or(match (self.form(), root) {
+            (Form::Text, Outcome::N) => 3,
+            (Form::Text, Outcome::P) => 2,
+            _ => WHOLE,
+        })
+    }
+
+    /// Finds the proof for `root`, and prints it.
+    pub fn explain<P: Clone + Eq + Hash, M>(
+        &self,
+        analysis: &mut impl Analysis<Position = P, Move = M>,
+        root: &P,
+        notation: &impl Notation<P, M>,
+        run: &Run,
+        progress: &Progress,
+    ) -> Result<()> {
+        let depth = self.depth(analysis.verdict(root)?.outcome);
+        self.print(&Proof::new(analysis, root, depth, run)?, notation, progress)
+    }
+
+    pub fn print<P: Clone + Eq + Hash, M>(
+        &self,
+        proof: &Proof<P, M>,
+        notation: &impl Notation<P, M>,
+        progress: &Progress,
+    ) -> Result<()> {
+        progress.clear();
+        let depth = self.depth(proof.nodes[0].verdict.outcome);
+        match self.form() {
+            Form::Text => text::print(proof, depth, notation)?,
+            Form::Json => graph::print_json(proof, notation)?,
+            Form::Dot => graph::print_dot(proof, notation)?,
+        }
+        let Some(cut) = proof.cut_at() else { return Ok(()) };
+        let why = if cut < depth {
+            "the rest is too large, and follows the known strategy"
+        } else {
+            "a larger --depth shows more"
+        };
+        let note = format!("The proof stops after {}: {why}.", plies_text(cut as u64));
+        if self.form() == Form::Text {
+            return output::line(note);
+        }
+        if cut < depth {
+            progress.notice(&note);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,130 @@
+use std::{ops::RangeInclusive, sync::Arc};
+
+use chomp_tablebase::{
+    Error, ErrorKind, Result,
+    internal::{
+        games::{Goal, HeapGame, Step},
+        query::strategy::Layer,
+        report::heaps::Starts,
+        solve::naive::Retrograde,
+    },
+};
+use clap::ArgGroup;
+use serde_json::{Value, json};
+
+use super::View;
+use crate::{
+    commands::{explain::Notation, layers},
+    output,
+    progress::Progress,
+};
+
+/// A game on heaps of stones, won by the player who brings their total to a goal
+///
+/// A move changes one heap. A player who has no move loses.
+#[derive(clap::Args)]
+#[command(
+    group = ArgGroup::new("goal").required(true),
+    group = ArgGroup::new("start").required(true),
+    after_help = "Examples:\n  chomp game heap --moves=-3,-5,/4 --win-at-most 10 --range 11..60\n  \
+                  chomp game heap --moves=-3,-5,/4 --win-at-most 10 47 --explain\n  \
+                  chomp game heap --moves=+1,x2 --win-at-least 77 --with 7 --range 1..69 --layers"
+)]
+pub struct Args {
+    /// One start: a heap, like 47, or several, like 7,31
+    #[arg(value_name = "HEAPS", value_delimiter = ',', num_args = 1, action = clap::ArgAction::Set, group = "start")]
+    heaps: Vec<u64>,
+    /// What a move may do: +K, -K, xK (or *K), and /K, which rounds down
+    #[arg(long, value_name = "LIST", required = true, value_delimiter = ',', allow_hyphen_values = true)]
+    moves: Vec<Step>,
+    /// The game is won on reaching N stones or fewer
+    #[arg(long, value_name = "N", group = "goal")]
+    win_at_most: Option<u64>,
+    /// The game is won on reaching N stones or more
+    #[arg(long, value_name = "N", group = "goal")]
+    win_at_least: Option<u64>,
+    /// Start from each heap from A to B, both included
+    #[arg(long, value_name = "A..B", value_parser = parse_range, group = "start", conflicts_with = "explain")]
+    range: Option<RangeInclusive<u64>>,
+    /// Other heaps, which stand before the heap of --range
+    #[arg(long, value_name = "OTHERS", value_delimiter = ',', conflicts_with = "heaps")]
+    with: Vec<u64>,
+    #[command(flatten)]
+    view: View,
+}
+
+fn parse_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
+    let ends = text.split_once("..").and_then(|(low, high)| Some(low.parse().ok()?..=high.parse().ok()?));
+    ends.ok_or("write two whole numbers, like 11..60")
+}
+
+pub fn run(args: &Args, progress: &Arc<Progress>) -> Result<()> {
+    let usage = |message| Error::new(ErrorKind::Input, message);
+    let goal = args.win_at_most.map(Goal::AtMost).or(args.win_at_least.map(Goal::AtLeast));
+    let game = HeapGame::new(&args.moves, goal.ok_or_else(|| usage("give --win-at-most or --win-at-least"))?)?;
+    let (view, run) = (&args.view, args.view.start(progress)?);
+    let starts = match (&args.range, args.heaps.split_last()) {
+        (Some(range), _) => Starts::new(&args.with, range.clone())?,
+        (None, Some((&last, fixed))) if !view.layers => Starts::new(fixed, last..=last)?,
+        _ => return Err(usage("--layers sorts the heaps of a range; give --range in place of one start")),
+    };
+    let (mut solver, is_json) = (starts.solver(game, &run)?, view.proof.is_json());
+    if view.explain {
+        view.proof.explain(&mut solver, &args.heaps, &HeapNotation, &run, progress)
+    } else if view.layers {
+        let layers = starts.layers(&mut solver)?;
+        if !is_json {
+            output::line("Layer    Starts   Heaps")?;
+        }
+        layers.iter().try_for_each(|(&layer, runs)| print_layer(layer, runs, is_json))
+    } else {
+        starts.iter().try_for_each(|heaps| print_start(&mut solver, &heaps, is_json))
+    }
+}
+
+fn print_start(solver: &mut Retrograde<HeapGame>, heaps: &Vec<u64>, is_json: bool) -> Result<()> {
+    let (layer, winning) = (Layer(solver.solve(heaps)?.plies), solver.winning_moves(heaps)?);
+    if is_json {
+        let results: Value = winning.iter().map(|(_, result)| HeapNotation.position_json(result)).collect();
+        let position = HeapNotation.position_json(heaps);
+        return output::line(json!({"position": position, "layer": layer.to_string(), "winning_moves": results}));
+    }
+    let moves: String =
+        winning.iter().map(|(step, result)| format!("\t{step} -> {}", HeapNotation.position(result))).collect();
+    output::line(format_args!("{}\t{layer}{moves}", HeapNotation.position(heaps)))
+}
+
+fn print_layer(layer: Layer, runs: &[RangeInclusive<u64>], is_json: bool) -> Result<()> {
+    let ends = runs.iter().map(|run| [*run.start(), *run.end()]);
+    let count = ends.clone().map(|[low, high]| high - low + 1).sum();
+    if is_json {
+        let mut object = layers::json(layer, count);
+        object["heaps"] = ends.map(|ends| json!(ends)).collect();
+        return output::line(object);
+    }
+    let runs: Vec<_> =
+        ends.map(|[low, high]| if low == high { low.to_string() } else { format!("{low}..{high}") }).collect();
+    output::line(format_args!("{layer:<6} {count:>8}   {}", runs.join(", ")))
+}
+
+struct HeapNotation;
+
+impl Notation<Vec<u64>, (Step, Vec<u64>)> for HeapNotation {
+    const END: &str = "no move is left";
+
+    fn position(&self, heaps: &Vec<u64>) -> String {
+        heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(",")
+    }
+
+    fn position_json(&self, heaps: &Vec<u64>) -> Value {
+        if let [heap] = heaps[..] { heap.into() } else { json!(heaps) }
+    }
+
+    fn play(&self, (step, _): &(Step, Vec<u64>)) -> String {
+        step.to_string()
+    }
+
+    fn play_json(&self, play: &(Step, Vec<u64>)) -> Value {
+        self.play(play).into()
+    }
+}

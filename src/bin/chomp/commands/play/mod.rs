@@ -1,0 +1,134 @@
+mod input;
+
+use std::{
+    env,
+    io::{self, IsTerminal},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use chomp_tablebase::{
+    Move, Result, Table,
+    internal::{
+        generate::prober::{Duel, Hint, Side},
+        position::notation::compact,
+        run::Run,
+    },
+};
+use clap::{ColorChoice, ValueEnum};
+
+use self::input::Request;
+use super::explain::plies_text;
+use crate::{drawing, options::Machine, output, progress::Progress};
+
+const HELP: &str = "Type a row and a column, like 2 3, to eat that cell with all below and right of it.\n\
+                    Whoever is left with the poison, X, loses. You may also type hint, undo, help or quit.";
+
+/// Play against perfect play
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  chomp play 4x7\n  chomp play 5,5,3 --first computer\n  \
+                        chomp play 10x42 -t 10x42.chomp")]
+pub struct Args {
+    /// The board, as ROWSxCOLS, or any finite position
+    board: String,
+    /// The table to play by [default: solve on the spot]
+    #[arg(short, long)]
+    table: Option<PathBuf>,
+    /// Who moves first
+    #[arg(long, value_enum, default_value = "human")]
+    first: First,
+    /// When to colour the board; auto does on a terminal, unless NO_COLOR is set
+    #[arg(long, alias = "colour", value_enum, value_name = "WHEN", default_value = "auto")]
+    color: ColorChoice,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum First {
+    #[value(aliases = ["me", "you"])]
+    Human,
+    Computer,
+}
+
+pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    let (start, settings) = (args.board.parse()?, args.machine.settings(progress)?);
+    let table = args.table.map(|path| Table::open_with(path, &settings)).transpose()?;
+    let first = match args.first {
+        First::Human => Side::Human,
+        First::Computer => Side::Computer,
+    };
+    let duel = Duel::new(start, first, table, &settings)?;
+    progress.clear();
+    Ok(Console { duel, coloured: is_coloured(args.color) }.play(&Run::new(&settings)?)?)
+}
+
+fn is_coloured(choice: ColorChoice) -> bool {
+    let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || env::var_os("TERM").is_some_and(|terminal| terminal == "dumb");
+    choice == ColorChoice::Always || choice == ColorChoice::Auto && io::stdout().is_terminal() && !is_unwanted
+}
+
+struct Console {
+    duel: Duel,
+    coloured: bool,
+}
+
+impl Console {
+    fn play(mut self, run: &Run) -> Result<()> {
+        output::line(HELP)?;
+        self.show(&[])?;
+        while !self.duel.is_over() {
+            run.check_cancelled()?;
+            if self.duel.to_move() == Side::Computer {
+                output::line(format_args!("The computer plays {}.", self.duel.play_best()?))?;
+                self.show(&[])?;
+                continue;
+            }
+            match input::ask()? {
+                Request::Bite(bite) => match self.duel.play(bite) {
+                    Ok(()) => self.show(&[]),
+                    Err(error) => output::line(format_args!("Illegal move: {error}. Try again.")),
+                },
+                Request::Hint => self.hint(),
+                Request::Undo if self.duel.undo() => {
+                    output::line("Your move is taken back.").and_then(|()| self.show(&[]))
+                }
+                Request::Undo => output::line("You have no move to take back."),
+                Request::Help => output::line(HELP),
+                Request::Unknown => output::line("That is not a move; type a row and a column, like 2 3. Try again."),
+                Request::Nothing => Ok(()),
+                Request::Quit => {
+                    return run.check_cancelled().and_then(|()| output::line("The game is left unfinished."));
+                }
+            }?;
+        }
+        output::line(match self.duel.to_move() {
+            Side::Human => "You are left with the poison. The computer wins.",
+            Side::Computer => "The computer is left with the poison. You win!",
+        })
+    }
+
+    fn show(&self, marked: &[Move]) -> Result<()> {
+        let position = self.duel.position();
+        if let Some(board) = drawing::draw_game(self.duel.start(), position, marked, self.coloured) {
+            output::line(format_args!("\n{board}"))?;
+        }
+        output::line(format_args!("Position: {}", compact(position)))
+    }
+
+    fn hint(&mut self) -> Result<()> {
+        let Hint { winning, best } = self.duel.hint()?;
+        let best_is = if winning.is_empty() {
+            output::line("Every move loses against perfect play.")?;
+            "Longest defence"
+        } else {
+            self.show(&winning)?;
+            output::line(format_args!("Winning moves: {}", output::moves_text(&winning)))?;
+            "Fastest win"
+        };
+        best.map_or(Ok(()), |(layer, bite)| {
+            output::line(format_args!("{best_is}: {bite}, {} ({layer})", plies_text(layer.0)))
+        })
+    }
+}

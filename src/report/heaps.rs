@@ -1,0 +1,61 @@
+//! A heap game from each of a range of starts.
+
+use std::{collections::BTreeMap, ops::RangeInclusive};
+
+use crate::{
+    games::HeapGame,
+    query::strategy::Layer,
+    run::{Error, Result, Run},
+    solve::naive::Retrograde,
+};
+
+/// The starts that have the `fixed` heaps, and then one of each size in `last`.
+#[derive(Clone, Debug)]
+pub struct Starts {
+    fixed: Vec<u64>,
+    last: RangeInclusive<u64>,
+}
+
+impl Starts {
+    /// Refuses an empty range.
+    pub fn new(fixed: &[u64], last: RangeInclusive<u64>) -> Result<Self> {
+        if last.is_empty() {
+            let (low, high) = last.into_inner();
+            return Err(Error::input(format!("the range {low}..{high} is empty; write {high}..{low}")));
+        }
+        Ok(Self { fixed: fixed.to_vec(), last })
+    }
+
+    /// Each start, in order.
+    pub fn iter(&self) -> impl Iterator<Item = Vec<u64>> {
+        self.last.clone().map(|last| self.with(last))
+    }
+
+    fn with(&self, last: u64) -> Vec<u64> {
+        [&self.fixed[..], &[last]].concat()
+    }
+
+    /// A solver for these starts, unless play from one can cycle or is sure to be over a limit.
+    pub fn solver(&self, game: HeapGame, run: &Run) -> Result<Retrograde<HeapGame>> {
+        let (low, high) = (*self.last.start(), *self.last.end());
+        for heaps in [self.with(high), self.with(low)] {
+            game.check_start(&heaps)?;
+            let positions = game.fewest_positions(&heaps).max((high - low + 1) as f64);
+            Retrograde::require_memory(&game, &heaps, positions, run)?;
+        }
+        Ok(Retrograde::new(game, run))
+    }
+
+    /// For each layer that has a start, the sizes of the last heap that are in it, as runs.
+    pub fn layers(&self, solver: &mut Retrograde<HeapGame>) -> Result<BTreeMap<Layer, Vec<RangeInclusive<u64>>>> {
+        let mut layers = BTreeMap::<_, Vec<RangeInclusive<u64>>>::new();
+        for last in self.last.clone() {
+            let runs = layers.entry(Layer(solver.solve(&self.with(last))?.plies)).or_default();
+            match runs.last_mut() {
+                Some(run) if run.end() + 1 == last => *run = *run.start()..=last,
+                _ => runs.push(last..=last),
+            }
+        }
+        Ok(layers)
+    }
+}
