@@ -56,9 +56,12 @@ fn main() -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
     // The answers before the failure still count, and the failure is the error to report.
     let _ = output::flush();
-    if let Some(Reported(kind)) = error.downcast_ref() {
-        return exit_code(*kind).into();
+    let reported = error.downcast_ref().map(|&Reported(kind)| kind);
+    let kind = reported.or_else(|| error.downcast_ref().map(Error::kind));
+    if kind == Some(ErrorKind::Interrupted) {
+        progress.report_interruption();
+    } else if reported.is_none() {
+        output::warn(format_args!("error: {error:#}"));
     }
-    output::warn(format_args!("error: {error:#}"));
-    error.downcast_ref().map_or(1, |error: &Error| exit_code(error.kind())).into()
+    kind.map_or(1, exit_code).into()
 }

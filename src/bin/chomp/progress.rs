@@ -58,9 +58,9 @@ impl Progress {
         progress
     }
 
-    /// From now on the command keeps a checkpoint, and Ctrl-C says so.
-    pub fn set_resumable(&self) {
-        self.resumable.store(true, Relaxed);
+    /// Whether the command is keeping a checkpoint, so that Ctrl-C says how to resume.
+    pub fn set_resumable(&self, resumable: bool) {
+        self.resumable.store(resumable, Relaxed);
     }
 
     /// Says, once, that Ctrl-C stopped the command.

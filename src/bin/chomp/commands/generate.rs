@@ -76,7 +76,9 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         generator = generator.extend_from(table);
     }
     let (path, started) = (args.output.unwrap_or_else(|| generator.file_name()), Instant::now());
+    progress.set_resumable(true);
     let generated = generator.settings(args.machine.settings(progress)?).write(&path)?;
+    progress.set_resumable(false);
     let info = generated.table.info()?;
     progress.clear();
     if args.json {
@@ -86,6 +88,8 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         }
         return Ok(output::line(object)?);
     }
-    output::line(format_args!("Wrote {} in {:.2} s", path.display(), started.elapsed().as_secs_f64()))?;
+    let (seconds, start) =
+        (started.elapsed().as_secs_f64(), if generated.resumed { ", from a checkpoint" } else { "" });
+    output::line(format_args!("Wrote {} in {seconds:.2} s{start}", path.display()))?;
     Ok(info::print_text(&info)?)
 }
