@@ -7,7 +7,7 @@
 //!
 //! Whatever has two likely meanings is refused, with both in the message.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "internal")]
 pub mod file;
 mod list;
 mod number;
