@@ -20,6 +20,14 @@ pub struct Ran {
     pub stderr: String,
 }
 
+impl Ran {
+    pub fn of(command: Command, input: impl Into<Vec<u8>>) -> Self {
+        let output = assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
 impl Desk {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
@@ -37,6 +45,22 @@ impl Desk {
         std::fs::write(self.path(name), bytes).unwrap();
     }
 
+    /// The names of the files on the desk, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// A shell line of `before`, such as `ulimit -f 8 && exec`, then `chomp`, then `args`.
+    pub fn command_in_shell(&self, before: &str, args: &str) -> Command {
+        let mut command = Command::new("sh");
+        let line = format!("{before} \"$0\" {args}");
+        command.current_dir(self.0.path()).args(["-c", &line, env!("CARGO_BIN_EXE_chomp")]);
+        command
+    }
+
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_chomp"));
         command.current_dir(self.0.path()).args(args.split_whitespace());
@@ -48,9 +72,7 @@ impl Desk {
     }
 
     pub fn run_with_input(&self, args: &str, input: impl Into<Vec<u8>>) -> Ran {
-        let output = assert_cmd::Command::from_std(self.command(args)).write_stdin(input).output().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Ran { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Ran::of(self.command(args), input)
     }
 
     /// The output of a run that must succeed.
