@@ -125,8 +125,8 @@ fn bad_input_and_limits_are_named() {
         ("box 3x3x3 --depth 2", 2, "add --explain"),
         ("box 3x0x3", 2, "not a box"),
         ("box 5x5x5 --memory 8G", 3, "2.7e8 positions"),
-        ("box 64x64", 3, "2.4e37 positions"),
-        ("box 100x100x100", 3, "4096 cells"),
+        ("box 22x22", 3, "2.1e12 positions"),
+        ("box 100x100x100", 3, "512 cells"),
     ] {
         desk.fails(&format!("game {args}"), code, cause);
     }

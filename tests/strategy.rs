@@ -101,6 +101,7 @@ fn a_thin_position_is_solved_from_the_diagrams_beneath_it() {
         assert_eq!(desk.json(&format!("probe {text} --values depth"))[0]["plies"], solution.plies);
         assert_eq!(desk.json(&format!("probe {text} --values grundy"))[0]["grundy"], solution.grundy);
     }
+    desk.fails("probe 100000,2,1,1 --values depth --memory 1M", 3, "--memory");
     desk.fails("probe 40x41", 3, "cannot be ranked");
 }
 

@@ -45,7 +45,8 @@ fn generate(desk: &Desk, board: &str, kind: Values, options: &str) -> Vec<u8> {
 #[test]
 fn a_reader_written_from_the_format_page_finds_the_values() {
     let (desk, solved) = (Desk::new(), oracle("3x5".parse().unwrap()).unwrap());
-    for (kind, last_of_2x200) in [(Values::Depth, 399), (Values::Grundy, 299)] {
+    let published = [(Values::Depth, 399, 0xd255_2e10_9d0a_7435), (Values::Grundy, 299, 0xa0d3_196b_9860_a7a0)];
+    for (kind, last_of_2x200, published_digest) in published {
         let value = |&(_, solution): &(_, Solution)| {
             (if kind == Values::Depth { solution.plies } else { solution.grundy }) as u16
         };
@@ -53,7 +54,7 @@ fn a_reader_written_from_the_format_page_finds_the_values() {
         assert_eq!(read_by_the_page(&generate(&desk, "5x3", kind, "")).0, expected);
 
         let (all, digest) = read_by_the_page(&generate(&desk, "2x200", kind, ""));
-        assert_eq!((all.len(), all[all.len() - 1]), (20_301, last_of_2x200));
+        assert_eq!((all.len(), all[all.len() - 1], digest), (20_301, last_of_2x200, published_digest));
         assert_eq!(desk.json("info made.chomp")[0]["values_digest"], format!("{digest:016x}"));
     }
 }

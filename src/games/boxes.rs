@@ -8,8 +8,8 @@ use crate::{
     solve::naive::{Game, Retrograde},
 };
 
-/// Every position lists a move for each cell, so boxes past this are out of reach anyway.
-const MAX_CELLS: u64 = 4096;
+/// Each cell is a move that copies the position, so even a thin box past this takes hours.
+const MAX_CELLS: u64 = 512;
 /// A box of 2×2×…×2 has over 10^12 positions from seven dimensions on.
 const MAX_SIDES: usize = 12;
 

@@ -157,7 +157,11 @@ impl Prober {
         run.check_cancelled()?;
         let (first, fallback) = Method::choose(position, self.values)?;
         match (self.keep(position, first), fallback) {
-            (Err(refusal), Some(method)) if refusal.kind() == ErrorKind::Limit => self.keep(position, method),
+            (Err(refusal), Some(method)) if refusal.kind() == ErrorKind::Limit => {
+                // If both are refused, the cheaper method's refusal is the easier to remedy.
+                self.keep(position, method)
+                    .map_err(|error| if error.kind() == ErrorKind::Limit { refusal } else { error })
+            }
             (result, _) => result,
         }?;
         question(&self.solved[self.solved.len() - 1])
