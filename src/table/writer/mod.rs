@@ -178,7 +178,10 @@ impl TableWriter {
 impl Drop for TableWriter {
     fn drop(&mut self) {
         // A header with no block is only litter, and a work file that is left empty removes itself.
-        if let (Target::Work(work), true) = (&self.target, self.index.is_empty()) {
+        // The index cannot tell: an append that failed may have written whole blocks.
+        if let Target::Work(work) = &self.target
+            && work.file.metadata().is_ok_and(|found| found.len() <= HEADER_BYTES as u64)
+        {
             let _ = work.file.set_len(0);
         }
     }
