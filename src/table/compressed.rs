@@ -1,27 +1,140 @@
-//! Blocks of the compressed layout: the gaps between P ranks, in byte planes under zstd.
+//! Blocks of the compressed layout: the gaps between rising P ranks.
+//!
+//! The size of a gap is predictable and its low bits are not. So each gap is split into a *class*,
+//! one byte for its three highest bits and their place, and the `shift` bits below those:
+//!
+//! ```text
+//! shift = max(bit length of gap, 3) − 3        class = 4·shift + (gap >> shift)
+//!
+//! | n, 2 bytes | a zstd frame of the classes, n bytes | the low bits, lowest first, zero-padded |
+//! ```
 
-use std::ops::Range;
+use std::{cell::RefCell, io, ops::Range};
+
+use zstd::{
+    bulk::{Compressor, Decompressor},
+    zstd_safe::{CParameter, ParamSwitch},
+};
 
 use super::Fault;
 use crate::run::{Error, Result};
 
-/// P-positions in every block but the last.
+/// P-positions in every block but the last. A look-up unpacks one block.
 pub const BLOCK_RANKS: usize = 4096;
+/// The low bits move in pieces that, with a byte's spare bits, fit one word.
+const PIECE_BITS: u32 = 56;
+/// Classes seldom repeat in runs, so this level hardly looks for any, and leaves them to Huffman.
+const LEVEL: i32 = -1000;
 
-/// The payload for rising `ranks`. The first is the block's key.
+thread_local! {
+    // Making a context costs as much as a block does.
+    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
+    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
+}
+
+/// The payload for up to [`BLOCK_RANKS`] rising `ranks`. The first is the block's key.
+#[inline(always)]
 pub fn encode(ranks: &[u64]) -> Result<Vec<u8>> {
-    let gaps: Vec<u8> = ranks.windows(2).flat_map(|pair| (pair[1] - pair[0]).to_le_bytes()).collect();
-    zstd::bulk::compress(&gaps, 1).map_err(|error| Error::limit(error.to_string()))
+    let (mut classes, mut low_bits) = ([0; BLOCK_RANKS], [0; 8 * BLOCK_RANKS + 8]);
+    let (mut word, mut bits) = (0, 0);
+    let mut put = |piece: u64, length: u32| {
+        let (byte, spare) = (bits / 8 % (8 * BLOCK_RANKS), bits as u32 % 8);
+        word |= piece << spare;
+        low_bits[byte..byte + 8].copy_from_slice(&u64::to_le_bytes(word));
+        word >>= (spare + length) & !7;
+        bits += length as usize;
+    };
+    for (class, pair) in classes.iter_mut().zip(ranks.windows(2)) {
+        let gap = pair[1] - pair[0];
+        let shift = (gap | 4).ilog2() - 2;
+        *class = (4 * shift + (gap >> shift) as u32) as u8;
+        let low = gap & !(!0 << shift);
+        if shift <= PIECE_BITS {
+            put(low, shift);
+        } else {
+            put(low & !(!0 << PIECE_BITS), PIECE_BITS);
+            put(low >> PIECE_BITS, shift - PIECE_BITS);
+        }
+    }
+    let frame =
+        pack(&classes[..ranks.len() - 1]).map_err(|error| Error::limit(format!("cannot compress a block: {error}")))?;
+    Ok([&(frame.len() as u16).to_le_bytes(), &frame[..], &low_bits[..bits.div_ceil(8)]].concat())
+}
+
+fn pack(classes: &[u8]) -> io::Result<Vec<u8>> {
+    COMPRESSOR.with_borrow_mut(|compressor| {
+        compressor.set_parameter(CParameter::CompressionLevel(LEVEL))?;
+        compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
+        compressor.compress(classes)
+    })
 }
 
 /// Appends the P ranks of the block that covers `span`.
 pub fn decode(payload: &[u8], span: Range<u64>, ranks: &mut Vec<u64>) -> Result<(), Fault> {
-    let gaps = zstd::bulk::decompress(payload, BLOCK_RANKS * 8).map_err(|_| "does not unpack")?;
-    let mut rank = span.start;
+    let (length, rest) = payload.split_first_chunk().ok_or("is too short")?;
+    let (frame, low_bits) = rest.split_at_checked(u16::from_le_bytes(*length).into()).ok_or("is too short")?;
+    let mut classes = [0; BLOCK_RANKS - 1];
+    let count = DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress_to_buffer(frame, &mut classes[..]));
+    let classes = &classes[..count.map_err(|_| "does not unpack")?];
+    let shift_of = |class: u8| u32::from(class / 4).saturating_sub(1);
+    let bits: u32 = classes.iter().map(|&class| shift_of(class)).sum();
+    let is_class = |sound: bool, class: &u8| sound & (1..252).contains(class);
+    if !classes.iter().fold(true, is_class) || bits.div_ceil(8) as usize != low_bits.len() {
+        return Err("has gaps that do not fit its length");
+    }
+
+    let padded = [low_bits, &[0; 16]].concat();
+    let (mut rank, mut at, mut overflowed) = (span.start, 0, false);
+    let bits_at = |at: u32| {
+        let words = padded[at as usize / 8..].first_chunk().copied().unwrap_or_default();
+        (u128::from_le_bytes(words) >> (at % 8)) as u64
+    };
     ranks.push(rank);
-    for gap in super::header::words(&gaps) {
-        rank += gap;
-        ranks.push(rank);
+    ranks.extend(classes.iter().map(|&class| {
+        let shift = shift_of(class);
+        let gap = u64::from(u32::from(class) - 4 * shift) << shift | bits_at(at) & !(!0 << shift);
+        let (next, carried) = rank.overflowing_add(gap);
+        (rank, at, overflowed) = (next, at + shift, overflowed | carried);
+        rank
+    }));
+    if overflowed || rank >= span.end || bits_at(bits) != 0 {
+        return Err("runs past its ranks");
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn unpack(payload: &[u8], span: Range<u64>) -> Result<Vec<u64>, Fault> {
+        let mut ranks = Vec::new();
+        decode(payload, span, &mut ranks).map(|()| ranks)
+    }
+
+    #[test]
+    fn gaps_of_every_size_come_back() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for (count, most_bits) in [(1, 1), (2, 63), (3, 62), (9, 60), (100, 1), (BLOCK_RANKS, 12), (BLOCK_RANKS, 51)] {
+            for _ in 0..50 {
+                let mut rank = 0;
+                let mut step = |_| {
+                    let bits = if random.bool() { most_bits } else { random.u32(1..=most_bits) };
+                    rank += random.u64(1..1 << bits);
+                    rank
+                };
+                let ranks: Vec<u64> = (0..count).map(&mut step).collect();
+                assert_eq!(unpack(&encode(&ranks).unwrap(), ranks[0]..rank + 1), Ok(ranks));
+            }
+        }
+    }
+
+    #[test]
+    fn a_block_that_does_not_fit_its_ranks_is_a_fault() {
+        let payload = encode(&[1, 5, 700, 90_000]).unwrap();
+        assert!(unpack(&payload, 1..90_000).is_err());
+        assert!(unpack(&payload, u64::MAX - 9..u64::MAX).is_err());
+        assert!(unpack(&[&payload[..], &[0]].concat(), 1..90_001).is_err());
+        (0..payload.len()).for_each(|length| assert!(unpack(&payload[..length], 1..90_001).is_err()));
+    }
 }

@@ -220,7 +220,7 @@ impl<'a, S: Simd> Kernel<'a, S> {
         carry.fill(0);
         let (out, mut count) = (found.room(width + 1), 0);
         // The carry is full outside `lowest..end`.
-        let (mut lowest, mut end, mut start) = (0, width + 1, self.sizes.starts(2)[first_child]);
+        let (lowest, mut end, mut start) = (0, width + 1, self.sizes.starts(2)[first_child]);
         for v in first_child..=width {
             let (mut index, stop) = (lowest / BITS, end.min(v + 1));
             while index * BITS < stop {
