@@ -2,8 +2,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Generator, outcomes, three_rows};
 use crate::{
-    position::Board,
-    query::{Table, openings::VisitOpenings},
+    position::{Board, three_rows::Row},
+    query::{Table, openings::VisitOpenings, three_rows::ThreeRowTable},
     run::{Error, Result, Run, Settings},
     table::{Engine, Values},
 };
@@ -44,6 +44,31 @@ impl Source {
                     "{name} holds no {values} values; `chomp generate {board} --values {values}` makes them"
                 )))
             }
+        }
+    }
+
+    /// Visits every row of a three-row source, in order. For a board, no table is kept.
+    pub fn for_each_row(&self, settings: &Settings, visit: &mut (dyn FnMut(&Row) -> Result<()> + Send)) -> Result<()> {
+        self.settle_rows(settings, visit).map(|_| ())
+    }
+
+    /// As [`Self::for_each_row`]. Those rows hold every P-position whose first row is shorter than the result.
+    pub fn settle_rows(&self, settings: &Settings, visit: &mut dyn FnMut(&Row) -> Result<()>) -> Result<u64> {
+        match *self {
+            Self::File(ref path) => {
+                let table = Table::open_with(path, settings)?;
+                let rows = ThreeRowTable::of(&table)?;
+                rows.for_each_row(visit).and_then(|()| rows.horizon())
+            }
+            Self::Board(board) => three_rows::for_each_row(board, None, &Run::new(settings)?, visit),
+        }
+    }
+
+    /// The source's board.
+    pub fn board(&self) -> Result<Board> {
+        match *self {
+            Self::File(ref path) => Ok(Table::open(path)?.board()),
+            Self::Board(board) => Ok(board),
         }
     }
 

@@ -5,6 +5,7 @@ mod diagram;
 mod moves;
 pub mod notation;
 mod rank;
+pub mod three_rows;
 
 pub use board::Board;
 pub use diagram::Position;

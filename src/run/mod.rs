@@ -2,6 +2,7 @@
 
 mod budget;
 mod cpu;
+mod duration;
 mod error;
 pub(crate) mod mapping;
 mod observer;
@@ -9,6 +10,7 @@ mod settings;
 
 pub use budget::{format_bytes, parse_bytes};
 pub use cpu::{Cpu, CpuPath, Level};
+pub use duration::format_duration;
 pub use error::{Error, ErrorKind, Result};
 pub use observer::Observer;
 pub use settings::{Run, Settings};

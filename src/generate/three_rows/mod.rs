@@ -1,16 +1,87 @@
-//! Makes tables of three_rows.
+//! Joins the three-row sweep to a table, or to a visitor of its rows.
 
+mod recorder;
+mod start;
+
+use std::time::Duration;
+
+use self::recorder::Recorder;
 use super::{Finished, Job};
-use crate::run::{Error, Result};
+use crate::{
+    position::{
+        Board,
+        three_rows::{Row, last_row},
+    },
+    query::{openings::VisitOpenings, three_rows::OpeningFinder},
+    run::{Cpu, Result, Run, format_duration},
+    solve::three_rows::{Sweep, Tuning, Watch, cells_before, memory_bytes},
+};
 
-pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
-    Err(Error::limit(format!("{} is not built yet", job.spec)))
+/// A run that should take longer says so first.
+const ANNOUNCED_TIME: Duration = Duration::from_secs(30);
+/// Checkpoints are at most this many columns apart, which bounds a replay.
+const LONGEST_INTERVAL: u32 = 8192;
+/// What a row's state takes in a checkpoint, once compressed.
+const BYTES_PER_STATE: u64 = 4;
+
+/// Small tables have close checkpoints, for quick probes. They do not depend on the last row, so
+/// a table shares its first ones with every longer table.
+fn next_checkpoint(column: u32) -> u32 {
+    column + ((1 << column.max(1).ilog2()) / 16).clamp(256, LONGEST_INTERVAL)
 }
 
-pub(super) fn for_each_opening(
-    board: crate::Board,
-    _run: &crate::run::Run,
-    _visit: &mut crate::query::openings::VisitOpenings<'_>,
-) -> Result<()> {
-    Err(Error::limit(format!("{board} is not built yet")))
+pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
+    let (board, run) = (job.spec.board, job.run);
+    let last_row = plan(board, run)?;
+    let writer = job.writer()?;
+    let cells = cells_before(u32::MAX, last_row);
+    writer.require_disk(BYTES_PER_STATE * (cells / u64::from(LONGEST_INTERVAL) + 8 * u64::from(last_row)))?;
+    let (mut sweep, mut recorder, resumed) = start::start(job, last_row, writer)?;
+    begin(board, &sweep, last_row, run);
+    while !sweep.is_done() {
+        sweep.advance(next_checkpoint(sweep.column()), None, run)?;
+        recorder.record(&mut sweep, run)?;
+    }
+    Ok(Finished { container: Recorder::finish(recorder, &sweep)?, resumed })
+}
+
+/// Sweeps `board` with no table, and returns its horizon.
+pub(crate) fn for_each_row(
+    board: Board,
+    watch: Option<&dyn Watch>,
+    run: &Run,
+    visit: &mut dyn FnMut(&Row) -> Result<()>,
+) -> Result<u64> {
+    let last_row = plan(board, run)?;
+    let mut sweep = Sweep::new(last_row, Tuning::default());
+    begin(board, &sweep, last_row, run);
+    while !sweep.is_done() {
+        sweep.advance(next_checkpoint(sweep.column()), watch, run)?;
+        sweep.take_proved().iter().try_for_each(&mut *visit)?;
+    }
+    Ok(sweep.horizon().into())
+}
+
+pub(super) fn for_each_opening(board: Board, run: &Run, visit: &mut VisitOpenings<'_>) -> Result<()> {
+    let mut finder = OpeningFinder::new(board, visit);
+    let horizon = for_each_row(board, None, run, &mut |row| finder.add(row))?;
+    finder.finish(horizon)
+}
+
+/// The last row of `board`, if its sweep fits.
+fn plan(board: Board, run: &Run) -> Result<u32> {
+    let last_row = last_row(board)?;
+    run.require_memory(board, memory_bytes(last_row, 1)).map(|()| last_row)
+}
+
+fn begin(board: Board, sweep: &Sweep, last_row: u32, run: &Run) {
+    let cells = cells_before(u32::MAX, last_row).saturating_sub(cells_before(sweep.column(), last_row));
+    // As measured for docs/performance.md.
+    let nanoseconds = if run.cpu().cpu() == Cpu::Portable { 1.0 } else { 0.3 };
+    let time = Duration::from_secs_f64(cells as f64 * nanoseconds / 1e9 / run.threads() as f64);
+    if time > ANNOUNCED_TIME {
+        let (cells, time) = (cells as f64, format_duration(time));
+        run.observer().notice(&format!("{board}: {cells:.1e} values to find, which will take about {time}"));
+    }
+    run.observer().begin(&format!("solving {board}"), cells);
 }

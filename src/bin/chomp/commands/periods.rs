@@ -1,10 +1,98 @@
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
-use crate::progress::Progress;
+use chomp_tablebase::{
+    Result,
+    internal::{
+        generate::Source,
+        position::three_rows::Row,
+        report::periods::{Extremes, Line, Summary},
+    },
+};
+use serde_json::{Value, json};
 
+use crate::{options::Machine, output, progress::Progress};
+
+/// Three rows: list where each row r ends, or its proved period
+///
+/// The columns are r, first_p = f(r,r), period (0 if the row ends), q (where it ends, or where its
+/// period starts) and offsets (one period of p - q, from there on).
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:\n  chomp periods 3x10000 --min-period 3\n  chomp periods 3x10000 --summary")]
+pub struct Args {
+    /// A three-row table, or a board to solve on the spot
+    source: PathBuf,
+    /// Count the rows of each period, and give the extreme distances from the conjectured lines
+    #[arg(long)]
+    summary: bool,
+    /// Only rows whose period is at least this
+    #[arg(long, value_name = "K", default_value_t = 0, conflicts_with = "summary")]
+    min_period: usize,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: Machine,
+}
 
-pub fn run(_args: Args, _progress: &Arc<Progress>) -> anyhow::Result<()> {
-    anyhow::bail!("`periods` is not built yet")
+pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    let (source, settings) = (Source::parse(&args.source)?, args.machine.settings(progress)?);
+    if args.summary {
+        let mut summary = Summary::default();
+        source.for_each_row(&settings, &mut |row| {
+            summary.add(row);
+            Ok(())
+        })?;
+        progress.clear();
+        return Ok(if args.json { output::line(summary_json(&summary)) } else { print_summary(&summary) }?);
+    }
+    // The header waits for the first row, so that a refusal prints nothing.
+    let mut header = (!args.json).then_some("r,first_p,period,q,offsets");
+    Ok(source.for_each_row(&settings, &mut |row| {
+        header.take().map(output::line).transpose()?;
+        if row.ending.offsets().len() >= args.min_period { print_row(row, args.json) } else { Ok(()) }
+    })?)
+}
+
+fn print_row(Row { r, first, ending, .. }: &Row, as_json: bool) -> Result<()> {
+    let (period, q, offsets) = (ending.offsets().len(), ending.column(), ending.offsets());
+    if as_json {
+        return output::line(json!({"r": r, "first_p": first, "period": period, "q": q, "offsets": offsets}));
+    }
+    let offsets: Vec<String> = offsets.iter().map(u64::to_string).collect();
+    output::line(format_args!("{r},{first},{period},{q},{}", offsets.join(" ")))
+}
+
+fn extremes_json(line: Line, Extremes { least, greatest }: &Extremes) -> Value {
+    json!({"line": line.name(), "least": least.0, "least_r": least.1, "greatest": greatest.0, "greatest_r": greatest.1})
+}
+
+fn summary_json(summary: &Summary) -> Value {
+    let periods = summary.periods.iter();
+    let periods =
+        periods.map(|(period, count)| json!({"period": period, "rows": count.rows, "first_r": count.first_row}));
+    let decades = summary.by_decade.iter().map(|(&(decade, line), extremes)| {
+        let mut object = extremes_json(line, extremes);
+        object["from_r"] = 10u64.pow(decade).into();
+        object["to_r"] = (10u64.pow(decade + 1) - 1).min(summary.max_r).into();
+        object
+    });
+    json!({
+        "max_r": summary.max_r,
+        "periods": periods.collect::<Value>(),
+        "distances": summary.extremes.iter().map(|(&line, extremes)| extremes_json(line, extremes)).collect::<Value>(),
+        "distances_by_decade": decades.collect::<Value>(),
+    })
+}
+
+fn print_summary(summary: &Summary) -> Result<()> {
+    output::line(format_args!("Rows 1 to {}\n\n{:>6} {:>10} {:>10}", summary.max_r, "period", "rows", "first r"))?;
+    for (&period, count) in &summary.periods {
+        let period = if period == 0 { "ends".to_owned() } else { period.to_string() };
+        output::line(format_args!("{period:>6} {:>10} {:>10}", count.rows, count.first_row))?;
+    }
+    output::line(format_args!("\n{:<28} {:>8} {:>10} {:>9} {:>10}", "distance", "least", "at r", "greatest", "at r"))?;
+    for (line, Extremes { least: (least, least_r), greatest: (most, most_r) }) in &summary.extremes {
+        output::line(format_args!("{:<28} {least:>8.4} {least_r:>10} {most:>9.4} {most_r:>10}", line.formula()))?;
+    }
+    output::line("\nEach period is proved. That the distances stay bounded is a conjecture.")
 }

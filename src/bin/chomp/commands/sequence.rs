@@ -1,10 +1,38 @@
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
-use crate::progress::Progress;
+use chomp_tablebase::internal::{generate::Source, report::sequence::Sequence};
+use serde_json::json;
 
+use crate::{options::Machine, output, progress::Progress};
+
+/// Print an OEIS sequence of three-row Chomp as a b-file, as far as a source settles it
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Sequences:
+  A029899  how many P-positions have p <= n
+  A029900  f(q,q), the p of the P-position (p,q,q)
+  A029901  the p of the P-positions (p,p,r), sorted
+  A029902  their r, sorted
+  A069001  the Grundy value of 3xn
 
-pub fn run(_args: Args, _progress: &Arc<Progress>) -> anyhow::Result<()> {
-    anyhow::bail!("`sequence` is not built yet")
+Examples:
+  chomp sequence A029900 3x1000
+  chomp sequence A069001 3x100")]
+pub struct Args {
+    /// The sequence's number
+    name: String,
+    /// A three-row table, or a board to solve on the spot
+    source: PathBuf,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    let (sequence, source): (Sequence, _) = (args.name.parse()?, Source::parse(&args.source)?);
+    Ok(sequence.for_each_term(&source, &args.machine.settings(progress)?, &mut |index, value| match args.json {
+        true => output::line(json!({"n": index, "value": value})),
+        false => output::line(format_args!("{index} {value}")),
+    })?)
 }

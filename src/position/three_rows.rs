@@ -1,0 +1,165 @@
+//! The shape of three-row Chomp, which its solver, its tables and its checker all speak of.
+//!
+//! A position is (p, q, r), with p ≥ q ≥ r. For each *column* q and *row* r at most one p is P:
+//! the *value* f(q, r). docs/three-rows.md gives the recurrence.
+
+use std::ops::Range;
+
+use super::Board;
+use crate::run::{Error, Result};
+
+/// The longest third row. Up to it, every value before a row's ending fits 32 bits.
+pub const MAX_R: u64 = 100_000_000;
+
+/// The longest third row that a board with a side of 3 stands for.
+pub fn last_row(board: Board) -> Result<u32> {
+    let long_side = match (board.rows(), board.cols()) {
+        (3, side) | (side, 3) => side,
+        _ => return Err(Error::input(format!("{board} is not a three-row board; name one like 3x1000"))),
+    };
+    if long_side > MAX_R {
+        return Err(Error::limit(format!("{board} is over the limit of the three-rows engine, 3x{MAX_R}")));
+    }
+    Ok(long_side as u32)
+}
+
+/// How the values of one row start and end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// The length of the third row.
+    pub r: u64,
+    /// f(r, r), on the *diagonal*.
+    pub first: u64,
+    /// What becomes of the row.
+    pub ending: Ending,
+    /// Every value before the ending's column is below this.
+    pub reach: u64,
+}
+
+/// What becomes of a row. By Byrnes' theorem there is no third way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// (q, q, r) is P, so no position with a longer second row is.
+    Ends {
+        /// The last column with a value.
+        q: u64,
+    },
+    /// f(q, r) − q repeats for ever.
+    Periodic {
+        /// The first column from which it does.
+        start: u64,
+        /// One least period of f(q, r) − q, from `start` on.
+        offsets: Vec<u64>,
+    },
+}
+
+impl Ending {
+    /// The first column that the ending answers for.
+    pub fn column(&self) -> u64 {
+        let (Self::Ends { q: column } | Self::Periodic { start: column, .. }) = *self;
+        column
+    }
+
+    /// One period of offsets; none where the row ends.
+    pub fn offsets(&self) -> &[u64] {
+        match self {
+            Self::Ends { .. } => &[],
+            Self::Periodic { offsets, .. } => offsets,
+        }
+    }
+
+    /// The value in a column from [`Self::column`] on.
+    pub fn value(&self, q: u64) -> Option<u64> {
+        match self {
+            Self::Ends { q: end } => (q == *end).then_some(q),
+            Self::Periodic { start, offsets } => Some(q + offsets[((q - start) % offsets.len() as u64) as usize]),
+        }
+    }
+
+    /// The column, from [`Self::column`] on, whose value is `p`. A row has no value twice.
+    pub fn column_of(&self, p: u64) -> Option<u64> {
+        let offsets = if self.offsets().is_empty() { &[0] } else { self.offsets() };
+        let mut columns = offsets.iter().filter_map(|&offset| p.checked_sub(offset));
+        columns.find(|&q| q >= self.column() && self.value(q) == Some(p))
+    }
+}
+
+/// The values that a row may still take: those off the diagonal below `low`, the `holes`, and all
+/// from `high` on.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FreeValues {
+    /// Where the listed part starts.
+    pub low: u32,
+    /// Where it ends.
+    pub high: u32,
+    /// The free values in it, rising. Those that the columns have passed are left out.
+    pub holes: Vec<u32>,
+}
+
+/// The state of a row, written out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ListedRow {
+    /// Which row.
+    pub r: u32,
+    /// What it may still take.
+    pub free: FreeValues,
+    /// The column where it ended, if it has.
+    pub ended: Option<u32>,
+}
+
+/// The states of consecutive rows before some column.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RowStates {
+    /// The row of the first word.
+    pub first_row: u32,
+    /// For each row, two windows on its values as docs/format-three-rows.md lays them out, or
+    /// [`Self::LISTED`].
+    pub words: Vec<u64>,
+    /// The rows that no word holds, rising.
+    pub listed: Vec<ListedRow>,
+}
+
+impl RowStates {
+    /// The word of a row that is in `listed`.
+    pub const LISTED: u64 = u64::MAX;
+
+    /// The rows.
+    pub fn rows(&self) -> Range<u32> {
+        self.first_row..self.first_row + self.words.len() as u32
+    }
+
+    /// Takes out the rows before `r`.
+    pub fn take_before(&mut self, r: u32) -> Self {
+        let (first_row, r) = (self.first_row, r.clamp(self.first_row, self.rows().end));
+        self.first_row = r;
+        let words = self.words.drain(..(r - first_row) as usize).collect();
+        let listed = self.listed.drain(..self.listed.partition_point(|row| row.r < r)).collect();
+        Self { first_row, words, listed }
+    }
+
+    /// A copy of those of `rows` that are here.
+    pub fn slice(&self, rows: Range<u32>) -> Self {
+        let first_row = rows.start.clamp(self.first_row, self.rows().end);
+        let end = rows.end.clamp(first_row, self.rows().end);
+        let [from, to] = [first_row, end].map(|r| self.listed.partition_point(|row| row.r < r));
+        let words = self.words[(first_row - self.first_row) as usize..(end - self.first_row) as usize].to_vec();
+        Self { first_row, words, listed: self.listed[from..to].to_vec() }
+    }
+
+    /// Adds the next row.
+    pub fn push_listed(&mut self, row: ListedRow) {
+        self.words.push(Self::LISTED);
+        self.listed.push(row);
+    }
+
+    /// Adds the next rows.
+    pub fn extend(&mut self, next: &Self) {
+        self.words.extend_from_slice(&next.words);
+        self.listed.extend_from_slice(&next.listed);
+    }
+}
+
+/// ⌊n / √2⌋, exactly.
+pub fn over_root_two(n: u32) -> u32 {
+    (u64::from(n).pow(2) / 2).isqrt() as u32
+}

@@ -1,0 +1,148 @@
+//! Outcomes and winning moves. From (p, q, r), with f the value of a cell, a move leads to P when:
+//!
+//! ```text
+//! first row    (f(q, r), q, r)     or (a, a, r), where row r ends at a < q
+//! second row   (p, a, r), a ≥ r    or (p, a, a), a < r, with the value p
+//! third row    (p, q, b), b < r, with the value p
+//! ```
+
+use super::{ThreeRowTable, replay::Area, stored::holding};
+use crate::{
+    position::{
+        Move, Outcome, Position,
+        three_rows::{Ending, Row},
+    },
+    run::Result,
+    solve::three_rows::Cell,
+    table::three_rows::rows::{ending_extremes, first_extremes},
+};
+
+const INFINITE: u64 = Position::INFINITE;
+
+/// Whether (p, q, r) is P, or the cell that it is P if a replay finds.
+fn settle(row: &Row, p: u64, q: u64) -> Result<bool, Cell> {
+    match () {
+        // A finite second row has a value or lies past an end, and an infinite one can be cut to row 0.
+        () if p == INFINITE => Ok(q == INFINITE && row.r == 0),
+        () if q >= row.ending.column() => Ok(row.ending.value(q) == Some(p)),
+        () if q == row.r => Ok(row.first == p),
+        () if p >= row.reach || p == q => Ok(false),
+        () => Err([p, q, row.r].map(|length| length as u32)),
+    }
+}
+
+impl ThreeRowTable {
+    pub(crate) fn outcome(&self, position: &Position) -> Result<Outcome> {
+        self.outcomes(std::slice::from_ref(position)).swap_remove(0)
+    }
+
+    /// Reads each block of rows once, and replays each interval once.
+    pub(crate) fn outcomes(&self, positions: &[Position]) -> Vec<Result<Outcome>> {
+        let oriented: Vec<_> = positions.iter().map(|position| self.orient(position)).collect();
+        let mut answers: Vec<_> = oriented.iter().map(|found| found.clone().map(|_| Outcome::N)).collect();
+        let finite = |(index, found): (usize, &Result<([u64; 3], bool)>)| {
+            found.as_ref().ok().filter(|([.., r], _)| *r != INFINITE).map(|&([p, q, r], _)| (r as u32, p, q, index))
+        };
+        let mut asked: Vec<_> = oriented.iter().enumerate().filter_map(finite).collect();
+        asked.sort_unstable();
+
+        let block = |r: u32| holding(&self.stored.index.endings, r..r + 1).first().map(|piece| piece.block);
+        let mut doubtful = Vec::new();
+        for asked in asked.chunk_by(|a, b| block(a.0) == block(b.0)) {
+            let rows = self.stored.rows(asked[0].0..asked[asked.len() - 1].0 + 1);
+            for &(r, p, q, index) in asked {
+                match rows.as_ref().map(|rows| settle(&rows[(r - asked[0].0) as usize], p, q)) {
+                    Ok(Ok(is_p)) => answers[index] = Ok(Outcome::from_is_p(is_p)),
+                    Ok(Err(cell)) => doubtful.push((cell, index)),
+                    Err(error) => answers[index] = Err(error.clone()),
+                }
+            }
+        }
+        let right = self.confirm(doubtful.iter().map(|&(cell, _)| cell).collect());
+        for (cell, index) in doubtful {
+            let is_p = right.as_ref().map(|right| right.binary_search(&cell).is_ok());
+            answers[index] = is_p.map(Outcome::from_is_p).map_err(Clone::clone);
+        }
+        answers
+    }
+
+    pub(crate) fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
+        let (rows, transposed) = self.orient(position)?;
+        self.moves_from(rows, transposed)
+    }
+
+    pub(super) fn moves_from(&self, [p, q, r]: [u64; 3], transposed: bool) -> Result<Vec<Move>> {
+        // Each is a row, and the length that the move leaves it.
+        let mut bites = Vec::new();
+        bites.extend((q == INFINITE && r > 0).then_some((3, 0)));
+        if r != INFINITE {
+            let row = self.row(r)?;
+            let (value, third) = self.search_column(&row, p, q)?;
+            bites.extend(value.filter(|&value| value < p).map(|value| (1, value)));
+            bites.extend(third.map(|b| (3, b)));
+            if let Ending::Ends { q: end } = row.ending {
+                bites.extend((end < q).then_some((1, end)));
+            }
+            if p != INFINITE {
+                bites.extend(self.second_row(&row, p, q)?.filter(|&a| a < q).map(|a| (2, a)));
+            }
+        }
+        let bite =
+            |(row, left): (u64, u64)| if transposed { Move::new(left + 1, row) } else { Move::new(row, left + 1) };
+        let mut moves: Vec<Move> = bites.into_iter().map(bite).collect();
+        moves.sort_unstable();
+        Ok(moves)
+    }
+
+    /// The column whose value is `p`, on the diagonal before `row` or in `row`. There is at most
+    /// one. It may be left out unless it is before `q`.
+    fn second_row(&self, row: &Row, p: u64, q: u64) -> Result<Option<u64>> {
+        for piece in holding(&self.stored.index.firsts, 0..row.r as u32 + 1) {
+            if self.stored.read(piece.block, first_extremes)?.contains(&p) {
+                let mut firsts = piece.rows.clone().map(u64::from).zip(self.stored.firsts(piece.rows.clone())?);
+                if let Some((a, _)) = firsts.find(|&(a, first)| a <= row.r && u64::from(first) == p) {
+                    return Ok(Some(a));
+                }
+            }
+        }
+        row.ending.column_of(p).map_or_else(|| self.column_with(row, p, q), |a| Ok(Some(a)))
+    }
+
+    /// The value of `row` in column `q`, and the earlier row whose value there is `p`.
+    fn search_column(&self, row: &Row, p: u64, q: u64) -> Result<(Option<u64>, Option<u64>)> {
+        if q == INFINITE {
+            return Ok((None, None));
+        }
+        let (r, is_settled) = (row.r as u32, q >= row.ending.column() || q == row.r);
+        let mut value = if q >= row.ending.column() { row.ending.value(q) } else { is_settled.then_some(row.first) };
+        let (mut third, mut first_unsettled) = (None, None);
+        // No value is above q + r + 1, and one of q itself is an end.
+        for piece in holding(&self.stored.index.endings, 0..if p <= q + row.r { r } else { 0 }) {
+            let extremes = self.stored.read(piece.block, ending_extremes)?;
+            let may_hold = if p == q { extremes.columns.contains(&q) } else { extremes.offsets.contains(&(p - q)) };
+            if may_hold || p > q && first_unsettled.is_none() && q < *extremes.columns.end() {
+                let rows = piece.rows.start..piece.rows.end.min(r);
+                for (b, (ending, _)) in rows.clone().zip(self.stored.endings(rows)?) {
+                    if q < ending.column() {
+                        first_unsettled = first_unsettled.or((p > q).then_some(b));
+                    } else if ending.value(q) == Some(p) {
+                        third = Some(b.into());
+                    }
+                }
+            }
+        }
+        let first = first_unsettled.filter(|_| third.is_none()).unwrap_or(r);
+        let rows = first..r + u32::from(!is_settled);
+        if !rows.is_empty() {
+            let area = Area { rows, columns: q as u32..q as u32 + 1, values: 0..INFINITE };
+            for [found, _, b] in self.cells_in(&area)? {
+                if b == r {
+                    value = Some(found.into());
+                } else if u64::from(found) == p {
+                    third = Some(b.into());
+                }
+            }
+        }
+        Ok((value, third))
+    }
+}

@@ -1,0 +1,8 @@
+use std::time::Duration;
+
+/// An estimate of time for people to read, such as `40 minutes`.
+pub fn format_duration(time: Duration) -> String {
+    let units = [(86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes"), (1.0, "seconds")];
+    let unit = units.into_iter().find(|&(seconds, _)| time.as_secs_f64() >= 1.5 * seconds);
+    unit.map_or("a second".to_owned(), |(seconds, name)| format!("{:.0} {name}", time.as_secs_f64() / seconds))
+}

@@ -1,0 +1,111 @@
+//! The diagonal values f(a, a), which no later row may take.
+
+use std::sync::atomic::{
+    AtomicU32, AtomicU64, AtomicUsize,
+    Ordering::{Acquire, Relaxed, Release},
+};
+
+use crate::position::three_rows::FreeValues;
+
+/// The settled part of the diagonal. It only grows, so workers read it while one adds to it.
+pub(super) struct Diagonal {
+    bits: Vec<AtomicU64>,
+    /// The values off the diagonal, rising: the *gaps*.
+    gaps: Vec<AtomicU32>,
+    gap_count: AtomicUsize,
+}
+
+impl Diagonal {
+    /// The diagonal that starts with `firsts`, with room to grow to so many `rows`.
+    pub fn of(firsts: &[u32], rows: u32, slack: u32) -> (Self, Frontier) {
+        let (diagonal, mut frontier) = (Self::new(rows.max(firsts.len() as u32)), Frontier::new(slack));
+        firsts.iter().for_each(|&first| frontier.push(first, &diagonal));
+        (diagonal, frontier)
+    }
+
+    /// Room for `rows` values. No f(a, a) is above 2a + 1.
+    fn new(rows: u32) -> Self {
+        // No position has a first row of 0, so no row may take it.
+        let bits = (0..=rows / 32 + 1).map(|word| AtomicU64::new((word == 0).into())).collect();
+        Self { bits, gaps: (0..rows).map(|_| AtomicU32::new(0)).collect(), gap_count: AtomicUsize::new(0) }
+    }
+
+    /// The bits of the values from 64·`index` on.
+    #[inline(always)]
+    pub fn word(&self, index: usize) -> u64 {
+        self.bits.get(index).map_or(0, |word| word.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, value: u32) -> bool {
+        self.word(value as usize / 64) >> (value % 64) & 1 == 1
+    }
+
+    /// The gaps that are settled by now.
+    pub fn gaps(&self) -> Gaps<'_> {
+        Gaps(&self.gaps[..self.gap_count.load(Acquire)])
+    }
+
+    fn settle(&self, value: u32, is_gap: bool) -> Option<()> {
+        if is_gap {
+            let count = self.gap_count.load(Relaxed);
+            self.gaps.get(count)?.store(value, Relaxed);
+            self.gap_count.store(count + 1, Release);
+        } else {
+            self.bits.get(value as usize / 64)?.fetch_or(1 << (value % 64), Relaxed);
+        }
+        Some(())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Gaps<'a>(&'a [AtomicU32]);
+
+impl Gaps<'_> {
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    pub fn at(self, index: usize) -> u32 {
+        self.0[index].load(Relaxed)
+    }
+}
+
+/// The growing end of the diagonal.
+///
+/// Values far enough below the highest are settled. Nothing proves that no later one falls among
+/// them. If one does, settling stops, and every later row lists all that lies above it: slow, but exact.
+pub(super) struct Frontier {
+    /// What the next row to be born may take.
+    pub free: FreeValues,
+    pub firsts: Vec<u32>,
+    settled: u32,
+    slack: u32,
+}
+
+impl Frontier {
+    pub fn new(slack: u32) -> Self {
+        Self { free: FreeValues { low: 1, high: 1, holes: Vec::new() }, firsts: Vec::new(), settled: 1, slack }
+    }
+
+    /// Whether a value fell among the settled ones, so that [`Diagonal`] lacks it.
+    pub fn has_stray(&self) -> bool {
+        self.free.low < self.settled
+    }
+
+    pub fn push(&mut self, first: u32, diagonal: &Diagonal) {
+        self.firsts.push(first);
+        self.free.take(first, diagonal);
+        while !self.has_stray() && self.settled + self.slack < self.free.high {
+            let is_gap = self.free.holes.first() == Some(&self.settled);
+            if diagonal.settle(self.settled, is_gap).is_none() {
+                return;
+            }
+            self.free.holes.drain(..usize::from(is_gap));
+            self.settled += 1;
+            self.free.low = self.settled;
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The oldest rows, which end or become periodic, and the proof that lets them retire.
+//!
+//! Once the columns have passed a row's `low`, the diagonal no longer matters to it, and the
+//! recurrence is the same when columns and values are both shifted. So if the oldest rows are all
+//! in the states that they had a `stride` ago, shifted, and all that they saw of the retired rows
+//! repeats with that stride too, then by induction they repeat for ever.
+
+use std::collections::VecDeque;
+
+use super::{BAND, retired::Retired};
+use crate::{
+    position::three_rows::{Ending, FreeValues, ListedRow, over_root_two},
+    run::{Error, Result},
+};
+
+/// Rows come here this many columns before √2·r, in time to see where their periods start.
+const LEAD: u32 = 32;
+
+pub(super) struct EdgeRow {
+    pub row: ListedRow,
+    /// p − q, in the latest columns.
+    history: Vec<u32>,
+    /// The row at the snapshot, if the diagonal no longer mattered to it.
+    snapshot: Option<FreeValues>,
+    /// The least p − q that it examined since.
+    least_offset: u32,
+}
+
+impl EdgeRow {
+    pub fn new(row: ListedRow) -> Self {
+        Self { row, history: Vec::with_capacity(4 * BAND as usize), snapshot: None, least_offset: u32::MAX }
+    }
+
+    /// The row, and what is to see its steps.
+    #[inline(always)]
+    pub fn split(&mut self) -> (&mut ListedRow, impl FnMut(u32, u32, u32)) {
+        let see = |q: u32, p: u32, examined: u32| {
+            self.history.push(p - q);
+            self.least_offset = self.least_offset.min(examined.saturating_sub(q));
+        };
+        (&mut self.row, see)
+    }
+
+    fn repeats(&self, stride: u32) -> bool {
+        let free = &self.row.free;
+        self.snapshot.as_ref().is_some_and(|old| {
+            free.high == old.high + stride && free.holes.iter().copied().eq(old.holes.iter().map(|hole| hole + stride))
+        })
+    }
+
+    /// The ending of a row that repeats every `stride` columns, up to `column`.
+    fn tail(&self, column: u32, stride: usize) -> Result<Ending> {
+        let (offsets, r) = (&self.history, self.row.r);
+        let last = &offsets[offsets.len() - stride..];
+        let is_period = |&period: &usize| stride.is_multiple_of(period) && last[period..] == last[..stride - period];
+        let period = (1..stride).find(is_period).unwrap_or(stride);
+        let last_break = (0..offsets.len() - period).rfind(|&index| offsets[index] != offsets[index + period]);
+        let (first_column, start) = (column - offsets.len() as u32, last_break.map_or(0, |index| index + 1));
+        if last_break.is_none() && first_column != r {
+            return Err(Error::limit(format!(
+                "row {r} is periodic from column {first_column} or earlier, which is further before √2·r than \
+                 this release looks; please report this row"
+            )));
+        }
+        let offsets = offsets[start..start + period].iter().map(|&offset| offset.into()).collect();
+        Ok(Ending::Periodic { start: u64::from(first_column) + start as u64, offsets })
+    }
+}
+
+pub(super) struct Edge {
+    pub rows: VecDeque<EdgeRow>,
+    pub retired: Retired,
+    /// The first row that has not retired.
+    pub first_row: u32,
+    /// The endings of the next rows, where an earlier run proved them.
+    pub known: VecDeque<Ending>,
+    /// The row, ending and reach of those that were proved since this list was emptied.
+    pub proved: Vec<(u32, Ending, u32)>,
+    snapshot_column: u32,
+    /// How long to wait for a repeat. It doubles, so that any period is found in the end.
+    patience: u32,
+}
+
+impl Edge {
+    pub fn new(column: u32) -> Self {
+        let (rows, known, proved) = Default::default();
+        Self { rows, retired: Retired::new(), first_row: 0, known, proved, snapshot_column: column, patience: BAND }
+    }
+
+    /// The first row that is not at the edge in the band from `start`.
+    pub fn end(start: u32) -> u32 {
+        over_root_two(start + BAND + LEAD)
+    }
+
+    /// Retires every row that it can, once the columns before `column` are done.
+    pub fn retire(&mut self, column: u32) -> Result<()> {
+        let (stride, first_row) = (column - self.snapshot_column, self.first_row);
+        // A row that retires here took values during the stride, which the rows above it saw.
+        // They repeat only if it does.
+        let mut all_repeat = true;
+        let mut endings = Vec::new();
+        while let Some(oldest) = self.rows.front() {
+            all_repeat &= match oldest.row.ended {
+                Some(end) => end < self.snapshot_column,
+                None => oldest.repeats(stride) && self.retired.repeats(stride, oldest.least_offset),
+            };
+            let ending = match (self.known.front(), oldest.row.ended) {
+                (Some(known), _) if known.column() < column.into() => known.clone(),
+                (None, Some(end)) => Ending::Ends { q: end.into() },
+                (None, None) if all_repeat => oldest.tail(column, stride as usize)?,
+                _ => break,
+            };
+            if self.known.pop_front().is_none() {
+                let top = ending.offsets().iter().max().map(|top| (ending.column() + top) as u32);
+                self.proved.push((oldest.row.r, ending.clone(), top.unwrap_or(oldest.row.free.high)));
+            }
+            endings.push(ending);
+            self.rows.pop_front();
+            self.first_row += 1;
+        }
+        endings.iter().for_each(|ending| self.retired.add(ending));
+        if self.first_row > first_row || stride >= self.patience {
+            self.patience = if self.first_row > first_row { BAND } else { 2 * self.patience };
+            self.snapshot_column = column;
+            for EdgeRow { row, snapshot, least_offset, .. } in &mut self.rows {
+                *snapshot = (row.free.low <= column).then(|| row.free.clone());
+                *least_offset = u32::MAX;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,239 @@
+//! A sweep between two bands: how it starts, goes on, and gives up its results and its state.
+
+use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
+
+use super::{
+    BAND, Cell, Watch,
+    band::Tip,
+    diagonal::{Diagonal, Frontier},
+    edge::Edge,
+    lanes::dispatch,
+    pipeline::{Part, Passed, Pipeline, Plan},
+    windows::Margins,
+};
+use crate::{
+    position::three_rows::{Ending, ListedRow, Row, RowStates},
+    run::{Result, Run},
+};
+
+/// Choices that change the speed of a sweep and none of its results. Tests set them badly.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// Where the windows lie.
+    pub margins: Margins,
+    /// The rows that a worker hands on at a time.
+    pub segment_rows: u32,
+    /// How far below its highest value the diagonal is settled.
+    pub diagonal_slack: u32,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        // A segment and its queues fit the first-level cache. The diagonal keeps within 3 of its line.
+        Self { margins: Margins::STANDARD, segment_rows: 2048, diagonal_slack: 16 }
+    }
+}
+
+impl Tuning {
+    /// The word of `row` before `column`, if it has one.
+    pub(super) fn pack(self, row: &ListedRow, column: u32, diagonal: &Diagonal) -> Option<u64> {
+        let (frame, gaps) = (self.margins.frame(row.r, column)?, diagonal.gaps());
+        (row.ended.is_none() && frame.is_sound(column, gaps)).then(|| frame.pack(&row.free, gaps))?
+    }
+
+    /// The row that `word` stands for before `column`, if any can.
+    pub(super) fn unpack(self, r: u32, word: u64, column: u32, diagonal: &Diagonal) -> Option<ListedRow> {
+        let (frame, gaps) = (self.margins.frame(r, column)?, diagonal.gaps());
+        frame.is_sound(column, gaps).then(|| ListedRow { r, free: frame.unpack(word, gaps), ended: None })
+    }
+
+    /// Takes the first segment out of `rows`, if they have a whole one.
+    pub(super) fn cut_segment(self, rows: &mut RowStates) -> Option<RowStates> {
+        let end = (rows.first_row + 1).next_multiple_of(self.segment_rows);
+        (end < rows.rows().end).then(|| rows.take_before(end))
+    }
+}
+
+/// Reads single rows out of checkpoints.
+pub struct StateReader(Diagonal);
+
+impl StateReader {
+    /// For the checkpoints of a sweep whose rows have these first values.
+    pub fn new(firsts: &[u32]) -> Self {
+        Self(Diagonal::of(firsts, 0, Tuning::default().diagonal_slack).0)
+    }
+
+    /// Row `r` of `states`, which are before `column`.
+    pub fn row(&self, states: &RowStates, r: u32, column: u32) -> Option<ListedRow> {
+        let RowStates { words, mut listed, .. } = states.slice(r..r + 1);
+        listed.pop().or_else(|| Tuning::default().unpack(r, *words.first()?, column, &self.0))
+    }
+}
+
+/// About how many cells before `column` precede their rows' endings: the unit of progress.
+pub fn cells_before(column: u32, last_row: u32) -> u64 {
+    let last_row = f64::from(last_row);
+    let (rising, all) = (f64::from(column).min(last_row), f64::from(column).min(SQRT_2 * last_row));
+    (rising * rising / 2.0 + (all - rising) * last_row - FRAC_1_SQRT_2 * all * all / 2.0) as u64
+}
+
+/// About the most that a sweep to `last_row` allocates, with a copy of its state.
+pub fn memory_bytes(last_row: u32, workers: usize) -> u64 {
+    (2 << 20) + u64::from(last_row) * (24 + 6 * workers as u64)
+}
+
+/// The rows up to `last_row`, before some column. After an error it is of no more use.
+pub struct Sweep {
+    column: u32,
+    last_row: u32,
+    tuning: Tuning,
+    diagonal: Diagonal,
+    edge: Box<Edge>,
+    segments: Vec<RowStates>,
+    tip: Box<Tip>,
+    fallbacks: u64,
+}
+
+impl Sweep {
+    /// A sweep from the start.
+    pub fn new(last_row: u32, tuning: Tuning) -> Self {
+        Self::at(0, last_row, &[], u32::MAX, tuning)
+    }
+
+    /// A sweep before `column`, a multiple of [`BAND`], with the first value of each earlier row.
+    /// It is ready once it has been given the [`Self::add_states`] and then the [`Self::add_ending`].
+    pub fn at(column: u32, last_row: u32, firsts: &[u32], horizon: u32, tuning: Tuning) -> Self {
+        let (diagonal, frontier) = Diagonal::of(firsts, last_row + 1, tuning.diagonal_slack);
+        let rows = RowStates { first_row: column.min(last_row + 1), ..RowStates::default() };
+        let (mut edge, tip) = (Box::new(Edge::new(column)), Box::new(Tip { rows, frontier, horizon }));
+        edge.first_row = tip.rows.first_row;
+        Self { column, last_row, tuning, diagonal, edge, segments: Vec::new(), tip, fallbacks: 0 }
+    }
+
+    /// Adds the next rows of a checkpoint. It fails if a word stands for no row.
+    #[must_use]
+    pub fn add_states(&mut self, states: &RowStates) -> Option<()> {
+        let states = states.slice(0..self.last_row + 1);
+        let mut words = states.rows().zip(&states.words).filter(|&(_, &word)| word != RowStates::LISTED);
+        // Sound frames are one range of rows.
+        for (r, &word) in words.next().into_iter().chain(words.last()) {
+            self.tuning.unpack(r, word, self.column, &self.diagonal)?;
+        }
+        if !states.words.is_empty() && states.first_row < self.edge.first_row {
+            (self.edge.first_row, self.tip.rows.first_row) = (states.first_row, states.first_row);
+        }
+        self.tip.rows.extend(&states);
+        self.segments.extend(std::iter::from_fn(|| self.tuning.cut_segment(&mut self.tip.rows)));
+        Some(())
+    }
+
+    /// Adds the ending of the next row, from row 0 on. It must be given for each row with no state,
+    /// and for each whose ending has begun.
+    pub fn add_ending(&mut self, r: u32, ending: &Ending) {
+        if r < self.edge.first_row { self.edge.retired.add(ending) } else { self.edge.known.push_back(ending.clone()) }
+    }
+
+    /// The next column.
+    pub fn column(&self) -> u32 {
+        self.column
+    }
+
+    /// Whether every row has its ending, and the horizon is final.
+    pub fn is_done(&self) -> bool {
+        self.edge.first_row > self.last_row && self.column >= self.horizon()
+    }
+
+    /// The least value that any row past the last could have in the columns so far. Once it is
+    /// final, the rows hold every P-position whose first row is shorter.
+    pub fn horizon(&self) -> u32 {
+        self.tip.horizon
+    }
+
+    /// The first value of each row so far.
+    pub fn firsts(&self) -> &[u32] {
+        &self.tip.frontier.firsts
+    }
+
+    /// How often a check of the kernel has failed, so that a stretch was done again.
+    pub fn fallbacks(&self) -> u64 {
+        self.fallbacks
+    }
+
+    /// Sweeps the whole bands that reach `column`, and returns the cells that `watch` wants, in no
+    /// order. It may leave out a cell that its row's ending answers for.
+    pub fn advance(&mut self, column: u32, watch: Option<&dyn Watch>, run: &Run) -> Result<Vec<Cell>> {
+        self.advance_by(column, watch, run, |pipeline| dispatch(run.cpu(), pipeline))
+    }
+
+    pub(super) fn advance_by(
+        &mut self,
+        column: u32,
+        watch: Option<&dyn Watch>,
+        run: &Run,
+        pass: impl FnOnce(Pipeline<'_>) -> Result<Passed>,
+    ) -> Result<Vec<Cell>> {
+        let (from, to) = (self.column, column.next_multiple_of(BAND));
+        if to <= from {
+            return Ok(Vec::new());
+        }
+        let affordable = |&workers: &usize| memory_bytes(self.last_row, workers) <= run.memory();
+        let workers = (2..=run.threads().min(self.segments.len())).rfind(affordable).unwrap_or(1);
+        let no_tip = Box::new(Tip { rows: RowStates::default(), frontier: Frontier::new(0), horizon: 0 });
+        let mut parts = vec![Part::Edge(std::mem::replace(&mut self.edge, Box::new(Edge::new(0))))];
+        parts.extend(self.segments.drain(..).map(Part::Segment));
+        parts.push(Part::Tip(std::mem::replace(&mut self.tip, no_tip)));
+
+        let Self { last_row, tuning, ref diagonal, .. } = *self;
+        let passed =
+            pass(Pipeline { parts, plan: Plan { from, to, last_row, workers, diagonal, tuning, watch, run } })?;
+        for part in passed.parts {
+            match part {
+                Part::Edge(edge) => self.edge = edge,
+                Part::Segment(rows) => self.segments.push(rows),
+                Part::Tip(tip) => self.tip = tip,
+            }
+        }
+        (self.column, self.fallbacks) = (to, self.fallbacks + passed.fallbacks);
+        Ok(passed.seen)
+    }
+
+    /// The rows whose endings were proved since the last call, in order.
+    pub fn take_proved(&mut self) -> Vec<Row> {
+        let firsts = &self.tip.frontier.firsts;
+        let row = |(r, ending, reach): (u32, Ending, u32)| Row {
+            r: r.into(),
+            first: firsts[r as usize].into(),
+            ending,
+            reach: reach.into(),
+        };
+        self.edge.proved.drain(..).map(row).collect()
+    }
+
+    /// The state of each row that has not retired. It is a word wherever one can hold it, so that
+    /// it does not depend on how the sweep came there.
+    pub fn states(&self) -> RowStates {
+        let mut states = RowStates { first_row: self.edge.first_row, ..RowStates::default() };
+        self.edge.rows.iter().for_each(|edge_row| states.push_listed(edge_row.row.clone()));
+        self.segments.iter().chain([&self.tip.rows]).for_each(|rows| states.extend(rows));
+        let (first_row, RowStates { words, listed, .. }) = (states.first_row, &mut states);
+        if self.tip.frontier.has_stray() {
+            // In a file, words count the gaps of the whole diagonal, and here one of those is not a gap.
+            for (r, word) in (first_row..).zip(words).filter(|(_, word)| **word != RowStates::LISTED) {
+                listed.extend(self.tuning.unpack(
+                    r,
+                    std::mem::replace(word, RowStates::LISTED),
+                    self.column,
+                    &self.diagonal,
+                ));
+            }
+            listed.sort_by_key(|row| row.r);
+        } else {
+            listed.retain(|row| {
+                let word = self.tuning.pack(row, self.column, &self.diagonal);
+                words[(row.r - first_row) as usize] = word.unwrap_or(RowStates::LISTED);
+                word.is_none()
+            });
+        }
+        states
+    }
+}

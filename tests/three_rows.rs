@@ -1,0 +1,191 @@
+//! The three-row engine against the sieve, and against published values.
+
+mod common;
+
+use chomp_tablebase::{
+    Board, Engine, Generator, Outcome, Position, Settings, Table,
+    internal::{position::Ranker, query::three_rows::ThreeRowTable, table::Tally},
+};
+use common::Desk;
+use serde_json::json;
+
+fn solve(board: &str, engine: Engine) -> Table {
+    // So little memory makes the batches of a listing small, and many.
+    let memory = if engine == Engine::ThreeRows { 4 << 20 } else { 1 << 30 };
+    Generator::new(board.parse().unwrap()).engine(engine).settings(Settings::new().memory(memory)).solve().unwrap()
+}
+
+fn p_positions_within(table: &Table, cols: u64) -> Vec<[u64; 3]> {
+    let mut found = Vec::new();
+    let mut keep = |cell| {
+        found.push(cell);
+        Ok(())
+    };
+    ThreeRowTable::of(table).unwrap().for_each_within(cols, &mut keep).unwrap();
+    found
+}
+
+#[test]
+fn every_position_of_3x1000_has_the_outcome_that_the_sieve_finds() {
+    let (table, sieve) = (solve("3x1000", Engine::ThreeRows), solve("3x1000", Engine::Sieve));
+    let (cells, ranker) = (p_positions_within(&table, 1000), Ranker::new(table.board()).unwrap());
+    let ranks: Vec<u64> = cells.iter().map(|cell| ranker.rank(cell)).collect();
+    let (tally, info) = (Tally::of(&ranks), sieve.info().unwrap());
+    assert!(ranks.is_sorted_by(|a, b| a < b));
+    assert_eq!((Some(tally.count), Some(tally.digest)), (info.p_positions, info.digest));
+    assert_eq!(table.info().unwrap().openings, info.openings);
+
+    let neighbours = cells.iter().flat_map(|&[p, q, r]| [[p, q, r], [(p + 1).min(1000), q, r]]);
+    let positions: Vec<Position> = neighbours.map(|rows| Position::new(rows).unwrap()).collect();
+    let outcomes =
+        |table: &Table| -> Vec<_> { table.evaluate_all(&positions).into_iter().map(Result::unwrap).collect() };
+    assert!(outcomes(&table) == outcomes(&sieve));
+
+    let mut by_row = Vec::new();
+    let mut keep = |cell: [u64; 3]| {
+        by_row.extend((cell[0] <= 1000).then_some(cell));
+        Ok(())
+    };
+    ThreeRowTable::of(&table).unwrap().for_each_p_position(0..=1000, 0..=1000, &mut keep).unwrap();
+    assert!(by_row.is_sorted_by_key(|&[_, q, r]| (r, q)));
+    by_row.sort_unstable();
+    assert!(by_row == cells);
+}
+
+#[test]
+fn winning_moves_are_those_that_the_sieve_finds_in_either_orientation() {
+    let (table, sieve) = (solve("3x900", Engine::ThreeRows), solve("3x1900", Engine::Sieve));
+    let small = (1..=14).flat_map(|p| (0..=p).flat_map(move |q| (0..=q).map(move |r| [p, q, r])));
+    let mut random = fastrand::Rng::with_seed(6);
+    let large = (0..600).map(|_| {
+        let r = random.u64(..=900);
+        let q = random.u64(r..=r * 8 / 5);
+        [random.u64(q.max(1)..=r * 21 / 10 + 1), q, r]
+    });
+    for (index, rows) in small.chain(large).enumerate() {
+        let position = Position::new(rows).unwrap();
+        let position = if index % 3 == 0 { position.transposed().unwrap() } else { position };
+        assert_eq!(table.winning_moves(&position).unwrap(), sieve.winning_moves(&position).unwrap(), "{rows:?}");
+        assert_eq!(table.outcome(&position).unwrap(), sieve.outcome(&position).unwrap(), "{rows:?}");
+    }
+}
+
+#[test]
+fn openings_reach_past_the_last_row_and_are_those_that_the_sieve_finds() {
+    let openings = |table: &Table| {
+        let mut found = Vec::new();
+        let mut keep = |board: Board, moves: &[_]| {
+            found.extend((board.rows() == 3).then(|| (board, moves.to_vec())));
+            Ok(())
+        };
+        table.for_each_opening(&mut keep).unwrap();
+        found
+    };
+    let expected = openings(&solve("3x500", Engine::Sieve));
+    for last_row in (1..40).chain([255, 256, 257, 340]) {
+        let table = solve(&format!("3x{last_row}"), Engine::ThreeRows);
+        let found = openings(&table);
+        assert!(found.len() + 3 >= last_row * 141 / 100 && found.len() >= last_row, "{last_row}: {}", found.len());
+        assert_eq!(found, expected[..found.len()]);
+        for (board, moves) in found.into_iter().take(last_row) {
+            let full = Position::full(board).unwrap();
+            assert_eq!((table.outcome(&full).unwrap(), table.winning_moves(&full).unwrap()), (Outcome::N, moves));
+        }
+    }
+}
+
+#[test]
+fn rows_may_be_huge_or_infinite() {
+    let desk = Desk::new();
+    desk.text("generate 3x200");
+    for table in ["", "-t 3x200.chomp"] {
+        let probe = |position: &str| {
+            let answer = desk.json(&format!("probe {position} {table}")).remove(0);
+            let moves = answer["winning_moves"].as_array().unwrap().iter().map(|bite| bite["result"].clone());
+            (answer["outcome"].as_str().unwrap().to_owned(), moves.collect::<Vec<_>>())
+        };
+        assert_eq!(probe("inf,inf"), ("P".into(), vec![]));
+        assert_eq!(probe("inf,inf,inf"), ("N".into(), vec![json!(["inf", "inf"])]));
+        assert_eq!(probe("inf,5,3"), ("N".into(), vec![json!([5, 5, 3])]));
+        assert_eq!(probe("inf,inf,3"), ("N".into(), vec![json!([5, 5, 3]), json!(["inf", "inf"])]));
+        // The P-positions with r = 2 are (q + 2, q, 2).
+        let q = 10u64.pow(18) - 2;
+        assert_eq!(probe(&format!("{},{q},2", q + 2)), ("P".into(), vec![]));
+        assert_eq!(probe(&format!("{},{q},100", q + 2)).1.last(), Some(&json!([q + 2, q, 2])));
+    }
+    desk.fails("probe 300,300,201 -t 3x200.chomp", 3, "3x201");
+    desk.fails("probe 4,4,4,4 -t 3x200.chomp", 3, "more than three rows");
+}
+
+#[test]
+fn periods_are_the_same_from_a_table_and_from_a_board() {
+    let desk = Desk::new();
+    let info = desk.json("generate 3x2100").remove(0);
+    assert_eq!(
+        (&info["engine"], &info["positions"], &info["digest"]),
+        (&json!("three-rows"), &json!(null), &json!(null))
+    );
+    let periods = desk.text("periods 3x2100.chomp");
+    assert!(periods.starts_with("r,first_p,period,q,offsets\n0,1,1,0,1\n1,3,0,2,\n2,4,1,2,2\n"));
+    assert_eq!((periods.lines().count(), &periods), (2102, &desk.text("periods 2100x3")));
+    assert_eq!(desk.text("openings 3x2100.chomp --csv"), desk.text("openings 3x2100 --csv"));
+    assert_eq!(
+        desk.json("periods 3x2100.chomp --min-period 3").len(),
+        desk.text("periods 3x2100 --min-period 3").lines().count() - 1
+    );
+
+    // G. Nivasch's list, on A. E. Brouwer's Chomp page.
+    let summary = desk.json("periods 3x2100.chomp --summary").remove(0);
+    let first_rows: Vec<_> = summary["periods"].as_array().unwrap().iter().map(|count| &count["first_r"]).collect();
+    assert_eq!(first_rows, [1, 2, 120, 2027, 402]);
+    assert!(desk.text("periods 3x2100.chomp --summary").contains("conjecture"));
+}
+
+/// The first terms are those in the OEIS.
+#[test]
+fn sequences_are_b_files() {
+    let desk = Desk::new();
+    let known: [(&str, usize, &[u64]); 5] = [
+        ("A029899", 0, &[0, 1, 3, 5, 7, 10, 13, 17, 20]),
+        ("A029900", 0, &[1, 3, 4, 6, 8, 10, 11, 13, 15, 16]),
+        ("A029901", 0, &[2, 5, 7, 9, 12, 14, 17, 19, 22, 23]),
+        ("a029902", 0, &[1, 3, 4, 6, 8, 10, 12, 13, 15, 16]),
+        ("A069001", 1, &[2, 4, 5, 9, 11, 12, 13, 16, 19, 21]),
+    ];
+    for (name, first_index, terms) in known {
+        let start: String = (first_index..).zip(terms).map(|(index, term)| format!("{index} {term}\n")).collect();
+        let (short, long) = (desk.text(&format!("sequence {name} 3x20")), desk.text(&format!("sequence {name} 3x60")));
+        assert!(short.starts_with(&start) && long.starts_with(&short), "{name}: {short}");
+    }
+    desk.text("generate 3x400");
+    assert!(desk.text("sequence A029899 3x400.chomp").contains("\n400 27908\n"));
+    assert!(desk.text("sequence A029899 3x3000").contains("\n3000 1548030\n"));
+    assert!(desk.text("sequence A069001 3x100").ends_with("\n100 217\n"));
+    desk.fails("sequence A069001 3x400.chomp", 3, "--values grundy");
+    desk.fails("sequence A000045 3x10", 2, "A029899");
+}
+
+#[test]
+fn what_is_not_three_rows_or_is_too_long_is_refused() {
+    let desk = Desk::new();
+    desk.text("generate 4x7");
+    desk.fails("periods 4x7", 2, "not a three-row board");
+    desk.fails("periods 4x7.chomp", 3, "three-rows engine");
+    desk.fails("generate 3x100000001", 3, "limit");
+    desk.fails("generate 3x1000000 --memory 8M", 3, "--memory");
+}
+
+#[test]
+fn tables_pass_the_full_check_and_have_the_same_bytes_however_they_are_made() {
+    let desk = Desk::new();
+    for last_row in [1, 2, 3, 31, 32, 180, 181, 182, 255, 256, 511, 5000] {
+        desk.text(&format!("generate 3x{last_row}"));
+        desk.text(&format!("verify 3x{last_row}.chomp --full"));
+    }
+    for options in ["--threads 1 --cpu portable", "--threads 3", "--from 3x511.chomp", "--from 3x5000.chomp"] {
+        desk.text(&format!("generate 3x5000 -o other.chomp --force {options}"));
+        assert!(desk.read("other.chomp") == desk.read("3x5000.chomp"), "{options}");
+    }
+    desk.text("generate 3x511 -o shorter.chomp --from 3x5000.chomp");
+    assert!(desk.read("shorter.chomp") == desk.read("3x511.chomp"));
+}
