@@ -1,0 +1,32 @@
+//! Tables of format version 1, as scripts/make-fixtures wrote them. Every release must read them.
+
+use chomp_tablebase::{Check, Engine, Layout, Outcome, Table, Values, internal::games::oracle, verify};
+
+use crate::common::fixture;
+
+#[test]
+fn version_1_tables_open_answer_and_verify() {
+    // The digests of the boards were computed by an independent solver.
+    let (of_4x7, of_8x10) = (Some(0x7aed_5abf_6546_8368), Some(0xf231_6340_45a4_6835));
+    let fixtures = [
+        ("compressed", "8x10", Engine::Sieve, Values::Outcome, Layout::Compressed, of_8x10),
+        ("dense", "7x4", Engine::Sieve, Values::Outcome, Layout::Dense, of_4x7),
+        ("depth", "4x7", Engine::Sieve, Values::Depth, Layout::Compressed, of_4x7),
+        ("grundy", "4x7", Engine::Sieve, Values::Grundy, Layout::Compressed, of_4x7),
+        ("three-rows", "3x400", Engine::ThreeRows, Values::Outcome, Layout::Compressed, None),
+    ];
+    let solved = oracle("3x7".parse().unwrap()).unwrap();
+    for (name, board, engine, values, layout, digest) in fixtures {
+        let table = Table::open(fixture(&format!("v1-{name}.chomp"))).unwrap();
+        let info = table.info().unwrap();
+        assert_eq!((info.format_version, info.board.to_string()), (1, board.to_owned()), "{name}");
+        assert_eq!((info.engine, info.values, info.layout, info.digest), (engine, values, layout, digest), "{name}");
+        for (position, solution) in &solved {
+            let found = table.evaluate(position).unwrap();
+            assert_eq!(found.outcome == Outcome::P, solution.is_p(), "{name}: {position}");
+            assert_eq!(found.plies.map(u64::from), (values == Values::Depth).then_some(solution.plies));
+            assert_eq!(found.grundy.map(u64::from), (values == Values::Grundy).then_some(solution.grundy));
+        }
+        assert!(verify(&table, Check::Full).unwrap().positions > 0, "{name}");
+    }
+}

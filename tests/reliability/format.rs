@@ -1,0 +1,102 @@
+//! A reader of the sieve's tables, written from docs/format.md with nothing of the crate.
+
+use chomp_tablebase::{Engine, internal::games::oracle};
+
+use crate::{
+    image::{Block, Image, word},
+    jobs::{COMPRESSED, DENSE, DEPTH, GRUNDY, LONG, TINY},
+};
+
+pub struct Reader(Image);
+
+impl Reader {
+    pub fn new(file: &[u8]) -> Self {
+        let image = Image::parse(file);
+        assert_eq!(image.header[word::MAGIC].to_le_bytes(), *b"CHOMPTB\n");
+        assert_eq!(image.header[word::KIND] as u32, 1);
+        assert!(image.to_bytes() == file, "the checksums or the index are not as specified");
+        Self(image)
+    }
+
+    fn rank(&self, rows: &[u64]) -> u64 {
+        let binomial = |n: u64, k: u64| (0..k).fold(1, |product, i| product * n.saturating_sub(i) / (i + 1));
+        let m = self.0.header[word::ROWS].min(self.0.header[word::COLS]);
+        (1..).zip(rows).map(|(i, length)| binomial(length + m - i, m - i + 1)).sum()
+    }
+
+    pub fn p_ranks(&self) -> Vec<u64> {
+        let [.., values, layout, _] = self.0.header[word::KIND].to_le_bytes();
+        let ranks_where = |is_p: fn(u16) -> bool| {
+            (0..).zip(self.values()).skip(1).filter(|&(_, value)| is_p(value)).map(|(rank, _)| rank).collect()
+        };
+        match (values, layout) {
+            (0, 0) => self.0.blocks.iter().flat_map(compressed_ranks).collect(),
+            (0, _) => self.0.blocks.iter().flat_map(dense_ranks).collect(),
+            (1, _) => ranks_where(|plies| plies % 2 == 0),
+            _ => ranks_where(|grundy| grundy == 0),
+        }
+    }
+
+    /// The depth or Grundy value of each rank, by docs/format-values.md.
+    pub fn values(&self) -> Vec<u16> {
+        let of_block = |block: &Block| {
+            let count = (self.0.header[word::POSITIONS] - block.key).min(16384) as usize;
+            let planes = zstd::decode_all(&block.payload[..]).unwrap();
+            (0..count).map(move |i| u16::from_le_bytes([planes[i], planes.get(count + i).copied().unwrap_or(0)]))
+        };
+        self.0.blocks.iter().flat_map(of_block).collect()
+    }
+}
+
+fn bits(bytes: &[u8]) -> impl Iterator<Item = u64> {
+    bytes.iter().flat_map(|&byte| (0..8).map(move |bit| u64::from(byte >> bit & 1)))
+}
+
+fn dense_ranks(block: &Block) -> Vec<u64> {
+    (block.key..).zip(bits(&block.payload)).filter(|&(_, bit)| bit == 1).map(|(rank, _)| rank).collect()
+}
+
+fn compressed_ranks(block: &Block) -> Vec<u64> {
+    let (length, rest) = block.payload.split_first_chunk().unwrap();
+    let (frame, low_bits) = rest.split_at(u16::from_le_bytes(*length).into());
+    let (mut low_bits, mut ranks) = (bits(low_bits), vec![block.key]);
+    for class in zstd::decode_all(frame).unwrap().into_iter().map(u64::from) {
+        let shift = (class / 4).max(1) - 1;
+        let low: u64 = (0..shift).map(|place| low_bits.next().unwrap() << place).sum();
+        ranks.push(ranks[ranks.len() - 1] + ((class - 4 * shift) << shift) + low);
+    }
+    ranks
+}
+
+fn mix(x: u64) -> u64 {
+    let x = (x ^ (x >> 30)).wrapping_mul(0xbf58476d1ce4e5b9);
+    let x = (x ^ (x >> 27)).wrapping_mul(0x94d049bb133111eb);
+    x ^ (x >> 31)
+}
+
+#[test]
+fn the_specification_is_enough_to_read_every_answer() {
+    let solved = oracle("4x7".parse().unwrap()).unwrap();
+    for job in [COMPRESSED, COMPRESSED.on("7x4"), DENSE, DEPTH, GRUNDY] {
+        let reader = Reader::new(&job.bytes());
+        let (p_ranks, values) = (reader.p_ranks(), [DEPTH, GRUNDY].contains(&job).then(|| reader.values()));
+        for (position, solution) in &solved {
+            let rank = reader.rank(position.rows());
+            assert_eq!(p_ranks.contains(&rank), solution.is_p(), "{job:?}: {position}");
+            let expected = if job == DEPTH { solution.plies } else { solution.grundy };
+            assert!(values.as_ref().is_none_or(|values| u64::from(values[rank as usize]) == expected), "{position}");
+        }
+    }
+}
+
+#[test]
+fn the_specification_is_enough_to_check_every_byte() {
+    for job in TINY.iter().chain(LONG) {
+        let reader = Reader::new(&job.bytes());
+        if job.engine == Engine::Sieve {
+            let (p_ranks, Image { header, .. }) = (reader.p_ranks(), reader.0);
+            let digest = p_ranks.iter().copied().map(mix).fold(0, u64::wrapping_add);
+            assert_eq!(header[word::P_POSITIONS..=word::DIGEST], [p_ranks.len() as u64, digest], "{job:?}");
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! One table of each kind, in two sizes, and ways to stop a run half done.
+
+use std::{
+    fs,
+    path::Path,
+    sync::{Arc, LazyLock, Mutex},
+};
+
+use chomp_tablebase::{
+    Engine, ErrorKind, Generator, Layout, Observer, Result, Settings, Table, Values,
+    internal::{query::open_bytes, run::Run},
+};
+
+use crate::common::Desk;
+
+/// The name of every job's table, and of its work file.
+pub const TABLE: &str = "t.chomp";
+pub const WORK: &str = "t.chomp.work";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Job {
+    pub board: &'static str,
+    pub engine: Engine,
+    pub values: Values,
+    pub layout: Layout,
+}
+
+pub const COMPRESSED: Job =
+    Job { board: "4x7", engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed };
+pub const DENSE: Job = Job { layout: Layout::Dense, ..COMPRESSED };
+pub const DEPTH: Job = Job { values: Values::Depth, ..COMPRESSED };
+pub const GRUNDY: Job = Job { values: Values::Grundy, ..COMPRESSED };
+pub const THREE_ROWS: Job = Job { board: "3x12", engine: Engine::ThreeRows, ..COMPRESSED };
+
+/// A few hundred bytes each.
+pub const TINY: &[Job] = &[COMPRESSED, DENSE, DEPTH, GRUNDY, THREE_ROWS];
+/// Each is written in several steps. The two compressed boards come by their carries differently.
+pub const LONG: &[Job] = &[
+    COMPRESSED.on("13x14"),
+    COMPRESSED.on("4x170"),
+    DENSE.on("6x48"),
+    DEPTH.on("11x12"),
+    GRUNDY.on("11x11"),
+    THREE_ROWS.on("3x8000"),
+];
+
+impl Job {
+    pub const fn on(self, board: &'static str) -> Self {
+        Self { board, ..self }
+    }
+
+    pub fn generator(self) -> Generator {
+        Generator::new(self.board.parse().unwrap()).engine(self.engine).values(self.values).layout(self.layout)
+    }
+
+    pub fn command(self) -> String {
+        let Self { board, engine, values, layout } = self;
+        format!("generate {board} -o {TABLE} --engine {engine} --values {values} --layout {layout}")
+    }
+
+    /// The file that an undisturbed run writes.
+    pub fn bytes(self) -> Vec<u8> {
+        static MADE: Mutex<Vec<(Job, Vec<u8>)>> = Mutex::new(Vec::new());
+        if let Some((_, bytes)) = MADE.lock().unwrap().iter().find(|(job, _)| *job == self) {
+            return bytes.clone();
+        }
+        let desk = Desk::new();
+        self.generator().write(desk.path(TABLE)).unwrap();
+        MADE.lock().unwrap().push((self, desk.read(TABLE)));
+        desk.read(TABLE)
+    }
+
+    /// Cancels a run once its work file holds this share of the table. With one thread, no other
+    /// worker can finish meanwhile.
+    pub fn stop_at(self, desk: &Desk, percent: u64) {
+        let (work, enough) = (desk.path(WORK), self.bytes().len() as u64 * percent / 100);
+        let settings = Settings::new().threads(1).observer(Watcher::new(move || size(&work) >= enough));
+        let error = self.generator().settings(settings).write(desk.path(TABLE)).expect_err(self.board);
+        assert_eq!(error.kind(), ErrorKind::Interrupted, "{self:?}: {error}");
+        assert!(desk.path(WORK).exists() && !desk.path(TABLE).exists(), "{self:?}");
+    }
+
+    /// Checks that the desk holds the table of an undisturbed run, and no work file.
+    #[track_caller]
+    pub fn assert_done(self, desk: &Desk) {
+        assert!(desk.read(TABLE) == self.bytes(), "{self:?} differs from an undisturbed run");
+        assert!(!desk.path(WORK).exists(), "{self:?} left its work file");
+    }
+}
+
+/// The size of a file, or 0 if there is none.
+pub fn size(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |found| found.len())
+}
+
+/// Opens a table's bytes under the name `TABLE`.
+pub fn open(bytes: Vec<u8>) -> Result<Table> {
+    static RUN: LazyLock<Run> = LazyLock::new(|| Run::new(&Settings::new().threads(2).memory(64 << 20)).unwrap());
+    open_bytes(bytes, TABLE, &RUN)
+}
+
+/// An observer that keeps a run's notices, and asks a closure whether to cancel.
+pub struct Watcher<Cancel> {
+    cancel: Cancel,
+    notices: Mutex<Vec<String>>,
+}
+
+impl<Cancel: Fn() -> bool + Send + Sync> Watcher<Cancel> {
+    pub fn new(cancel: Cancel) -> Arc<Self> {
+        Arc::new(Self { cancel, notices: Mutex::default() })
+    }
+
+    pub fn notices(&self) -> String {
+        self.notices.lock().unwrap().join("\n")
+    }
+}
+
+impl<Cancel: Fn() -> bool + Send + Sync> Observer for Watcher<Cancel> {
+    fn notice(&self, message: &str) {
+        self.notices.lock().unwrap().push(message.to_owned());
+    }
+
+    fn cancelled(&self) -> bool {
+        (self.cancel)()
+    }
+}

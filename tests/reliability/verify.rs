@@ -1,0 +1,166 @@
+//! `verify` passes what is right, and catches forgeries whose checksums and digests all match.
+
+use chomp_tablebase::{
+    Board, Check, Layout, Position, Settings, Table,
+    internal::{
+        position::Ranker,
+        table::{Tally, compressed, dense, values},
+    },
+    verify,
+};
+use fastrand::Rng;
+
+use crate::{
+    common::Desk,
+    format::Reader,
+    image::{Block, Image, set_word, word},
+    jobs::{COMPRESSED, DENSE, DEPTH, GRUNDY, Job, LONG, TABLE, TINY, open},
+};
+
+fn ranker(job: Job) -> Ranker {
+    Ranker::new(job.board.parse::<Board>().unwrap()).unwrap()
+}
+
+fn position_at(job: Job, rank: u64) -> Position {
+    let mut rows = vec![0; ranker(job).rows()];
+    ranker(job).unrank(rank, &mut rows);
+    Position::new(rows).unwrap()
+}
+
+fn state_tally(image: &mut Image, p_ranks: &[u64]) {
+    let Tally { count, digest } = Tally::of(p_ranks);
+    (image.header[word::P_POSITIONS], image.header[word::DIGEST]) = (count, digest);
+}
+
+/// The outcome table of `job` with other P-positions, and all else made to match.
+fn with_p_ranks(job: Job, edit: impl FnOnce(&mut Vec<u64>)) -> Vec<u8> {
+    let (mut image, mut ranks) = (Image::parse(&job.bytes()), Reader::new(&job.bytes()).p_ranks());
+    edit(&mut ranks);
+    state_tally(&mut image, &ranks);
+    if job.layout == Layout::Dense {
+        for Block { key, payload } in &mut image.blocks {
+            let span = *key..(*key + dense::BLOCK_RANKS).min(image.header[word::POSITIONS]);
+            let within: Vec<u64> = ranks.iter().copied().filter(|rank| span.contains(rank)).collect();
+            *payload = dense::encode(span, &within);
+        }
+    } else {
+        let block = |ranks: &[u64]| Block { key: ranks[0], payload: compressed::encode(ranks).unwrap() };
+        image.blocks = ranks.chunks(compressed::BLOCK_RANKS).map(block).collect();
+    }
+    image.to_bytes()
+}
+
+pub fn with_outcome_flipped(job: Job, position: &Position) -> Vec<u8> {
+    let rank = ranker(job).rank(position.rows());
+    with_p_ranks(job, |ranks| match ranks.binary_search(&rank) {
+        Ok(index) => drop(ranks.remove(index)),
+        Err(index) => ranks.insert(index, rank),
+    })
+}
+
+#[track_caller]
+fn assert_caught(table: &Table, check: Check, cause: &str) {
+    let message = verify(table, check).expect_err(cause).to_string();
+    assert!(message.contains(cause), "expected `{cause}`: {message}");
+}
+
+#[test]
+fn sound_tables_pass() {
+    let odd =
+        ["1x1", "1x9", "9x1", "2x300", "7x4"].into_iter().flat_map(|board| [COMPRESSED.on(board), DENSE.on(board)]);
+    for job in TINY.iter().copied().chain(odd).chain([COMPRESSED.on("10x12"), DENSE.on("10x12"), DEPTH.on("9x10")]) {
+        let table = open(job.bytes()).unwrap();
+        assert!(verify(&table, Check::Sample).unwrap().positions > 0, "{job:?}");
+        let checked = verify(&table, Check::Full).unwrap().positions;
+        assert!(table.info().unwrap().positions.is_none_or(|positions| checked == positions - 1), "{job:?}");
+    }
+}
+
+#[test]
+fn the_command_reports_what_it_checked() {
+    let desk = Desk::new();
+    desk.write(TABLE, COMPRESSED.bytes());
+    assert!(desk.text(&format!("verify {TABLE}")).contains("is OK"));
+    let report = &desk.json(&format!("verify {TABLE} --full"))[0];
+    assert!(report["ok"] == true && report["check"] == "full" && report["checked_positions"] == 329, "{report}");
+    desk.write(TABLE, with_outcome_flipped(COMPRESSED, &"5,5,3".parse().unwrap()));
+    desk.fails(&format!("verify {TABLE} --full --json"), 1, "it holds 5,5,3 as N, but none of its moves");
+}
+
+#[test]
+fn any_one_wrong_outcome_is_caught_and_named() {
+    for job in [COMPRESSED, DENSE] {
+        assert!(with_p_ranks(job, |_| {}) == job.bytes(), "a forgery must differ by its edit alone");
+        // A compressed table without rank 1 does not even open.
+        for rank in if job == DENSE { 1 } else { 2 }..ranker(job).positions() {
+            let position = position_at(job, rank);
+            let table = open(with_outcome_flipped(job, &position)).unwrap();
+            assert_caught(&table, Check::Full, &format!("it holds {position} as"));
+        }
+    }
+}
+
+#[test]
+fn one_wrong_outcome_among_many_blocks_is_caught_within_any_budget() {
+    let (mut random, desk) = (Rng::with_seed(8), Desk::new());
+    for job in [COMPRESSED.on("10x12"), DENSE.on("10x12")] {
+        let (p_ranks, last) = (Reader::new(&job.bytes()).p_ranks(), ranker(job).positions() - 1);
+        for rank in [last, p_ranks[p_ranks.len() - 1], random.u64(2..last), random.choice(p_ranks).unwrap()] {
+            let position = position_at(job, rank);
+            desk.write(TABLE, with_outcome_flipped(job, &position));
+            // The smaller budget takes several windows.
+            for memory in [20_001, 1 << 30] {
+                let table = Table::open_with(desk.path(TABLE), &Settings::new().memory(memory)).unwrap();
+                assert_caught(&table, Check::Full, &format!("it holds {position} as"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sample_catches_a_table_that_is_widely_wrong() {
+    for job in [COMPRESSED.on("10x12"), DENSE.on("10x12")] {
+        let forged = with_p_ranks(job, |ranks| ranks.retain(|rank| rank % 2 == 1));
+        assert_caught(&open(forged).unwrap(), Check::Sample, "leads to a P-position");
+    }
+}
+
+#[test]
+fn one_wrong_depth_or_grundy_value_is_caught_and_named() {
+    let mut random = Rng::with_seed(9);
+    for job in [DEPTH, GRUNDY] {
+        for rank in 1..ranker(job).positions() {
+            let (mut image, mut stored) = (Image::parse(&job.bytes()), Reader::new(&job.bytes()).values());
+            stored[rank as usize] ^= random.u16(1..8);
+            image.blocks[0].payload = values::encode(&stored).unwrap();
+            image.header[word::EXTRA_DIGEST] = values::digest(0, &stored);
+            let p_ranks = Reader::new(&image.to_bytes()).p_ranks();
+            state_tally(&mut image, &p_ranks);
+            assert_caught(
+                &open(image.to_bytes()).unwrap(),
+                Check::Full,
+                &format!("gives {} the", position_at(job, rank)),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_false_count_or_digest_is_caught() {
+    for &job in TINY.iter().chain(&LONG[..1]) {
+        for place in [word::POSITIONS, word::P_POSITIONS, word::DIGEST, word::EXTRA_DIGEST] {
+            let mut bytes = job.bytes();
+            set_word(&mut bytes, place, Image::parse(&job.bytes()).header[place] ^ 1);
+            assert!(open(bytes).and_then(|table| verify(&table, Check::Sample)).is_err(), "{job:?}, word {place}");
+        }
+    }
+}
+
+#[test]
+fn the_unused_bits_of_a_dense_table_must_be_clear() {
+    for bit in [0, ranker(DENSE).positions() as usize] {
+        let mut image = Image::parse(&DENSE.bytes());
+        image.blocks[0].payload[bit / 8] |= 1 << (bit % 8);
+        assert_caught(&open(image.to_bytes()).unwrap(), Check::Sample, "marks a rank that is no position");
+    }
+}
