@@ -1,0 +1,65 @@
+//! Reads any bytes as a board, a position, a size, and a file of positions.
+#![no_main]
+
+use std::{io::Cursor, path::Path, sync::LazyLock};
+
+use chomp_tablebase::{
+    Board, Error, ErrorKind, Position, Result, Settings,
+    internal::{
+        position::notation::{
+            compact,
+            file::{Columns, PositionFile},
+        },
+        run::{Run, parse_bytes},
+    },
+};
+
+/// Printing a position of a million rows is sound, and too slow to fuzz.
+const MOST_PRINTED_ROWS: u64 = 2000;
+
+static RUN: LazyLock<Run> = LazyLock::new(|| Run::new(&Settings::new().threads(1)).unwrap());
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    check_position(text.parse());
+    match text.parse::<Board>() {
+        Ok(board) => assert_eq!(board.to_string().parse::<Board>().unwrap(), board),
+        Err(error) => check_refusal(&error),
+    }
+    assert!(!matches!(parse_bytes(&text), Ok(0)));
+    // A first line that starts with `@` stands for --columns.
+    let file = match text.strip_prefix('@').and_then(|rest| rest.split_once('\n')) {
+        Some((columns, rest)) => columns.parse().and_then(|columns| read_file(rest.as_bytes(), Some(columns))),
+        None => read_file(bytes, None),
+    };
+    file.unwrap_or_else(|error| check_refusal(&error));
+});
+
+fn read_file(bytes: &[u8], columns: Option<Columns>) -> Result<()> {
+    let mut file = PositionFile::new(Cursor::new(bytes.to_vec()), Path::new("input"), columns, RUN.clone())?;
+    let mut last_line = 0;
+    while let Some((line, read)) = file.next_entry()? {
+        assert!(line > last_line, "line {line} comes after line {last_line}");
+        last_line = line;
+        check_position(read);
+    }
+    Ok(())
+}
+
+/// Whatever is accepted is a diagram, and reads back from both of its printed forms.
+fn check_position(read: Result<Position>) {
+    match read {
+        Ok(position) if position.height() > MOST_PRINTED_ROWS => assert!(position.height() <= Position::MAX_ROWS),
+        Ok(position) => {
+            assert!(position.rows().is_sorted_by(|upper, lower| upper >= lower && *lower > 0));
+            for printed in [position.to_string(), compact(&position)] {
+                assert_eq!(printed.parse::<Position>().unwrap(), position, "{printed}");
+            }
+        }
+        Err(error) => check_refusal(&error),
+    }
+}
+
+fn check_refusal(error: &Error) {
+    assert!(matches!(error.kind(), ErrorKind::Input | ErrorKind::Limit), "{error:?}");
+}
