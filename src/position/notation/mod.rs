@@ -1,4 +1,4 @@
-//! The ways people write positions, as docs/positions.md lists them.
+//! The ways people write positions, as docs/input.md lists them.
 //!
 //! ```text
 //! text ── tidy ──▶ plain text ── list ──▶ runs of equal numbers ── prefix ──▶ rows

@@ -59,9 +59,18 @@ impl Splitter {
     }
 }
 
-/// `text` up to any `#`.
+/// `text` up to any comment, with no space at its end.
 pub(super) fn without_comment(text: &str) -> &str {
-    text.split('#').next().unwrap_or(text).trim()
+    let start = text.match_indices('#').map(|mark| mark.0).find(|&start| !starts_with_sheet_error(&text[start..]));
+    text[..start.unwrap_or(text.len())].trim_end()
+}
+
+/// Whether `text` starts with a failed formula, such as `#N/A` or `#DIV/0!`, which is no comment.
+pub(super) fn starts_with_sheet_error(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('#') else { return false };
+    let after = rest.trim_start_matches(|c: char| c.is_uppercase() || "/0_¡¿".contains(c));
+    let name = &rest[..rest.len() - after.len()];
+    name.len() > 1 && after.starts_with(['!', '?']) || name.starts_with("N/") || name == "NV"
 }
 
 /// The position whose rows are `cells`. A single cell may hold a whole position.

@@ -1,4 +1,4 @@
-//! Files of positions, as people save them. docs/positions.md gives the rules.
+//! Files of positions, as people save them. docs/input.md gives the rules.
 //!
 //! ```text
 //! Survey of 3 rows,,,    title     ┐ preamble: read line by line,
@@ -49,6 +49,7 @@ pub struct PositionFile {
     /// `None` once the layout is settled.
     preamble: Option<Preamble>,
     layout: Option<Layout>,
+    has_chosen_columns: bool,
     found_any: bool,
     run: Run,
 }
@@ -57,13 +58,14 @@ impl PositionFile {
     /// Reads `input`, which messages call `name`. Skipped titles are notices to the observer of `run`.
     pub fn new(input: impl Read + Send + 'static, name: &Path, columns: Option<Columns>, run: Run) -> Result<Self> {
         let lines = Lines::new(input).map_err(|error| unreadable(name, &error))?;
-        let preamble = Some(Preamble::new(columns));
+        let (has_chosen_columns, preamble) = (columns.is_some(), Some(Preamble::new(columns)));
         Ok(Self {
             name: name.to_owned(),
             lines,
             splitter: Splitter::new(),
             preamble,
             layout: None,
+            has_chosen_columns,
             found_any: false,
             run,
         })
@@ -80,7 +82,7 @@ impl PositionFile {
     /// The next entry. It fails only for what spoils the whole file.
     pub fn next_entry(&mut self) -> Result<Option<Entry>> {
         while let Some(line) = self.next_line()? {
-            let comment = ["#", "//", "%"].iter().find_map(|mark| line.1.trim_start().strip_prefix(mark));
+            let comment = comment(line.1.trim_start());
             if is_blank(&line.1) {
                 continue;
             }
@@ -114,6 +116,9 @@ impl PositionFile {
     fn settle(&mut self, layout: Option<Layout>) {
         for (number, title) in self.preamble.take().iter().flat_map(Preamble::titles) {
             self.run.observer().notice(&format!("line {number} is skipped as a heading: {}", quoted(title)));
+        }
+        if let Some(doubt) = layout.as_ref().filter(|_| !self.has_chosen_columns).and_then(Layout::unread_columns) {
+            self.run.observer().notice(&doubt);
         }
         self.layout = layout;
     }
@@ -182,12 +187,18 @@ impl PositionFile {
     }
 }
 
-/// Whether a line is empty cells, a ruled line, or Excel's note of its delimiter.
+/// The text of a line that is a comment.
+fn comment(line: &str) -> Option<&str> {
+    ["#", "//", "%"].iter().find_map(|mark| line.strip_prefix(mark)).filter(|_| !cells::starts_with_sheet_error(line))
+}
+
+/// Whether a line is empty cells, a ruled line, a fence of Markdown, or Excel's note of its delimiter.
 fn is_blank(line: &str) -> bool {
     let is_filler = |c: char| c.is_whitespace() || ",;|\"".contains(c);
     let mut marks = line.chars().filter(|&c| !is_filler(c));
     let is_rule = marks.clone().all(|c| "-=_*+:".contains(c)) && marks.clone().count() > 2;
-    marks.next().is_none() || is_rule || line.trim_matches(is_filler) == "sep="
+    let is_fence = line.strip_prefix("```").is_some_and(|language| language.trim().chars().all(char::is_alphabetic));
+    marks.next().is_none() || is_rule || is_fence || line.trim_matches(is_filler) == "sep="
 }
 
 fn unreadable(name: &Path, error: &io::Error) -> Error {

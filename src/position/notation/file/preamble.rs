@@ -2,7 +2,7 @@
 
 use super::{
     COLUMNS_HINT, Columns,
-    cells::{DELIMITERS, SPACES, Splitter},
+    cells::{self, DELIMITERS, SPACES, Splitter},
     header,
     lines::Line,
     record::{self, Layout},
@@ -34,8 +34,8 @@ pub(super) enum Verdict {
 pub(super) struct Preamble {
     chosen: Option<Columns>,
     titles: Vec<Line>,
-    /// A header in a comment, or one split at spaces. It counts only if the first position fits it.
-    possible: Option<Layout>,
+    /// A header in a comment, or one split at spaces. It counts only if the first position is split as it is.
+    possible: Option<(u64, Layout)>,
 }
 
 impl Preamble {
@@ -50,6 +50,10 @@ impl Preamble {
 
     /// Judges a line that is not blank. `comment` is its text if it is a comment.
     pub fn judge(&mut self, (number, line): &Line, comment: Option<&str>, splitter: &mut Splitter) -> Result<Verdict> {
+        // Each number of an indented document stands on its own line, and would pass for a position.
+        if ["[", "{"].contains(&line.trim()) || line.trim_start().starts_with("[{\"") {
+            return Err(Error::input("it is one JSON document; write JSON Lines, one position a line"));
+        }
         // `#,p,q,r` is a header whose first column is named `#`.
         let text = comment.filter(|text| !text.starts_with([',', ';', '\t'])).unwrap_or(line);
         if let Some(layout) = self.as_header(text, splitter) {
@@ -57,7 +61,7 @@ impl Preamble {
             if named || text.len() == line.len() && layout.delimiter != SPACES && layout.header.len() > 1 {
                 return Ok(Verdict::Header(layout));
             }
-            self.possible = Some(layout).filter(|layout| layout.header.len() > 1);
+            self.possible = (layout.header.len() > 1).then_some((*number, layout));
             return Ok(Verdict::Skip);
         }
         if comment.is_some() {
@@ -79,11 +83,15 @@ impl Preamble {
             }
             return Ok(Verdict::Data(Some(Layout { delimiter, columns, header: Vec::new() })));
         }
-        let fits = |layout: &mut Layout| {
-            splitter.split(line, layout.delimiter).is_some_and(|it| it.len() == layout.header.len())
-        };
-        if let Some(layout) = self.possible.take_if(fits) {
-            return Ok(Verdict::Data(Some(layout)));
+        if let Some((above, layout)) = self.possible.take() {
+            let count = splitter.split(cells::without_comment(line), layout.delimiter).map_or(0, |it| it.len());
+            // pandas and R print an index column with no name above it.
+            if count > layout.header.len() {
+                return Err(header::ambiguous(above, &layout.header));
+            }
+            if count == layout.header.len() || count > 1 && !layout.is_whole_line() {
+                return Ok(Verdict::Data(Some(layout)));
+            }
         }
         self.refuse_unknown_header(delimiter, &cells, splitter)?;
         Ok(read.map_or_else(Verdict::Bad, |_| Verdict::Data(None)))

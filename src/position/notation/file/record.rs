@@ -1,10 +1,13 @@
 //! The position on one line, once the layout of its file is known.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::{
     COLUMNS_HINT,
     cells::{self, SPACES, Splitter},
+    header,
 };
 use crate::{
     position::{
@@ -38,6 +41,16 @@ impl Layout {
         cells::position(&self.columns.iter().map(cell).collect::<Vec<_>>())
     }
 
+    /// A notice, if a column of unknown meaning is passed over: it might be one more row.
+    pub fn unread_columns(&self) -> Option<String> {
+        let read: BTreeSet<usize> = self.columns.iter().copied().collect();
+        let unread = self.header.iter().enumerate().filter(|cell| !read.contains(&cell.0) && !header::is_other(cell.1));
+        let unread: Vec<&str> = unread.map(|cell| cell.1.as_str()).collect();
+        let read: Vec<&str> = self.columns.iter().filter_map(|&place| Some(self.header.get(place)?.as_str())).collect();
+        let (names, others) = (quoted(&read.join(",")), quoted(&unread.join(",")));
+        (!unread.is_empty()).then(|| format!("reading the columns {names} and not {others}; --columns chooses others"))
+    }
+
     /// Whether the position is all that a line holds, so that it may be in any notation.
     pub fn is_whole_line(&self) -> bool {
         self.columns.iter().copied().eq(0..self.header.len())
@@ -51,7 +64,7 @@ pub(super) fn free(line: &str, splitter: &mut Splitter) -> Result<Position> {
     if line.trim_start().strip_prefix('{').is_some_and(is_object) {
         return from_json(line);
     }
-    let line = line.split('#').next().unwrap_or(line).trim_end().trim_end_matches([',', ';', '\t', ' ']);
+    let line = cells::without_comment(line).trim_end_matches([',', ';', '\t', ' ']);
     if line.trim_start().starts_with(['(', '[', '{']) && !line.contains(['\t', '"']) || line.starts_with('[') {
         return line.replace("\"inf\"", "inf").parse();
     }
@@ -74,7 +87,10 @@ fn from_json(line: &str) -> Result<Position> {
         serde_json::from_str(line).map_err(|_| Error::input(format!("{} is not JSON", quoted(line))))?;
     match &object["position"] {
         Value::String(text) => text.parse(),
-        rows @ Value::Array(_) => rows.to_string().replace("\"inf\"", "inf").parse(),
+        Value::Array(rows) => {
+            let rows: Vec<String> = rows.iter().map(Value::to_string).collect();
+            cells::position(&rows.iter().map(String::as_str).collect::<Vec<_>>())
+        }
         _ => Err(Error::input("the object has no \"position\" with a list of rows")),
     }
 }

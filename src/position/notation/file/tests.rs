@@ -43,11 +43,14 @@ fn files_as_people_save_them_read_alike() {
         "r,q,p,score\n3,5,5,1\n0,2,4,1\n",
         "#,p,q,r\n7,5,5,3\n8,4,2,0\n",
         "# id p q r\n7 5 5 3\n8 4 2 0\n",
+        "# id p q r s\n7 5 5 3\n8 4 2\n",
         "# p q r\n5,5,3\n4,2\n",
         "p,q,r\n5,5,3\np,q,r\n(4,2)\n",
         "position\n5,5,3\n4,2\n",
         "name,position\nknown,\"5,5,3\"\nnew,4 2\n",
         "p,q,r,note\n5,5,3,\"two\nlines\"\n4,2,0,#1\n",
+        "```csv\n5,5,3\n4,2\n```\n",
+        "{\"position\":[\"5\",\"5\",\"3\"]}\n{\"position\":[4.0,2.0,null]}\n",
         "| p | q | r |\n|---|---|---|\n| 5 | 5 | 3 |\n| 4 | 2 | |\n",
         "{\"position\":[5,5,3],\"outcome\":\"P\"}\n[4,2]\n",
     ] {
@@ -73,6 +76,7 @@ fn doubtful_columns_are_refused_until_chosen() {
         ("a,b,c,weight\n5,5,3,1\n4,2,0,0\n", "a,b,c"),
         ("row1,row2,row4\n5,5,3\n4,2,0\n", "1..3"),
         ("p,q,r,row1\n5,5,3,1\n4,2,0,1\n", "p,q,r"),
+        ("    p  q  r\n17  5  5  3\n23  4  2  0\n", "2-4"),
         ("who;what\nme;5,5,3\nyou;4,2\n", "2"),
     ] {
         let error = read(text, None).unwrap_err().to_string();
@@ -96,6 +100,10 @@ fn each_bad_line_is_named_and_the_rest_are_read() {
         ("p;q\n1,200;5\n2;1", 2, "not one length"),
         ("p,q\n9,5,3\n2,1", 2, "the header has 2"),
         ("p,q,note\n5,3,\"open\n2,1,shut\"", 2, "unclosed"),
+        ("#DIV/0!,5,3\n2,1", 1, "not a number"),
+        ("5,5,#N/A\n2,1", 1, "not a number"),
+        ("p;q;r\n#WERT!;5;3\n2;1", 2, "not a number"),
+        ("p,q,r\n5,5,#REF!\n2,1", 2, "not a number"),
         ("{\"rows\":3}\n2,1", 1, "position"),
     ] {
         let entries = read(text, None).unwrap();
@@ -108,5 +116,6 @@ fn each_bad_line_is_named_and_the_rest_are_read() {
 fn a_file_of_something_else_is_refused() {
     assert!(read("PK\x03\x04\x14\0\0\0", None).unwrap_err().to_string().contains("not text"));
     assert!(read("Dear reader\nof letters\n", None).unwrap_err().to_string().contains("no position"));
+    assert!(read("[\n  [\n    5,\n    3\n  ]\n]\n", None).unwrap_err().to_string().contains("JSON Lines"));
     assert!(read("# nothing yet\n", None).unwrap().is_empty());
 }
