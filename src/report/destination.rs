@@ -1,0 +1,71 @@
+//! An output file that appears only when it is whole.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+};
+
+use tempfile::NamedTempFile;
+
+use crate::{
+    generate::Source,
+    run::{Error, ErrorKind, Result},
+};
+
+/// A name that may be written to.
+pub struct Destination {
+    path: PathBuf,
+    force: bool,
+}
+
+impl Destination {
+    /// Checks `path` now, so that no long solve ends in a refusal. Even `force` spares the `source`.
+    pub fn new(path: &Path, force: bool, source: &Source) -> Result<Self> {
+        let destination = Self { path: path.to_owned(), force };
+        if matches!(source, Source::File(table) if same_file::is_same_file(table, path).unwrap_or(false)) {
+            return Err(destination.refusal("is the table being read; choose another output"));
+        }
+        destination.check()?;
+        destination.draft().map(|_| destination)
+    }
+
+    /// Lets `fill` write a draft beside the destination, which takes its name only if all went well.
+    pub fn write<T>(&self, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+        let mut draft = self.draft()?;
+        let result = fill(draft.as_file_mut())?;
+        draft.as_file().sync_all().map_err(|error| self.failure(&error))?;
+        let named = if self.force { draft.persist(&self.path) } else { draft.persist_noclobber(&self.path) };
+        match named {
+            Ok(_) => Ok(result),
+            Err(failed) => self.check().and(Err(self.failure(&failed.error))),
+        }
+    }
+
+    pub(super) fn failure(&self, error: &io::Error) -> Error {
+        Error::io("write", &self.path, error)
+    }
+
+    fn check(&self) -> Result<()> {
+        let names_folder = self.path.to_string_lossy().ends_with(std::path::is_separator);
+        if names_folder || fs::metadata(&self.path).is_ok_and(|found| !found.is_file()) {
+            Err(self.refusal("is not a regular file; name a file to write"))
+        } else if !self.force && fs::symlink_metadata(&self.path).is_ok() {
+            Err(self.refusal("already exists; pass --force to replace it"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn draft(&self) -> Result<NamedTempFile> {
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        // Made here and not by `tempfile`, whose files only their owner may read.
+        let create = |path: &Path| File::create_new(path);
+        let draft = tempfile::Builder::new().prefix(".chomp-").suffix(".part").make_in(folder, create);
+        draft.map_err(|error| self.failure(&error))
+    }
+
+    fn refusal(&self, why: &str) -> Error {
+        Error::new(ErrorKind::File, format!("{} {why}", self.path.display()))
+    }
+}

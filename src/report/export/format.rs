@@ -1,0 +1,71 @@
+//! The kinds of file, and their columns.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use super::{Export, Filter, Region, parquet, text};
+use crate::{
+    report::destination::Destination,
+    run::{Error, Result},
+    table::Values,
+};
+
+/// A kind of file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// A header, and then one column a row.
+    Csv,
+    /// One object a line, as `probe --json --no-moves` prints.
+    JsonLines,
+    /// The columns of the CSV, typed and under zstd.
+    Parquet,
+}
+
+/// The names of the columns, in their order.
+pub(super) struct Columns {
+    pub rows: Vec<String>,
+    /// Only where outcomes differ from line to line.
+    pub outcome: Option<&'static str>,
+    pub value: Option<&'static str>,
+}
+
+/// Names the output in a failure to write it.
+pub(super) type Failure<'a> = &'a dyn Fn(&io::Error) -> Error;
+
+impl Export<'_> {
+    /// Writes a file, and returns how many positions it holds.
+    pub fn save(&self, format: Format, destination: &Destination) -> Result<u64> {
+        destination.write(|file| self.write(format, file, &|error| destination.failure(error)))
+    }
+
+    /// Writes to `out`, which messages call `name`, and returns how many positions that took.
+    pub fn stream(&self, format: Format, out: &mut (dyn Write + Send), name: &Path) -> Result<u64> {
+        self.write(format, out, &|error| Error::io("write to", name, error))
+    }
+
+    fn write(&self, format: Format, out: &mut (dyn Write + Send), failure: Failure<'_>) -> Result<u64> {
+        let columns = self.columns();
+        match format {
+            Format::Csv => text::write_csv(self, &columns, out, failure),
+            Format::JsonLines => text::write_json_lines(self, &columns, out, failure),
+            Format::Parquet => parquet::write(self, &columns, out, failure),
+        }
+    }
+
+    fn columns(&self) -> Columns {
+        Columns {
+            rows: match self.region {
+                Region::Within(board) => (1..=board.rows()).map(|row| format!("row{row}")).collect(),
+                Region::Sheets { .. } => ["p", "q", "r"].map(String::from).into(),
+            },
+            outcome: (self.filter == Filter::All).then_some("outcome"),
+            value: match self.values {
+                Values::Outcome => None,
+                Values::Depth => Some("plies"),
+                Values::Grundy => Some("grundy"),
+            },
+        }
+    }
+}

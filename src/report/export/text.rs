@@ -1,0 +1,118 @@
+//! CSV and JSON Lines. Every cell is a number or a letter of ours, so nothing needs quoting.
+
+use std::io::Write;
+
+use super::{
+    Export,
+    format::{Columns, Failure},
+};
+use crate::run::Result;
+
+/// Numbers below this are copied from a table, with no division and no branch on their digits.
+const TABLED: u64 = 1 << 12;
+
+/// Lines in the making.
+struct Text {
+    bytes: Vec<u8>,
+    /// The digits of a number and a comma, with how many bytes they are in the last place.
+    cells: Vec<[u8; 8]>,
+}
+
+impl Text {
+    fn new() -> Self {
+        let cell = |number: u64| {
+            let (digits, mut cell) = (format!("{number},"), [0; 8]);
+            cell[..digits.len()].copy_from_slice(digits.as_bytes());
+            cell[7] = digits.len() as u8;
+            cell
+        };
+        Self { bytes: Vec::new(), cells: (0..TABLED).map(cell).collect() }
+    }
+
+    /// Adds `number` and a comma.
+    #[inline]
+    fn cell(&mut self, number: u64) {
+        if number < TABLED {
+            let cell = &self.cells[number as usize];
+            let end = self.bytes.len() + usize::from(cell[7]);
+            self.bytes.extend_from_slice(cell);
+            self.bytes.truncate(end);
+        } else {
+            self.add(itoa::Buffer::new().format(number));
+            self.add(",");
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, text: &str) {
+        self.bytes.extend_from_slice(text.as_bytes());
+    }
+
+    /// Puts `text` in place of the comma at the end.
+    #[inline]
+    fn close(&mut self, text: &str) {
+        self.bytes.pop();
+        self.add(text);
+    }
+}
+
+pub(super) fn write_csv(
+    export: &Export<'_>,
+    columns: &Columns,
+    out: &mut dyn Write,
+    failure: Failure<'_>,
+) -> Result<u64> {
+    let names: Vec<&str> =
+        columns.rows.iter().map(String::as_str).chain(columns.outcome).chain(columns.value).collect();
+    let mut text = Text::new();
+    text.add(&(names.join(",") + "\n"));
+    write_lines(export, text, out, failure, |text, rows, is_p, value| {
+        rows.iter().for_each(|&length| text.cell(length));
+        if columns.outcome.is_some() {
+            text.add(if is_p { "P," } else { "N," });
+        }
+        if columns.value.is_some() {
+            text.cell(value.into());
+        }
+        text.close("\n");
+    })
+}
+
+pub(super) fn write_json_lines(
+    export: &Export<'_>,
+    columns: &Columns,
+    out: &mut dyn Write,
+    failure: Failure<'_>,
+) -> Result<u64> {
+    let value_key = columns.value.map(|name| format!(r#""{name}":"#));
+    write_lines(export, Text::new(), out, failure, |text, rows, is_p, value| {
+        text.add(r#"{"position":["#);
+        rows.iter().take_while(|&&length| length > 0).for_each(|&length| text.cell(length));
+        text.close(if is_p { r#"],"outcome":"P","# } else { r#"],"outcome":"N","# });
+        if let Some(key) = &value_key {
+            text.add(key);
+            text.cell(value.into());
+        }
+        text.close("}\n");
+    })
+}
+
+/// Writes what `text` holds, and then a `line` for each position.
+fn write_lines(
+    export: &Export<'_>,
+    mut text: Text,
+    out: &mut dyn Write,
+    failure: Failure<'_>,
+    line: impl Fn(&mut Text, &[u64], bool, u32),
+) -> Result<u64> {
+    let mut send = |text: &mut Text| out.write_all(text.bytes.drain(..).as_slice()).map_err(|error| failure(&error));
+    let mut lines = 0;
+    export.for_each_batch(&mut |batch| {
+        for ((rows, &is_p), &value) in batch.lengths.chunks_exact(export.height()).zip(&batch.is_p).zip(&batch.values) {
+            line(&mut text, rows, is_p, value);
+        }
+        lines += batch.is_p.len() as u64;
+        send(&mut text)
+    })?;
+    send(&mut text).map(|()| lines)
+}
