@@ -1,0 +1,27 @@
+"""Generate and probe tablebases for the game of Chomp.
+
+A position is its row lengths from the top, with the poison top left. A move is the top-left cell
+that it eats, (row, col) from 1. In an N position the player to move wins; in a P position that player loses.
+"""
+
+from . import _native
+from ._errors import ChompError, DamagedError, FileError, InputError, LimitError, NotCoveredError
+from ._results import Answer, Answers, Info, Row
+from ._table import Table, generate, open
+
+__version__ = _native.VERSION
+__all__ = [
+    "Answer",
+    "Answers",
+    "ChompError",
+    "DamagedError",
+    "FileError",
+    "Info",
+    "InputError",
+    "LimitError",
+    "NotCoveredError",
+    "Row",
+    "Table",
+    "generate",
+    "open",
+]

@@ -1,0 +1,67 @@
+"""Turns Python's boards, positions and ranges into what the native module reads. Nothing is rounded or wrapped."""
+
+import operator
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import InputError, LimitError
+
+BoardLike = str | tuple[int, int]
+PositionLike = str | Iterable[float]
+
+INFINITE = 2**64 - 1
+MAX_LENGTH = 10**18
+
+
+def board_text(board: BoardLike) -> str:
+    return board if isinstance(board, str) else "x".join(map(str, board))
+
+
+def position_text(position: PositionLike) -> str:
+    if isinstance(position, str):
+        return position
+    if isinstance(position, Mapping):
+        return "{" + ",".join(f"{length}:{count}" for length, count in position.items()) + "}"
+    if isinstance(position, set | frozenset | bytes | bytearray):
+        raise TypeError(f"a position is text or its row lengths in order, not {type(position).__name__}")
+    return ",".join(map(str, position))
+
+
+def lengths(positions: ArrayLike) -> NDArray[np.uint64]:
+    """One position a line, with `INFINITE` for an infinite row."""
+    shape = "positions must be a two-dimensional array of numbers, one position a line, padded with zeros"
+    try:
+        array = np.asarray(positions)
+    except ValueError as error:
+        raise InputError(shape) from error
+    if array.ndim != 2 or array.shape[1] == 0 or array.dtype.kind not in "iuf" or np.ma.is_masked(positions):
+        raise InputError(f"{shape}; this is {array.dtype} of shape {array.shape}")
+    infinite = np.isposinf(array)
+    finite = np.where(infinite, np.zeros_like(array), array)
+    _refuse(~(finite >= 0), array, InputError, "is not a length")
+    if array.dtype.kind == "f":
+        _refuse(finite != np.floor(finite), array, InputError, "is not a whole number")
+        inexact = finite >= 2 ** (np.finfo(array.dtype).nmant + 1)
+        _refuse(inexact, array, InputError, "is a float that may have been rounded; use integers")
+    whole: NDArray[np.uint64] = finite.astype(np.uint64)
+    _refuse(whole > np.uint64(MAX_LENGTH), array, LimitError, "is over the limit of length, 10^18")
+    whole[infinite] = INFINITE
+    return whole
+
+
+def span(name: str, value: int | range) -> range:
+    if not isinstance(value, range):
+        value = range(operator.index(value), operator.index(value) + 1)
+    if value.step != 1 or value.start < 0:
+        raise InputError(f"{name} must be a whole number from 0, or a range of them with step 1")
+    if max(value.start, value.stop - 1) > MAX_LENGTH:
+        raise LimitError(f"{name} is over the limit of length, 10^18")
+    return value
+
+
+def _refuse(faults: NDArray[np.bool_], array: NDArray[np.generic], error: type[Exception], why: str) -> None:
+    if faults.any():
+        line, row = np.argwhere(faults)[0]
+        raise error(f"positions[{line}]: {array[line, row]} {why}")

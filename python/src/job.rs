@@ -1,0 +1,92 @@
+//! Runs library calls without the GIL, and stops them on Ctrl-C.
+//!
+//! Python handles a signal only on its main thread, and only when asked. So the work goes to
+//! another thread, while the caller's thread waits and asks.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::{self, Receiver, RecvTimeoutError},
+    },
+    thread,
+    time::Duration,
+};
+
+use chomp_tablebase::{Error, ErrorKind, Observer, Result, Settings, internal::run::parse_bytes};
+use pyo3::{exceptions::PyKeyboardInterrupt, import_exception, prelude::*};
+
+/// Short enough to feel immediate, and long enough not to contend for the GIL.
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(25);
+
+import_exception!(chomp_tablebase._errors, DamagedError);
+import_exception!(chomp_tablebase._errors, FileError);
+import_exception!(chomp_tablebase._errors, InputError);
+import_exception!(chomp_tablebase._errors, LimitError);
+import_exception!(chomp_tablebase._errors, NotCoveredError);
+
+pub fn raise(error: Error) -> PyErr {
+    let message = error.to_string();
+    match error.kind() {
+        ErrorKind::Damaged => DamagedError::new_err(message),
+        ErrorKind::Input => InputError::new_err(message),
+        ErrorKind::NotCovered => NotCoveredError::new_err(message),
+        ErrorKind::Limit => LimitError::new_err(message),
+        ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
+        _ => FileError::new_err(message),
+    }
+}
+
+/// The threads and the memory that a table may use.
+#[derive(FromPyObject)]
+pub struct Machine(Option<i64>, Option<String>);
+
+impl Machine {
+    pub fn settings(self, stop: &Arc<Stop>) -> Result<Settings> {
+        let mut settings = Settings::new().observer(stop.clone());
+        if let Some(threads) = self.0 {
+            let negative = |_| Error::new(ErrorKind::Input, format!("threads must be at least 1, not {threads}"));
+            settings = settings.threads(threads.try_into().map_err(negative)?);
+        }
+        if let Some(memory) = self.1 {
+            settings = settings.memory(parse_bytes(&memory)?);
+        }
+        Ok(settings)
+    }
+}
+
+/// Tells the work on one table to stop.
+#[derive(Default)]
+pub struct Stop(AtomicBool);
+
+impl Observer for Stop {
+    fn cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+impl Stop {
+    /// The result of `job`, or what a signal handler raised, once the job has stopped.
+    pub fn run<T: Send>(&self, py: Python<'_>, job: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+        py.detach(|| {
+            thread::scope(|scope| {
+                let (running, ended) = mpsc::channel::<()>();
+                let worker = thread::Builder::new().spawn_scoped(scope, move || (job(), drop(running)).0)?;
+                let waited = wait(&ended).inspect_err(|_| self.0.store(true, Relaxed));
+                let result = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                waited.inspect_err(|_| self.0.store(false, Relaxed))?;
+                result.map_err(raise)
+            })
+        })
+    }
+}
+
+/// The next message, or `None` after the last. Call it without the GIL.
+pub fn wait<T>(messages: &Receiver<T>) -> PyResult<Option<T>> {
+    loop {
+        match messages.recv_timeout(SIGNAL_INTERVAL) {
+            Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
+            received => return Ok(received.ok()),
+        }
+    }
+}
