@@ -1,0 +1,48 @@
+//! One file a kind of picture.
+
+mod layers;
+mod openings;
+mod position;
+mod residuals;
+mod sheet;
+
+pub use layers::layers;
+pub use openings::openings;
+pub use position::position;
+pub use residuals::residuals;
+pub use sheet::sheet;
+
+use super::{
+    canvas::Colour,
+    figure::{Marks, Series},
+};
+use crate::{
+    generate::Source,
+    position::Board,
+    run::{Result, Settings},
+    table::Values,
+};
+
+/// With more cells along a side than this, the lines between them would hide them.
+const MOST_RULED: u64 = 120;
+
+/// The board of `source`, without solving it.
+fn board_of(source: &Source, settings: &Settings) -> Result<Board> {
+    match source {
+        Source::Board(board) => Ok(*board),
+        Source::File(_) => Ok(source.table(Values::Outcome, settings)?.board()),
+    }
+}
+
+/// `10×42`.
+fn typeset(board: Board) -> String {
+    format!("{}×{}", board.rows(), board.cols())
+}
+
+/// White lines between cells, where they are few enough to show.
+fn rules(rows: u64, cols: u64) -> Series {
+    let between = |count: u64| (1..if count <= MOST_RULED { count } else { 0 }).map(|line| line as f64 + 0.5);
+    let across = between(rows).map(|y| [[0.5, y], [cols as f64 + 0.5, y]]);
+    let down = between(cols).map(|x| [[x, 0.5], [x, rows as f64 + 0.5]]);
+    Series::new("", Colour::WHITE, Marks::Lines(across.chain(down).collect()))
+}

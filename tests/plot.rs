@@ -1,0 +1,127 @@
+//! `plot`.
+
+mod common;
+
+use std::io::Cursor;
+
+use common::Desk;
+
+const BLUE: &str = "#0072b2";
+const RED: &str = "#d55e00";
+const ORANGE: &str = "#e69f00";
+
+fn svg(options: &str) -> String {
+    let desk = Desk::new();
+    desk.text(&format!("plot {options} -o out.svg"));
+    String::from_utf8(desk.read("out.svg")).unwrap()
+}
+
+/// Where each mark of this colour starts, but for its sample in the legend.
+fn marks(svg: &str, colour: &str) -> Vec<[f64; 2]> {
+    let paths = svg.lines().filter(|line| line.starts_with("<path") && line.contains(colour)).skip(1);
+    let start = |mark: &str| {
+        let mut numbers = mark.split([' ', 'h', 'H', 'L']).map(|number| number.parse().unwrap());
+        [(); 2].map(|()| numbers.next().unwrap())
+    };
+    paths.flat_map(|path| path.split('M').skip(1).map(start)).collect()
+}
+
+/// The place of the tick with this label on the horizontal axis.
+fn tick(svg: &str, label: &str) -> f64 {
+    let line = svg.lines().find(|line| line.contains("middle") && line.contains(&format!(">{label}<"))).unwrap();
+    line.split('"').nth(1).unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_position_shows_its_winning_moves_in_their_columns() {
+    let picture = svg("position 8x10");
+    assert!(picture.contains("8×10 is N") && picture.contains("winning moves (4,9) (5,6)"));
+    let [first, second] = marks(&picture, RED)[..] else { panic!("{picture}") };
+    assert!(first[0] == tick(&picture, "9") && second[0] == tick(&picture, "6") && first[1] < second[1]);
+    assert!(marks(&svg("position 5,5,3"), RED).is_empty());
+    let desk = Desk::new();
+    desk.text("generate 8x10");
+    desk.text("plot position 8x10.chomp -o whole.svg");
+    desk.text("plot position 8x10.chomp --position 5,4,2 -o part.svg");
+    assert_eq!((desk.read("whole.svg"), desk.read("part.svg")), (picture.into(), svg("position 5,4,2").into()));
+}
+
+#[test]
+fn the_map_marks_the_boards_with_two_openings() {
+    // Ekhad and Zeilberger: within 9×10, these are 8×10 and 9×10.
+    assert_eq!(marks(&svg("openings 9x10"), ORANGE).len(), 2);
+}
+
+#[test]
+fn three_rows_have_one_opening_for_each_n_by_either_engine() {
+    let (desk, picture) = (Desk::new(), svg("openings 3x60"));
+    assert_eq!(marks(&picture, BLUE).len() + marks(&picture, RED).len(), 60);
+    desk.text("generate 60x3 --engine sieve");
+    desk.text("plot openings 60x3.chomp -o out.svg");
+    assert!(desk.read("out.svg") == picture.as_bytes() && svg("openings 60x3") == picture);
+}
+
+#[test]
+fn a_sheet_shows_each_p_position_and_how_its_row_ends() {
+    let picture = svg("sheet 3x130 --r 120 --q 120..199");
+    assert_eq!(marks(&picture, BLUE).len() + marks(&picture, RED).len(), 80);
+    assert!(picture.contains("period 2 from q = ") && picture.contains("p = r + q/√2"));
+    assert!(svg("sheet 3x3").contains("end, at q = 5"));
+}
+
+#[test]
+fn residuals_and_layers_have_a_mark_for_each_row_and_depth() {
+    assert_eq!(marks(&svg("residuals 3x40"), BLUE).len(), 41);
+    // The positions within 3×5 last from 0 to 11 plies.
+    assert_eq!(marks(&svg("layers 3x5"), RED).len(), 6);
+}
+
+#[test]
+fn a_png_has_the_marks_where_the_svg_has_them() {
+    let desk = Desk::new();
+    desk.text("plot position 8x10 -o out.PNG");
+    let mut reader = png::Decoder::new(Cursor::new(desk.read("out.PNG"))).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut pixels).unwrap().width as usize;
+    let pixel = |[x, y]: [f64; 2]| pixels.as_chunks::<3>().0[(3.0 * y) as usize * width + (3.0 * x) as usize];
+    let found: Vec<[u8; 3]> = marks(&svg("position 8x10"), RED).into_iter().map(pixel).collect();
+    assert_eq!(found, [[0xd5, 0x5e, 0x00]; 2]);
+}
+
+#[test]
+fn large_sources_give_small_files() {
+    for options in ["position 1e18,1^99999", "position inf,inf,3", "openings 2x20000", "sheet 3x5 --q 0..900000"] {
+        assert!((1000..60_000).contains(&svg(options).len()), "{options}");
+    }
+}
+
+#[test]
+fn a_title_stays_text() {
+    assert!(svg("position 2x2 --title <b>&\u{1}x").contains(">&lt;b&gt;&amp; x</text>"));
+}
+
+#[test]
+fn what_cannot_be_drawn_is_refused() {
+    let desk = Desk::new();
+    desk.text("generate 4x7");
+    desk.fails("plot position 2x2 -o out.pdf", 2, ".svg or .png");
+    for (options, code, cause) in [
+        ("position 3,5", 2, "rows grow"),
+        ("position missing.chomp", 1, "missing.chomp"),
+        ("position 4x7 --position 2,1", 2, "needs a table"),
+        ("position 4x7.chomp --position 9,9", 3, "outside"),
+        ("openings 4x7 --r 3", 2, "only with `plot sheet`"),
+        ("layers 4x7 --position 3", 2, "only with `plot position`"),
+        ("layers 4x7.chomp", 3, "no depth values"),
+        ("residuals 30x30", 2, "three-row board"),
+        ("sheet 3x9 --r 10", 3, "3x10"),
+        ("sheet 3x9 --r 3 --q 6..9", 2, "ends at q = 5"),
+        ("sheet 3x9 --q 0..99999999", 3, "limit"),
+    ] {
+        desk.fails(&format!("plot {options} -o out.svg"), code, cause);
+    }
+    assert_eq!(desk.names().len(), 1);
+    desk.write("out.svg", "mine");
+    desk.fails("plot position 2x2 -o out.svg", 1, "--force");
+    desk.text("plot position 2x2 -o out.svg --force");
+}
