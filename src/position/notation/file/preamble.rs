@@ -119,6 +119,14 @@ impl Preamble {
                 Some(chosen) => header::recognise(&header).and(chosen.find(&header))?,
                 None => header::recognise(&header)?,
             };
+            // `Position list` is a title, and `id position` is a header.
+            if self.chosen.is_none()
+                && delimiter == SPACES
+                && columns.len() == 1
+                && !header.iter().any(|it| header::is_other(it))
+            {
+                return None;
+            }
             // Numbers say where the position is, however many cells the header has.
             let header =
                 if self.chosen.as_ref().is_some_and(|it| !it.has_names()) { pad(header, &columns) } else { header };
@@ -142,7 +150,7 @@ impl Preamble {
         let names = splitter.split(title, delimiter).unwrap_or_default();
         let filled = |cells: &[String]| cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         let is_header = match delimiter {
-            SPACES => names.len() == cells.len() && names.iter().any(|name| header::is_other(name)),
+            SPACES => names.len() == cells.len() && cells.iter().all(|cell| number::is_number(cell)),
             _ => filled(&names) >= filled(cells).max(2) && !cells[0].starts_with(['(', '[', '{']),
         };
         if is_header { Err(header::ambiguous(*number, &names)) } else { Ok(()) }

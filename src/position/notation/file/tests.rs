@@ -46,6 +46,7 @@ fn files_as_people_save_them_read_alike() {
         "# id p q r s\n7 5 5 3\n8 4 2\n",
         "# p q r\n5,5,3\n4,2\n",
         "p,q,r\n5,5,3\np,q,r\n(4,2)\n",
+        "id position\n7 5,5,3\n8 4,2\n",
         "position\n5,5,3\n4,2\n",
         "name,position\nknown,\"5,5,3\"\nnew,4 2\n",
         "p,q,r,note\n5,5,3,\"two\nlines\"\n4,2,0,#1\n",
@@ -77,6 +78,7 @@ fn doubtful_columns_are_refused_until_chosen() {
         ("row1,row2,row4\n5,5,3\n4,2,0\n", "1..3"),
         ("p,q,r,row1\n5,5,3,1\n4,2,0,1\n", "p,q,r"),
         ("    p  q  r\n17  5  5  3\n23  4  2  0\n", "2-4"),
+        ("size long mid short\n13 5 5 3\n6 4 2 0\n", "2-4"),
         ("who;what\nme;5,5,3\nyou;4,2\n", "2"),
     ] {
         let error = read(text, None).unwrap_err().to_string();
