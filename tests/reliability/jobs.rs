@@ -7,7 +7,7 @@ use std::{
 };
 
 use chomp_tablebase::{
-    Engine, ErrorKind, Generator, Layout, Observer, Result, Settings, Table, Values,
+    Cpu, Engine, ErrorKind, Generator, Layout, Observer, Result, Settings, Table, Values,
     internal::{query::open_bytes, run::Run},
 };
 
@@ -74,7 +74,12 @@ impl Job {
     /// worker can finish meanwhile.
     pub fn stop_at(self, desk: &Desk, percent: u64) {
         let (work, enough) = (desk.path(WORK), self.bytes().len() as u64 * percent / 100);
-        let settings = Settings::new().threads(1).observer(Watcher::new(move || size(&work) >= enough));
+        // No run that resumes has these settings, and none of them may matter.
+        let settings = Settings::new()
+            .threads(1)
+            .cpu(Cpu::Portable)
+            .memory(10 << 20)
+            .observer(Watcher::new(move || size(&work) >= enough));
         let error = self.generator().settings(settings).write(desk.path(TABLE)).expect_err(self.board);
         assert_eq!(error.kind(), ErrorKind::Interrupted, "{self:?}: {error}");
         assert!(desk.path(WORK).exists() && !desk.path(TABLE).exists(), "{self:?}");
