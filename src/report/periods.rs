@@ -90,7 +90,8 @@ impl Summary {
         self.max_r = r;
         self.periods.entry(period).or_insert(PeriodCount { rows: 0, first_row: r }).rows += 1;
         self.periodic_rows += u64::from(period > 0);
-        let counted = (period > 0).then(|| (Line::PeriodicRow, r as f64 - (1.0 + SQRT_2) * self.periodic_rows as f64));
+        let counted =
+            (period > 0).then_some((Line::PeriodicRow, r as f64 - (1.0 + SQRT_2) * self.periodic_rows as f64));
         for (line, distance) in distances(row).chain(counted) {
             let alone = Extremes { least: (distance, r), greatest: (distance, r) };
             for known in

@@ -1,6 +1,9 @@
 //! The solvers. They know no files.
 
+mod dispatch;
 pub mod naive;
 pub mod sieve;
 pub mod three_rows;
 pub mod values;
+
+pub(crate) use dispatch::dispatch;

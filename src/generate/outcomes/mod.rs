@@ -18,7 +18,7 @@ use crate::{
     table::{Layout, Spec, TableWriter, Totals},
 };
 
-/// The compressed tables of the standard boards take from 8 to 10 bits a P-position.
+/// The compressed tables of the standard boards take from 8 to 9.6 bits a P-position.
 const BYTES_PER_P_POSITION: f64 = 1.15;
 /// Smaller boards are solved before their plan could be read.
 const ANNOUNCED_POSITIONS: u64 = 1_000_000_000;
@@ -52,7 +52,7 @@ fn generate_by(job: &Job<'_>, plan: &Plan) -> Result<Finished> {
     let folder = writer.folder();
     let (writer, tally) = match job.spec.layout {
         Layout::Compressed => {
-            let sink = CompressedSink::new(writer);
+            let sink = CompressedSink::new(writer, job.run.cpu());
             sweep(plan, known, &sink, &folder, job.run).and_then(|_| sink.finish())
         }
         Layout::Dense => {

@@ -6,8 +6,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::{
     position::Ranker,
     query::openings::{self, Opening},
-    run::{Result, Run},
-    solve::sieve::{BATCH_RANKS, Sink},
+    run::{CpuPath, Result, Run},
+    solve::{
+        dispatch,
+        sieve::{BATCH_RANKS, Sink},
+    },
     table::{TableWriter, Tally, compressed, dense},
 };
 
@@ -27,13 +30,14 @@ pub(super) trait TableSink: Sink {
 }
 
 pub(super) struct CompressedSink {
+    cpu: CpuPath,
     kept_blocks: usize,
     table: Mutex<(TableWriter, Tally)>,
 }
 
 impl CompressedSink {
-    pub fn new(writer: TableWriter) -> Self {
-        Self { kept_blocks: writer.blocks(), table: Mutex::new((writer, Tally::default())) }
+    pub fn new(writer: TableWriter, cpu: CpuPath) -> Self {
+        Self { cpu, kept_blocks: writer.blocks(), table: Mutex::new((writer, Tally::default())) }
     }
 }
 
@@ -42,9 +46,17 @@ impl Sink for CompressedSink {
 
     fn prepare(&self, number: usize, ranks: &[u64]) -> Result<Self::Part> {
         let kept = self.kept_blocks.saturating_sub(number * (BATCH_RANKS / compressed::BLOCK_RANKS));
-        let blocks =
-            ranks.chunks(compressed::BLOCK_RANKS).skip(kept).map(|block| Ok((block[0], compressed::encode(block)?)));
-        Ok((blocks.collect::<Result<_>>()?, Tally::of(ranks)))
+        dispatch(
+            self.cpu,
+            #[inline(always)]
+            || {
+                let mut blocks = Vec::new();
+                for block in ranks.chunks(compressed::BLOCK_RANKS).skip(kept) {
+                    blocks.push((block[0], compressed::encode(block)?));
+                }
+                Ok((blocks, Tally::of(ranks)))
+            },
+        )
     }
 
     fn commit(&self, (blocks, part): Self::Part) -> Result<()> {

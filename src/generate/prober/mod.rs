@@ -32,7 +32,7 @@ pub struct Prober {
 impl Prober {
     /// Answers from `table` alone, with the values that it has.
     pub fn with_table(table: Table) -> Self {
-        Self { values: table.values(), solved: vec![Solved::Table(table)], run: None }
+        Self { values: table.values(), solved: vec![Solved::Table(Box::new(table))], run: None }
     }
 
     /// Solves what it is asked, and keeps what may serve again.

@@ -11,7 +11,7 @@ const TABLE_MEMORY: u64 = 4 << 20;
 
 /// Something solved, which answers for the positions that it covers.
 pub(super) enum Solved {
-    Table(Table),
+    Table(Box<Table>),
     /// With the values that were asked for. For outcomes it holds depths.
     Beneath(Beneath, Values),
 }

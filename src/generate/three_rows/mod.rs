@@ -5,7 +5,6 @@ mod start;
 
 use std::time::Duration;
 
-use self::recorder::Recorder;
 use super::{Finished, Job};
 use crate::{
     position::{
@@ -22,7 +21,7 @@ const ANNOUNCED_TIME: Duration = Duration::from_secs(30);
 /// Checkpoints are at most this many columns apart, which bounds a replay.
 const LONGEST_INTERVAL: u32 = 8192;
 /// What a row's state takes in a checkpoint, once compressed.
-const BYTES_PER_STATE: u64 = 4;
+const BYTES_PER_STATE: u64 = 2;
 
 /// Small tables have close checkpoints, for quick probes. They do not depend on the last row, so
 /// a table shares its first ones with every longer table.
@@ -39,10 +38,10 @@ pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
     let (mut sweep, mut recorder, resumed) = start::start(job, last_row, writer)?;
     begin(board, &sweep, last_row, run);
     while !sweep.is_done() {
-        sweep.advance(next_checkpoint(sweep.column()), None, run)?;
+        advance(&mut sweep, last_row, None, run)?;
         recorder.record(&mut sweep, run)?;
     }
-    Ok(Finished { container: Recorder::finish(recorder, &sweep)?, resumed })
+    Ok(Finished { container: recorder.finish(&sweep)?, resumed })
 }
 
 /// Sweeps `board` with no table, and returns its horizon.
@@ -56,7 +55,7 @@ pub(crate) fn for_each_row(
     let mut sweep = Sweep::new(last_row, Tuning::default());
     begin(board, &sweep, last_row, run);
     while !sweep.is_done() {
-        sweep.advance(next_checkpoint(sweep.column()), watch, run)?;
+        advance(&mut sweep, last_row, watch, run)?;
         sweep.take_proved().iter().try_for_each(&mut *visit)?;
     }
     Ok(sweep.horizon().into())
@@ -68,6 +67,14 @@ pub(super) fn for_each_opening(board: Board, run: &Run, visit: &mut VisitOpening
     finder.finish(horizon)
 }
 
+/// Sweeps to the next checkpoint.
+fn advance(sweep: &mut Sweep, last_row: u32, watch: Option<&dyn Watch>, run: &Run) -> Result<()> {
+    let before = cells_before(sweep.column(), last_row);
+    sweep.advance(next_checkpoint(sweep.column()), watch, run)?;
+    run.observer().advance(cells_before(sweep.column(), last_row).saturating_sub(before));
+    Ok(())
+}
+
 /// The last row of `board`, if its sweep fits.
 fn plan(board: Board, run: &Run) -> Result<u32> {
     let last_row = last_row(board)?;
@@ -77,7 +84,7 @@ fn plan(board: Board, run: &Run) -> Result<u32> {
 fn begin(board: Board, sweep: &Sweep, last_row: u32, run: &Run) {
     let cells = cells_before(u32::MAX, last_row).saturating_sub(cells_before(sweep.column(), last_row));
     // As measured for docs/performance.md.
-    let nanoseconds = if run.cpu().cpu() == Cpu::Portable { 1.0 } else { 0.3 };
+    let nanoseconds = if run.cpu().cpu() == Cpu::Portable { 1.5 } else { 0.45 };
     let time = Duration::from_secs_f64(cells as f64 * nanoseconds / 1e9 / run.threads() as f64);
     if time > ANNOUNCED_TIME {
         let (cells, time) = (cells as f64, format_duration(time));

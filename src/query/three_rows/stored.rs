@@ -37,7 +37,7 @@ impl Stored {
         &self,
         pieces: &[Piece],
         rows: Range<u32>,
-        decode: fn(&[u8], Range<u32>) -> Result<Vec<T>, Fault>,
+        decode: impl Fn(&[u8], Range<u32>) -> Result<Vec<T>, Fault>,
     ) -> Result<Vec<T>> {
         let mut items = Vec::new();
         for piece in holding(pieces, rows.clone()) {

@@ -3,6 +3,8 @@
 //! A set has spare words after its last bit, so whole vectors can be read and written at its end.
 //! The bits past its size mean nothing.
 
+use bytemuck::cast_slice_mut;
+
 use super::simd::{BITS, Simd, WORDS};
 use crate::position::Ranker;
 
@@ -43,6 +45,19 @@ pub(super) fn set(bits: &mut [u64], index: usize) {
     bits[index / 64] |= 1 << (index % 64);
 }
 
+/// Sets the bit of each of `ranks`, less `base`. By half words, so that neighbours wait less on each other.
+#[inline(always)]
+pub(super) fn set_all<R: Copy + Into<u32>>(bits: &mut [u64], ranks: &[R], base: u32) {
+    let (halves, order): (&mut [u32], _) = (cast_slice_mut(bits), usize::from(cfg!(target_endian = "big")));
+    let mut set = |rank: R| {
+        let index = (rank.into() - base) as usize;
+        halves[(index / 32) ^ order] |= 1 << (index % 32);
+    };
+    let (fours, rest) = ranks.as_chunks::<4>();
+    fours.iter().for_each(|four| four.iter().for_each(|&rank| set(rank)));
+    rest.iter().for_each(|&rank| set(rank));
+}
+
 #[inline(always)]
 pub(super) fn funnel(low: u64, high: u64, shift: usize) -> u64 {
     (low >> shift) | (high << 1) << (63 - shift)
@@ -65,21 +80,12 @@ pub(super) fn window<S: Simd>(simd: S, bits: &[u64], start: usize) -> S::Vector 
     simd.load_shifted(bits[word..word + WORDS + 1].try_into().expect("the range is one window"), start % 64)
 }
 
-/// The first zero of `vector`, whose `open` words are not none.
-#[inline(always)]
-pub(super) fn first_zero<S: Simd>(simd: S, vector: S::Vector, open: u32) -> usize {
-    let word = open.trailing_zeros() as usize % WORDS;
-    word * 64 + simd.store(vector)[word].trailing_ones() as usize % 64
-}
-
 /// The first zero of `bits` in `from..size`, or `size`. The bits below `from` are all set.
 #[inline(always)]
 pub(super) fn first_open<S: Simd>(simd: S, bits: &[u64], from: usize, size: usize) -> usize {
     for index in from / BITS..size.div_ceil(BITS) {
-        let vector = simd.load(&vectors(bits)[index]);
-        let open = simd.open_words(vector);
-        if open != 0 {
-            return (index * BITS + first_zero(simd, vector, open)).min(size);
+        if let Some(bit) = simd.first_zero(simd.load(&vectors(bits)[index])) {
+            return (index * BITS + bit).min(size);
         }
     }
     size
@@ -90,21 +96,41 @@ pub(super) fn first_open<S: Simd>(simd: S, bits: &[u64], from: usize, size: usiz
 #[inline(always)]
 pub(super) fn widen<S: Simd>(simd: S, sizes: &Sizes, bits: &mut [u64], rows: usize, width: usize) {
     let end = sizes.within(rows, width);
+    // The shortest tails are put together in a word: copies so short would wait on each other's stores.
+    let last_word = if end < 64 { bits[0] << (64 - end) } else { word_at(bits, end - 64) };
+    let (mut short_tails, mut short_length, mut short_rows) = (0, 0, 0);
+    while short_rows < rows && short_length + sizes.within(short_rows, width) < 64 {
+        let length = sizes.within(short_rows, width);
+        short_tails = short_tails << length | last_word >> (64 - length);
+        (short_length, short_rows) = (short_length + length, short_rows + 1);
+    }
     let mut at = end;
-    for lower_rows in (0..rows).rev() {
+    for lower_rows in (short_rows..rows).rev() {
         let length = sizes.within(lower_rows, width);
         copy_up(simd, bits, end - length, at, length);
         at += length;
     }
+    overwrite(bits, at, short_tails);
+    bits[at / 64 + 1] = short_tails >> 1 >> (63 - at % 64);
+}
+
+/// The 64 bits from `start` on.
+#[inline(always)]
+fn word_at(bits: &[u64], start: usize) -> u64 {
+    funnel(bits[start / 64], bits[start / 64 + 1], start % 64)
+}
+
+/// Puts the low bits of `word` from `start` to the end of its word.
+#[inline(always)]
+fn overwrite(bits: &mut [u64], start: usize, word: u64) {
+    bits[start / 64] = bits[start / 64] & !(!0 << (start % 64)) | word << (start % 64);
 }
 
 /// Copies `length` bits from `from` to `to`, which lies past them. Bits after the copy are lost.
 #[inline(always)]
 fn copy_up<S: Simd>(simd: S, bits: &mut [u64], from: usize, to: usize, length: usize) {
-    let (word, kept) = (to / 64, to % 64);
-    let head = funnel(bits[from / 64], bits[from / 64 + 1], from % 64);
-    bits[word] = bits[word] & !(!0 << kept) | head << kept;
-    let (mut done, mut word) = (64 - kept, word + 1);
+    overwrite(bits, to, word_at(bits, from));
+    let (mut done, mut word) = (64 - to % 64, to / 64 + 1);
     while done < length {
         let vector = simd.store(window(simd, bits, from + done));
         bits[word..word + WORDS].copy_from_slice(&vector);

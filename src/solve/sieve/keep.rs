@@ -17,7 +17,7 @@ use memmap2::MmapMut;
 
 use super::{
     Plan,
-    bits::{Sizes, first_open, set, vectors, vectors_mut, widen, words_for},
+    bits::{Sizes, first_open, set_all, vectors, vectors_mut, widen, words_for},
     kernel::Kernel,
     simd::{BITS, Simd},
     sweep::CarrySource,
@@ -120,7 +120,7 @@ impl<'a, S: Simd> Kept<'a, S> {
         if top[row] == 0 {
             (slot.bits[0], slot.first_open) = (0, 0);
         }
-        found.iter().for_each(|&rank| set(slot.bits, rank as usize));
+        set_all(slot.bits, found, 0);
         slot.first_open = first_open(simd, slot.bits, slot.first_open, size);
         if row == last {
             widen(simd, self.sizes, slot.bits, rows, width);
@@ -176,6 +176,11 @@ impl<S: Simd> CarrySource<S> for Kept<'_, S> {
                 skipped
             },
         )
+    }
+
+    /// The first row's slots lie in the order that tiles read them.
+    fn upcoming(&self, top: &[u64]) -> Option<*const u64> {
+        Some(self.slot(top, 0, 0).bits.as_ptr_range().end)
     }
 
     fn record(&self, (): &mut (), top: &[u64], found: &[u32]) {

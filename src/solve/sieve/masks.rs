@@ -1,6 +1,6 @@
 //! Precomputed sets for the *leaves*: blocks so small that they fit one vector.
 
-use std::sync::OnceLock;
+use std::{hint::select_unpredictable, sync::OnceLock};
 
 use super::{
     bits::set,
@@ -16,16 +16,42 @@ const MOST_ROWS: usize = 33;
 #[repr(align(64))]
 pub(super) struct Mask(pub [u64; WORDS]);
 
+/// The set of one rank. Each is a view into one of 64 short rows, which stay in the nearest cache.
+#[inline(always)]
+pub(super) fn single(rank: usize) -> &'static [u64; WORDS] {
+    static ROWS: [u64; 65 * WORDS] = {
+        let (mut rows, mut bit) = ([0; 65 * WORDS], 0);
+        while bit < 64 {
+            rows[(bit + 1) * WORDS] = 1 << bit;
+            bit += 1;
+        }
+        rows
+    };
+    ROWS[(rank % 64 + 1) * WORDS - rank / 64 % WORDS..].first_chunk().expect("a row follows the last bit")
+}
+
+/// The set of all ranks from `rank` ≤ [`BITS`] on. It is a view, as [`single`] is.
+#[inline(always)]
+pub(super) fn all_from(rank: usize) -> &'static [u64; WORDS] {
+    static ROWS: [[u64; 2 * WORDS]; 64] = {
+        let (mut rows, mut index) = ([[0; 2 * WORDS]; 64], 0);
+        while index < 64 * WORDS {
+            rows[index / WORDS][WORDS + index % WORDS] = if index % WORDS == 0 { !0 << (index / WORDS) } else { !0 };
+            index += 1;
+        }
+        rows
+    };
+    ROWS[rank % 64][WORDS - (rank / 64).min(WORDS)..].first_chunk().expect("a row is two vectors")
+}
+
 /// The widest block of some number of rows that is a leaf. Masks are indexed by rank.
 pub(super) struct Leaf {
     pub width: usize,
     /// The diagram, and all that have a move to it.
     pub parents: [Mask; BITS],
-    /// `[0]`: the diagram alone. `[1]`: with all wider ones that clamp to it.
-    ///
-    /// Under a row of length v, a P-position adds `[1]` to the carry if it is v wide, else `[0]`.
-    pub reach: [[Mask; BITS]; 2],
-    /// The index into the `reach` of one row fewer, for the diagram's lower rows under its first.
+    /// The diagram, with all wider ones that clamp to it.
+    wider: [Mask; BITS],
+    /// The rank of the diagram's lower rows, plus [`BITS`] if they are as wide as its first.
     pub lower_reach: [u16; BITS],
     /// By width: all ranks past the diagrams so wide.
     pub beyond: Vec<Mask>,
@@ -36,6 +62,13 @@ impl Leaf {
     pub fn of(rows: usize) -> &'static Self {
         static LEAVES: [OnceLock<Box<Leaf>>; MOST_ROWS] = [const { OnceLock::new() }; MOST_ROWS];
         LEAVES[rows].get_or_init(|| Self::build(rows))
+    }
+
+    /// What a P-position adds to the carry under a row: itself, and if it is as wide as that row,
+    /// all that clamp to it.
+    #[inline(always)]
+    pub fn reach(&self, rank: usize, is_widest: bool) -> &[u64; WORDS] {
+        select_unpredictable(is_widest, &self.wider[rank].0, single(rank))
     }
 
     fn build(rows: usize) -> Box<Self> {
@@ -52,18 +85,16 @@ impl Leaf {
         };
         let empty = [Mask::default(); BITS];
         let mut leaf =
-            Box::new(Self { width, parents: empty, reach: [empty; 2], lower_reach: [0; BITS], beyond: Vec::new() });
-        for index in 0..BITS {
-            leaf.reach.iter_mut().for_each(|reach| set(&mut reach[index].0, index));
-        }
+            Box::new(Self { width, parents: empty, wider: empty, lower_reach: [0; BITS], beyond: Vec::new() });
         let mut diagram = vec![0; rows];
         for index in 0..within(rows, width as u64) {
             set(&mut leaf.parents[index].0, index);
+            set(&mut leaf.wider[index].0, index);
             for (row, left) in (0..rows).flat_map(|row| (0..diagram[row]).map(move |left| (row, left))) {
                 let child = rank(&diagram, row, left);
                 set(&mut leaf.parents[child].0, index);
                 if row == 0 {
-                    set(&mut leaf.reach[1][child].0, index);
+                    set(&mut leaf.wider[child].0, index);
                 }
             }
             leaf.lower_reach[index] =

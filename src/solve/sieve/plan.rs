@@ -11,6 +11,28 @@ const LARGEST_TILE: u64 = u32::MAX as u64;
 /// The masks, the sink's buffers, the stacks and the program itself.
 const FIXED_BYTES: f64 = 4e6;
 
+/// Nanoseconds, from profiles of the standard boards. Only their ratios matter.
+mod cost {
+    /// The kernel and the sink, for a P-position.
+    pub const P_POSITION: f64 = 45.0;
+    pub const TILE: f64 = 200.0;
+    /// Reading one kept carry, for a position.
+    pub const KEPT_BIT: f64 = 0.02;
+    /// Copying and widening a rebuilt carry, for a position.
+    pub const REBUILT_BIT: f64 = 0.02;
+    /// What a position adds in a tile of over [`CACHED_TILE`] positions.
+    pub const UNCACHED_BIT: f64 = 0.04;
+    pub const CACHED_TILE: f64 = 1e8;
+    /// Setting one bit of a rebuilt carry, and finding the list that it is in.
+    pub const SCATTERED_BIT: f64 = 0.7;
+    pub const LIST: f64 = 10.0;
+    /// A byte of memory, which must be cleared and then misses the caches; and one of a scratch file.
+    pub const MEMORY_BYTE: f64 = 2.0;
+    pub const SCRATCH_BYTE: f64 = 3.0;
+    /// Each use of a kept carry that is in a scratch file, for a position.
+    pub const SPILLED_BIT: f64 = 0.1;
+}
+
 /// How a tile comes by its carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Carries {
@@ -49,11 +71,20 @@ pub struct Plan {
 impl Plan {
     /// The plan that should be fastest on `threads` within `memory` bytes.
     pub fn new(board: Board, threads: usize, memory: u64) -> Result<Self> {
+        Self::best(board, threads, memory, None)
+    }
+
+    /// The best plan with another number of top rows, to confirm a result by another way.
+    pub fn second(board: Board, threads: usize, memory: u64) -> Result<Self> {
+        Self::best(board, threads, memory, Some(Self::new(board, threads, memory)?.top_rows))
+    }
+
+    fn best(board: Board, threads: usize, memory: u64, except_top_rows: Option<usize>) -> Result<Self> {
         let ranker = Ranker::new(board)?;
         let fewer_workers = std::iter::successors(Some(threads), |&workers| (workers > 1).then_some(workers / 2));
         let mut plans = Vec::new();
         for workers in fewer_workers {
-            for top_rows in 1..ranker.rows().max(2) {
+            for top_rows in (1..ranker.rows().max(2)).filter(|&top_rows| Some(top_rows) != except_top_rows) {
                 let both = [Carries::Keep, Carries::Rebuild];
                 plans.extend(
                     both.into_iter().filter_map(|carries| Self::estimate(&ranker, top_rows, carries, workers, memory)),
@@ -110,17 +141,16 @@ impl Plan {
         let backlog_bytes = (budget / 16.0).min(8.0 * p_positions).min(workers as f64 * 256e6);
         let mut bytes = FIXED_BYTES + workers as f64 * worker_bytes + backlog_bytes;
         let (mut first_rows_at_once, mut list_memory, mut scratch_bytes) = (None, 0.0, 0.0);
-        let mut parallelism = positions / (top_rows as f64 * within(rows - top_rows + 1));
+        let parallelism = (positions / (top_rows as f64 * within(rows - top_rows + 1))).max(1.0);
         let carry_cost = match carries {
             Carries::Keep => {
-                let window = (2 * workers as u64).min(cols + 1);
+                // With two top rows a first row is one chain of tasks. With more it keeps several workers busy.
+                let window = (workers as u64 * if top_rows > 2 { 1 } else { 2 }).min(cols + 1);
                 let (slots, list) = slot_bytes(ranker, top_rows, window);
                 bytes += list as f64;
                 *if bytes + slots as f64 <= budget { &mut bytes } else { &mut scratch_bytes } += slots as f64;
                 first_rows_at_once = (top_rows > 1).then_some(window);
-                let per_position =
-                    top_rows as f64 * 0.01 + slots as f64 / positions * if scratch_bytes > 0.0 { 5.0 } else { 0.5 };
-                positions * per_position
+                positions * top_rows as f64 * if scratch_bytes > 0.0 { cost::SPILLED_BIT } else { cost::KEPT_BIT }
             }
             Carries::Rebuild => {
                 bytes += 8.0 * within(top_rows);
@@ -129,12 +159,15 @@ impl Plan {
                 (bytes, scratch_bytes) = (bytes + lists.min(list_memory), (lists - list_memory).max(0.0));
                 // Neighbouring rows of a typical position differ by this much.
                 let step = cols as f64 / (rows + 1) as f64;
-                let moves = step * (top_rows * (top_rows + 1)) as f64 / 2.0;
-                p_positions * moves * 0.5 + scratch_bytes + within(top_rows) * moves * 10.0
+                let moves = step * (top_rows * (top_rows - 1)) as f64 / 2.0 + top_rows as f64;
+                positions * cost::REBUILT_BIT
+                    + moves * (p_positions * cost::SCATTERED_BIT + within(top_rows) * cost::LIST)
             }
         };
-        parallelism = parallelism.max(1.0);
-        let work = p_positions * 15.0 + carry_cost + within(top_rows) * 200.0;
+        let space_cost = (bytes - backlog_bytes) * cost::MEMORY_BYTE + scratch_bytes * cost::SCRATCH_BYTE;
+        let cache_cost = if tile > cost::CACHED_TILE { positions * cost::UNCACHED_BIT } else { 0.0 };
+        let work =
+            cache_cost + p_positions * cost::P_POSITION + within(top_rows) * cost::TILE + carry_cost + space_cost;
         Some(Self {
             ranker: ranker.clone(),
             top_rows,
@@ -146,7 +179,7 @@ impl Plan {
             first_rows_at_once,
             list_memory: list_memory as u64,
             backlog_ranks: (backlog_bytes as usize / 8).max(BATCH_RANKS),
-            cost: work * (1.0 / workers as f64).hypot(1.0 / parallelism),
+            cost: work * (1.0 / workers as f64).hypot(if workers > 1 { 1.0 / parallelism } else { 0.0 }),
         })
     }
 }

@@ -18,12 +18,12 @@ use memmap2::MmapMut;
 
 use super::{
     Plan,
-    bits::{Sizes, set, widen, words_for},
+    bits::{Sizes, set_all, widen, words_for},
     kernel::Kernel,
     shelf::Shelf,
     simd::Simd,
     sweep::CarrySource,
-    tiling::{Task, Tiling},
+    tiling::{Task, TaskId, Tiling},
 };
 use crate::run::{Result, mapping::map_memory};
 
@@ -43,8 +43,10 @@ pub(super) struct Local {
     /// For each move in a top row but the last: the length that it leaves, and the tile that it
     /// leads to at width 0. Shortest first.
     moves: Vec<(u64, usize)>,
-    /// The widths after which the running carry is needed again.
+    /// The widths after which the running carry may be needed again.
     carried_below: u64,
+    /// The task that the running carry is ready for. A worker mostly goes on with the next stretch.
+    ready_for: Option<TaskId>,
     /// The lists of the task's tiles, and where each starts.
     lists: Vec<u16>,
     starts: Vec<usize>,
@@ -74,13 +76,10 @@ impl<'a, S: Simd> Rebuilt<'a, S> {
     /// Applies the next page of each list to `page`.
     #[inline(always)]
     fn scatter(&self, lists: &mut [&[u16]], page: &mut [u64; PAGE_WORDS]) {
-        let bytes: &mut [u8; PAGE_RANKS / 8] = cast_slice_mut(page).try_into().expect("a page has so many bytes");
         for list in lists {
             let (ranks, rest) = list[1..].split_at(list[0].into());
             (0..8).for_each(|line| self.simd.prefetch(rest.as_ptr().wrapping_add(32 * line)));
-            // Bytes, so that neighbouring ranks seldom wait on each other's store.
-            let byte_order = if cfg!(target_endian = "big") { 7 } else { 0 };
-            ranks.iter().for_each(|&rank| bytes[usize::from(rank / 8) ^ byte_order] |= 1 << (rank % 8));
+            set_all(page, ranks, 0);
             *list = rest;
         }
     }
@@ -107,7 +106,14 @@ impl<S: Simd> CarrySource<S> for Rebuilt<'_, S> {
 
     fn local(&self) -> Result<Local> {
         let narrowing = map_memory(8 * paged_words(self.tile_size(self.tiling.ranker.cols())))?;
-        Ok(Local { narrowing, moves: Vec::new(), carried_below: 0, lists: Vec::new(), starts: Vec::new() })
+        Ok(Local {
+            narrowing,
+            moves: Vec::new(),
+            carried_below: 0,
+            ready_for: None,
+            lists: Vec::new(),
+            starts: Vec::new(),
+        })
     }
 
     fn begin_task(&self, local: &mut Local, task: &Task, solving: bool) {
@@ -118,7 +124,11 @@ impl<S: Simd> CarrySource<S> for Rebuilt<'_, S> {
         }
         let (ranker, top_rows) = (self.tiling.ranker, self.tiling.top_rows);
         let (upper, first_tile) = (&task.top[..top_rows - 1], (task.id - task.widths.start) as usize);
-        local.carried_below = task.widths.end - 1;
+        local.carried_below = self.tiling.longest(&task.top, top_rows - 1);
+        let next = (task.widths.end <= local.carried_below).then(|| task.next_id());
+        if std::mem::replace(&mut local.ready_for, next) == Some(task.id) {
+            return;
+        }
         local.moves.clear();
         for left in 0..upper.first().copied().unwrap_or(0) {
             let mut tile = first_tile;
@@ -172,7 +182,7 @@ impl<S: Simd> CarrySource<S> for Rebuilt<'_, S> {
             || {
                 if width < local.carried_below {
                     let narrowing = cast_slice_mut(&mut local.narrowing);
-                    found.iter().for_each(|&rank| set(narrowing, rank as usize));
+                    set_all(narrowing, found, 0);
                     widen(self.simd, self.sizes, narrowing, self.tiling.tile_rows(), width as usize);
                 }
                 for page in 0..self.tile_size(width).div_ceil(PAGE_RANKS) {

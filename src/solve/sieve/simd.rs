@@ -18,6 +18,14 @@ pub(super) trait Simd: Copy + Send + Sync {
     /// Bit i is set if word i has a zero.
     fn open_words(self, vector: Self::Vector) -> u32;
 
+    /// The first zero of `vector`.
+    #[inline(always)]
+    fn first_zero(self, vector: Self::Vector) -> Option<usize> {
+        let open = self.open_words(vector);
+        let word = open.trailing_zeros() as usize % WORDS;
+        (open != 0).then(|| word * 64 + self.store(vector)[word].trailing_ones() as usize % 64)
+    }
+
     /// Asks for the cache line of `item`.
     #[inline(always)]
     fn prefetch<T>(self, _item: *const T) {
@@ -91,6 +99,7 @@ mod x86 {
     use bytemuck::cast;
 
     use super::{Simd, WORDS};
+    use crate::solve::dispatch::{avx2, avx512};
 
     /// The words of `words` from the first, and from the second.
     #[inline(always)]
@@ -107,12 +116,8 @@ mod x86 {
 
         #[inline(always)]
         fn enter<T>(self, job: impl FnOnce() -> T) -> T {
-            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            fn compiled<T>(job: impl FnOnce() -> T) -> T {
-                job()
-            }
             // SAFETY: the token proves these features.
-            unsafe { compiled(job) }
+            unsafe { avx2(job) }
         }
 
         #[inline(always)]
@@ -143,6 +148,21 @@ mod x86 {
             }
         }
 
+        /// By bytes: a mask of words would take a slow shuffle across the halves, and a leaf waits on this.
+        #[inline(always)]
+        fn first_zero(self, vector: Self::Vector) -> Option<usize> {
+            // SAFETY: the token proves AVX2.
+            let (low, high) = unsafe {
+                let ones = _mm256_set1_epi8(-1);
+                let [low, high] = [_mm256_cmpeq_epi8(vector[0], ones), _mm256_cmpeq_epi8(vector[1], ones)];
+                (_mm256_movemask_epi8(low) as u32, _mm256_movemask_epi8(high) as u32)
+            };
+            let (index, bytes): (_, [u8; 64]) =
+                ((u64::from(high) << 32 | u64::from(low)).trailing_ones(), cast(vector));
+            let byte = u32::from(*bytes.get(index as usize)?);
+            Some((8 * index + (byte + 1).trailing_zeros()) as usize)
+        }
+
         #[inline(always)]
         fn open_words(self, vector: Self::Vector) -> u32 {
             // SAFETY: the token proves AVX2.
@@ -163,12 +183,8 @@ mod x86 {
 
         #[inline(always)]
         fn enter<T>(self, job: impl FnOnce() -> T) -> T {
-            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
-            fn compiled<T>(job: impl FnOnce() -> T) -> T {
-                job()
-            }
             // SAFETY: the token proves these features.
-            unsafe { compiled(job) }
+            unsafe { avx512(job) }
         }
 
         #[inline(always)]

@@ -60,6 +60,11 @@ pub(super) trait CarrySource<S: Simd>: Sync {
     /// Fills in `won` for the tile under `top`, and returns a rank below which all is won.
     fn gather(&self, local: &mut Self::Local, top: &[u64], kernel: &Kernel<'_, S>, won: &mut [u64]) -> usize;
 
+    /// The set that the tile after the one under `top` will read from memory, if that is known.
+    fn upcoming(&self, _top: &[u64]) -> Option<*const u64> {
+        None
+    }
+
     /// Takes the P-positions of the tile under `top`, for the tiles that wait on it.
     fn record(&self, local: &mut Self::Local, top: &[u64], found: &[u32]);
 
@@ -159,7 +164,8 @@ impl<K: Sink> Sweep<'_, K> {
                     set(won, 0);
                 }
                 if (first_open as u64) < end - start {
-                    let block = Block { rows, width: width as usize, won, first_open, base: 0 };
+                    let upcoming = carries.upcoming(&top).unwrap_or(won.as_ptr());
+                    let block = Block { rows, width: width as usize, won, first_open, base: 0, upcoming };
                     kernel.solve(block, cast_slice_mut(scratch), found);
                 }
                 ranks.extend(found.ranks().iter().map(|&rank| start + u64::from(rank)));

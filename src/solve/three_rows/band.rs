@@ -4,10 +4,10 @@ use std::{ops::Range, sync::atomic::AtomicU32};
 
 use super::{
     BAND, Tuning,
-    columns::{Columns, slot},
+    columns::Columns,
     diagonal::{Diagonal, Frontier},
     edge::{Edge, EdgeRow},
-    exact,
+    exact::ExactRow,
     lanes::Lanes,
     stretch::Stretcher,
     windows::TILE,
@@ -51,6 +51,7 @@ pub(super) struct Band<'a, L> {
     watch: Option<&'a dyn Watch>,
     columns: Columns,
     stretcher: Stretcher,
+    exact: ExactRow,
     pub seen: Vec<Cell>,
     /// How often a check of the kernel failed.
     pub fallbacks: u64,
@@ -58,8 +59,8 @@ pub(super) struct Band<'a, L> {
 
 impl<'a, L: Lanes> Band<'a, L> {
     pub fn new(lanes: L, diagonal: &'a Diagonal, tuning: Tuning, watch: Option<&'a dyn Watch>) -> Self {
-        let (columns, stretcher, seen) = Default::default();
-        Self { lanes, diagonal, tuning, watch, columns, stretcher, seen, fallbacks: 0 }
+        let (columns, stretcher, exact, seen) = Default::default();
+        Self { lanes, diagonal, tuning, watch, columns, stretcher, exact, seen, fallbacks: 0 }
     }
 
     /// Begins the band at `start`, and takes it through the rows at the edge.
@@ -92,7 +93,6 @@ impl<'a, L: Lanes> Band<'a, L> {
         let start = self.columns.start;
         for r in start..(start + BAND).min(last_row + 1) {
             let mut newborn = EdgeRow::new(ListedRow { r, free: tip.frontier.free.clone(), ended: None });
-            newborn.row.free.forget_below(start);
             let ((row, mut see), mut first) = (newborn.split(), None);
             let first_value = &mut first;
             self.step(row, move |q, p, examined| {
@@ -113,14 +113,8 @@ impl<'a, L: Lanes> Band<'a, L> {
     /// Ends the band, once it has passed every row up to `last_row`.
     pub fn finish(&mut self, tip: &mut Tip, last_row: u32) {
         let start = self.columns.start;
-        if start + BAND > last_row {
-            let mut unborn = tip.frontier.free.clone();
-            unborn.forget_below(start);
-            unborn.high = unborn.high.max(start);
-            self.columns.reserve(unborn.high);
-            for q in start.max(last_row + 1)..start + BAND {
-                tip.horizon = tip.horizon.min(unborn.least(slot(q - start), &mut self.columns, self.diagonal));
-            }
+        for q in start.max(last_row + 1)..start + BAND {
+            tip.horizon = tip.horizon.min(self.exact.peek(&tip.frontier.free, q, &mut self.columns, self.diagonal));
         }
         self.columns.count_values(self.watch.map_or(&[], Watch::counts));
     }
@@ -186,7 +180,7 @@ impl<'a, L: Lanes> Band<'a, L> {
         self.lanes.enter(
             #[inline(always)]
             || {
-                exact::step(row, &mut self.columns, self.diagonal, |q, p, examined| {
+                self.exact.step(row, &mut self.columns, self.diagonal, |q, p, examined| {
                     see(q, p, examined);
                     if watch.is_some_and(|watch| watch.wants([p, q, r])) {
                         self.seen.push([p, q, r]);

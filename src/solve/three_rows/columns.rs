@@ -1,6 +1,9 @@
 //! The values that each column of a band has taken.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::{
+    array::from_fn,
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+};
 
 use super::{BAND, diagonal::Diagonal, retired::Retired, windows::TILE};
 
@@ -15,6 +18,14 @@ pub(super) type Words = [u64; SLOTS];
 #[inline(always)]
 pub(super) fn slot(index: u32) -> usize {
     (index as usize % TILE * GROUPS + index as usize / TILE) % SLOTS
+}
+
+/// Adds empty words up to `length`. `resize` would call `memcpy` for each.
+#[inline(always)]
+pub(super) fn grow(words: &mut Vec<Words>, length: usize) {
+    while words.len() < length {
+        words.push([0; SLOTS]);
+    }
 }
 
 #[derive(Default)]
@@ -39,9 +50,11 @@ impl Columns {
         if start.is_multiple_of(64) {
             self.taken.extend_from_slice(pattern);
         } else {
-            let shifted = |low: &Words, high: &Words| std::array::from_fn(|slot| low[slot] >> 32 | high[slot] << 32);
-            self.taken.push(shifted(&[0; SLOTS], &pattern[0]));
-            self.taken.extend(pattern.iter().zip(&pattern[1..]).map(|(low, high)| shifted(low, high)));
+            let mut low = &[0; SLOTS];
+            for high in pattern {
+                self.taken.push(from_fn(|slot| low[slot] >> 32 | high[slot] << 32));
+                low = high;
+            }
         }
         for index in 0..BAND {
             let slot = slot(index);
@@ -64,9 +77,7 @@ impl Columns {
     #[inline(always)]
     pub fn reserve(&mut self, value: u32) {
         let words = self.index(value) + 4;
-        if self.taken.len() < words {
-            self.taken.resize(words, [0; SLOTS]);
-        }
+        grow(&mut self.taken, words);
     }
 
     #[inline(always)]
@@ -88,44 +99,50 @@ impl Columns {
         ((u128::from(high) << 64 | u128::from(low)) >> (value % 64)) as u64
     }
 
+    /// The word that holds `value`.
     #[inline(always)]
-    pub fn is_taken(&self, slot: usize, value: u32) -> bool {
-        self.taken[self.index(value)][slot] >> (value % 64) & 1 == 1
+    pub fn word(&self, slot: usize, value: u32) -> u64 {
+        self.taken[self.index(value)][slot]
     }
 
+    /// Takes a value that there is room for.
     #[inline(always)]
     pub fn take(&mut self, slot: usize, value: u32) {
-        if self.index(value) + 4 > self.taken.len() {
-            self.reserve(value);
-        }
         self.words_from(value)[0][slot] |= 1 << (value % 64);
         self.top[slot] = self.top[slot].max(value + 1);
     }
 
-    /// Takes the values whose `bits` are set, from `value` on. The caller sees to room and to `top`.
+    /// Takes the values whose `bits` are set, in each column from its own of `starts` on. Those
+    /// lie within 64 of each other. The caller sees to room and to `top`.
     #[inline(always)]
-    pub fn take_all(&mut self, slot: usize, value: u32, bits: impl IntoIterator<Item = u64>) {
-        let mut carried = 0;
-        for (bits, words) in bits.into_iter().chain([0]).zip(self.words_from(value)) {
-            let shifted = u128::from(bits) << (value % 64);
-            words[slot] |= shifted as u64 | carried;
-            carried = (shifted >> 64) as u64;
+    pub fn take_all(&mut self, starts: [u32; SLOTS], bits: &[Words]) {
+        let base = starts.into_iter().fold(u32::MAX, u32::min) / 64 * 64;
+        let shifts: Words = from_fn(|slot| u64::from(starts[slot] - base));
+        let (mut carried, mut delayed, none) = ([0; SLOTS], [0; SLOTS], [0; SLOTS]);
+        for (index, taken) in self.words_from(base)[..bits.len() + 2].iter_mut().enumerate() {
+            let bits = bits.get(index).unwrap_or(&none);
+            for slot in 0..SLOTS {
+                let shifted = bits[slot] << (shifts[slot] % 64) | carried[slot];
+                taken[slot] |= if shifts[slot] < 64 { shifted } else { delayed[slot] };
+                (carried[slot], delayed[slot]) = (bits[slot] >> 1 >> (63 - shifts[slot] % 64), shifted);
+            }
         }
     }
 
-    /// The least value that is neither taken nor on the settled diagonal.
+    /// The least value that is neither taken nor on the settled diagonal, if it is below `end`.
     #[inline(always)]
-    pub fn least_free(&mut self, slot: usize, diagonal: &Diagonal) -> u32 {
-        let mut value = self.least[slot];
-        loop {
-            let taken = self.taken.get(self.index(value)).map_or(0, |words| words[slot]);
-            let free = !(taken | diagonal.word(value as usize / 64)) >> (value % 64);
+    pub fn free_below(&mut self, slot: usize, end: u32, diagonal: &Diagonal) -> Option<u32> {
+        let least = &mut self.least[slot];
+        while *least < end {
+            let taken = self.taken.get((*least / 64 - self.start / 64) as usize).map_or(0, |words| words[slot]);
+            let free = !(taken | diagonal.word(*least as usize / 64)) >> (*least % 64);
             if free != 0 {
-                self.least[slot] = value + free.trailing_zeros();
-                return self.least[slot];
+                *least += free.trailing_zeros();
+                return Some(*least).filter(|&least| least < end);
             }
-            value = (value | 63) + 1;
+            *least = (*least | 63) + 1;
         }
+        None
     }
 
     /// Adds to each of `counts` the columns that have taken its index.

@@ -97,7 +97,13 @@ impl Frontier {
 
     pub fn push(&mut self, first: u32, diagonal: &Diagonal) {
         self.firsts.push(first);
-        self.free.take(first, diagonal);
+        let FreeValues { low, high, holes } = &mut self.free;
+        if first < *low {
+            holes.splice(..0, (first + 1..*low).filter(|&passed| !diagonal.contains(passed)));
+        }
+        holes.extend(*high..first);
+        holes.retain(|&hole| hole != first);
+        (*low, *high) = (first.min(*low), (first + 1).max(*high));
         while !self.has_stray() && self.settled + self.slack < self.free.high {
             let is_gap = self.free.holes.first() == Some(&self.settled);
             if diagonal.settle(self.settled, is_gap).is_none() {

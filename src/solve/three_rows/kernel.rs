@@ -61,6 +61,8 @@ impl Pass<'_> {
     pub fn run<L: Lanes>(self, lanes: L) -> bool {
         let Self { first_group, tiles, columns, queues, .. } = self;
         let (count, all, none) = (tiles.len() - 2 * PADDING, lanes.splat(!0), lanes.splat(0));
+        // A vector whose address is seen aligns the stack. Without one, spills straddle cache lines.
+        std::hint::black_box(&mut lanes.splat(0));
         let rises = &self.rises[first_group..];
         let shifts = [lanes.load(rises), lanes.load(&self.rises.map(|rise| TILE as u64 - rise)[first_group..])];
         let slots = |column: usize| column * GROUPS + first_group..;
@@ -130,18 +132,24 @@ impl<V: Copy> Registers<V> {
             };
         }
         let mut columns = self.columns;
-        for (held, word) in self.rows.iter_mut().zip(&mut rows) {
-            let mut row;
-            (row, *word) = lanes.pass(*held, *word);
-            for column in &mut columns {
-                let either = lanes.or(row, *column);
+        macro_rules! cells {
+            ($($row:literal $column:literal),+) => { $({
+                let (row, column) = (&mut self.rows[$row], &mut columns[$column]);
+                if $column == 0 {
+                    (*row, rows[$row]) = lanes.pass(*row, rows[$row]);
+                }
+                let either = lanes.or(*row, *column);
                 let least = lanes.clear(either, lanes.add(either, one));
-                (row, *column) = (lanes.or(row, least), lanes.or(*column, least));
-            }
-            self.in_every_row = if_busy!(lanes.and(self.in_every_row, row), self.in_every_row);
-            self.in_any_row = if_busy!(lanes.or(self.in_any_row, row), self.in_any_row);
-            *held = lanes.select(lower, lanes.shift_up(row, fall), lanes.shift_down(row, rise));
+                (*row, *column) = (lanes.or(*row, least), lanes.or(*column, least));
+                if $column == TILE - 1 {
+                    self.in_every_row = if_busy!(lanes.and(self.in_every_row, *row), self.in_every_row);
+                    self.in_any_row = if_busy!(lanes.or(self.in_any_row, *row), self.in_any_row);
+                    *row = lanes.select(lower, lanes.shift_up(*row, fall), lanes.shift_down(*row, rise));
+                }
+            })+ };
         }
+        // Along antidiagonals, so that neighbouring instructions do not wait on each other.
+        cells!(0 0, 0 1, 1 0, 0 2, 1 1, 2 0, 0 3, 1 2, 2 1, 3 0, 1 3, 2 2, 3 1, 2 3, 3 2, 3 3);
         // Even steps trade with the queue after the shift, and odd ones before it. So the queue
         // turns only once in two steps, and by a whole byte, which is one instruction.
         let gate = lanes.splat(NIBBLE << if is_odd { LOWER_BITS as u64 } else { GATE });

@@ -126,18 +126,15 @@ mod x86 {
     use std::arch::x86_64::*;
 
     use super::Lanes;
+    use crate::solve::dispatch::{avx2, avx512};
 
     /// What the two paths do alike, but for the names of their instructions.
     macro_rules! shared {
-        ($features:literal, $splat:ident, $($name:ident: $instruction:ident),+) => {
+        ($compiled:ident, $splat:ident, $($name:ident: $instruction:ident),+) => {
             #[inline(always)]
             fn enter<T>(self, job: impl FnOnce() -> T) -> T {
-                #[target_feature(enable = $features)]
-                fn compiled<T>(job: impl FnOnce() -> T) -> T {
-                    job()
-                }
                 // SAFETY: the token proves these features.
-                unsafe { compiled(job) }
+                unsafe { $compiled(job) }
             }
 
             #[inline(always)]
@@ -179,7 +176,7 @@ mod x86 {
         const COUNT: usize = 4;
         type Vector = __m256i;
 
-        shared!("avx2,bmi1,bmi2,lzcnt,popcnt", _mm256_set1_epi64x,
+        shared!(avx2, _mm256_set1_epi64x,
             or: _mm256_or_si256, and: _mm256_and_si256, xor: _mm256_xor_si256, add: _mm256_add_epi64,
             clear: _mm256_andnot_si256, shift_up: _mm256_sllv_epi64, shift_down: _mm256_srlv_epi64);
 
@@ -207,7 +204,7 @@ mod x86 {
         const COUNT: usize = 8;
         type Vector = __m512i;
 
-        shared!("avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl", _mm512_set1_epi64,
+        shared!(avx512, _mm512_set1_epi64,
             or: _mm512_or_si512, and: _mm512_and_si512, xor: _mm512_xor_si512, add: _mm512_add_epi64,
             clear: _mm512_andnot_si512, shift_up: _mm512_sllv_epi64, shift_down: _mm512_srlv_epi64);
 

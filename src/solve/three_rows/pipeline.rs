@@ -12,7 +12,6 @@ use std::{
 use super::{
     BAND, Cell, Tuning, Watch,
     band::{Band, Tip},
-    cells_before,
     diagonal::Diagonal,
     edge::Edge,
     lanes::{Lanes, OnPath},
@@ -138,8 +137,6 @@ impl<'a> Plan<'a> {
                     }
                 }
             }
-            let [before, after] = [start, start + BAND].map(|column| cells_before(column, self.last_row));
-            self.run.observer().advance(after - before);
         }
         Ok(band)
     }

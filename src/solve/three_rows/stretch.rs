@@ -5,7 +5,7 @@ use std::array::from_fn;
 
 use super::{
     BAND,
-    columns::{Columns, GROUPS, SLOTS, Words},
+    columns::{Columns, GROUPS, SLOTS, Words, grow},
     diagonal::{Diagonal, Gaps},
     kernel::{PADDING, Pass, STEPS_PER_WORD, steps},
     lanes::Lanes,
@@ -25,6 +25,7 @@ pub(super) struct Stretcher {
     tiles: Vec<[u64; TILE]>,
     /// For each column, which of the gaps that its lower window will pass are taken.
     gathered: Vec<Words>,
+    closed: Vec<Words>,
     queues: Vec<Words>,
 }
 
@@ -80,7 +81,9 @@ impl Stretcher {
         for slot in 0..SLOTS {
             let group = slot % GROUPS;
             let above_windows = columns.top[slot] >= frame.upper + self.risen[group] + UPPER_BITS as u32;
-            if above_windows || columns.least_free(slot, diagonal) < gaps.at(start.first_gap + self.lift(group)) {
+            if above_windows
+                || columns.free_below(slot, gaps.at(start.first_gap + self.lift(group)), diagonal).is_some()
+            {
                 return None;
             }
         }
@@ -109,9 +112,10 @@ impl Stretcher {
             self.gathered[0][slot] >> lifts[slot] & LOWER_MASK | upper << LOWER_BITS
         });
         let skips: Words = from_fn(|slot| (lifts[slot] + LOWER_BITS - slot % L::COUNT * TILE) as u64);
-        self.queues.resize(queue_words, [0; SLOTS]);
-        for (queue, pair) in self.queues.iter_mut().zip(self.gathered.windows(2)) {
-            *queue = from_fn(|slot| pair[0][slot] >> (skips[slot] % 64) | pair[1][slot] << ((64 - skips[slot]) % 64));
+        self.queues.clear();
+        for pair in self.gathered.windows(2).take(queue_words) {
+            let from = |slot: usize| pair[0][slot] >> (skips[slot] % 64) | pair[1][slot] << ((64 - skips[slot]) % 64);
+            self.queues.push(from_fn(from));
         }
         self.tiles.resize(count / TILE + 2 * PADDING, [0; TILE]);
         self.tiles[PADDING..].as_flattened_mut()[..count].copy_from_slice(rows);
@@ -139,38 +143,44 @@ impl Stretcher {
         diagonal: &Diagonal,
     ) {
         self.gathered.clear();
-        self.gathered.resize(words + 2, [0; SLOTS]);
-        let (mut filled, mut wanted) = (LEAD, !0 << (passed.start % 64));
-        for (index, taken) in (passed.start / 64..=passed.end / 64).zip(columns.words_from(passed.start)) {
-            let mask = !diagonal.word(index as usize) & std::mem::replace(&mut wanted, !0);
-            let mut closed = [0; SLOTS];
-            for (closed, &word) in closed.iter_mut().zip(&*taken) {
-                *closed = lanes.extract(word, mask);
+        grow(&mut self.gathered, words + 2);
+        // In pieces, and in two steps: a vector load of words that were only just stored would stall.
+        const PIECE: usize = 16;
+        grow(&mut self.closed, PIECE);
+        let (mut filled, mut wanted, mut index) = (LEAD, !0 << (passed.start % 64), passed.start as usize / 64);
+        let count = (passed.end / 64 - passed.start / 64) as usize + 1;
+        for piece in columns.words_from(passed.start)[..count].chunks(PIECE) {
+            let mut lengths = [0; PIECE];
+            for ((taken, closed), length) in piece.iter().zip(&mut self.closed).zip(&mut lengths) {
+                let mask = !diagonal.word(index) & std::mem::replace(&mut wanted, !0);
+                closed.iter_mut().zip(taken).for_each(|(closed, &word)| *closed = lanes.extract(word, mask));
+                (*length, index) = (mask.count_ones() as usize, index + 1);
             }
-            let (word, shift) = (filled / 64, filled % 64);
-            self.gathered[word].iter_mut().zip(closed).for_each(|(out, bits)| *out |= bits << shift);
-            filled += mask.count_ones() as usize;
-            if filled > 64 * (word + 1) {
-                self.gathered[word + 1] = closed.map(|bits| bits >> (64 - shift));
+            for (closed, length) in self.closed[..piece.len()].iter().zip(lengths) {
+                let (word, shift) = (filled / 64, filled % 64);
+                self.gathered[word].iter_mut().zip(closed).for_each(|(out, bits)| *out |= bits << shift);
+                filled += length;
+                if filled > 64 * (word + 1) {
+                    self.gathered[word + 1].iter_mut().zip(closed).for_each(|(out, bits)| *out = bits >> (64 - shift));
+                }
             }
         }
     }
 
     #[inline(always)]
     fn write_back<L: Lanes>(&self, start: Start, rows: usize, windows: &Words, columns: &mut Columns, gaps: Gaps<'_>) {
+        let uppers: [u32; SLOTS] = from_fn(|slot| start.frame.upper + self.risen[slot % GROUPS]);
         for (slot, &window) in windows.iter().enumerate() {
-            let (lift, upper) = (self.lift(slot % GROUPS), start.frame.upper + self.risen[slot % GROUPS]);
+            let lift = self.lift(slot % GROUPS);
             let lower = !((!window & LOWER_MASK) << lift) & !(!0 << (LOWER_BITS + lift));
             let mut new = lower & !bits_at(&self.gathered, slot, LEAD + rows);
             while new != 0 {
                 columns.take(slot, gaps.at(start.first_gap + rows + new.trailing_zeros() as usize));
                 new &= new - 1;
             }
-            let delay = (slot % L::COUNT * TILE) as u32;
-            columns.take_all(slot, upper - delay, self.queues.iter().map(|queue| queue[slot]));
-            let (end, top) = (upper + rows as u32, window >> LOWER_BITS);
-            columns.take_all(slot, end, [top]);
-            columns.top[slot] = end + (64 - top.leading_zeros());
+            columns.top[slot] = uppers[slot] + rows as u32 + (64 - (window >> LOWER_BITS).leading_zeros());
         }
+        columns.take_all(from_fn(|slot| uppers[slot] - (slot % L::COUNT * TILE) as u32), &self.queues);
+        columns.take_all(from_fn(|slot| uppers[slot] + rows as u32), &[from_fn(|slot| windows[slot] >> LOWER_BITS)]);
     }
 }

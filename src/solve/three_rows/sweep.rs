@@ -116,7 +116,7 @@ impl Sweep {
         let states = states.slice(0..self.last_row + 1);
         let mut words = states.rows().zip(&states.words).filter(|&(_, &word)| word != RowStates::LISTED);
         // Sound frames are one range of rows.
-        for (r, &word) in words.next().into_iter().chain(words.last()) {
+        for (r, &word) in words.next().into_iter().chain(words.next_back()) {
             self.tuning.unpack(r, word, self.column, &self.diagonal)?;
         }
         if !states.words.is_empty() && states.first_row < self.edge.first_row {

@@ -72,7 +72,10 @@ impl Frame {
         let high = (64 - word.leading_zeros() as usize).max(LOWER_BITS);
         let upper_value = |bit: usize| self.upper + (bit - LOWER_BITS) as u32;
         let value = |bit| if bit < LOWER_BITS { gaps.at(self.lower + bit) } else { upper_value(bit) };
-        let holes = (low..high).filter(|bit| word >> bit & 1 == 0).map(value).collect();
+        let clear = Some(!word & !u64::MAX.unbounded_shl(high as u32) & !0 << low);
+        let rests =
+            std::iter::successors(clear, |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0);
+        let holes = rests.map(|rest| value(rest.trailing_zeros() as usize)).collect();
         FreeValues { low: gaps.at(self.lower + low), high: upper_value(high), holes }
     }
 }

@@ -14,10 +14,9 @@
 use super::{
     algebra::Algebra,
     boxes::{Boxes, Shape},
-    dispatch::dispatch,
     leaf::{self, Leaf},
 };
-use crate::run::CpuPath;
+use crate::{run::CpuPath, solve::dispatch};
 
 /// What every worker shares.
 pub(super) struct Kernel {

@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use super::{algebra::Algebra, block::Kernel, boxes::Shape, dispatch::dispatch, store::Store};
+use super::{algebra::Algebra, block::Kernel, boxes::Shape, store::Store};
+use crate::solve::dispatch;
 
 /// Runs absorbed in one pass over the summaries. More would spill their addresses from registers.
 const RUNS_A_PASS: usize = 8;

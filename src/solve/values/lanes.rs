@@ -9,10 +9,10 @@ use super::{
     algebra::Code,
     block::{BlockSolver, Kernel, scratch},
     depth::{Depth, Preference},
-    dispatch::dispatch,
     store::Store,
     tiles::{Batch, BatchSolver, TileSolver, gather_tile},
 };
+use crate::solve::dispatch;
 
 /// Tiles solved at once. Few layers have 64 tiles of one shape, so more lanes would be idle.
 pub(super) const LANES: usize = 32;

@@ -16,7 +16,6 @@ mod beneath;
 mod block;
 mod boxes;
 mod depth;
-mod dispatch;
 mod gather;
 mod grundy;
 mod lanes;

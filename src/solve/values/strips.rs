@@ -21,11 +21,11 @@ use super::{
     algebra::{Algebra, Code},
     block::{BlockSolver, Kernel, scratch},
     boxes::{Boxes, Shape},
-    dispatch::dispatch,
     gather::gather,
     store::Store,
     sweep::{Schedule, Stage},
 };
+use crate::solve::dispatch;
 
 /// The most first rows in a stage. It bounds the list of tasks, and still feeds that many threads.
 const STAGE_ROWS: usize = 256;

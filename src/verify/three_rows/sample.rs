@@ -14,7 +14,7 @@ const ROWS_IN_ALL_SAMPLES: u64 = 1 << 20;
 /// Returns how many positions were checked. Each call draws another sample.
 pub(super) fn check(table: &ThreeRowTable, run: &Run) -> Result<u64> {
     let (samples, mut checked) = ((ROWS_IN_ALL_SAMPLES / table.max_r()).clamp(4, 64), 0);
-    run.observer().notice(&format!("checking positions in {samples} random rows"));
+    run.observer().begin("checking a sample", samples);
     for sample in 0..samples {
         let row = table.row(fastrand::u64(..=table.max_r()))?;
         let is_in_tail = sample % 2 == 1 && !row.ending.offsets().is_empty();

@@ -1,11 +1,11 @@
-//! Compiles a piece of the kernel once for each CPU path.
+//! Compiles a piece of a kernel once for each CPU path.
 #![allow(unsafe_code)]
 
 use crate::run::{CpuPath, Level};
 
 /// Runs `work` with the instructions of `cpu`. Only what is inlined into it gains them.
 #[inline(always)]
-pub(super) fn dispatch(cpu: CpuPath, work: impl FnOnce()) {
+pub(crate) fn dispatch<T>(cpu: CpuPath, work: impl FnOnce() -> T) -> T {
     match cpu.level() {
         Level::Portable => portable(work),
         // SAFETY: a `CpuPath` has only levels that this CPU was found to have.
@@ -18,18 +18,18 @@ pub(super) fn dispatch(cpu: CpuPath, work: impl FnOnce()) {
 }
 
 #[inline(never)]
-fn portable(work: impl FnOnce()) {
-    work();
+fn portable<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn avx2(work: impl FnOnce()) {
-    work();
+pub(super) fn avx2<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
-fn avx512(work: impl FnOnce()) {
-    work();
+pub(super) fn avx512<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }

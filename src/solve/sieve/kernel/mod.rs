@@ -16,8 +16,10 @@
 //! 0                       leaf width                     lower leaf's width               width
 //! ```
 
+mod two_rows;
+
 use super::{
-    bits::{Sizes, first_open, first_zero, set, vectors, vectors_mut, widen, window, words_for},
+    bits::{Sizes, first_open, set_all, vectors, vectors_mut, widen, window, words_for},
     masks::Leaf,
     simd::{BITS, Simd, WORDS},
 };
@@ -37,6 +39,8 @@ pub(super) struct Block<'a> {
     pub first_open: usize,
     /// Added to each rank that is found.
     pub base: usize,
+    /// A set that the next tile will read, for a slow loop to prefetch. It is never followed.
+    pub upcoming: *const u64,
 }
 
 /// A list of ranks whose length can stay in a register while it grows.
@@ -149,9 +153,20 @@ impl<'a, S: Simd> Kernel<'a, S> {
                 continue;
             }
             let before = found.len;
-            self.solve(Block { rows: rows - 1, width: v, won: child, first_open, base: base + start }, scratch, found);
+            self.solve(
+                Block {
+                    rows: rows - 1,
+                    width: v,
+                    won: child,
+                    first_open,
+                    base: base + start,
+                    upcoming: child.as_ptr(),
+                },
+                scratch,
+                found,
+            );
             if v < width {
-                found.ranks()[before..].iter().for_each(|&rank| set(carry, rank as usize - base - start));
+                set_all(carry, &found.ranks()[before..], (base + start) as u32);
             }
         }
     }
@@ -175,8 +190,8 @@ impl<'a, S: Simd> Kernel<'a, S> {
                 #[inline(always)]
                 |rank| {
                     report(rank);
-                    let reach = &lower.reach.as_flattened()[usize::from(leaf.lower_reach[rank]) % (2 * BITS)];
-                    carry = simd.or(carry, simd.load(&reach.0));
+                    let lower_rank = usize::from(leaf.lower_reach[rank]);
+                    carry = simd.or(carry, simd.load(lower.reach(lower_rank % BITS, lower_rank >= BITS)));
                 },
             );
         }
@@ -189,7 +204,7 @@ impl<'a, S: Simd> Kernel<'a, S> {
                 #[inline(always)]
                 |rank| {
                     report(start + rank);
-                    carry = simd.or(carry, simd.load(&lower.reach[usize::from(rank >= widest)][rank].0));
+                    carry = simd.or(carry, simd.load(lower.reach(rank, rank >= widest)));
                 },
             );
         }
@@ -202,46 +217,9 @@ impl<'a, S: Simd> Kernel<'a, S> {
     fn solve_leaf(&self, leaf: &Leaf, width: usize, won: S::Vector, mut report: impl FnMut(usize)) {
         let simd = self.simd;
         let mut won = simd.or(won, simd.load(&leaf.beyond[width].0));
-        while let open @ 1.. = simd.open_words(won) {
-            let rank = first_zero(simd, won, open);
+        while let Some(rank) = simd.first_zero(won) {
             won = simd.or(won, simd.load(&leaf.parents[rank].0));
             report(rank);
         }
-    }
-
-    /// Each child is one row, whose only P-position is its first that is not won. The carry is
-    /// over the second row's length, so it never moves: a P-position with equal rows wins for all
-    /// longer second rows, and any other for its own.
-    #[inline(always)]
-    fn solve_two_rows(&self, block: Block<'_>, scratch: &mut [u64], found: &mut Found) {
-        let Block { width, won, base, .. } = block;
-        let (simd, first_child) = (self.simd, self.first_child(2, block.first_open));
-        let carry = &mut scratch[..words_for(width)];
-        carry.fill(0);
-        let (out, mut count) = (found.room(width + 1), 0);
-        // The carry is full outside `lowest..end`.
-        let (lowest, mut end, mut start) = (0, width + 1, self.sizes.starts(2)[first_child]);
-        for v in first_child..=width {
-            let (mut index, stop) = (lowest / BITS, end.min(v + 1));
-            while index * BITS < stop {
-                let vector = simd.or(simd.load(&vectors(carry)[index]), window(simd, won, start + index * BITS));
-                let open = simd.open_words(vector);
-                if open != 0 {
-                    let length = index * BITS + first_zero(simd, vector, open);
-                    if length < stop {
-                        out[count] = (base + start + length) as u32;
-                        count += 1;
-                        let carried = &mut vectors_mut(carry)[index];
-                        *carried = simd
-                            .store(simd.or(simd.load(carried), simd.load(&self.leaves[0].reach[0][length % BITS].0)));
-                        end = if length == v { v } else { end };
-                    }
-                    break;
-                }
-                index += 1;
-            }
-            start += v + 1;
-        }
-        found.len += count;
     }
 }
