@@ -5,7 +5,7 @@ use crate::{
     position::Board,
     query::Table,
     run::{Error, Result, Run, Settings},
-    table::{Container, Engine, Layout, Spec, Values},
+    table::{Container, Engine, Layout, Spec, Values, work_path},
 };
 
 /// Solves a board, into a file or for the moment.
@@ -104,6 +104,12 @@ impl Generator {
     fn generate(&self, output: Option<&Path>, run: Run) -> Result<Generated> {
         let spec = self.spec()?;
         let from = self.from.as_deref().map(|path| open_start(path, spec, &run)).transpose()?;
+        if let (Some(start), Some(output)) = (&self.from, output)
+            && same_file::is_same_file(start, work_path(output)).unwrap_or(false)
+        {
+            let (start, output) = (start.display(), output.display());
+            return Err(Error::input(format!("cannot go on from {start}: it is the work file of {output}; rename it")));
+        }
         let job = Job { spec, run: &run, from: from.as_ref(), output, force: self.force };
         let Finished { container, resumed } = match (spec.engine, spec.values) {
             (Engine::ThreeRows, _) => three_rows::generate(&job)?,

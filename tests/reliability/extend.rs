@@ -102,6 +102,14 @@ fn a_start_that_does_not_suit_is_refused() {
 }
 
 #[test]
+fn a_start_that_is_the_outputs_work_file_is_left_alone() {
+    let desk = Desk::new();
+    desk.text("generate 4x7 -o wide.work");
+    desk.fails("generate 4x9 -o wide --from wide.work --force", 2, "work file");
+    desk.text("verify wide.work");
+}
+
+#[test]
 fn damage_in_the_start_never_reaches_the_new_table() {
     for (start, job) in
         [(COMPRESSED.on("4x110"), LONG[1]), (DENSE.on("6x40"), LONG[2]), (THREE_ROWS.on("3x4100"), LONG[5])]
