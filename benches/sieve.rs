@@ -1,1 +1,69 @@
-fn main() {}
+//! Ranking, generating and probing. Each benchmark first checks its answers.
+
+use std::hint::black_box;
+
+use chomp_tablebase::{
+    Board, Generator, Layout, Move, Outcome, Position, Settings, Table,
+    internal::{position::Ranker, run::CpuPath},
+};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+
+/// Far more than any cache holds of a table.
+const SAMPLES: usize = 1 << 20;
+
+fn random_positions(board: Board) -> Vec<Position> {
+    let (ranker, mut random) = (Ranker::new(board).unwrap(), fastrand::Rng::with_seed(1));
+    let position = |_| {
+        let mut rows = vec![0; ranker.rows()];
+        ranker.unrank(random.u64(1..ranker.positions()), &mut rows);
+        Position::new(rows).unwrap()
+    };
+    (0..SAMPLES).map(position).collect()
+}
+
+fn ranking(criterion: &mut Criterion) {
+    let ranker = Ranker::new(Board::new(10, 42).unwrap()).unwrap();
+    let (rows, mut found) = ([42, 40, 33, 30, 21, 21, 9, 4, 2, 1], [0; 10]);
+    let rank = ranker.rank(&rows);
+    ranker.unrank(rank, &mut found);
+    assert_eq!(found, rows);
+    criterion.bench_function("rank/10x42", |bencher| bencher.iter(|| ranker.rank(black_box(&rows))));
+    criterion.bench_function("unrank/10x42", |bencher| bencher.iter(|| ranker.unrank(black_box(rank), &mut found)));
+}
+
+fn generating(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("generate");
+    for (board, p_positions) in [("16x16", 3_317_972), ("10x30", 8_085_081), ("6x100", 9_145_739), ("4x500", 4_316_097)]
+    {
+        for path in CpuPath::available() {
+            let settings = Settings::new().threads(1).cpu(path.cpu());
+            let generator = Generator::new(board.parse().unwrap()).settings(settings);
+            let solve = || assert_eq!(generator.solve().unwrap().info().unwrap().p_positions, Some(p_positions));
+            group.sample_size(10).throughput(Throughput::Elements(p_positions));
+            group.bench_function(format!("{board}/{:?}", path.cpu()).to_lowercase(), |bencher| bencher.iter(solve));
+        }
+    }
+}
+
+fn probing(criterion: &mut Criterion) {
+    let board = Board::new(10, 42).unwrap();
+    let (positions, full) = (random_positions(board), Position::full(board).unwrap());
+    let outcomes = |table: &Table| -> Vec<Outcome> {
+        table.evaluate_all(&positions).into_iter().map(|answer| answer.unwrap().outcome).collect()
+    };
+    let mut expected = None;
+    for layout in [Layout::Compressed, Layout::Dense] {
+        let table = Generator::new(board).layout(layout).solve().unwrap();
+        assert_eq!(table.winning_moves(&full).unwrap(), [Move::new(5, 36), Move::new(7, 30), Move::new(8, 26)]);
+        assert!(*expected.get_or_insert_with(|| outcomes(&table)) == outcomes(&table));
+
+        let (mut group, mut next) = (criterion.benchmark_group(format!("probe/{layout}")), positions.iter().cycle());
+        group.bench_function("outcome", |bencher| bencher.iter(|| table.outcome(next.next().unwrap()).unwrap()));
+        group.bench_function("moves", |bencher| bencher.iter(|| table.winning_moves(next.next().unwrap()).unwrap()));
+        group.sample_size(10).throughput(Throughput::Elements(SAMPLES as u64));
+        group.bench_function("batch", |bencher| bencher.iter(|| outcomes(&table)));
+    }
+}
+
+criterion_group!(benches, ranking, generating, probing);
+criterion_main!(benches);
