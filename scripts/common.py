@@ -34,8 +34,8 @@ class Timed:
     peak_bytes: int
     output: str
 
-    def json(self) -> Any:
-        return json.loads(self.output)
+    def json(self) -> dict[str, Any]:
+        return dict(json.loads(self.output))
 
     def __str__(self) -> str:
         return f"{self.seconds:8.3f} s {self.peak_bytes / 2**20:7.0f} MiB"
