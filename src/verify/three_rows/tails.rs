@@ -7,7 +7,7 @@
 
 use crate::position::three_rows::{FreeValues, Row};
 
-/// Longer cycles are not tried. Those met so far are under a hundred.
+/// Longer cycles are not tried. The longest period met so far is 81.
 const LONGEST_CYCLE: u64 = 1 << 20;
 
 pub(super) struct Tails<'a> {
