@@ -24,7 +24,7 @@ use criterion::{Criterion, Throughput};
 const KINDS: [Values; 2] = [Values::Depth, Values::Grundy];
 const MEMORY_BUDGET: u64 = 2 << 30;
 /// Each time of `ratios` is the least of this many runs.
-const RUNS: usize = 3;
+const RUNS: usize = 2;
 
 /// An array that the sweep has filled: the same work as the plain solver's.
 struct Swept {

@@ -112,7 +112,11 @@ impl Ranker {
     /// The rank among the diagrams of at most `height` rows.
     #[inline]
     pub fn rank_among(&self, height: usize, rows: &[u64]) -> u64 {
-        rows.iter().enumerate().map(|(i, &length)| self.below(height - i, length)).sum()
+        // The tabled heights go first and by themselves, which spares each row the choice of a formula.
+        let tables = &self.tabled[..height.saturating_sub(FORMULA_ROWS)];
+        let tabled: u64 = tables.iter().rev().zip(rows).map(|(table, &length)| table[length as usize]).sum();
+        let rest = rows.iter().enumerate().skip(tables.len());
+        tabled + rest.map(|(i, &length)| self.below(height - i, length)).sum::<u64>()
     }
 
     /// Fills `rows` with the diagram of this rank among those of at most `rows.len()` rows.

@@ -8,7 +8,7 @@ use super::Evaluation;
 use crate::{
     position::{Move, Outcome, Position},
     run::{Error, Result, Run},
-    table::{RankCursor, RankedTable, Values},
+    table::{Layout, RankCursor, RankedTable, Values},
 };
 
 /// Sorted ranks for one worker at a time. Smaller batches are not worth starting threads for.
@@ -44,7 +44,18 @@ fn evaluate_rank(table: &RankedTable, cursor: &mut RankCursor<'_>, rank: u64) ->
     Ok(evaluation)
 }
 
+#[inline]
 pub(super) fn evaluate(table: &RankedTable, position: &Position) -> Result<Evaluation> {
+    // A dense probe is one miss of the caches. With little around it, the next one overlaps it.
+    let ranker = table.ranker();
+    let fits = position.rows().len() <= ranker.rows() && position.width() <= ranker.cols();
+    if fits && table.container().spec().layout == Layout::Dense {
+        return Ok(Outcome::from_is_p(table.dense_is_p(ranker.rank(position.rows()))?).into());
+    }
+    evaluate_by_cursor(table, position)
+}
+
+fn evaluate_by_cursor(table: &RankedTable, position: &Position) -> Result<Evaluation> {
     evaluate_rank(table, &mut table.cursor(), rank(table, position)?)
 }
 

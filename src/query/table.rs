@@ -75,11 +75,13 @@ impl Table {
     }
 
     /// Who wins `position`.
+    #[inline]
     pub fn outcome(&self, position: &Position) -> Result<Outcome> {
         Ok(self.evaluate(position)?.outcome)
     }
 
     /// Who wins `position`, with its depth or Grundy value where the table has one.
+    #[inline]
     pub fn evaluate(&self, position: &Position) -> Result<Evaluation> {
         match &self.contents {
             Contents::Ranked(table) => ranked::evaluate(table, position),

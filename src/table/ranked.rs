@@ -97,6 +97,15 @@ impl RankedTable {
         if self.container.spec().values == Values::Depth { value.is_multiple_of(2) } else { value == 0 }
     }
 
+    /// Whether the position of this rank in a dense table is P.
+    #[inline]
+    pub fn dense_is_p(&self, rank: u64) -> Result<bool> {
+        let (block, bit) = ((rank / dense::BLOCK_RANKS) as usize, rank % dense::BLOCK_RANKS);
+        let span = rank - bit..self.positions.min((rank - bit).saturating_add(dense::BLOCK_RANKS));
+        let bits = dense::bits(self.container.payload(block)?, span);
+        Ok(bits.map_err(|fault| self.container.damaged_block(block, fault))?[bit as usize])
+    }
+
     /// A reader that is quickest when nearby ranks are asked together.
     pub fn cursor(&self) -> RankCursor<'_> {
         RankCursor { table: self, p_span: 0..0, p_ranks: Vec::new(), value_span: 0..0, values: Vec::new() }
@@ -124,9 +133,7 @@ impl RankCursor<'_> {
     pub fn is_p(&mut self, rank: u64) -> Result<bool> {
         let (table, spec) = (self.table, self.table.container.spec());
         match (spec.values, spec.layout) {
-            (_, Layout::Dense) => {
-                Ok(table.decode(table.block_of(rank), dense::bits)?[(rank % dense::BLOCK_RANKS) as usize])
-            }
+            (_, Layout::Dense) => table.dense_is_p(rank),
             (Values::Outcome, _) => Ok(self.skip_n(rank)? == rank),
             _ => Ok(table.value_is_p(self.value(rank)?)),
         }

@@ -24,8 +24,10 @@ const ENTRY_BYTES: u64 = 240;
 /// The first batch is small, so that the first answers come at once. Each is this many times the last.
 const GROWTH: u64 = 64;
 const PAUSE: Duration = Duration::from_millis(10);
+/// The reader gets this long to run ahead. Waking for each entry would cost more than reading it.
+const NAP: Duration = Duration::from_micros(300);
 /// Entries that the reader may be ahead.
-const QUEUE: usize = 1024;
+const QUEUE: usize = 4096;
 
 pub fn for_each(mut file: PositionFile, run: &Run, mut answer: impl FnMut(Vec<Entry>) -> Result<()>) -> Result<()> {
     let (sender, entries) = mpsc::sync_channel(QUEUE);
@@ -40,7 +42,10 @@ pub fn for_each(mut file: PositionFile, run: &Run, mut answer: impl FnMut(Vec<En
     let (mut batch, mut bytes) = (Vec::new(), 0);
     loop {
         run.check_cancelled()?;
-        let received = entries.recv_timeout(PAUSE);
+        let received = entries.try_recv().or_else(|_| {
+            thread::sleep(NAP);
+            entries.recv_timeout(PAUSE)
+        });
         let pause = received.as_ref().err().copied();
         if let Ok(entry) = received {
             bytes += ENTRY_BYTES + entry.1.as_ref().map_or(0, |position| 8 * position.height());
