@@ -21,8 +21,9 @@ use crate::{
     run::{Error, Result, Run},
 };
 
-/// A part usually comes sooner than a sleeping thread would wake.
-const SPIN: Duration = Duration::from_micros(100);
+/// A part usually comes sooner than a sleeping thread would wake. Yielding keeps that cheap
+/// where there are more threads than cores.
+const SPIN: Duration = Duration::from_millis(1);
 
 /// The rows travel in this order: the edge, any segments, and the tip.
 pub(super) enum Part {
@@ -147,7 +148,7 @@ fn receive(inbox: &Receiver<Part>) -> Option<Part> {
     loop {
         match inbox.try_recv() {
             Err(TryRecvError::Empty) if waiting_since.get_or_insert_with(Instant::now).elapsed() < SPIN => {
-                std::hint::spin_loop();
+                thread::yield_now();
             }
             Err(_) => return inbox.recv().ok(),
             Ok(part) => return Some(part),

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// What the plain checker takes for a value, as measured for docs/performance.md.
-const NANOSECONDS_PER_VALUE: f64 = 16.0;
+const NANOSECONDS_PER_VALUE: f64 = 30.0;
 /// What it keeps of each row, and what each worker adds.
 const BYTES_PER_ROW: u64 = 160;
 const WORKER_BYTES_PER_ROW: u64 = 64;
