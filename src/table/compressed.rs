@@ -23,6 +23,10 @@ use crate::run::{Error, Result};
 pub const BLOCK_RANKS: usize = 4096;
 /// The low bits move in pieces that, with a byte's spare bits, fit one word.
 const PIECE_BITS: u32 = 56;
+/// The gaps that are split together.
+const GROUP: usize = 64;
+/// A float holds every smaller gap exactly.
+const SMALL_GAP: u64 = 1 << f32::MANTISSA_DIGITS;
 /// Classes seldom repeat in runs, so this level hardly looks for any, and leaves them to Huffman.
 const LEVEL: i32 = -1000;
 
@@ -35,30 +39,66 @@ thread_local! {
 /// The payload for up to [`BLOCK_RANKS`] rising `ranks`. The first is the block's key.
 #[inline(always)]
 pub fn encode(ranks: &[u64]) -> Result<Vec<u8>> {
-    let (mut classes, mut low_bits) = ([0; BLOCK_RANKS], [0; 8 * BLOCK_RANKS + 8]);
-    let (mut word, mut bits) = (0, 0);
-    let mut put = |piece: u64, length: u32| {
-        let (byte, spare) = (bits / 8 % (8 * BLOCK_RANKS), bits as u32 % 8);
-        word |= piece << spare;
-        low_bits[byte..byte + 8].copy_from_slice(&u64::to_le_bytes(word));
-        word >>= (spare + length) & !7;
-        bits += length as usize;
-    };
+    let (mut classes, mut bytes) = ([0; BLOCK_RANKS], [0; 8 * BLOCK_RANKS + 8]);
+    let (classes, mut low_bits) = (&mut classes[..ranks.len() - 1], LowBits { bytes: &mut bytes, word: 0, length: 0 });
+    for (index, classes) in classes.chunks_mut(GROUP).enumerate() {
+        let ranks = &ranks[index * GROUP..][..classes.len() + 1];
+        match ranks.first_chunk() {
+            Some(group) if ranks[GROUP] - ranks[0] < SMALL_GAP => split_small(group, classes, &mut low_bits),
+            _ => split_any(ranks, classes, &mut low_bits),
+        }
+    }
+    let frame = pack(classes).map_err(|error| Error::limit(format!("cannot compress a block: {error}")))?;
+    Ok([&(frame.len() as u16).to_le_bytes(), &frame[..], &low_bits.bytes[..low_bits.length.div_ceil(8)]].concat())
+}
+
+struct LowBits<'a> {
+    bytes: &'a mut [u8; 8 * BLOCK_RANKS + 8],
+    /// The bits of the last byte, which is not yet full.
+    word: u64,
+    length: usize,
+}
+
+impl LowBits<'_> {
+    #[inline(always)]
+    fn put(&mut self, piece: u64, length: u32) {
+        let (byte, spare) = (self.length / 8 % (8 * BLOCK_RANKS), self.length as u32 % 8);
+        self.word |= piece << spare;
+        self.bytes[byte..byte + 8].copy_from_slice(&self.word.to_le_bytes());
+        self.word >>= (spare + length) & !7;
+        self.length += length as usize;
+    }
+}
+
+#[inline(always)]
+fn split_any(ranks: &[u64], classes: &mut [u8], low_bits: &mut LowBits<'_>) {
     for (class, pair) in classes.iter_mut().zip(ranks.windows(2)) {
         let gap = pair[1] - pair[0];
         let shift = (gap | 4).ilog2() - 2;
         *class = (4 * shift + (gap >> shift) as u32) as u8;
         let low = gap & !(!0 << shift);
         if shift <= PIECE_BITS {
-            put(low, shift);
+            low_bits.put(low, shift);
         } else {
-            put(low & !(!0 << PIECE_BITS), PIECE_BITS);
-            put(low >> PIECE_BITS, shift - PIECE_BITS);
+            low_bits.put(low & !(!0 << PIECE_BITS), PIECE_BITS);
+            low_bits.put(low >> PIECE_BITS, shift - PIECE_BITS);
         }
     }
-    let frame =
-        pack(&classes[..ranks.len() - 1]).map_err(|error| Error::limit(format!("cannot compress a block: {error}")))?;
-    Ok([&(frame.len() as u16).to_le_bytes(), &frame[..], &low_bits[..bits.div_ceil(8)]].concat())
+}
+
+/// As [`split_any`], in loops that compile to vectors: a float's exponent gives the bit length.
+#[inline(always)]
+fn split_small(ranks: &[u64; GROUP + 1], classes: &mut [u8], low_bits: &mut LowBits<'_>) {
+    let (mut lows, mut shifts, classes) = ([0; GROUP], [0; GROUP], &mut classes[..GROUP]);
+    for index in 0..GROUP {
+        let gap = (ranks[index + 1] - ranks[index]) as u32;
+        let shift = (((gap | 4) as i32 as f32).to_bits() >> 23).wrapping_sub(127 + 2) % 32;
+        (classes[index], lows[index], shifts[index]) =
+            ((4 * shift + (gap >> shift)) as u8, gap & !(!0 << shift), shift);
+    }
+    for (lows, shifts) in lows.as_chunks::<2>().0.iter().zip(shifts.as_chunks::<2>().0) {
+        low_bits.put(u64::from(lows[0]) | u64::from(lows[1]) << shifts[0], shifts[0] + shifts[1]);
+    }
 }
 
 fn pack(classes: &[u8]) -> io::Result<Vec<u8>> {
