@@ -5,5 +5,6 @@ pub mod naive;
 pub mod sieve;
 pub mod three_rows;
 pub mod values;
+mod words;
 
 pub(crate) use dispatch::dispatch;

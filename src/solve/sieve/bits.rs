@@ -6,7 +6,7 @@
 use bytemuck::cast_slice_mut;
 
 use super::simd::{BITS, Simd, WORDS};
-use crate::position::Ranker;
+use crate::{position::Ranker, solve::words::funnel};
 
 /// The words to allocate for a set of `bits`: whole vectors, and spare ones.
 pub(super) fn words_for(bits: usize) -> usize {
@@ -59,11 +59,6 @@ pub(super) fn set_all<R: Copy + Into<u32>>(bits: &mut [u64], ranks: &[R], base: 
 }
 
 #[inline(always)]
-pub(super) fn funnel(low: u64, high: u64, shift: usize) -> u64 {
-    (low >> shift) | (high << 1) << (63 - shift)
-}
-
-#[inline(always)]
 pub(super) fn vectors(bits: &[u64]) -> &[[u64; WORDS]] {
     bits.as_chunks().0
 }
@@ -78,6 +73,19 @@ pub(super) fn vectors_mut(bits: &mut [u64]) -> &mut [[u64; WORDS]] {
 pub(super) fn window<S: Simd>(simd: S, bits: &[u64], start: usize) -> S::Vector {
     let word = start / 64;
     simd.load_shifted(bits[word..word + WORDS + 1].try_into().expect("the range is one window"), start % 64)
+}
+
+/// Puts the union of `sets` in `union`, in one pass, so that their cache misses overlap.
+#[inline(always)]
+pub(super) fn unite<S: Simd, const N: usize>(simd: S, union: &mut [[u64; WORDS]], sets: [&[[u64; WORDS]]; N]) {
+    let sets = sets.map(|set| &set[..union.len()]);
+    for (index, out) in union.iter_mut().enumerate() {
+        let mut vector = simd.load(&sets[0][index]);
+        for set in &sets[1..] {
+            vector = simd.or(vector, simd.load(&set[index]));
+        }
+        *out = simd.store(vector);
+    }
 }
 
 /// The first zero of `bits` in `from..size`, or `size`. The bits below `from` are all set.

@@ -22,6 +22,7 @@ mod rebuild;
 mod schedule;
 mod shelf;
 mod simd;
+mod slots;
 mod stream;
 mod sweep;
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Chooses the tiling and the carries for a board, a number of threads and a memory budget.
 
-use super::{BATCH_RANKS, keep::slot_bytes};
+use super::{BATCH_RANKS, slots::Window};
 use crate::{
     position::{Board, Ranker},
     run::{Error, Result, format_bytes},
@@ -17,7 +17,7 @@ mod cost {
     pub const P_POSITION: f64 = 45.0;
     pub const TILE: f64 = 200.0;
     /// Reading one kept carry, for a position.
-    pub const KEPT_BIT: f64 = 0.02;
+    pub const KEPT_BIT: f64 = 0.014;
     /// Copying and widening a rebuilt carry, for a position.
     pub const REBUILT_BIT: f64 = 0.02;
     /// What a position adds in a tile of over [`CACHED_TILE`] positions.
@@ -27,7 +27,7 @@ mod cost {
     pub const SCATTERED_BIT: f64 = 0.7;
     pub const LIST: f64 = 10.0;
     /// A byte of memory, which must be cleared and then misses the caches; and one of a scratch file.
-    pub const MEMORY_BYTE: f64 = 2.0;
+    pub const MEMORY_BYTE: f64 = 1.5;
     pub const SCRATCH_BYTE: f64 = 3.0;
     /// Each use of a kept carry that is in a scratch file, for a position.
     pub const SPILLED_BIT: f64 = 0.1;
@@ -58,8 +58,8 @@ pub struct Plan {
     pub scratch_bytes: u64,
     /// Small tiles are grouped into tasks of at least this many positions.
     pub task_positions: u64,
-    /// With kept carries, how many lengths of the first row may be in work at once.
-    pub(super) first_rows_at_once: Option<u64>,
+    /// With kept carries, how far the workers may run ahead.
+    pub(super) window: Option<Window>,
     /// With rebuilt carries, the memory for the lists.
     pub(super) list_memory: u64,
     /// Workers stop running ahead once so many P ranks wait for the sink.
@@ -140,16 +140,13 @@ impl Plan {
         let worker_bytes = sets / 8.0 + 16.0 * (tile + task_positions) * p_positions / positions + 1e6;
         let backlog_bytes = (budget / 16.0).min(8.0 * p_positions).min(workers as f64 * 256e6);
         let mut bytes = FIXED_BYTES + workers as f64 * worker_bytes + backlog_bytes;
-        let (mut first_rows_at_once, mut list_memory, mut scratch_bytes) = (None, 0.0, 0.0);
+        let (mut window, mut list_memory, mut scratch_bytes) = (None, 0.0, 0.0);
         let parallelism = (positions / (top_rows as f64 * within(rows - top_rows + 1))).max(1.0);
         let carry_cost = match carries {
             Carries::Keep => {
-                // With two top rows a first row is one chain of tasks. With more it keeps several workers busy.
-                let window = (workers as u64 * if top_rows > 2 { 1 } else { 2 }).min(cols + 1);
-                let (slots, list) = slot_bytes(ranker, top_rows, window);
+                let (slots, list) = window.insert(Window::new(ranker, top_rows, workers)).bytes(ranker);
                 bytes += list as f64;
                 *if bytes + slots as f64 <= budget { &mut bytes } else { &mut scratch_bytes } += slots as f64;
-                first_rows_at_once = (top_rows > 1).then_some(window);
                 positions * top_rows as f64 * if scratch_bytes > 0.0 { cost::SPILLED_BIT } else { cost::KEPT_BIT }
             }
             Carries::Rebuild => {
@@ -176,7 +173,7 @@ impl Plan {
             memory_bytes: bytes as u64,
             scratch_bytes: scratch_bytes as u64,
             task_positions: task_positions as u64,
-            first_rows_at_once,
+            window,
             list_memory: list_memory as u64,
             backlog_ranks: (backlog_bytes as usize / 8).max(BATCH_RANKS),
             cost: work * (1.0 / workers as f64).hypot(if workers > 1 { 1.0 / parallelism } else { 0.0 }),

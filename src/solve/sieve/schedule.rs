@@ -11,7 +11,7 @@ use std::{
 
 use super::{
     Plan, Sink,
-    stream::{BATCH_RANKS, Batch, Stream},
+    stream::{BATCH_RANKS, Batch, Stream, TaskRanks},
     tiling::{Task, TaskId, Tiling},
 };
 use crate::run::{Error, Result, Run};
@@ -38,8 +38,8 @@ struct State<P> {
     ready: BTreeMap<TaskId, Duration>,
     /// Each with the number of tasks that it still waits on, and the longest chain so far.
     waiting: HashMap<TaskId, (usize, Duration)>,
-    /// The first row of the first unfinished task.
-    first_row: u64,
+    /// The first task that must wait for its slots to be free.
+    too_far: Option<TaskId>,
     stream: Stream<P>,
     sleepers: usize,
     profile: Profile,
@@ -56,12 +56,13 @@ impl<'a, K: Sink> Schedule<'a, K> {
     pub fn new(plan: &'a Plan, tiling: &'a Tiling<'a>, sink: &'a K) -> Self {
         let (ready, stream) = (BTreeMap::from([(0, Duration::ZERO)]), Stream::new(tiling.tiles()));
         let (waiting, profile) = Default::default();
-        let state = State { ready, waiting, first_row: 0, stream, sleepers: 0, profile, failure: None };
+        let state =
+            State { ready, waiting, too_far: too_far(plan, tiling, 0), stream, sleepers: 0, profile, failure: None };
         Self { plan, tiling, sink, state: Mutex::new(state), changed: Condvar::new() }
     }
 
     /// Does jobs until none is left. `solve` gives the P ranks of a task.
-    pub fn work(&self, run: &Run, mut solve: impl FnMut(&Task) -> Result<Vec<u64>>) {
+    pub fn work(&self, run: &Run, mut solve: impl FnMut(&Task) -> Result<TaskRanks>) {
         let _guard = StopOnPanic(self);
         let (mut state, mut ranks) = (self.lock(), Vec::with_capacity(BATCH_RANKS));
         while let Some(job) = self.next_job(state) {
@@ -88,7 +89,7 @@ impl<'a, K: Sink> Schedule<'a, K> {
         &self,
         id: TaskId,
         chain: Duration,
-        solve: impl FnOnce(&Task) -> Result<Vec<u64>>,
+        solve: impl FnOnce(&Task) -> Result<TaskRanks>,
     ) -> Result<MutexGuard<'_, State<K::Part>>> {
         let started = Instant::now();
         let task = self.tiling.task(id);
@@ -104,26 +105,20 @@ impl<'a, K: Sink> Schedule<'a, K> {
                     still => _ = state.waiting.insert(successor, still),
                 }
             }
+            let moves_frontier = id == state.stream.frontier;
             state.stream.add(id, task.next_id(), ranks);
-            if self.plan.first_rows_at_once.is_some() {
-                while self.first_task(state.first_row + 1).is_some_and(|next| next <= state.stream.frontier) {
-                    state.first_row += 1;
-                }
+            if moves_frontier {
+                state.too_far = too_far(self.plan, self.tiling, state.stream.frontier);
             }
         }))
-    }
-
-    fn first_task(&self, first_row: u64) -> Option<TaskId> {
-        (first_row <= self.tiling.ranker.cols()).then(|| self.tiling.tile_index(&[first_row]))
     }
 
     /// Whether the lowest ready task may start. One too far ahead would pass the memory plan.
     fn may_start(&self, state: &State<K::Part>) -> bool {
         let Some((&id, _)) = state.ready.first_key_value() else { return false };
-        let too_far = self.plan.first_rows_at_once.and_then(|window| self.first_task(state.first_row + window));
         let has_room = state.stream.backlog <= self.plan.backlog_ranks
             || id == state.stream.frontier && state.stream.only_waits_for_tasks();
-        has_room && too_far.is_none_or(|too_far| id < too_far)
+        has_room && state.too_far.is_none_or(|too_far| id < too_far)
     }
 
     fn next_job(&self, mut state: MutexGuard<'_, State<K::Part>>) -> Option<Job<K::Part>> {
@@ -156,6 +151,10 @@ impl<'a, K: Sink> Schedule<'a, K> {
         change(&mut state);
         state
     }
+}
+
+fn too_far(plan: &Plan, tiling: &Tiling<'_>, frontier: TaskId) -> Option<TaskId> {
+    tiling.first_task_ahead(frontier, plan.window?.lead)
 }
 
 /// Without this, the other workers would wait for ever on the task of one that panicked.

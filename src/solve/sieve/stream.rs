@@ -24,7 +24,24 @@ pub trait Sink: Sync {
     fn commit(&self, part: Self::Part) -> Result<()>;
 }
 
-type Piece = (Arc<Vec<u64>>, Range<usize>);
+/// The P ranks of a task, counted within their tiles as the kernel finds them.
+pub(super) struct TaskRanks {
+    pub in_tiles: Vec<u32>,
+    /// For each tile that has any: its first rank, and where its part of the list ends.
+    pub tiles: Vec<(u64, usize)>,
+}
+
+impl TaskRanks {
+    fn append_to(&self, ranks: &mut Vec<u64>, mut range: Range<usize>) {
+        let mut tiles = self.tiles[self.tiles.partition_point(|&(_, end)| end <= range.start)..].iter();
+        while let (Some(&(start, end)), false) = (tiles.next(), range.is_empty()) {
+            ranks.extend(self.in_tiles[range.start..end.min(range.end)].iter().map(|&rank| start + u64::from(rank)));
+            range.start = end;
+        }
+    }
+}
+
+type Piece = (Arc<TaskRanks>, Range<usize>);
 
 /// A batch, as pieces of the tasks' lists, so that it is copied only once the lock is released.
 pub(super) struct Batch {
@@ -35,7 +52,7 @@ pub(super) struct Batch {
 impl Batch {
     pub fn copy_to(self, ranks: &mut Vec<u64>) {
         ranks.clear();
-        self.pieces.into_iter().for_each(|(list, range)| ranks.extend_from_slice(&list[range]));
+        self.pieces.into_iter().for_each(|(list, range)| list.append_to(ranks, range));
     }
 }
 
@@ -45,7 +62,7 @@ pub(super) struct Stream<P> {
     /// The ranks that are found and not yet committed.
     pub backlog: usize,
     end: TaskId,
-    early: BTreeMap<TaskId, (TaskId, Vec<u64>)>,
+    early: BTreeMap<TaskId, (TaskId, TaskRanks)>,
     ordered: VecDeque<Piece>,
     ordered_ranks: usize,
     batches_cut: usize,
@@ -70,11 +87,11 @@ impl<P> Stream<P> {
         }
     }
 
-    pub fn add(&mut self, task: TaskId, next_task: TaskId, ranks: Vec<u64>) {
-        self.backlog += ranks.len();
+    pub fn add(&mut self, task: TaskId, next_task: TaskId, ranks: TaskRanks) {
+        self.backlog += ranks.in_tiles.len();
         self.early.insert(task, (next_task, ranks));
         while let Some((next_task, ranks)) = self.early.remove(&self.frontier) {
-            let count = ranks.len();
+            let count = ranks.in_tiles.len();
             (self.frontier, self.ordered_ranks) = (next_task, self.ordered_ranks + count);
             self.ordered.extend((count > 0).then(|| (Arc::new(ranks), 0..count)));
         }

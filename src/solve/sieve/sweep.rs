@@ -6,16 +6,21 @@ use bytemuck::cast_slice_mut;
 use memmap2::MmapMut;
 
 use super::{
-    Carries, Plan, Profile, Sink,
+    Plan, Profile, Sink,
     bits::{Sizes, set},
     keep::Kept,
     kernel::{Block, Found, Kernel},
     rebuild::{Rebuilt, paged_words},
     schedule::Schedule,
-    simd::{OnPath, Simd, dispatch},
+    simd::Simd,
+    slots::Slots,
+    stream::TaskRanks,
     tiling::{Task, Tiling},
 };
-use crate::run::{Result, Run, mapping::map_memory};
+use crate::{
+    run::{Result, Run, mapping::map_memory},
+    solve::dispatch::with_token,
+};
 
 /// P-positions that an earlier run found. The sweep passes them on without solving them again.
 pub trait Known: Sync {
@@ -44,7 +49,8 @@ pub fn sweep(
     }
     let tiling = Tiling::new(plan);
     let sizes = Sizes::new(&plan.ranker, tiling.tile_rows());
-    dispatch(run.cpu(), Sweep { plan, tiling: &tiling, sizes: &sizes, known, sink, scratch_folder, run })
+    let sweep = Sweep { plan, tiling: &tiling, sizes: &sizes, known, sink, scratch_folder, run };
+    with_token!(run.cpu(), |simd| sweep.run(simd))
 }
 
 /// A way to come by the carries of each tile. A worker takes the tiles of a task in order.
@@ -90,23 +96,17 @@ struct Worker<L> {
     found: Found,
 }
 
-impl<K: Sink> OnPath for Sweep<'_, K> {
-    type Output = Result<Profile>;
-
+impl<K: Sink> Sweep<'_, K> {
     fn run<S: Simd>(self, simd: S) -> Result<Profile> {
         let Self { plan, tiling, sizes, scratch_folder, .. } = self;
-        match plan.carries {
-            Carries::Keep => {
-                let mut space = Kept::<S>::space(plan, scratch_folder)?;
-                let known_end = self.known.map_or(0, Known::end);
-                self.run_workers(simd, &Kept::new(simd, plan, tiling, sizes, known_end, &mut space))
-            }
-            Carries::Rebuild => self.run_workers(simd, &Rebuilt::new(simd, plan, tiling, sizes, scratch_folder)),
-        }
+        let Some(window) = plan.window else {
+            return self.run_workers(simd, &Rebuilt::new(simd, plan, tiling, sizes, scratch_folder));
+        };
+        let mut space = window.space(&plan.ranker, (plan.scratch_bytes > 0).then_some(scratch_folder))?;
+        let (slots, known_end) = (Slots::new(tiling, sizes, window, &mut space), self.known.map_or(0, Known::end));
+        self.run_workers(simd, &Kept { simd, tiling, sizes, slots, known_end })
     }
-}
 
-impl<K: Sink> Sweep<'_, K> {
     fn run_workers<S: Simd, C: CarrySource<S, Local: Send>>(&self, simd: S, carries: &C) -> Result<Profile> {
         let (rows, width) = (self.tiling.tile_rows(), self.plan.ranker.cols() as usize);
         let (kernel, schedule) =
@@ -136,26 +136,23 @@ impl<K: Sink> Sweep<'_, K> {
         kernel: &Kernel<'_, S>,
         carries: &C,
         worker: &mut Worker<C::Local>,
-    ) -> Result<Vec<u64>> {
+    ) -> Result<TaskRanks> {
         let Worker { local, won, scratch, found } = worker;
         let (ranker, rows, last) = (&self.plan.ranker, self.tiling.tile_rows(), task.top.len() - 1);
         let above = ranker.rank(&task.top[..last]);
         let tile_start = |width| above + ranker.below(rows + 1, width);
         let span = tile_start(task.widths.start)..tile_start(task.widths.end);
         let known = self.known.filter(|known| span.end <= known.end());
-        let (mut top, mut ranks, mut replayed) = (task.top.clone(), Vec::new(), 0);
-        known.map(|known| known.p_ranks(span.clone(), &mut ranks)).transpose()?;
+        let (mut top, mut known_ranks, mut tiles) = (task.top.clone(), Vec::new(), Vec::new());
+        known.map(|known| known.p_ranks(span.clone(), &mut known_ranks)).transpose()?;
         carries.begin_task(local, task, known.is_none());
+        found.clear();
         for width in task.widths.clone() {
-            let (start, end) = (tile_start(width), tile_start(width + 1));
+            let (start, end, before) = (tile_start(width), tile_start(width + 1), found.ranks().len());
             top[last] = width;
-            found.clear();
             if known.is_some() {
-                ranks[replayed..]
-                    .iter()
-                    .take_while(|&&rank| rank < end)
-                    .for_each(|rank| found.push((rank - start) as usize));
-                replayed += found.ranks().len();
+                let in_tile = known_ranks[before..].iter().take_while(|&&rank| rank < end);
+                in_tile.for_each(|rank| found.push((rank - start) as usize));
             } else {
                 let won = cast_slice_mut(won);
                 let first_open = carries.gather(local, &top, kernel, won);
@@ -168,12 +165,12 @@ impl<K: Sink> Sweep<'_, K> {
                     let block = Block { rows, width: width as usize, won, first_open, base: 0, upcoming };
                     kernel.solve(block, cast_slice_mut(scratch), found);
                 }
-                ranks.extend(found.ranks().iter().map(|&rank| start + u64::from(rank)));
             }
-            carries.record(local, &top, found.ranks());
+            carries.record(local, &top, &found.ranks()[before..]);
+            tiles.extend((found.ranks().len() > before).then_some((start, found.ranks().len())));
         }
         carries.end_task(local, task)?;
         self.run.observer().advance(span.end - span.start);
-        Ok(ranks)
+        Ok(TaskRanks { in_tiles: found.ranks().to_vec(), tiles })
     }
 }

@@ -90,6 +90,16 @@ impl<'a> Tiling<'a> {
         (0..=last).filter_map(grow).collect()
     }
 
+    /// The first task whose top rows but the last are those of task `id`, with `lead` more cells in
+    /// the first. There is none if that passes the board, or if the first top row is also the last.
+    pub fn first_task_ahead(&self, id: TaskId, lead: u64) -> Option<TaskId> {
+        let mut top = vec![0; self.top_rows];
+        self.ranker.unrank(id, &mut top);
+        top.pop();
+        *top.first_mut()? += lead;
+        (top[0] <= self.ranker.cols()).then(|| self.tile_index(&top))
+    }
+
     fn cut_after(&self, width: u64) -> u64 {
         self.cuts[self.cuts.partition_point(|&cut| cut <= width)]
     }

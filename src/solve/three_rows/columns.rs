@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::{BAND, diagonal::Diagonal, retired::Retired, windows::TILE};
+use crate::solve::words::funnel;
 
 pub(super) const SLOTS: usize = BAND as usize;
 /// The groups of neighbouring columns in a band. The kernel gives each a lane.
@@ -96,7 +97,7 @@ impl Columns {
     #[inline(always)]
     pub fn window(&self, slot: usize, value: u32) -> u64 {
         let [low, high] = [0, 1].map(|next| self.taken[self.index(value) + next][slot]);
-        ((u128::from(high) << 64 | u128::from(low)) >> (value % 64)) as u64
+        funnel(low, high, value as usize % 64)
     }
 
     /// The word that holds `value`.

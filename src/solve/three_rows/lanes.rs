@@ -3,15 +3,12 @@
 
 use std::array::from_fn;
 
-use crate::run::{CpuPath, Level};
+use crate::solve::dispatch::{Portable, Token};
 
-/// A CPU path. Holding one proves that the CPU has its instructions.
-pub(super) trait Lanes: Copy + Send + Sync {
+pub(super) trait Lanes: Token {
     const COUNT: usize;
     type Vector: Copy;
 
-    /// Runs `job`, which must be `#[inline(always)]`, compiled for this path.
-    fn enter<T>(self, job: impl FnOnce() -> T) -> T;
     /// The first words of `words`.
     fn load(self, words: &[u64]) -> Self::Vector;
     fn store(self, vector: Self::Vector, words: &mut [u64]);
@@ -44,26 +41,6 @@ pub(super) trait Lanes: Copy + Send + Sync {
     }
 }
 
-/// A job that can run on any path.
-pub(super) trait OnPath {
-    type Output;
-    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
-}
-
-pub(super) fn dispatch<J: OnPath>(path: CpuPath, job: J) -> J::Output {
-    match path.level() {
-        Level::Portable => job.run(Plain::<1>),
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx2 => job.run(x86::Avx2),
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx512 => job.run(x86::Avx512),
-    }
-}
-
-/// Any number of lanes, on any CPU.
-#[derive(Clone, Copy)]
-pub(super) struct Plain<const N: usize>;
-
 macro_rules! plain {
     ($($name:ident: $operation:expr),+) => { $(
         #[inline(always)]
@@ -74,17 +51,12 @@ macro_rules! plain {
     )+ };
 }
 
-impl<const N: usize> Lanes for Plain<N> {
+impl<const N: usize> Lanes for Portable<N> {
     const COUNT: usize = N;
     type Vector = [u64; N];
 
     plain!(or: |a, b| a | b, and: |a, b| a & b, xor: |a, b| a ^ b, add: u64::wrapping_add, clear: |a, b| !a & b);
     plain!(shift_up: |a, b| a << b, shift_down: |a, b| a >> b);
-
-    #[inline(always)]
-    fn enter<T>(self, job: impl FnOnce() -> T) -> T {
-        job()
-    }
 
     #[inline(always)]
     fn load(self, words: &[u64]) -> Self::Vector {
@@ -120,23 +92,16 @@ impl<const N: usize> Lanes for Plain<N> {
     }
 }
 
-/// The tokens are private to this file, and `dispatch` makes them only from a `CpuPath`.
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::*;
 
     use super::Lanes;
-    use crate::solve::dispatch::{avx2, avx512};
+    use crate::solve::dispatch::{Avx2, Avx512};
 
     /// What the two paths do alike, but for the names of their instructions.
     macro_rules! shared {
-        ($compiled:ident, $splat:ident, $($name:ident: $instruction:ident),+) => {
-            #[inline(always)]
-            fn enter<T>(self, job: impl FnOnce() -> T) -> T {
-                // SAFETY: the token proves these features.
-                unsafe { $compiled(job) }
-            }
-
+        ($splat:ident, $($name:ident: $instruction:ident),+) => {
             #[inline(always)]
             fn load(self, words: &[u64]) -> Self::Vector {
                 // SAFETY: the slice is as long as a vector, which any bits make.
@@ -169,14 +134,11 @@ mod x86 {
         };
     }
 
-    #[derive(Clone, Copy)]
-    pub(super) struct Avx2;
-
     impl Lanes for Avx2 {
         const COUNT: usize = 4;
         type Vector = __m256i;
 
-        shared!(avx2, _mm256_set1_epi64x,
+        shared!(_mm256_set1_epi64x,
             or: _mm256_or_si256, and: _mm256_and_si256, xor: _mm256_xor_si256, add: _mm256_add_epi64,
             clear: _mm256_andnot_si256, shift_up: _mm256_sllv_epi64, shift_down: _mm256_srlv_epi64);
 
@@ -197,14 +159,11 @@ mod x86 {
         }
     }
 
-    #[derive(Clone, Copy)]
-    pub(super) struct Avx512;
-
     impl Lanes for Avx512 {
         const COUNT: usize = 8;
         type Vector = __m512i;
 
-        shared!(avx512, _mm512_set1_epi64,
+        shared!(_mm512_set1_epi64,
             or: _mm512_or_si512, and: _mm512_and_si512, xor: _mm512_xor_si512, add: _mm512_add_epi64,
             clear: _mm512_andnot_si512, shift_up: _mm512_sllv_epi64, shift_down: _mm512_srlv_epi64);
 

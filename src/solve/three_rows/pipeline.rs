@@ -14,7 +14,7 @@ use super::{
     band::{Band, Tip},
     diagonal::Diagonal,
     edge::Edge,
-    lanes::{Lanes, OnPath},
+    lanes::Lanes,
 };
 use crate::{
     position::three_rows::RowStates,
@@ -56,10 +56,8 @@ pub(super) struct Passed {
     pub fallbacks: u64,
 }
 
-impl OnPath for Pipeline<'_> {
-    type Output = Result<Passed>;
-
-    fn run<L: Lanes>(self, lanes: L) -> Result<Passed> {
+impl Pipeline<'_> {
+    pub fn run<L: Lanes>(self, lanes: L) -> Result<Passed> {
         let Self { parts, plan } = self;
         let (mut senders, receivers): (Vec<_>, Vec<_>) = (0..plan.workers).map(|_| channel()).unzip();
         parts.into_iter().for_each(|part| _ = senders[0].send(part));

@@ -11,7 +11,7 @@ use super::{
     lanes::Lanes,
     windows::{Frame, LOWER_BITS, Margins, TILE, UPPER_BITS},
 };
-use crate::position::three_rows::over_root_two;
+use crate::{position::three_rows::over_root_two, solve::words::funnel};
 
 /// Empty bits before the gathered gaps, since a lane starts to read its queue before it is busy.
 const LEAD: usize = 8;
@@ -40,7 +40,7 @@ pub(super) struct Start {
 
 #[inline(always)]
 fn bits_at(words: &[Words], slot: usize, bit: usize) -> u64 {
-    words[bit / 64][slot] >> (bit % 64) | (words[bit / 64 + 1][slot] << 1) << (63 - bit % 64)
+    funnel(words[bit / 64][slot], words[bit / 64 + 1][slot], bit % 64)
 }
 
 impl Stretcher {
@@ -114,8 +114,7 @@ impl Stretcher {
         let skips: Words = from_fn(|slot| (lifts[slot] + LOWER_BITS - slot % L::COUNT * TILE) as u64);
         self.queues.clear();
         for pair in self.gathered.windows(2).take(queue_words) {
-            let from = |slot: usize| pair[0][slot] >> (skips[slot] % 64) | pair[1][slot] << ((64 - skips[slot]) % 64);
-            self.queues.push(from_fn(from));
+            self.queues.push(from_fn(|slot| funnel(pair[0][slot], pair[1][slot], skips[slot] as usize % 64)));
         }
         self.tiles.resize(count / TILE + 2 * PADDING, [0; TILE]);
         self.tiles[PADDING..].as_flattened_mut()[..count].copy_from_slice(rows);

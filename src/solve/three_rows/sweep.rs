@@ -7,13 +7,13 @@ use super::{
     band::Tip,
     diagonal::{Diagonal, Frontier},
     edge::Edge,
-    lanes::dispatch,
     pipeline::{Part, Passed, Pipeline, Plan},
     windows::Margins,
 };
 use crate::{
     position::three_rows::{Ending, ListedRow, Row, RowStates},
     run::{Result, Run},
+    solve::dispatch::with_token,
 };
 
 /// Choices that change the speed of a sweep and none of its results. Tests set them badly.
@@ -162,7 +162,7 @@ impl Sweep {
     /// Sweeps the whole bands that reach `column`, and returns the cells that `watch` wants, in no
     /// order. It may leave out a cell that its row's ending answers for.
     pub fn advance(&mut self, column: u32, watch: Option<&dyn Watch>, run: &Run) -> Result<Vec<Cell>> {
-        self.advance_by(column, watch, run, |pipeline| dispatch(run.cpu(), pipeline))
+        self.advance_by(column, watch, run, |pipeline| with_token!(run.cpu(), |lanes| pipeline.run(lanes)))
     }
 
     pub(super) fn advance_by(

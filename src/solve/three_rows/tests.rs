@@ -1,13 +1,10 @@
 use std::ops::Range;
 
-use super::{
-    lanes::{Lanes, OnPath, Plain},
-    windows::Margins,
-    *,
-};
+use super::{lanes::Lanes, windows::Margins, *};
 use crate::{
     position::three_rows::{Ending, Row, RowStates},
     run::{CpuPath, Run, Settings},
+    solve::dispatch::Portable,
 };
 
 const LAST_ROW: u32 = 1500;
@@ -128,7 +125,8 @@ fn eight_lanes_and_the_exact_step_reach_the_same_states() {
     let exact = states(&|sweep| _ = sweep.advance(1440, Some(&EveryNthRow(1)), &fastest()).unwrap());
     assert!(exact.words.len() > 2 * exact.listed.len());
     assert_eq!(states(&|sweep| _ = sweep.advance(1440, None, &fastest()).unwrap()), exact);
-    let eight_lanes = |sweep: &mut Sweep| sweep.advance_by(1440, None, &fastest(), |all| all.run(Plain::<8>)).unwrap();
+    let eight_lanes =
+        |sweep: &mut Sweep| sweep.advance_by(1440, None, &fastest(), |all| all.run(Portable::<8>)).unwrap();
     assert_eq!(states(&|sweep| _ = eight_lanes(sweep)), exact);
 }
 
@@ -139,7 +137,7 @@ fn plain_lanes_close_up_bits() {
         let word = random.u64(..);
         let expected =
             (0..64).rev().filter(|bit| mask >> bit & 1 == 1).fold(0, |bits, bit| bits << 1 | word >> bit & 1);
-        assert_eq!(Plain::<1>.extract(word, mask), expected);
+        assert_eq!(Portable::<1>.extract(word, mask), expected);
     }
 }
 

@@ -100,50 +100,60 @@ impl<S: Simd> Kernel<'_, S> {
     fn solve_wide(&self, block: Block<'_>, first_child: usize, scratch: &mut [u64], found: &mut Found) {
         let (Block { width, won, base, upcoming, .. }, simd) = (block, self.simd);
         let (out, mut count) = (found.room(width + 1), 0);
-        let (mut v, mut end, mut start) = (first_child, width + 1, self.sizes.starts(2)[first_child]);
-        // The carry's first vector, which is all that most children need.
-        let mut first = simd.load(&[0; WORDS]);
-        // Lengths from `end` on are won.
-        while v <= width && end.min(v + 1) <= BITS {
+        let (mut v, mut start) = (first_child, self.sizes.starts(2)[first_child]);
+        // Lengths from `end` on are won. Where that is early, one vector holds the carry of every child.
+        let (mut end, mut in_one_vector) = (width + 1, BITS.min(width + 1));
+        let mut carry = simd.load(&[0; WORDS]);
+        while v < in_one_vector {
             simd.prefetch(upcoming.wrapping_add(start / 64));
-            let vector = simd.or(simd.or(first, simd.load(all_from(end.min(v + 1)))), window(simd, won, start));
-            if let Some(length) = simd.first_zero(vector) {
+            let vector = simd.or(carry, window(simd, won, start));
+            if let Some(length) = simd.first_zero(vector).filter(|&length| length <= v) {
                 out[count] = (base + start + length) as u32;
                 count += 1;
-                first = simd.or(first, simd.load(single(length)));
-                end = if length == v { v } else { end };
-                if end <= v && simd.open_words(simd.or(first, simd.load(all_from(end)))) == 0 {
-                    v = width;
+                carry = simd.or(carry, simd.first_zero_alone(vector, length));
+                if length == v {
+                    (carry, end, in_one_vector) = (simd.or(carry, simd.load(all_from(v))), v, width + 1);
+                }
+                if end <= v && simd.open_words(carry) == 0 {
+                    found.len += count;
+                    return;
                 }
             }
             (v, start) = (v + 1, start + v + 1);
         }
+        found.len += count;
         if v <= width {
-            let carry = vectors_mut(&mut scratch[..words_for(width)]);
-            carry.fill(Default::default());
-            carry[0] = simd.store(first);
-            let mut lowest = 0;
-            for v in v..width + 1 {
-                let stop = end.min(v + 1);
-                let mut index = lowest;
-                (0..2).for_each(|line| simd.prefetch(upcoming.wrapping_add(start / 64 + line * WORDS)));
-                while index * BITS < stop {
-                    let (old, beyond) =
-                        (simd.load(&carry[index]), simd.load(all_from((stop - index * BITS).min(BITS))));
-                    if let Some(bit) =
-                        simd.first_zero(simd.or(simd.or(old, beyond), window(simd, won, start + index * BITS)))
-                    {
-                        out[count] = (base + start + index * BITS + bit) as u32;
-                        count += 1;
-                        carry[index] = simd.store(simd.or(old, simd.load(single(bit))));
-                        end = if index * BITS + bit == v { v } else { end };
-                        lowest += usize::from(index == lowest && simd.open_words(simd.load(&carry[index])) == 0);
-                        break;
-                    }
-                    index += 1;
+            let whole_carry = vectors_mut(&mut scratch[..words_for(width)]);
+            whole_carry.fill(Default::default());
+            whole_carry[0] = simd.store(carry);
+            self.solve_widest(block, v, whole_carry, found);
+        }
+    }
+
+    /// Solves the children from `first_child` on, which are longer than a vector.
+    #[inline(always)]
+    fn solve_widest(&self, block: Block<'_>, first_child: usize, carry: &mut [[u64; WORDS]], found: &mut Found) {
+        let (Block { width, won, base, upcoming, .. }, simd) = (block, self.simd);
+        let (out, mut count) = (found.room(width + 1), 0);
+        // The carry is full before the vector `lowest`, and lengths from `end` on are won.
+        let (mut lowest, mut end, mut start) = (0, width + 1, self.sizes.starts(2)[first_child]);
+        for v in first_child..width + 1 {
+            let (mut index, stop) = (lowest, end.min(v + 1));
+            (0..2).for_each(|line| simd.prefetch(upcoming.wrapping_add(start / 64 + line * WORDS)));
+            while index * BITS < stop {
+                let (old, beyond) = (simd.load(&carry[index]), simd.load(all_from((stop - index * BITS).min(BITS))));
+                let vector = simd.or(simd.or(old, beyond), window(simd, won, start + index * BITS));
+                if let Some(bit) = simd.first_zero(vector) {
+                    out[count] = (base + start + index * BITS + bit) as u32;
+                    count += 1;
+                    carry[index] = simd.store(simd.or(old, simd.first_zero_alone(vector, bit)));
+                    end = if index * BITS + bit == v { v } else { end };
+                    lowest += usize::from(index == lowest && simd.open_words(simd.load(&carry[index])) == 0);
+                    break;
                 }
-                start += v + 1;
+                index += 1;
             }
+            start += v + 1;
         }
         found.len += count;
     }
