@@ -22,7 +22,7 @@ mod cost {
     pub const REBUILT_BIT: f64 = 0.02;
     /// What a position adds in a tile of over [`CACHED_TILE`] positions.
     pub const UNCACHED_BIT: f64 = 0.04;
-    pub const CACHED_TILE: f64 = 1e8;
+    pub const CACHED_TILE: f64 = 3e8;
     /// Setting one bit of a rebuilt carry, and finding the list that it is in.
     pub const SCATTERED_BIT: f64 = 0.7;
     pub const LIST: f64 = 10.0;

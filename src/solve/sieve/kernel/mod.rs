@@ -145,8 +145,10 @@ impl<'a, S: Simd> Kernel<'a, S> {
             widen(simd, self.sizes, carry, rows - 1, v - 1);
             let (start, size) = (starts[v], starts[v + 1] - starts[v]);
             let pairs = vectors_mut(child)[..size.div_ceil(BITS)].iter_mut().zip(vectors(carry));
-            for (index, (out, carried)) in pairs.enumerate() {
-                *out = simd.store(simd.or(simd.load(carried), window(simd, won, start + index * BITS)));
+            let mut slice = &won[start / 64..];
+            for (out, carried) in pairs {
+                *out = simd.store(simd.or(simd.load(carried), window(simd, slice, start % 64)));
+                slice = &slice[WORDS..];
             }
             let first_open = first_open(simd, child, 0, size);
             if first_open == size {
