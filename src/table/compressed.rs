@@ -9,15 +9,13 @@
 //! | n, 2 bytes | a zstd frame of the classes, n bytes | the low bits, lowest first, zero-padded |
 //! ```
 
-use std::{cell::RefCell, io, ops::Range};
+use std::ops::Range;
 
-use zstd::{
-    bulk::{Compressor, Decompressor},
-    zstd_safe::{CParameter, ParamSwitch},
+use super::{
+    Fault,
+    packing::{self, Repeats},
 };
-
-use super::Fault;
-use crate::run::{Error, Result};
+use crate::run::Result;
 
 /// P-positions in every block but the last. A look-up unpacks one block.
 pub const BLOCK_RANKS: usize = 4096;
@@ -27,14 +25,6 @@ const PIECE_BITS: u32 = 56;
 const GROUP: usize = 64;
 /// A float holds every smaller gap exactly.
 const SMALL_GAP: u64 = 1 << f32::MANTISSA_DIGITS;
-/// Classes seldom repeat in runs, so this level hardly looks for any, and leaves them to Huffman.
-const LEVEL: i32 = -1000;
-
-thread_local! {
-    // Making a context costs as much as a block does.
-    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
-    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
-}
 
 /// The payload for up to [`BLOCK_RANKS`] rising `ranks`. The first is the block's key.
 #[inline(always)]
@@ -48,7 +38,7 @@ pub fn encode(ranks: &[u64]) -> Result<Vec<u8>> {
             _ => split_any(ranks, classes, &mut low_bits),
         }
     }
-    let frame = pack(classes).map_err(|error| Error::limit(format!("cannot compress a block: {error}")))?;
+    let frame = packing::pack(classes, Repeats::Seldom)?;
     Ok([&(frame.len() as u16).to_le_bytes(), &frame[..], &low_bits.bytes[..low_bits.length.div_ceil(8)]].concat())
 }
 
@@ -101,21 +91,13 @@ fn split_small(ranks: &[u64; GROUP + 1], classes: &mut [u8], low_bits: &mut LowB
     }
 }
 
-fn pack(classes: &[u8]) -> io::Result<Vec<u8>> {
-    COMPRESSOR.with_borrow_mut(|compressor| {
-        compressor.set_parameter(CParameter::CompressionLevel(LEVEL))?;
-        compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
-        compressor.compress(classes)
-    })
-}
-
 /// Appends the P ranks of the block that covers `span`.
 pub fn decode(payload: &[u8], span: Range<u64>, ranks: &mut Vec<u64>) -> Result<(), Fault> {
     let (length, rest) = payload.split_first_chunk().ok_or("is too short")?;
     let (frame, low_bits) = rest.split_at_checked(u16::from_le_bytes(*length).into()).ok_or("is too short")?;
     let mut classes = [0; BLOCK_RANKS - 1];
-    let count = DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress_to_buffer(frame, &mut classes[..]));
-    let classes = &classes[..count.map_err(|_| "does not unpack")?];
+    let count = packing::unpack(frame, &mut classes[..])?;
+    let classes = &classes[..count];
     let shift_of = |class: u8| u32::from(class / 4).saturating_sub(1);
     let bits: u32 = classes.iter().map(|&class| shift_of(class)).sum();
     let is_class = |sound: bool, class: &u8| sound & (1..252).contains(class);
@@ -155,7 +137,9 @@ mod tests {
     #[test]
     fn gaps_of_every_size_come_back() {
         let mut random = fastrand::Rng::with_seed(3);
-        for (count, most_bits) in [(1, 1), (2, 63), (3, 62), (9, 60), (100, 1), (BLOCK_RANKS, 12), (BLOCK_RANKS, 51)] {
+        for (count, most_bits) in
+            [(1, 1), (2, 63), (3, 62), (9, 60), (100, 1), (BLOCK_RANKS, 12), (BLOCK_RANKS, 20), (BLOCK_RANKS, 51)]
+        {
             for _ in 0..50 {
                 let mut rank = 0;
                 let mut step = |_| {
@@ -165,6 +149,17 @@ mod tests {
                 };
                 let ranks: Vec<u64> = (0..count).map(&mut step).collect();
                 assert_eq!(unpack(&encode(&ranks).unwrap(), ranks[0]..rank + 1), Ok(ranks));
+            }
+        }
+    }
+
+    #[test]
+    fn a_gap_of_any_size_among_small_ones_comes_back() {
+        for (bits, near) in (1..28).flat_map(|bits| [1, 2, GROUP as u64, GROUP as u64 + 1].map(|near| (bits, near))) {
+            let gap = (1u64 << bits).saturating_sub(near - 1).max(1);
+            for place in [1, 2, GROUP as u64] {
+                let ranks: Vec<u64> = (0..100).map(|index| index + if index < place { 0 } else { gap - 1 }).collect();
+                assert_eq!(unpack(&encode(&ranks).unwrap(), 0..u64::MAX), Ok(ranks));
             }
         }
     }

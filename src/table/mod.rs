@@ -6,6 +6,7 @@ pub mod dense;
 mod digest;
 mod frame;
 mod header;
+mod packing;
 mod ranked;
 mod spec;
 pub mod three_rows;

@@ -3,22 +3,18 @@
 //! A block is one zstd frame. It unpacks to the low byte of each value and then, if any value is
 //! above 255, the high byte of each.
 
-use std::{cell::RefCell, ops::Range};
+use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
-use zstd::bulk::{Compressor, Decompressor};
 
-use super::Fault;
-use crate::run::{Error, Result};
+use super::{
+    Fault,
+    packing::{self, Repeats},
+};
+use crate::run::Result;
 
 /// Ranks in every block but the last. A block unpacks in some tens of microseconds.
 pub const BLOCK_RANKS: usize = 1 << 14;
-
-thread_local! {
-    // Making a context costs as much as a block does.
-    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
-    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
-}
 
 /// The payload of a block.
 pub fn encode(values: &[u16]) -> Result<Vec<u8>> {
@@ -26,11 +22,7 @@ pub fn encode(values: &[u16]) -> Result<Vec<u8>> {
     if values.iter().fold(0, |any, value| any | value) > u8::MAX.into() {
         planes.extend(values.iter().map(|value| (value >> 8) as u8));
     }
-    let packed = COMPRESSOR.with_borrow_mut(|compressor| {
-        compressor.set_compression_level(1)?;
-        compressor.compress(&planes)
-    });
-    packed.map_err(|error| Error::limit(format!("cannot compress a block: {error}")))
+    packing::pack(&planes, Repeats::Often)
 }
 
 /// Appends one value for each rank of `span`.
@@ -40,8 +32,9 @@ pub fn decode<V: From<u16>>(payload: &[u8], span: Range<u64>, values: &mut Vec<V
         return Err("covers the wrong ranks");
     }
     let len = len as usize;
-    let planes = DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(payload, 2 * len));
-    match planes.map_err(|_| "does not unpack")?.split_at_checked(len) {
+    let mut planes = Vec::with_capacity(2 * len);
+    packing::unpack(payload, &mut planes)?;
+    match planes.split_at_checked(len) {
         Some((low, [])) => values.extend(low.iter().map(|&low| V::from(low.into()))),
         Some((low, high)) if high.len() == len => {
             values.extend(low.iter().zip(high).map(|(&low, &high)| V::from(u16::from_le_bytes([low, high]))));

@@ -35,11 +35,7 @@ pub(super) fn start(job: &Job<'_>, last_row: u32, mut writer: TableWriter) -> Re
     let (Some(mut stored), Some(checkpoint)) = (own(&writer)?, kept) else {
         return Ok((Sweep::new(last_row, Tuning::default()), Recorder::new(writer, last_row), false));
     };
-    // A block's rows end where the next one's start, and the last ones have no next yet.
-    let ends = [checkpoint.rows().end, endings_before(column, checkpoint.rows().start, last_row)];
-    for (pieces, end) in [&mut stored.index.firsts, &mut stored.index.endings].into_iter().zip(ends) {
-        pieces.last_mut().into_iter().for_each(|last| last.rows.end = last.rows.end.min(end));
-    }
+    stored.index.close(checkpoint.rows().end, endings_before(column, checkpoint.rows().start, last_row));
     restore(&stored, &checkpoint, last_row, writer).map(|(sweep, recorder)| (sweep, recorder, true))
 }
 

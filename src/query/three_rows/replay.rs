@@ -97,7 +97,7 @@ impl ThreeRowTable {
         let mut between = &self.stored.index.checkpoints[self.checkpoints_through(r)..self.checkpoints_through(end)];
         let mut columns = r..end;
         while let Some(checkpoint) = between.get(between.len() / 2) {
-            let lacks_row = || self.container().damaged(format_args!("a checkpoint lacks the unfinished row {r}"));
+            let lacks_row = || self.stored.lacks_row(r);
             let piece = holding(&checkpoint.pieces, r..r + 1).first().ok_or_else(lacks_row)?;
             let state = reader.row(&self.stored.states(checkpoint, piece)?, r, checkpoint.column);
             let (free, p) = (state.ok_or_else(lacks_row)?.free, p as u32);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     position::three_rows::{Ending, Row, RowStates},
-    run::Result,
+    run::{Error, Result},
     solve::three_rows::{Sweep, Tuning, memory_bytes},
     table::{
         Container, Fault,
@@ -66,6 +66,11 @@ impl Stored {
         self.read(piece.block, |payload| states::decode(payload, piece.rows.clone(), checkpoint.column))
     }
 
+    /// The error for a checkpoint that should hold row `r`.
+    pub fn lacks_row(&self, r: u32) -> Error {
+        self.container.damaged(format_args!("a checkpoint lacks the unfinished row {r}"))
+    }
+
     pub fn horizon(&self) -> Result<u64> {
         let block = self.index.horizon.ok_or_else(|| self.container.damaged("it has no horizon"))?;
         self.read(block, |payload| rows::decode_horizon(payload, self.last_row))
@@ -94,7 +99,7 @@ impl Stored {
             let rows = piece.rows.start..piece.rows.end.min(known);
             for (r, (ending, _)) in rows.clone().zip(self.endings(rows)?) {
                 if r < checkpoint.rows().start && ending.column() >= checkpoint.column.into() {
-                    return Err(self.container.damaged(format_args!("a checkpoint lacks the unfinished row {r}")));
+                    return Err(self.lacks_row(r));
                 }
                 sweep.add_ending(r, &ending);
             }

@@ -101,6 +101,14 @@ impl Index {
         Ok(index)
     }
 
+    /// Says how many first values and endings a work file has. A block's rows end where the next
+    /// one's start, and its last ones have no next yet.
+    pub fn close(&mut self, firsts: u32, endings: u32) {
+        for (pieces, end) in [(&mut self.firsts, firsts), (&mut self.endings, endings)] {
+            pieces.last_mut().into_iter().for_each(|last| last.rows.end = last.rows.end.min(end));
+        }
+    }
+
     fn add(&mut self, key: Key, block: usize, rows: u32, partial: &mut Option<Checkpoint>) -> Option<()> {
         let Key { kind, column, row } = key;
         let in_place = self.horizon.is_none() && (kind == Kind::States || column == 0 && partial.is_none());

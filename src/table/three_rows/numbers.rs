@@ -2,7 +2,10 @@
 
 use crate::{
     run::{Error, Result},
-    table::Fault,
+    table::{
+        Fault,
+        packing::{self, DOES_NOT_UNPACK, Repeats},
+    },
 };
 
 /// The most that a block unpacks to. Real ones stay under a hundredth of this.
@@ -30,8 +33,7 @@ impl Writer {
         if self.0.len() > MOST_BYTES {
             return Err(Error::limit("the state of some rows is too large for a checkpoint; please report this board"));
         }
-        let frame = zstd::bulk::compress(&self.0, 1);
-        let frame = frame.map_err(|error| Error::limit(format!("cannot compress a block: {error}")))?;
+        let frame = packing::pack(&self.0, Repeats::Often)?;
         Ok(head.iter().flat_map(|word| word.to_le_bytes()).chain(frame).collect())
     }
 }
@@ -52,8 +54,10 @@ impl Reader {
     pub fn new(payload: &[u8], head_words: usize) -> Result<Self, Fault> {
         let frame = payload.get(4 * head_words..).ok_or("is too short")?;
         let size = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten();
-        let size = size.filter(|&size| size <= MOST_BYTES as u64).ok_or("does not unpack")?;
-        Ok(Self { bytes: zstd::bulk::decompress(frame, size as usize).map_err(|_| "does not unpack")?, at: 0 })
+        let size = size.filter(|&size| size <= MOST_BYTES as u64).ok_or(DOES_NOT_UNPACK)?;
+        let mut bytes = Vec::with_capacity(size as usize);
+        packing::unpack(frame, &mut bytes)?;
+        Ok(Self { bytes, at: 0 })
     }
 
     pub fn bytes(&mut self, count: usize) -> Result<&[u8], Fault> {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::{Block, Found, Kernel, VECTOR_FINDS};
 use crate::solve::sieve::{
     bits::{vectors, vectors_mut, window, words_for},
-    masks::{all_from, single},
+    masks::all_from,
     simd::{BITS, Simd, WORDS},
 };
 
