@@ -6,8 +6,8 @@
 //! ```text
 //! tiling     cuts the board into tiles, groups them into tasks, and knows which wait on which
 //! schedule   hands ready tasks to the workers, lowest rank first
-//! keep       carries handed on from tile to tile      ┐ the plan
-//! rebuild    carries rebuilt from earlier P-positions ┘ picks one
+//! keep       carries handed on from tile to tile, in `slots`           ┐ the plan
+//! rebuild    carries rebuilt from earlier P-positions, on a `shelf`    ┘ picks one
 //! stream     puts the P ranks back in order, in batches, for a sink
 //! ```
 //!

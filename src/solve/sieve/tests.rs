@@ -107,3 +107,18 @@ fn larger_boards_do_not_depend_on_the_way_or_on_where_a_sweep_starts() {
         }
     }
 }
+
+/// Under one top row the tiles of 3×n are blocks of two rows, which have a loop for each range of widths.
+/// The naive solver reaches the start of the third range. Tiles of one row use none of those loops.
+#[test]
+fn wide_blocks_of_two_rows_agree_with_the_naive_solver_and_with_single_rows() {
+    let (runs, narrow, wide) = (runs(), Board::new(3, 126).unwrap(), Board::new(3, 1100).unwrap());
+    let tiled = |board, top_rows, run: &Run| {
+        swept(&Plan::with_tiling(board, top_rows, Carries::Keep, run.threads(), AMPLE).unwrap(), None, run)
+    };
+    for (board, expected) in [(narrow, naive(narrow)), (wide, tiled(wide, 2, &runs[0]))] {
+        for run in &runs {
+            assert!(tiled(board, 1, run) == expected, "{board} {:?}", run.cpu());
+        }
+    }
+}

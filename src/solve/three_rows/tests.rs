@@ -154,3 +154,11 @@ fn the_periods_up_to_ten_thousand_are_the_published_ones() {
     assert_eq!(with_period(9), [6541, 8767]);
     assert!(rows[782].ending.offsets().len() == 1 && matches!(rows[7751].ending, Ending::Ends { .. }));
 }
+
+/// Computed by this solver, and proved again by `verify --full`.
+#[test]
+fn the_first_period_above_nine_is_27() {
+    let rows = finish(Sweep::new(112_742, Tuning::default()), &fastest()).0;
+    let periods = rows.iter().map(|row| (row.r, row.ending.offsets().len()));
+    assert_eq!(periods.filter(|&(_, period)| period > 9).collect::<Vec<_>>(), [(112_742, 27)]);
+}
