@@ -1,3 +1,5 @@
+//! Tables that are no file, for the fuzzers and for tests that damage many copies.
+
 use std::path::Path;
 
 use super::Table;

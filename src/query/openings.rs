@@ -42,8 +42,9 @@ impl Openings {
             for cols in 1..=self.board.cols() {
                 let board = Board::new(rows, cols)?;
                 moves.clear();
-                moves
-                    .extend(std::iter::from_fn(|| found.next_if(|found| found.0 == board)).filter_map(|found| found.1));
+                while let Some(&(_, bite)) = found.next_if(|found| found.0 == board) {
+                    moves.extend(bite);
+                }
                 for left in &rectangles {
                     moves.extend((left.rows() == rows && left.cols() < cols).then(|| Move::new(1, left.cols() + 1)));
                     moves.extend((left.cols() == cols && left.rows() < rows).then(|| Move::new(left.rows() + 1, 1)));

@@ -2,20 +2,20 @@
 
 mod known;
 mod sinks;
+mod survey;
 
-use std::{env, sync::Mutex};
-
+pub(super) use self::survey::for_each_opening;
+pub use self::survey::{Survey, survey};
 use self::{
     known::KnownBlocks,
-    sinks::{CompressedSink, DenseSink, OpeningsSink, TableSink, into_inner},
+    sinks::{CompressedSink, DenseSink, TableSink},
 };
 use super::{Finished, Job};
 use crate::{
     position::Board,
-    query::openings::{Openings, VisitOpenings},
     run::{Result, Run, format_bytes},
     solve::sieve::{Known, Plan, sweep},
-    table::{Layout, Spec, TableWriter, Totals},
+    table::{Layout, Totals},
 };
 
 /// The compressed tables of the standard boards take from 8 to 9.6 bits a P-position.
@@ -24,10 +24,7 @@ const BYTES_PER_P_POSITION: f64 = 1.15;
 const ANNOUNCED_POSITIONS: u64 = 1_000_000_000;
 
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
-    generate_by(job, &Plan::new(job.spec.board, job.run.threads(), job.run.memory())?)
-}
-
-fn generate_by(job: &Job<'_>, plan: &Plan) -> Result<Finished> {
+    let plan = &Plan::new(job.spec.board, job.run.threads(), job.run.memory())?;
     let (positions, mut writer) = (plan.ranker().positions(), job.writer()?);
     let table_bytes = match job.spec.layout {
         Layout::Compressed => (plan.expected_p_positions() as f64 * BYTES_PER_P_POSITION) as u64,
@@ -62,31 +59,6 @@ fn generate_by(job: &Job<'_>, plan: &Plan) -> Result<Finished> {
     }?;
     let totals = Totals { positions, p_positions: tally.count, digest: tally.digest, extra_digest: 0 };
     Ok(Finished { container: writer.finish(totals)?, resumed: written.is_some() })
-}
-
-/// What a sweep that stores no table still learns.
-pub struct Survey {
-    /// The count and digest of the P-positions.
-    pub tally: crate::table::Tally,
-    /// The times of the tasks.
-    pub profile: crate::solve::sieve::Profile,
-    /// The openings of every board within the planned one.
-    pub openings: Openings,
-}
-
-/// Sweeps `board` by `plan`, and keeps only its openings, count and digest.
-pub fn survey(board: Board, plan: &Plan, run: &Run) -> Result<Survey> {
-    let spec = Spec { board, engine: crate::Engine::Sieve, values: crate::Values::Outcome, layout: Layout::Compressed };
-    TableWriter::temporary(spec)?.require_disk(plan.scratch_bytes)?;
-    announce(board, plan, 0, run);
-    let sink = OpeningsSink { ranker: plan.ranker(), found: Mutex::default() };
-    let profile = sweep(plan, None, &sink, &env::temp_dir(), run)?;
-    let (openings, tally) = into_inner(sink.found);
-    Ok(Survey { tally, profile, openings: Openings::new(board, openings) })
-}
-
-pub(super) fn for_each_opening(board: Board, run: &Run, visit: &mut VisitOpenings<'_>) -> Result<()> {
-    survey(board, &Plan::new(board, run.threads(), run.memory())?, run)?.openings.for_each(visit)
 }
 
 fn announce(board: Board, plan: &Plan, table_bytes: u64, run: &Run) {

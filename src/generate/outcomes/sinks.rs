@@ -4,8 +4,6 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::{
-    position::Ranker,
-    query::openings::{self, Opening},
     run::{CpuPath, Result, Run},
     solve::{
         dispatch,
@@ -16,7 +14,7 @@ use crate::{
 
 const _: () = assert!(BATCH_RANKS.is_multiple_of(compressed::BLOCK_RANKS));
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -125,25 +123,5 @@ impl TableSink for DenseSink<'_> {
         }
         let (writer, tally, _) = into_inner(self.table);
         Ok((writer, tally))
-    }
-}
-
-pub(super) struct OpeningsSink<'a> {
-    pub ranker: &'a Ranker,
-    pub found: Mutex<(Vec<Opening>, Tally)>,
-}
-
-impl Sink for OpeningsSink<'_> {
-    type Part = (Vec<Opening>, Tally);
-
-    fn prepare(&self, _number: usize, ranks: &[u64]) -> Result<Self::Part> {
-        Ok((openings::among(self.ranker, ranks), Tally::of(ranks)))
-    }
-
-    fn commit(&self, (more, part): Self::Part) -> Result<()> {
-        let (openings, tally) = &mut *lock(&self.found);
-        *tally = tally.merge(part);
-        openings.extend(more);
-        Ok(())
     }
 }

@@ -29,7 +29,8 @@ pub(super) fn start(job: &Job<'_>, last_row: u32, mut writer: TableWriter) -> Re
                 job.run.check_cancelled()?;
                 writer.append(other.container.key(block), other.container.payload(block)?)?;
             }
-            return restore(other, checkpoint, last_row, writer).map(|both| (both.0, both.1, kept.is_some()));
+            let (sweep, recorder) = restore(other, checkpoint, last_row, writer)?;
+            return Ok((sweep, recorder, kept.is_some()));
         }
     }
     let (Some(mut stored), Some(checkpoint)) = (own(&writer)?, kept) else {

@@ -40,7 +40,7 @@ pub fn sweep(
     scratch_folder: &Path,
     run: &Run,
 ) -> Result<Profile> {
-    run.observer().begin("Solving", plan.ranker.positions());
+    run.observer().begin("solving", plan.ranker.positions());
     if plan.ranker.rows() == 1 {
         // One row needs no tiles: its first position is P, and every longer one has a move to that.
         sink.commit(sink.prepare(0, &[1])?)?;

@@ -15,6 +15,7 @@ mod band;
 mod columns;
 mod diagonal;
 mod edge;
+mod estimates;
 mod exact;
 mod kernel;
 mod lanes;
@@ -24,10 +25,13 @@ mod stretch;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod windows;
 
 pub use band::{Cell, Watch};
-pub use sweep::{StateReader, Sweep, Tuning, cells_before, memory_bytes};
+pub use estimates::{cells_before, memory_bytes};
+pub use sweep::Sweep;
+pub use tuning::{StateReader, Tuning};
 pub use windows::Margins;
 
 /// The columns in a band. It is the same on every CPU path, so that checkpoints are too.

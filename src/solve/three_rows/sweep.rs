@@ -1,86 +1,18 @@
 //! A sweep between two bands: how it starts, goes on, and gives up its results and its state.
 
-use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
-
 use super::{
-    BAND, Cell, Watch,
+    BAND, Cell, Tuning, Watch,
     band::Tip,
     diagonal::{Diagonal, Frontier},
     edge::Edge,
+    memory_bytes,
     pipeline::{Part, Passed, Pipeline, Plan},
-    windows::Margins,
 };
 use crate::{
-    position::three_rows::{Ending, ListedRow, Row, RowStates},
+    position::three_rows::{Ending, Row, RowStates},
     run::{Result, Run},
     solve::dispatch::with_token,
 };
-
-/// Choices that change the speed of a sweep and none of its results. Tests set them badly.
-#[derive(Clone, Copy, Debug)]
-pub struct Tuning {
-    /// Where the windows lie.
-    pub margins: Margins,
-    /// The rows that a worker hands on at a time.
-    pub segment_rows: u32,
-    /// How far below its highest value the diagonal is settled.
-    pub diagonal_slack: u32,
-}
-
-impl Default for Tuning {
-    fn default() -> Self {
-        // A segment and its queues fit the first-level cache. The diagonal keeps within 3 of its line.
-        Self { margins: Margins::STANDARD, segment_rows: 2048, diagonal_slack: 16 }
-    }
-}
-
-impl Tuning {
-    /// The word of `row` before `column`, if it has one.
-    pub(super) fn pack(self, row: &ListedRow, column: u32, diagonal: &Diagonal) -> Option<u64> {
-        let (frame, gaps) = (self.margins.frame(row.r, column)?, diagonal.gaps());
-        (row.ended.is_none() && frame.is_sound(column, gaps)).then(|| frame.pack(&row.free, gaps))?
-    }
-
-    /// The row that `word` stands for before `column`, if any can.
-    pub(super) fn unpack(self, r: u32, word: u64, column: u32, diagonal: &Diagonal) -> Option<ListedRow> {
-        let (frame, gaps) = (self.margins.frame(r, column)?, diagonal.gaps());
-        frame.is_sound(column, gaps).then(|| ListedRow { r, free: frame.unpack(word, gaps), ended: None })
-    }
-
-    /// Takes the first segment out of `rows`, if they have a whole one.
-    pub(super) fn cut_segment(self, rows: &mut RowStates) -> Option<RowStates> {
-        let end = (rows.first_row + 1).next_multiple_of(self.segment_rows);
-        (end < rows.rows().end).then(|| rows.take_before(end))
-    }
-}
-
-/// Reads single rows out of checkpoints.
-pub struct StateReader(Diagonal);
-
-impl StateReader {
-    /// For the checkpoints of a sweep whose rows have these first values.
-    pub fn new(firsts: &[u32]) -> Self {
-        Self(Diagonal::of(firsts, 0, Tuning::default().diagonal_slack).0)
-    }
-
-    /// Row `r` of `states`, which are before `column`.
-    pub fn row(&self, states: &RowStates, r: u32, column: u32) -> Option<ListedRow> {
-        let RowStates { words, mut listed, .. } = states.slice(r..r + 1);
-        listed.pop().or_else(|| Tuning::default().unpack(r, *words.first()?, column, &self.0))
-    }
-}
-
-/// About how many cells before `column` precede their rows' endings: the unit of progress.
-pub fn cells_before(column: u32, last_row: u32) -> u64 {
-    let last_row = f64::from(last_row);
-    let (rising, all) = (f64::from(column).min(last_row), f64::from(column).min(SQRT_2 * last_row));
-    (rising * rising / 2.0 + (all - rising) * last_row - FRAC_1_SQRT_2 * all * all / 2.0) as u64
-}
-
-/// About the most that a sweep to `last_row` allocates, with a copy of its state.
-pub fn memory_bytes(last_row: u32, workers: usize) -> u64 {
-    (2 << 20) + u64::from(last_row) * (24 + 6 * workers as u64)
-}
 
 /// The rows up to `last_row`, before some column. After an error it is of no more use.
 pub struct Sweep {
@@ -219,12 +151,8 @@ impl Sweep {
         if self.tip.frontier.has_stray() {
             // In a file, words count the gaps of the whole diagonal, and here one of those is not a gap.
             for (r, word) in (first_row..).zip(words).filter(|(_, word)| **word != RowStates::LISTED) {
-                listed.extend(self.tuning.unpack(
-                    r,
-                    std::mem::replace(word, RowStates::LISTED),
-                    self.column,
-                    &self.diagonal,
-                ));
+                let word = std::mem::replace(word, RowStates::LISTED);
+                listed.extend(self.tuning.unpack(r, word, self.column, &self.diagonal));
             }
             listed.sort_by_key(|row| row.r);
         } else {

@@ -1,7 +1,6 @@
 //! The smallest boxes, where each position looks its children up in a list.
 
-use super::algebra::Algebra;
-use super::boxes::Boxes;
+use super::{algebra::Algebra, boxes::Boxes};
 
 /// A leaf is indexed by a byte, which needs no bounds check.
 pub(super) const CAPACITY: usize = 256;

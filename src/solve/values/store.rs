@@ -1,8 +1,7 @@
 //! The array of every position's code, shared by the workers of one layer.
 #![allow(unsafe_code)]
 
-use std::marker::PhantomData;
-use std::ops::Range;
+use std::{marker::PhantomData, ops::Range};
 
 /// Codes in rank order. Workers write their own tiles while they read tiles of earlier layers,
 /// which lie scattered between them; no safe split of a slice expresses that.

@@ -16,23 +16,10 @@ use super::{
     canvas::Colour,
     figure::{Marks, Series},
 };
-use crate::{
-    generate::Source,
-    position::Board,
-    run::{Result, Settings},
-    table::Values,
-};
+use crate::position::Board;
 
 /// With more cells along a side than this, the lines between them would hide them.
 const MOST_RULED: u64 = 120;
-
-/// The board of `source`, without solving it.
-fn board_of(source: &Source, settings: &Settings) -> Result<Board> {
-    match source {
-        Source::Board(board) => Ok(*board),
-        Source::File(_) => Ok(source.table(Values::Outcome, settings)?.board()),
-    }
-}
 
 /// `10×42`.
 fn typeset(board: Board) -> String {

@@ -1,6 +1,6 @@
 //! The winning first moves of the boards within a source.
 
-use super::{board_of, rules, typeset};
+use super::{rules, typeset};
 use crate::{
     generate::Source,
     position::Board,
@@ -24,7 +24,7 @@ const CLASSES: [(&str, Colour); 4] = [
 
 /// For three rows, the opening against n. Otherwise a map of how many openings each board has.
 pub fn openings(source: &Source, settings: &Settings) -> Result<Figure> {
-    let board = board_of(source, settings)?;
+    let board = source.board()?;
     if board.wide().rows() == 3 { against_n(source, board, settings) } else { map(source, board, settings) }
 }
 

@@ -1,6 +1,6 @@
 //! A position, with its winning moves.
 
-use super::{board_of, rules};
+use super::rules;
 use crate::{
     generate::{Source, prober::Prober},
     position::{Move, Outcome, Position, notation::compact},
@@ -22,7 +22,7 @@ const MOST_NAMED: (usize, usize) = (5, 44);
 
 /// The `chosen` position, or else the whole board of `source`. A table answers if it is one.
 pub fn position(source: &Source, chosen: Option<Position>, settings: &Settings) -> Result<Figure> {
-    let position = chosen.map_or_else(|| Position::full(board_of(source, settings)?), Ok)?;
+    let position = chosen.map_or_else(|| Position::full(source.board()?), Ok)?;
     let mut prober = match source {
         Source::File(_) => Prober::with_table(source.table(Values::Outcome, settings)?),
         Source::Board(_) => Prober::on_the_spot(Values::Outcome, settings)?,

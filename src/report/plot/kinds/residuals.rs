@@ -1,6 +1,5 @@
 //! How far the three-row P-positions lie from their conjectured lines.
 
-use super::board_of;
 use crate::{
     generate::Source,
     position::three_rows::last_row,
@@ -24,7 +23,7 @@ const PANELS: [(Line, &str, &str, Colour); 3] = [
 
 /// One panel a line, against r.
 pub fn residuals(source: &Source, settings: &Settings) -> Result<Figure> {
-    let last = last_row(board_of(source, settings)?)?;
+    let last = last_row(source.board()?)?;
     let mut found = PANELS.map(|_| Vec::new());
     source.for_each_row(settings, &mut |row| {
         for (line, distance) in distances(row) {

@@ -11,7 +11,6 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 
-use super::board_of;
 use crate::{
     generate::Source,
     position::three_rows::{Ending, Row, last_row},
@@ -35,7 +34,7 @@ const MOST_COLUMNS: u64 = 1_000_000;
 
 /// Row `r`, or the last of `source`, over the columns `q`, or from its start into its tail.
 pub fn sheet(source: &Source, r: Option<u64>, q: Option<Span>, settings: &Settings) -> Result<Figure> {
-    let last = u64::from(last_row(board_of(source, settings)?)?);
+    let last = u64::from(last_row(source.board()?)?);
     let r = r.unwrap_or(last);
     check(r, last, q.as_ref())?;
     let table = source.table(Values::Outcome, settings)?;
