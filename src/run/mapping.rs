@@ -4,8 +4,12 @@
 use std::{fs::File, io, path::Path};
 
 use memmap2::{Mmap, MmapMut, MmapOptions};
+use rayon::prelude::*;
 
-use super::{Error, Result, format_bytes};
+use super::{Error, Result, Run, format_bytes};
+
+const PAGE: usize = 4 << 10;
+const HUGE_PAGE: usize = 2 << 20;
 
 /// Maps a whole file for reading.
 pub(crate) fn map_file(file: &File) -> io::Result<Mmap> {
@@ -22,6 +26,16 @@ pub(crate) fn map_memory(bytes: usize) -> Result<MmapMut> {
     #[cfg(target_os = "linux")]
     let _ = map.advise(memmap2::Advice::HugePage);
     Ok(map)
+}
+
+/// Has the system allocate all of `memory` now, on every thread of `run`.
+pub(crate) fn touch_pages(memory: &mut [u8], run: &Run) -> Result<()> {
+    run.install(|| {
+        memory.par_chunks_mut(HUGE_PAGE).try_for_each(|huge_page| {
+            huge_page.iter_mut().step_by(PAGE).for_each(|byte| *byte = 0);
+            run.check_cancelled()
+        })
+    })
 }
 
 /// Zeroed space in a nameless file in `folder`, which is outside the memory budget.

@@ -18,7 +18,10 @@ use super::{
     tiling::{Task, Tiling},
 };
 use crate::{
-    run::{Result, Run, mapping::map_memory},
+    run::{
+        Result, Run,
+        mapping::{map_memory, touch_pages},
+    },
     solve::dispatch::with_token,
 };
 
@@ -103,6 +106,10 @@ impl<K: Sink> Sweep<'_, K> {
             return self.run_workers(simd, &Rebuilt::new(simd, plan, tiling, sizes, scratch_folder));
         };
         let mut space = window.space(&plan.ranker, (plan.scratch_bytes > 0).then_some(scratch_folder))?;
+        if plan.workers > 1 && plan.scratch_bytes == 0 {
+            // A slot is first written on the longest chain of tiles, where every worker would wait for its pages.
+            touch_pages(&mut space, self.run)?;
+        }
         let (slots, known_end) = (Slots::new(tiling, sizes, window, &mut space), self.known.map_or(0, Known::end));
         self.run_workers(simd, &Kept { simd, tiling, sizes, slots, known_end })
     }
