@@ -23,6 +23,8 @@ mod cost {
     /// What a position adds in a tile of over [`CACHED_TILE`] positions.
     pub const UNCACHED_BIT: f64 = 0.04;
     pub const CACHED_TILE: f64 = 3e8;
+    /// What a position adds when the kernel carries the second row too: it cannot skip what that row has won.
+    pub const UNSKIPPED_BIT: f64 = 0.035;
     /// Setting one bit of a rebuilt carry, and finding the list that it is in.
     pub const SCATTERED_BIT: f64 = 0.7;
     pub const LIST: f64 = 10.0;
@@ -163,8 +165,9 @@ impl Plan {
         };
         let space_cost = (bytes - backlog_bytes) * cost::MEMORY_BYTE + scratch_bytes * cost::SCRATCH_BYTE;
         let cache_cost = if tile > cost::CACHED_TILE { positions * cost::UNCACHED_BIT } else { 0.0 };
-        let work =
-            cache_cost + p_positions * cost::P_POSITION + within(top_rows) * cost::TILE + carry_cost + space_cost;
+        let skip_cost = if top_rows == 1 && rows > 3 { positions * cost::UNSKIPPED_BIT } else { 0.0 };
+        let kernel_cost = p_positions * cost::P_POSITION + cache_cost + skip_cost;
+        let work = kernel_cost + within(top_rows) * cost::TILE + carry_cost + space_cost;
         Some(Self {
             ranker: ranker.clone(),
             top_rows,

@@ -122,3 +122,12 @@ fn wide_blocks_of_two_rows_agree_with_the_naive_solver_and_with_single_rows() {
         }
     }
 }
+
+/// One top row takes up to 1.7 times as long on these.
+#[test]
+fn thin_boards_keep_the_carries_of_two_rows_even_on_one_thread() {
+    for board in ["4x1000", "5x200", "6x100"] {
+        let plan = Plan::new(board.parse().unwrap(), 1, AMPLE).unwrap();
+        assert_eq!((plan.top_rows, plan.carries), (2, Carries::Keep), "{board}");
+    }
+}
