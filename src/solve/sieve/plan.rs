@@ -20,8 +20,8 @@ mod cost {
     pub const KEPT_BIT: f64 = 0.014;
     /// Copying and widening a rebuilt carry, for a position.
     pub const REBUILT_BIT: f64 = 0.02;
-    /// What a position adds in a tile of over [`CACHED_TILE`] positions.
-    pub const UNCACHED_BIT: f64 = 0.04;
+    /// What a position adds each time that its tile doubles past [`CACHED_TILE`] positions.
+    pub const UNCACHED_BIT: f64 = 0.02;
     pub const CACHED_TILE: f64 = 3e8;
     /// What a position adds when the kernel carries the second row too: it cannot skip what that row has won.
     pub const UNSKIPPED_BIT: f64 = 0.035;
@@ -164,7 +164,7 @@ impl Plan {
             }
         };
         let space_cost = (bytes - backlog_bytes) * cost::MEMORY_BYTE + scratch_bytes * cost::SCRATCH_BYTE;
-        let cache_cost = if tile > cost::CACHED_TILE { positions * cost::UNCACHED_BIT } else { 0.0 };
+        let cache_cost = positions * cost::UNCACHED_BIT * (tile / cost::CACHED_TILE).log2().max(0.0);
         let skip_cost = if top_rows == 1 && rows > 3 { positions * cost::UNSKIPPED_BIT } else { 0.0 };
         let kernel_cost = p_positions * cost::P_POSITION + cache_cost + skip_cost;
         let work = kernel_cost + within(top_rows) * cost::TILE + carry_cost + space_cost;
