@@ -28,7 +28,8 @@ pub(crate) fn map_memory(bytes: usize) -> Result<MmapMut> {
     Ok(map)
 }
 
-/// Has the system allocate all of `memory` now, on every thread of `run`.
+/// Has the system allocate all of `memory` now, on every thread of `run`. It writes a zero to each
+/// page, so `memory` must be fresh from [`map_memory`].
 pub(crate) fn touch_pages(memory: &mut [u8], run: &Run) -> Result<()> {
     run.install(|| {
         memory.par_chunks_mut(HUGE_PAGE).try_for_each(|huge_page| {

@@ -165,6 +165,7 @@ impl Plan {
         };
         let space_cost = (bytes - backlog_bytes) * cost::MEMORY_BYTE + scratch_bytes * cost::SCRATCH_BYTE;
         let cache_cost = positions * cost::UNCACHED_BIT * (tile / cost::CACHED_TILE).log2().max(0.0);
+        // On three rows a second top row leaves tiles of one row, which this cost was not fitted to.
         let skip_cost = if top_rows == 1 && rows > 3 { positions * cost::UNSKIPPED_BIT } else { 0.0 };
         let kernel_cost = p_positions * cost::P_POSITION + cache_cost + skip_cost;
         let work = kernel_cost + within(top_rows) * cost::TILE + carry_cost + space_cost;
