@@ -13,6 +13,8 @@ pub enum Cpu {
     Avx2,
     /// As [`Cpu::Avx2`], with AVX-512 F, BW, CD, DQ and VL.
     Avx512,
+    /// 64-bit Arm with NEON.
+    Neon,
 }
 
 /// An instruction set that kernels are compiled for.
@@ -26,6 +28,9 @@ pub enum Level {
     /// Those of `Avx2`, and `avx512f,avx512bw,avx512cd,avx512dq,avx512vl`.
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    /// `neon`.
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 /// A [`Level`] that this CPU is known to have: the kernels' `unsafe` calls rest on that.
@@ -63,6 +68,8 @@ impl CpuPath {
             Level::Avx2 => Cpu::Avx2,
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 => Cpu::Avx512,
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => Cpu::Neon,
         }
     }
 }
@@ -85,7 +92,12 @@ fn extended_levels() -> Vec<Level> {
     }
 }
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(target_arch = "aarch64")]
+fn extended_levels() -> Vec<Level> {
+    if cfg!(target_feature = "neon") { vec![Level::Neon] } else { vec![] }
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn extended_levels() -> Vec<Level> {
     vec![]
 }

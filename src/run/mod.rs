@@ -7,6 +7,7 @@ mod error;
 pub(crate) mod mapping;
 mod observer;
 mod settings;
+pub(crate) mod vector;
 
 pub use budget::{format_bytes, parse_bytes};
 pub use cpu::{Cpu, CpuPath, Level};

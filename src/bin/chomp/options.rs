@@ -30,6 +30,7 @@ enum CpuChoice {
     Portable,
     Avx2,
     Avx512,
+    Neon,
 }
 
 impl Machine {
@@ -40,6 +41,7 @@ impl Machine {
             CpuChoice::Portable => Cpu::Portable,
             CpuChoice::Avx2 => Cpu::Avx2,
             CpuChoice::Avx512 => Cpu::Avx512,
+            CpuChoice::Neon => Cpu::Neon,
         });
         if let Some(threads) = self.threads {
             settings = settings.threads(threads);

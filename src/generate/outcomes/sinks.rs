@@ -4,11 +4,8 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::{
-    run::{CpuPath, Result, Run},
-    solve::{
-        dispatch,
-        sieve::{BATCH_RANKS, Sink},
-    },
+    run::{CpuPath, Result, Run, vector::dispatch},
+    solve::sieve::{BATCH_RANKS, Sink},
     table::{TableWriter, Tally, compressed, dense},
 };
 

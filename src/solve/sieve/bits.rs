@@ -6,7 +6,7 @@
 use bytemuck::cast_slice_mut;
 
 use super::simd::{BITS, Simd, WORDS};
-use crate::{position::Ranker, solve::words::funnel};
+use crate::{position::Ranker, run::vector::funnel};
 
 /// The words to allocate for a set of `bits`: whole vectors, and spare ones.
 pub(super) fn words_for(bits: usize) -> usize {

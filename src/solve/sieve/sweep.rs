@@ -17,12 +17,10 @@ use super::{
     stream::TaskRanks,
     tiling::{Task, Tiling},
 };
-use crate::{
-    run::{
-        Result, Run,
-        mapping::{map_memory, touch_pages},
-    },
-    solve::dispatch::with_token,
+use crate::run::{
+    Result, Run,
+    mapping::{map_memory, touch_pages},
+    vector::with_lanes,
 };
 
 /// P-positions that an earlier run found. The sweep passes them on without solving them again.
@@ -53,7 +51,7 @@ pub fn sweep(
     let tiling = Tiling::new(plan);
     let sizes = Sizes::new(&plan.ranker, tiling.tile_rows());
     let sweep = Sweep { plan, tiling: &tiling, sizes: &sizes, known, sink, scratch_folder, run };
-    with_token!(run.cpu(), |simd| sweep.run(simd))
+    with_lanes!(run.cpu(), |simd| sweep.run(simd))
 }
 
 /// A way to come by the carries of each tile. A worker takes the tiles of a task in order.

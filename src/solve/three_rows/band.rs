@@ -8,11 +8,13 @@ use super::{
     diagonal::{Diagonal, Frontier},
     edge::{Edge, EdgeRow},
     exact::ExactRow,
-    lanes::Lanes,
     stretch::Stretcher,
     windows::TILE,
 };
-use crate::position::three_rows::{ListedRow, RowStates};
+use crate::{
+    position::three_rows::{ListedRow, RowStates},
+    run::vector::Lanes,
+};
 
 /// Fewer rows are quicker by the exact step.
 const SHORTEST_STRETCH: usize = 2 * TILE;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{BAND, diagonal::Diagonal, retired::Retired, windows::TILE};
-use crate::solve::words::funnel;
+use crate::run::vector::funnel;
 
 pub(super) const SLOTS: usize = BAND as usize;
 /// The groups of neighbouring columns in a band. The kernel gives each a lane.

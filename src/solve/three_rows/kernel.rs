@@ -17,9 +17,9 @@ use std::array::from_fn;
 
 use super::{
     columns::{GROUPS, Words},
-    lanes::Lanes,
     windows::{LOWER_BITS, TILE},
 };
+use crate::run::vector::Lanes;
 
 /// The tiles before and after a stretch, which idle lanes read and write.
 pub(super) const PADDING: usize = GROUPS + 2;

@@ -18,7 +18,6 @@ mod edge;
 mod estimates;
 mod exact;
 mod kernel;
-mod lanes;
 mod pipeline;
 mod retired;
 mod stretch;

@@ -14,11 +14,10 @@ use super::{
     band::{Band, Tip},
     diagonal::Diagonal,
     edge::Edge,
-    lanes::Lanes,
 };
 use crate::{
     position::three_rows::RowStates,
-    run::{Error, Result, Run},
+    run::{Error, Result, Run, vector::Lanes},
 };
 
 /// A part usually comes sooner than a sleeping thread would wake. Yielding keeps that cheap

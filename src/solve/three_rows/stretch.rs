@@ -8,10 +8,12 @@ use super::{
     columns::{Columns, GROUPS, SLOTS, Words, grow},
     diagonal::{Diagonal, Gaps},
     kernel::{PADDING, Pass, STEPS_PER_WORD, steps},
-    lanes::Lanes,
     windows::{Frame, LOWER_BITS, Margins, TILE, UPPER_BITS},
 };
-use crate::{position::three_rows::over_root_two, solve::words::funnel};
+use crate::{
+    position::three_rows::over_root_two,
+    run::vector::{Lanes, funnel},
+};
 
 /// Empty bits before the gathered gaps, since a lane starts to read its queue before it is busy.
 const LEAD: usize = 8;
@@ -41,6 +43,19 @@ pub(super) struct Start {
 #[inline(always)]
 fn bits_at(words: &[Words], slot: usize, bit: usize) -> u64 {
     funnel(words[bit / 64][slot], words[bit / 64 + 1][slot], bit % 64)
+}
+
+/// The bits of `word` under `mask`, closed up. Each round moves down, by twice as far as the last,
+/// the bits that still have so far to go. A caller's loop shares the work on the mask.
+#[inline(always)]
+pub(super) fn extract(word: u64, mut mask: u64) -> u64 {
+    let (mut word, mut skipped) = (word & mask, !mask << 1);
+    for round in 0..6 {
+        let odd = (0..6).fold(skipped, |parity, step| parity ^ parity << (1 << step));
+        let close_up = |bits: u64| bits & !odd | (bits & odd) >> (1 << round);
+        (word, mask, skipped) = (close_up(word), close_up(mask), skipped & !odd);
+    }
+    word
 }
 
 impl Stretcher {
@@ -104,7 +119,7 @@ impl Stretcher {
         let queue_words = steps::<L>(count / TILE).div_ceil(STEPS_PER_WORD);
         columns.reserve(start.frame.upper + 64 * (queue_words as u32 + 1));
         let passed = gaps.at(start.first_gap)..gaps.at(start.frame.lower + count + LOWER_BITS);
-        self.gather(lanes, passed, queue_words + 2, columns, diagonal);
+        self.gather(passed, queue_words + 2, columns, diagonal);
 
         let lifts: [usize; SLOTS] = from_fn(|slot| LEAD + self.lift(slot % GROUPS));
         let mut windows: Words = from_fn(|slot| {
@@ -133,14 +148,7 @@ impl Stretcher {
 
     /// Closes up the bits of the gaps among the `passed` values.
     #[inline(always)]
-    fn gather<L: Lanes>(
-        &mut self,
-        lanes: L,
-        passed: std::ops::Range<u32>,
-        words: usize,
-        columns: &mut Columns,
-        diagonal: &Diagonal,
-    ) {
+    fn gather(&mut self, passed: std::ops::Range<u32>, words: usize, columns: &mut Columns, diagonal: &Diagonal) {
         self.gathered.clear();
         grow(&mut self.gathered, words + 2);
         // In pieces, and in two steps: a vector load of words that were only just stored would stall.
@@ -152,7 +160,7 @@ impl Stretcher {
             let mut lengths = [0; PIECE];
             for ((taken, closed), length) in piece.iter().zip(&mut self.closed).zip(&mut lengths) {
                 let mask = !diagonal.word(index) & std::mem::replace(&mut wanted, !0);
-                closed.iter_mut().zip(taken).for_each(|(closed, &word)| *closed = lanes.extract(word, mask));
+                closed.iter_mut().zip(taken).for_each(|(closed, &word)| *closed = extract(word, mask));
                 (*length, index) = (mask.count_ones() as usize, index + 1);
             }
             for (closed, length) in self.closed[..piece.len()].iter().zip(lengths) {

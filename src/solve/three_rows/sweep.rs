@@ -10,8 +10,7 @@ use super::{
 };
 use crate::{
     position::three_rows::{Ending, Row, RowStates},
-    run::{Result, Run},
-    solve::dispatch::with_token,
+    run::{Result, Run, vector::with_lanes},
 };
 
 /// The rows up to `last_row`, before some column. After an error it is of no more use.
@@ -94,7 +93,7 @@ impl Sweep {
     /// Sweeps the whole bands that reach `column`, and returns the cells that `watch` wants, in no
     /// order. It may leave out a cell that its row's ending answers for.
     pub fn advance(&mut self, column: u32, watch: Option<&dyn Watch>, run: &Run) -> Result<Vec<Cell>> {
-        self.advance_by(column, watch, run, |pipeline| with_token!(run.cpu(), |lanes| pipeline.run(lanes)))
+        self.advance_by(column, watch, run, |pipeline| with_lanes!(run.cpu(), |lanes| pipeline.run(lanes)))
     }
 
     pub(super) fn advance_by(

@@ -1,10 +1,9 @@
 use std::ops::Range;
 
-use super::{lanes::Lanes, windows::Margins, *};
+use super::{windows::Margins, *};
 use crate::{
     position::three_rows::{Ending, Row, RowStates},
-    run::{CpuPath, Run, Settings},
-    solve::dispatch::Portable,
+    run::{CpuPath, Run, Settings, vector::Portable},
 };
 
 const LAST_ROW: u32 = 1500;
@@ -131,13 +130,13 @@ fn eight_lanes_and_the_exact_step_reach_the_same_states() {
 }
 
 #[test]
-fn plain_lanes_close_up_bits() {
+fn the_bits_under_a_mask_close_up() {
     let mut random = fastrand::Rng::with_seed(5);
     for mask in [0, !0].into_iter().chain((0..200).map(|_| random.u64(..)).collect::<Vec<_>>()) {
         let word = random.u64(..);
         let expected =
             (0..64).rev().filter(|bit| mask >> bit & 1 == 1).fold(0, |bits, bit| bits << 1 | word >> bit & 1);
-        assert_eq!(Portable::<1>.extract(word, mask), expected);
+        assert_eq!(stretch::extract(word, mask), expected);
     }
 }
 

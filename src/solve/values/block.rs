@@ -16,7 +16,7 @@ use super::{
     boxes::{Boxes, Shape},
     leaf::{self, Leaf},
 };
-use crate::{run::CpuPath, solve::dispatch};
+use crate::run::{CpuPath, vector::dispatch};
 
 /// What every worker shares.
 pub(super) struct Kernel {

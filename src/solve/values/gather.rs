@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{algebra::Algebra, block::Kernel, boxes::Shape, store::Store};
-use crate::solve::dispatch;
+use crate::run::vector::dispatch;
 
 /// Runs absorbed in one pass over the summaries. More would spill their addresses from registers.
 const RUNS_A_PASS: usize = 8;

@@ -12,7 +12,7 @@ use super::{
     store::Store,
     tiles::{Batch, BatchSolver, TileSolver, gather_tile},
 };
-use crate::solve::dispatch;
+use crate::run::vector::dispatch;
 
 /// Tiles solved at once. Few layers have 64 tiles of one shape, so more lanes would be idle.
 pub(super) const LANES: usize = 32;

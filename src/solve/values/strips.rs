@@ -25,7 +25,7 @@ use super::{
     store::Store,
     sweep::{Schedule, Stage},
 };
-use crate::solve::dispatch;
+use crate::run::vector::dispatch;
 
 /// The most first rows in a stage. It bounds the list of tasks, and still feeds that many threads.
 const STAGE_ROWS: usize = 256;

@@ -4,17 +4,15 @@
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use crate::solve::{
-    dispatch::{Portable, Token},
-    words::funnel,
-};
+use crate::run::vector::{Portable, funnel};
 
 pub(super) const WORDS: usize = 8;
 pub(super) const BITS: usize = 64 * WORDS;
 
-pub(super) trait Simd: Token {
+pub(super) trait Simd: Copy + Send + Sync {
     type Vector: Copy;
 
+    fn enter<T>(self, job: impl FnOnce() -> T) -> T;
     fn load(self, words: &[u64; WORDS]) -> Self::Vector;
     fn store(self, vector: Self::Vector) -> [u64; WORDS];
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -48,8 +46,19 @@ pub(super) trait Simd: Token {
     }
 }
 
-impl Simd for Portable {
+/// The paths that take the plain code.
+trait Plain: Copy + Send + Sync {}
+impl Plain for Portable {}
+#[cfg(target_arch = "aarch64")]
+impl Plain for crate::run::vector::Neon {}
+
+impl<P: Plain> Simd for P {
     type Vector = [u64; WORDS];
+
+    #[inline(always)]
+    fn enter<T>(self, job: impl FnOnce() -> T) -> T {
+        job()
+    }
 
     #[inline(always)]
     fn load(self, words: &[u64; WORDS]) -> Self::Vector {

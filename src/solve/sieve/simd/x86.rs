@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::{Simd, WORDS};
-use crate::solve::dispatch::{Avx2, Avx512};
+use crate::run::vector::{Avx2, Avx512};
 
 /// The words of `words` from the first, and from the second.
 #[inline(always)]
@@ -30,6 +30,11 @@ impl Avx2 {
 
 impl Simd for Avx2 {
     type Vector = [__m256i; 2];
+
+    #[inline(always)]
+    fn enter<T>(self, job: impl FnOnce() -> T) -> T {
+        crate::run::vector::Lanes::enter(self, job)
+    }
 
     #[inline(always)]
     fn load(self, words: &[u64; WORDS]) -> Self::Vector {
@@ -98,6 +103,11 @@ impl Simd for Avx2 {
 
 impl Simd for Avx512 {
     type Vector = __m512i;
+
+    #[inline(always)]
+    fn enter<T>(self, job: impl FnOnce() -> T) -> T {
+        crate::run::vector::Lanes::enter(self, job)
+    }
 
     #[inline(always)]
     fn load(self, words: &[u64; WORDS]) -> Self::Vector {

@@ -1,0 +1,92 @@
+//! AVX2 and AVX-512.
+
+use std::arch::x86_64::*;
+
+use super::Lanes;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(pub(super) ());
+
+#[derive(Clone, Copy)]
+pub(crate) struct Avx512(pub(super) ());
+
+/// What the two paths do alike, but for the names of their features and instructions.
+macro_rules! shared {
+    ($features:literal, $splat:ident, $($name:ident: $instruction:ident),+) => {
+        #[inline(always)]
+        fn enter<T>(self, job: impl FnOnce() -> T) -> T {
+            #[target_feature(enable = $features)]
+            fn with_features<T>(job: impl FnOnce() -> T) -> T {
+                job()
+            }
+            // SAFETY: `self` proves these features.
+            unsafe { with_features(job) }
+        }
+
+        #[inline(always)]
+        fn load(self, words: &[u64]) -> Self::Vector {
+            // SAFETY: the slice is as long as a vector, which any bits make.
+            unsafe { words[..Self::COUNT].as_ptr().cast::<Self::Vector>().read_unaligned() }
+        }
+
+        #[inline(always)]
+        fn store(self, vector: Self::Vector, words: &mut [u64]) {
+            // SAFETY: the slice is as long as a vector.
+            unsafe { words[..Self::COUNT].as_mut_ptr().cast::<Self::Vector>().write_unaligned(vector) }
+        }
+
+        #[inline(always)]
+        fn splat(self, word: u64) -> Self::Vector {
+            // SAFETY: `self` proves the instruction.
+            unsafe { $splat(word as i64) }
+        }
+
+        $(#[inline(always)]
+        fn $name(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+            // SAFETY: `self` proves the instruction.
+            unsafe { $instruction(a, b) }
+        })+
+    };
+}
+
+impl Lanes for Avx2 {
+    const COUNT: usize = 4;
+    type Vector = __m256i;
+
+    shared!("avx2,bmi1,bmi2,lzcnt,popcnt", _mm256_set1_epi64x,
+        or: _mm256_or_si256, and: _mm256_and_si256, xor: _mm256_xor_si256, add: _mm256_add_epi64,
+        clear: _mm256_andnot_si256, shift_up: _mm256_sllv_epi64, shift_down: _mm256_srlv_epi64);
+
+    #[inline(always)]
+    fn pass(self, vector: __m256i, first: u64) -> (__m256i, u64) {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let turned = _mm256_permute4x64_epi64::<0b10_01_00_11>(vector);
+            let last = _mm_cvtsi128_si64(_mm256_castsi256_si128(turned));
+            (_mm256_blend_epi32::<0b11>(turned, self.splat(first)), last as u64)
+        }
+    }
+
+    #[inline(always)]
+    fn select(self, mask: __m256i, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_blendv_epi8(b, a, mask) }
+    }
+}
+
+impl Lanes for Avx512 {
+    const COUNT: usize = 8;
+    type Vector = __m512i;
+
+    shared!("avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl", _mm512_set1_epi64,
+        or: _mm512_or_si512, and: _mm512_and_si512, xor: _mm512_xor_si512, add: _mm512_add_epi64,
+        clear: _mm512_andnot_si512, shift_up: _mm512_sllv_epi64, shift_down: _mm512_srlv_epi64);
+
+    #[inline(always)]
+    fn pass(self, vector: __m512i, first: u64) -> (__m512i, u64) {
+        let mut words = [0; 8];
+        self.store(vector, &mut words);
+        // SAFETY: `self` proves AVX-512 F.
+        (unsafe { _mm512_alignr_epi64::<7>(vector, self.splat(first)) }, words[7])
+    }
+}
