@@ -107,7 +107,7 @@ fn a_file_is_replaced_only_by_force() {
 fn boards_that_cannot_fit_are_refused_with_their_needs() {
     let desk = Desk::new();
     for command in ["generate", "generate --layout dense", "openings"] {
-        desk.fails(&format!("{command} 30x30 --memory 8G"), 3, "of memory, and the budget (--memory) is 8.0 GiB");
+        desk.fails(&format!("{command} 30x30 --memory 8G"), 3, "of memory, and the budget is 8.0 GiB");
         desk.fails(&format!("{command} 40x40"), 3, "40x40 cannot be ranked: it has about 1.1e23 positions");
         desk.fails(&format!("{command} 99999999999999999999x2"), 3, "over the limit");
     }

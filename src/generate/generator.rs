@@ -4,7 +4,7 @@ use super::{Finished, Job, outcomes, three_rows, values};
 use crate::{
     position::Board,
     query::Table,
-    run::{Error, Result, Run, Settings},
+    run::{Cause, Error, Result, Run, Settings},
     table::{Container, Engine, Layout, Spec, Values, work_path},
 };
 
@@ -130,7 +130,8 @@ fn open_start(path: &Path, spec: Spec, run: &Run) -> Result<Table> {
     } else if has != needs && (start.engine, spec.engine) != (Engine::ThreeRows, Engine::ThreeRows) {
         format!("its short side is {has}, and that of {} is {needs}", spec.board)
     } else if start.engine != spec.engine {
-        format!("it is from the {0} engine; pass --engine {0}", start.engine)
+        let refusal = Error::input(format!("cannot go on from {name}: it is from the {} engine", start.engine));
+        return Err(refusal.because(Cause::OtherEngine { engine: start.engine.to_string() }));
     } else {
         return Table::new(container, run.clone());
     };

@@ -1,14 +1,37 @@
-use std::{fmt::Display, io, path::Path};
+use std::{
+    fmt::{self, Display},
+    io,
+    panic::AssertUnwindSafe,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::format_bytes;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A failure, with a message that names its cause and, where there is one, the remedy.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct Error {
+/// A failure. Its message is one line, with control characters escaped, and names no remedy that
+/// belongs to one program: a caller words its own from the [`Cause`].
+///
+/// ```
+/// use chomp_tablebase::{Cause, ErrorKind, Table};
+///
+/// let error = Table::open("missing.chomp").unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::File);
+/// assert!(matches!(error.known_cause(), Some(Cause::Io { path, .. }) if path.ends_with("missing.chomp")));
+/// assert!(std::error::Error::source(&error).is_some_and(|source| source.is::<std::io::Error>()));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
     kind: ErrorKind,
     message: String,
+    cause: Option<Cause>,
+    /// Never changed, so no panic can leave it half made.
+    source: Option<Arc<AssertUnwindSafe<io::Error>>>,
 }
 
 /// The class of an [`Error`].
@@ -29,15 +52,109 @@ pub enum ErrorKind {
     Interrupted,
 }
 
+/// The facts of an [`Error`] that a caller can act on. Boards, values and engines are given as they are written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant describes its fields")]
+pub enum Cause {
+    /// The system could not read or write `path`. The error's source says why.
+    #[non_exhaustive]
+    Io { path: PathBuf },
+    /// `path` is there already, and may not be replaced.
+    #[non_exhaustive]
+    Exists { path: PathBuf },
+    /// `path` does not start as a table does.
+    #[non_exhaustive]
+    NotATable { path: PathBuf },
+    /// The table `path` is still being written, or its run was stopped.
+    #[non_exhaustive]
+    Unfinished { path: PathBuf },
+    /// The table `path` fails a checksum or a check.
+    #[non_exhaustive]
+    Damaged { path: PathBuf },
+    /// The work file `path` is not from this job.
+    #[non_exhaustive]
+    OtherWorkFile { path: PathBuf },
+    /// The job has `needed` bytes of memory or more, and may take `budget`.
+    #[non_exhaustive]
+    Memory { needed: u64, budget: u64 },
+    /// The job has `needed` bytes to write in `folder`, where only `free` fit.
+    #[non_exhaustive]
+    Disk { folder: PathBuf, needed: u64, free: u64 },
+    /// The answer is in a table of `board` with these `values`.
+    #[non_exhaustive]
+    NeedsTable { board: String, values: String },
+    /// The table to go on from was made by another `engine`.
+    #[non_exhaustive]
+    OtherEngine { engine: String },
+    /// The proof is too large, but would fit if it stopped after `depth` plies.
+    #[non_exhaustive]
+    ProofSize { depth: usize },
+    /// A table's answers contradict one another.
+    #[non_exhaustive]
+    Contradiction,
+}
+
 impl Error {
     /// An error of the given class.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self(Box::new(Details { kind, message: message.into(), cause: None, source: None }))
+    }
+
+    /// The failure to `action` a file, as in "cannot write out.csv". A full disk is a [limit](ErrorKind::Limit).
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Error, ErrorKind};
+    /// let error = Error::file("write", "out.csv".as_ref(), std::io::ErrorKind::StorageFull.into());
+    /// assert_eq!(error.kind(), ErrorKind::Limit);
+    /// ```
+    pub fn file(action: &str, path: &Path, source: io::Error) -> Self {
+        use io::ErrorKind::{FileTooLarge, OutOfMemory, QuotaExceeded, StorageFull};
+        let message = format!("cannot {action} {}: {source}", path.display());
+        let mut error = match source.kind() {
+            StorageFull | QuotaExceeded | FileTooLarge => Self::limit(format!("{message}; make room, then try again")),
+            OutOfMemory => Self::limit(message),
+            _ => Self::new(ErrorKind::File, message),
+        };
+        error.0.source = Some(Arc::new(AssertUnwindSafe(source)));
+        error.because(Cause::Io { path: path.to_owned() })
+    }
+
+    /// The refusal to replace `path`.
+    ///
+    /// ```
+    /// assert_eq!(chomp_tablebase::Error::exists("out.csv".as_ref()).to_string(), "out.csv already exists");
+    /// ```
+    pub fn exists(path: &Path) -> Self {
+        Self::new(ErrorKind::File, format!("{} already exists", path.display()))
+            .because(Cause::Exists { path: path.to_owned() })
+    }
+
+    /// The same error, with where it arose before its message.
+    ///
+    /// ```
+    /// let error = "0x3".parse::<chomp_tablebase::Board>().unwrap_err().context("line 7");
+    /// assert!(error.to_string().starts_with("line 7: the board 0x3 is empty"));
+    /// ```
+    #[must_use]
+    pub fn context(mut self, place: impl Display) -> Self {
+        self.0.message = format!("{place}: {}", self.0.message);
+        self
     }
 
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
+    }
+
+    /// Its facts, unless the message says all that there is.
+    pub fn known_cause(&self) -> Option<&Cause> {
+        self.0.cause.as_ref()
+    }
+
+    pub(crate) fn because(mut self, cause: Cause) -> Self {
+        self.0.cause = Some(cause);
+        self
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -52,21 +169,57 @@ impl Error {
         Self::new(ErrorKind::Limit, message)
     }
 
-    pub(crate) fn damaged(path: &Path, cause: impl Display) -> Self {
-        let remedy = "restore it from a copy, or generate it again with --force";
-        Self::new(ErrorKind::Damaged, format!("{} is damaged: {cause}; {remedy}", path.display()))
+    pub(crate) fn damaged(path: &Path, why: impl Display) -> Self {
+        Self::new(ErrorKind::Damaged, format!("{} is damaged: {why}", path.display()))
+            .because(Cause::Damaged { path: path.to_owned() })
     }
 
-    /// `action` completes "cannot …", as in `Error::io("read", path, &error)`.
+    pub(crate) fn memory(job: impl Display, needed: u64, budget: u64) -> Self {
+        let [needs, has] = [needed, budget].map(format_bytes);
+        Self::limit(format!("{job} needs {needs} of memory, and the budget is {has}"))
+            .because(Cause::Memory { needed, budget })
+    }
+
+    pub(crate) fn disk(job: impl Display, folder: &Path, needed: u64, free: u64) -> Self {
+        let ([needs, has], name) = ([needed, free].map(format_bytes), folder.display());
+        let message = format!("{job} needs about {needs} of disk in {name}, and {has} is free");
+        Self::limit(message + "; make room, or write elsewhere").because(Cause::Disk {
+            folder: folder.to_owned(),
+            needed,
+            free,
+        })
+    }
+
     pub(crate) fn io(action: &str, path: &Path, error: &io::Error) -> Self {
-        use io::ErrorKind::{FileTooLarge, OutOfMemory, QuotaExceeded, StorageFull};
-        let message = format!("cannot {action} {}: {error}", path.display());
-        match error.kind() {
-            StorageFull | QuotaExceeded | FileTooLarge => {
-                Self::limit(format!("{message}; make room, then run the same command again"))
-            }
-            OutOfMemory => Self::limit(message),
-            _ => Self::new(ErrorKind::File, message),
+        let copy = error.raw_os_error().map(io::Error::from_raw_os_error);
+        Self::file(action, path, copy.unwrap_or_else(|| io::Error::new(error.kind(), error.to_string())))
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&escape_controls(&self.0.message))
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&self.0.source.as_ref()?.0)
+    }
+}
+
+/// `text` with an escape for each character that could command a terminal, or reorder what it shows.
+///
+/// ```
+/// assert_eq!(chomp_tablebase::escape_controls("a\x1b[2J\n.chomp"), r"a\u{1b}[2J\n.chomp");
+/// ```
+pub fn escape_controls(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            true => plain.extend(c.escape_default()),
+            false => plain.push(c),
         }
     }
+    plain
 }

@@ -12,6 +12,6 @@ pub(crate) mod vector;
 pub use budget::{format_bytes, parse_bytes};
 pub use cpu::{Cpu, CpuPath, Level};
 pub use duration::format_duration;
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Cause, Error, ErrorKind, Result, escape_controls};
 pub use observer::Observer;
 pub use settings::{Run, Settings};

@@ -6,7 +6,7 @@ use std::{
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Cpu, CpuPath, Error, ErrorKind, Observer, Result, budget, format_bytes, observer::Silent};
+use super::{Cpu, CpuPath, Error, ErrorKind, Observer, Result, budget, observer::Silent};
 
 /// More than any one machine has; a larger number is a slip, and would exhaust the system.
 const MAX_THREADS: usize = 1024;
@@ -45,6 +45,30 @@ impl Settings {
     /// Who hears of progress, and may cancel.
     pub fn observer(self, observer: Arc<dyn Observer>) -> Self {
         Self { observer: Some(observer), ..self }
+    }
+
+    /// Checks the settings against this machine, as every job does.
+    ///
+    /// # Errors
+    /// [`Input`](ErrorKind::Input) if the threads are out of range, or this CPU lacks the path.
+    ///
+    /// ```
+    /// assert!(chomp_tablebase::Settings::new().threads(0).check().is_err());
+    /// ```
+    pub fn check(&self) -> Result<()> {
+        Run::new(self).map(drop)
+    }
+
+    /// The bytes that a job may allocate: those that were set, or else the default for this machine now.
+    ///
+    /// # Errors
+    /// As [`Self::check`].
+    ///
+    /// ```
+    /// assert_eq!(chomp_tablebase::Settings::new().memory(1 << 20).memory_budget().unwrap(), 1 << 20);
+    /// ```
+    pub fn memory_budget(&self) -> Result<u64> {
+        Ok(Run::new(self)?.memory())
     }
 }
 
@@ -117,8 +141,7 @@ impl Run {
     /// Refuses a `job` that needs more than the memory budget.
     pub fn require_memory(&self, job: impl fmt::Display, bytes: u64) -> Result<()> {
         if bytes > self.memory() {
-            let (needed, budget) = (format_bytes(bytes), format_bytes(self.memory()));
-            return Err(Error::limit(format!("{job} needs {needed} of memory, and the budget (--memory) is {budget}")));
+            return Err(Error::memory(job, bytes, self.memory()));
         }
         Ok(())
     }

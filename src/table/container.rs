@@ -16,7 +16,7 @@ use super::{
     header::{HEADER_BYTES, Header, words},
     work_path,
 };
-use crate::run::{Error, ErrorKind, Result, mapping::map_file};
+use crate::run::{Cause, Error, ErrorKind, Result, mapping::map_file};
 
 const ENTRY_BYTES: usize = 16;
 
@@ -136,8 +136,8 @@ impl Container {
 }
 
 fn unfinished(path: &Path, kind: ErrorKind) -> Error {
-    let remedy = "wait for its `chomp generate`, or run that command again to finish it";
-    Error::new(kind, format!("{} is an unfinished table; {remedy}", path.display()))
+    Error::new(kind, format!("{} is an unfinished table", path.display()))
+        .because(Cause::Unfinished { path: path.to_owned() })
 }
 
 /// Reads the index, and checks that header, blocks and index tile the file with no byte to spare.

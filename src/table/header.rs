@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Engine, Layout, Spec, Values};
 use crate::{
     position::Board,
-    run::{Error, ErrorKind, Result},
+    run::{Cause, Error, ErrorKind, Result},
 };
 
 /// The version of the format that this release writes.
@@ -87,7 +87,9 @@ impl Header {
         let finished = file.starts_with(TABLE_MAGIC);
         if !finished && !file.starts_with(WORK_MAGIC) {
             let why = if file.is_empty() { "it is empty" } else { "it does not start as one does" };
-            return Err(refuse(format!("is not a Chomp table: {why}; `chomp generate` makes one")));
+            return Err(
+                refuse(format!("is not a Chomp table: {why}")).because(Cause::NotATable { path: path.to_owned() })
+            );
         }
         let Some(bytes) = file.first_chunk::<HEADER_BYTES>() else {
             return Err(Error::damaged(path, format_args!("it is truncated to {} bytes", file.len())));

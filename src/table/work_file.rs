@@ -135,7 +135,7 @@ fn check_output(output: &Path, force: bool) -> Result<()> {
         return refuse("is not a regular file; name a file for the table");
     }
     if !force && fs::symlink_metadata(output).is_ok() {
-        return refuse("already exists; pass --force to replace it");
+        return Err(Error::exists(output));
     }
     Ok(())
 }

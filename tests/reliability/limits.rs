@@ -65,7 +65,7 @@ fn three_rows_keep_the_least_budget_that_is_accepted() {
 fn a_budget_that_cannot_be_kept_is_refused_before_any_work() {
     let desk = Desk::new();
     for job in LONG {
-        desk.fails(&format!("{} --memory 20K", job.command()), 3, "the budget (--memory) is 20.0 KiB");
+        desk.fails(&format!("{} --memory 20K", job.command()), 3, "the budget is 20.0 KiB");
         assert!(desk.names().is_empty(), "{job:?}");
     }
 }
@@ -74,7 +74,7 @@ fn a_budget_that_cannot_be_kept_is_refused_before_any_work() {
 #[cfg(target_os = "linux")]
 fn the_default_budget_is_within_the_limit_of_the_process() {
     let ran = within_memory(&Desk::new(), 64, "generate 30x30");
-    assert!(ran.code == Some(3) && ran.stderr.contains("the budget (--memory) is 48.0 MiB"), "{ran:?}");
+    assert!(ran.code == Some(3) && ran.stderr.contains("the budget is 48.0 MiB"), "{ran:?}");
 }
 
 #[test]

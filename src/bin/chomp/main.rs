@@ -2,14 +2,17 @@
 
 mod commands;
 mod drawing;
+mod failure;
 mod options;
 mod output;
 mod progress;
+mod screen;
+mod signals;
 
-use std::process::ExitCode;
+use std::{env, process::ExitCode};
 
-use chomp_tablebase::{Error, ErrorKind};
-use clap::Parser;
+use chomp_tablebase::{Error, ErrorKind, escape_controls};
+use clap::{CommandFactory, Parser, error::ErrorKind::InvalidValue};
 
 use crate::{commands::Command, progress::Progress};
 
@@ -32,36 +35,30 @@ struct Cli {
     quiet: bool,
 }
 
-/// Ends a command whose failures are already reported, with the exit code for this kind.
-#[derive(Debug, thiserror::Error)]
-#[error("already reported")]
-struct Reported(ErrorKind);
-
-const INTERRUPTED: u8 = 130;
-
-fn exit_code(kind: ErrorKind) -> u8 {
-    match kind {
-        ErrorKind::Input => 2,
-        ErrorKind::NotCovered | ErrorKind::Limit => 3,
-        ErrorKind::Interrupted => INTERRUPTED,
-        _ => 1,
-    }
+/// A usage error repeats the arguments, so it is made from them with their control characters escaped.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|_| {
+        let escaped = Cli::try_parse_from(env::args_os().map(|word| escape_controls(&word.to_string_lossy())));
+        let unreadable = || Cli::command().error(InvalidValue, "an argument holds bytes that are not text");
+        escaped.err().unwrap_or_else(unreadable).exit()
+    })
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = parse();
     let progress = Progress::start(cli.quiet);
     let result = cli.command.run(&progress).and_then(|()| Ok(output::flush()?));
     progress.clear();
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    let Err(error) = result else { return failure::recorded().into() };
+    let (known, pipe_was_closed) = (error.downcast_ref::<Error>(), output::is_closed());
     // The answers before the failure still count, and the failure is the error to report.
     let _ = output::flush();
-    let reported = error.downcast_ref().map(|&Reported(kind)| kind);
-    let kind = reported.or_else(|| error.downcast_ref().map(Error::kind));
-    if kind == Some(ErrorKind::Interrupted) {
-        progress.report_interruption();
-    } else if reported.is_none() {
-        output::warn(format_args!("error: {error:#}"));
+    match known.map_or(ErrorKind::File, Error::kind) {
+        ErrorKind::Interrupted => progress.exit_interrupted(),
+        ErrorKind::File if pipe_was_closed => failure::recorded().into(),
+        kind => {
+            output::warn(format_args!("error: {}", known.map_or_else(|| format!("{error:#}"), failure::describe)));
+            failure::exit_code(kind).into()
+        }
     }
-    kind.map_or(1, exit_code).into()
 }

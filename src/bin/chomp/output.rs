@@ -1,27 +1,36 @@
-//! Standard output, buffered. A closed pipe ends the program quietly.
+//! Standard output, buffered, and standard error.
 
 use std::{
     fmt::Display,
     io::{self, BufWriter, IsTerminal, Write},
-    sync::{LazyLock, Mutex, PoisonError},
+    sync::{
+        LazyLock, Mutex, Once, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
-use chomp_tablebase::{Error, ErrorKind, Move, Position, Result};
+use chomp_tablebase::{Error, ErrorKind, Move, Position, Result, escape_controls};
 use serde_json::{Value, json};
+
+pub use crate::failure::{describe, fail};
+use crate::screen::screen;
 
 static BUFFER: LazyLock<Mutex<BufWriter<io::Stdout>>> =
     LazyLock::new(|| Mutex::new(BufWriter::with_capacity(1 << 16, io::stdout())));
 static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Standard output, for code that takes a writer.
 pub struct Stdout;
 
 impl Stdout {
     fn with<T>(action: impl FnOnce(&mut BufWriter<io::Stdout>) -> io::Result<T>) -> io::Result<T> {
-        match action(&mut BUFFER.lock().unwrap_or_else(PoisonError::into_inner)) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
-            result => result,
+        if *IS_TERMINAL {
+            screen().make_way();
         }
+        let mut out = BUFFER.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = action(&mut out).and_then(|done| if *IS_TERMINAL { out.flush().map(|()| done) } else { Ok(done) });
+        result.inspect_err(|error| IS_CLOSED.store(error.kind() == io::ErrorKind::BrokenPipe, Relaxed))
     }
 }
 
@@ -35,14 +44,30 @@ impl Write for Stdout {
     }
 }
 
+/// Whether a write failed because the reader of a pipe has left, which is no failure of the command.
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Relaxed)
+}
+
 fn failed(error: io::Error) -> Error {
     Error::new(ErrorKind::File, format!("cannot write to standard output: {error}"))
 }
 
 /// Prints one line of results.
 pub fn line(text: impl Display) -> Result<()> {
-    Stdout::with(|out| writeln!(out, "{text}").and_then(|()| if *IS_TERMINAL { out.flush() } else { Ok(()) }))
-        .map_err(failed)
+    Stdout::with(|out| writeln!(out, "{text}")).map_err(failed)
+}
+
+/// Prints one line of JSON, and warns once if it has a number that many readers would round.
+pub fn json(object: impl Display) -> Result<()> {
+    static WARNING: Once = Once::new();
+    let text = object.to_string();
+    let is_large = |word: &str| word.len() >= 16 && word.parse().is_ok_and(|number: u64| number > 1 << 53);
+    // A number in a string, such as a digest, has a quote, a space or a letter beside it.
+    if text.split(['[', ']', ',', ':', '}']).any(is_large) {
+        WARNING.call_once(|| warn("warning: this JSON holds a number past 2^53, which jq and JavaScript round"));
+    }
+    line(text)
 }
 
 /// Sends what is buffered, as before waiting for input.
@@ -50,9 +75,16 @@ pub fn flush() -> Result<()> {
     Stdout.flush().map_err(failed)
 }
 
-/// Prints one line to standard error. If that is closed, there is nobody to tell.
+/// A user's text, such as the name of a file, made safe for a terminal.
+pub fn plain(text: impl Display) -> String {
+    escape_controls(&text.to_string())
+}
+
+/// Prints one [`plain`] line to standard error. If that is closed, there is nobody to tell.
 pub fn warn(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
+    let mut screen = screen();
+    screen.make_way();
+    let _ = writeln!(io::stderr(), "{}", plain(text));
 }
 
 /// `[5,5,3]`, with `"inf"` for an infinite row.

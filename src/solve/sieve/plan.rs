@@ -3,7 +3,7 @@
 use super::{BATCH_RANKS, slots::Window};
 use crate::{
     position::{Board, Ranker},
-    run::{Error, Result, format_bytes},
+    run::{Error, Result},
 };
 
 /// The kernel counts within a tile in 32 bits.
@@ -96,17 +96,9 @@ impl Plan {
         let least = plans.iter().map(|plan| plan.memory_bytes).min();
         let fitting = plans.into_iter().filter(|plan| plan.memory_bytes <= memory);
         fitting.min_by(|a, b| a.cost.total_cmp(&b.cost)).ok_or_else(|| {
-            let needs = least.map_or("rows shorter than 2^32 cells".to_owned(), |least| {
-                format!(
-                    "at least {} of memory, and the budget (--memory) is {}",
-                    format_bytes(least),
-                    format_bytes(memory)
-                )
-            });
-            Error::limit(format!(
-                "{board} has {:.1e} positions and cannot fit: it needs {needs}",
-                ranker.positions() as f64
-            ))
+            let job = format!("{board} has {:.1e} positions and cannot fit: it", ranker.positions() as f64);
+            let too_long = Error::limit(format!("{job} needs rows shorter than 2^32 cells"));
+            least.map_or(too_long, |least| Error::memory(job, least, memory))
         })
     }
 

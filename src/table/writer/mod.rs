@@ -19,7 +19,7 @@ use super::{
     header::{HEADER_BYTES, Header},
     work_file::{WorkFile, folder_of},
 };
-use crate::run::{Error, Result, Run, format_bytes, mapping::map_file};
+use crate::run::{Error, Result, Run, mapping::map_file};
 
 /// A temporary table stays in memory up to this size, so small boards need no writable folder.
 const SPOOL_BYTES: usize = 4 << 20;
@@ -100,13 +100,7 @@ impl TableWriter {
         let (folder, needed) = (self.folder(), bytes.saturating_sub(self.end));
         let in_memory = matches!(self.target, Target::Temporary(_)) && bytes <= SPOOL_BYTES as u64;
         match fs4::available_space(&folder) {
-            Ok(free) if free < needed && !in_memory => Err(Error::limit(format!(
-                "{} needs about {} of disk in {}, and {} is free; make room, or write elsewhere",
-                self.spec.board,
-                format_bytes(needed),
-                folder.display(),
-                format_bytes(free)
-            ))),
+            Ok(free) if free < needed && !in_memory => Err(Error::disk(self.spec.board, &folder, needed, free)),
             _ => Ok(()),
         }
     }

@@ -1,7 +1,7 @@
 //! Finds what an earlier run left in a work file.
 
 use crate::{
-    run::{Error, ErrorKind, Result, Run, format_bytes, mapping::map_file},
+    run::{Cause, Error, ErrorKind, Result, Run, format_bytes, mapping::map_file},
     table::{
         Spec,
         frame::{self, Entry, FRAME_BYTES},
@@ -37,7 +37,8 @@ pub(super) fn recover(work: &WorkFile, spec: &Spec, force: bool, run: &Run) -> R
     };
     match foreign {
         Some(why) if !force => {
-            return Err(Error::new(ErrorKind::Damaged, format!("{name} {why}, or pass --force to start afresh")));
+            let cause = Cause::OtherWorkFile { path: work.path.clone() };
+            return Err(Error::new(ErrorKind::Damaged, format!("{name} {why}")).because(cause));
         }
         Some(_) => run.observer().notice(&format!("{name} is not from this job; starting afresh")),
         None if !bytes.is_empty() && (end != bytes.len() || header.is_err()) => {

@@ -90,6 +90,6 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     }
     let (seconds, start) =
         (started.elapsed().as_secs_f64(), if generated.resumed { ", from a checkpoint" } else { "" });
-    output::line(format_args!("Wrote {} in {seconds:.2} s{start}", path.display()))?;
+    output::line(format_args!("Wrote {} in {seconds:.2} s{start}", output::plain(path.display())))?;
     Ok(info::print_text(&info)?)
 }

@@ -35,7 +35,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         object["checked_positions"] = verified.positions.into();
         return Ok(output::line(object)?);
     }
-    let (name, positions) = (args.table.display(), HumanCount(verified.positions));
+    let (name, positions) = (output::plain(args.table.display()), HumanCount(verified.positions));
     output::line(format_args!("{name} is OK: its structure, checksums and digest hold"))?;
     output::line(match args.full {
         true => format!("Every position follows the rules ({positions} checked)"),

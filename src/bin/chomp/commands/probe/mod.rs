@@ -4,7 +4,7 @@ mod batches;
 use std::{path::PathBuf, sync::Arc};
 
 use chomp_tablebase::{
-    Error, ErrorKind, Observer, Position, Result, Values,
+    Error, ErrorKind, Position, Result, Values,
     internal::{
         generate::{Source, prober::Prober},
         position::notation::file::{Columns, Entry, PositionFile},
@@ -15,7 +15,6 @@ use serde_json::json;
 
 use self::answer::Answer;
 use crate::{
-    Reported,
     options::{Machine, ValuesChoice},
     output,
     progress::Progress,
@@ -62,7 +61,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         }
         None => (Prober::on_the_spot(asked.unwrap_or_default(), &settings)?, asked.unwrap_or_default()),
     };
-    let mut session = Session { args: &args, prober, values, progress, failure: None };
+    let mut session = Session { args: &args, prober, values, progress };
     match &args.file {
         Some(path) => {
             let run = Run::new(&settings)?;
@@ -71,7 +70,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         }
         None => session.answer((1..).zip(args.positions.iter().map(|text| text.parse())))?,
     }
-    session.failure.map_or(Ok(()), |kind| Err(Reported(kind).into()))
+    Ok(())
 }
 
 /// The shell splits `5 5 3` and `5, 5, 3` into words, each of which is a position too.
@@ -93,8 +92,6 @@ struct Session<'a> {
     prober: Prober,
     values: Values,
     progress: &'a Progress,
-    /// What decides the exit code: bad input if there was any, and otherwise the first failure.
-    failure: Option<ErrorKind>,
 }
 
 impl Session<'_> {
@@ -103,9 +100,7 @@ impl Session<'_> {
         let lines: Vec<_> = batch.into_iter().map(|(line, read)| (line, read.map(|it| positions.push(it)))).collect();
         let mut evaluated = positions.iter().zip(self.prober.evaluate_all(&positions));
         for (line, read) in lines {
-            if self.progress.cancelled() {
-                return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
-            }
+            self.progress.check_cancelled()?;
             let answer = read.and_then(|()| {
                 let (position, evaluation) = evaluated.next().expect("each position has an evaluation");
                 let answer = Answer::new(position, evaluation?, self.values);
@@ -113,7 +108,7 @@ impl Session<'_> {
             });
             self.progress.clear();
             match answer {
-                Ok(answer) if self.args.json => output::line(answer.json())?,
+                Ok(answer) if self.args.json => output::json(answer.json())?,
                 Ok(answer) if self.args.file.is_some() => output::line(answer.line())?,
                 Ok(answer) => output::line(format_args!("{}{}", if line > 1 { "\n" } else { "" }, answer.page()))?,
                 Err(error) => self.report(line, error)?,
@@ -127,15 +122,13 @@ impl Session<'_> {
         if !concerns_one || self.args.positions.len() == 1 {
             return Err(error);
         }
-        if self.failure.is_none() || error.kind() == ErrorKind::Input {
-            self.failure = Some(error.kind());
-        }
+        output::fail(error.kind());
         if self.args.json {
-            output::line(json!({"line": line, "error": error.to_string()}))?;
+            output::line(json!({"line": line, "error": output::describe(&error)}))?;
         }
         output::flush()?;
         let place = if self.args.file.is_some() { "line" } else { "position" };
-        output::warn(format_args!("error: {place} {line}: {error}"));
+        output::warn(format_args!("error: {place} {line}: {}", output::describe(&error)));
         Ok(())
     }
 }
