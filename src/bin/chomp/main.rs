@@ -1,11 +1,16 @@
 //! The `chomp` command. It parses and prints; the library does the work.
 
 mod commands;
+mod destination;
 mod drawing;
+mod export;
 mod failure;
+mod input;
 mod options;
 mod output;
+mod plot;
 mod progress;
+mod refusal;
 mod screen;
 mod signals;
 

@@ -7,13 +7,11 @@
 //!
 //! Whatever has two likely meanings is refused, with both in the message.
 
-#[cfg(feature = "internal")]
-pub mod file;
 mod list;
-mod number;
+pub mod number;
 #[cfg(test)]
 mod tests;
-mod tidy;
+pub mod tidy;
 
 use std::str::FromStr;
 
@@ -44,7 +42,7 @@ pub fn compact(position: &Position) -> String {
 }
 
 /// The user's text for a message: short, and with no control characters.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let mut characters = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
     let start: String = characters.by_ref().take(MOST_QUOTED).collect();
     format!("`{start}{}`", if characters.next().is_some() { "…" } else { "" })

@@ -8,19 +8,11 @@
 //! One batch is alive at a time, so memory does not grow with the table.
 
 mod batch;
-#[cfg(feature = "cli")]
-mod format;
-#[cfg(feature = "cli")]
-mod parquet;
 mod ranked;
 mod selection;
-#[cfg(feature = "cli")]
-mod text;
 mod three_rows;
 
 pub use batch::Batch;
-#[cfg(feature = "cli")]
-pub use format::Format;
 pub use selection::{Filter, Selection, Span};
 
 use self::{batch::Batcher, selection::Region};
@@ -50,6 +42,11 @@ impl<'a> Export<'a> {
             return Err(Error::not_covered(format!("the {} table holds no {needed} values", table.board())));
         }
         Ok(Self { table, filter: selection.filter, region, values: selection.values.unwrap_or(table.values()) })
+    }
+
+    /// The values that come with each position.
+    pub fn values(&self) -> Values {
+        self.values
     }
 
     /// How many lengths each position has, with its zeros.

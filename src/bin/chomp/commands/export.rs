@@ -8,15 +8,15 @@ use chomp_tablebase::{
     Error, ErrorKind, Observer, Result,
     internal::{
         generate::Source,
-        report::{
-            destination::Destination,
-            export::{Export, Filter, Format, Selection, Span},
-        },
+        report::export::{self, Filter, Selection, Span},
+        run::Run,
     },
 };
 use clap::ValueEnum;
 
 use crate::{
+    destination::Destination,
+    export::{Export, Format},
     options::{Machine, ValuesChoice},
     output,
     progress::Progress,
@@ -82,7 +82,11 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     };
     let destination = path.map(|path| Destination::new(path, args.force, &source)).transpose()?;
     let table = selection.table(&source, &settings)?;
-    let export = Export::new(&table, &selection)?;
+    let export = Export {
+        listing: export::Export::new(&table, &selection)?,
+        selection: &selection,
+        memory: Run::new(&settings)?.memory(),
+    };
     if let Some((destination, path)) = destination.zip(path) {
         let positions = export.save(format, &destination)?;
         progress.clear();

@@ -5,18 +5,16 @@ use std::{
 
 use chomp_tablebase::{
     Board, Error, ErrorKind, Position, Result,
-    internal::{
-        generate::Source,
-        report::{
-            destination::Destination,
-            export::Span,
-            plot::{self, Figure, Format},
-        },
-    },
+    internal::{generate::Source, report::export::Span},
 };
 use clap::ValueEnum;
 
-use crate::{options::Machine, progress::Progress};
+use crate::{
+    destination::Destination,
+    options::Machine,
+    plot::{self, Figure, Format},
+    progress::Progress,
+};
 
 /// Draw a position, the openings, the three-row geometry or the layers, as SVG or PNG
 #[derive(clap::Args)]

@@ -9,13 +9,9 @@ use std::{
     time::Duration,
 };
 
-use chomp_tablebase::{
-    Error, ErrorKind, Result,
-    internal::{
-        position::notation::file::{Entry, PositionFile},
-        run::Run,
-    },
-};
+use chomp_tablebase::{Error, ErrorKind, Result, internal::run::Run};
+
+use crate::input::{Entry, PositionFile};
 
 /// About a million positions of ten rows: dozens for each block of a 10×42 table.
 const MOST_BYTES: u64 = 320 << 20;

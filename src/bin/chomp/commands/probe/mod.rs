@@ -7,7 +7,6 @@ use chomp_tablebase::{
     Error, ErrorKind, Position, Result, Values,
     internal::{
         generate::{Source, prober::Prober},
-        position::notation::file::{Columns, Entry, PositionFile},
         run::Run,
     },
 };
@@ -15,6 +14,7 @@ use serde_json::json;
 
 use self::answer::Answer;
 use crate::{
+    input::{Columns, Entry, PositionFile},
     options::{Machine, ValuesChoice},
     output,
     progress::Progress,

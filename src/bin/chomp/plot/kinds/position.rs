@@ -1,17 +1,22 @@
 //! A position, with its winning moves.
 
 use super::rules;
-use crate::{
-    generate::{Source, prober::Prober},
-    position::{Move, Outcome, Position, notation::compact},
-    report::plot::{
-        axis::Axis,
-        canvas::{Colour, Marker},
-        figure::{Figure, Marks, Series, cells},
-    },
-    run::{Result, Settings},
-    table::Values,
-};
+use crate::plot::axis::Axis;
+use crate::plot::canvas::Colour;
+use crate::plot::canvas::Marker;
+use crate::plot::figure::Figure;
+use crate::plot::figure::Marks;
+use crate::plot::figure::Series;
+use crate::plot::figure::cells;
+use chomp_tablebase::Move;
+use chomp_tablebase::Outcome;
+use chomp_tablebase::Position;
+use chomp_tablebase::Result;
+use chomp_tablebase::Settings;
+use chomp_tablebase::Values;
+use chomp_tablebase::internal::generate::Source;
+use chomp_tablebase::internal::generate::prober::Prober;
+use chomp_tablebase::internal::position::notation::compact;
 
 /// More rows than this are drawn in bands, each as long as its first row.
 const MOST_BANDS: usize = 400;

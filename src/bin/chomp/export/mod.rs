@@ -1,16 +1,19 @@
 //! The kinds of file, and their columns.
 
+mod parquet;
+mod text;
+
 use std::{
     io::{self, Write},
     path::Path,
 };
 
-use super::{Export, Filter, Region, parquet, text};
-use crate::{
-    report::destination::Destination,
-    run::{Error, Result},
-    table::Values,
-};
+use crate::destination::Destination;
+use crate::refusal;
+use chomp_tablebase::Error;
+use chomp_tablebase::Result;
+use chomp_tablebase::Values;
+use chomp_tablebase::internal::report::export::{self, Filter, Selection};
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +37,13 @@ pub(super) struct Columns {
 /// Names the output in a failure to write it.
 pub(super) type Failure<'a> = &'a dyn Fn(&io::Error) -> Error;
 
+/// A listing, and what decides its columns.
+pub struct Export<'a> {
+    pub listing: export::Export<'a>,
+    pub selection: &'a Selection,
+    pub memory: u64,
+}
+
 impl Export<'_> {
     /// Writes a file, and returns how many positions it holds.
     pub fn save(&self, format: Format, destination: &Destination) -> Result<u64> {
@@ -42,7 +52,7 @@ impl Export<'_> {
 
     /// Writes to `out`, which messages call `name`, and returns how many positions that took.
     pub fn stream(&self, format: Format, out: &mut (dyn Write + Send), name: &Path) -> Result<u64> {
-        self.write(format, out, &|error| Error::io("write to", name, error))
+        self.write(format, out, &|error| refusal::io("write to", name, error))
     }
 
     fn write(&self, format: Format, out: &mut (dyn Write + Send), failure: Failure<'_>) -> Result<u64> {
@@ -56,15 +66,15 @@ impl Export<'_> {
 
     fn columns(&self) -> Columns {
         Columns {
-            rows: match self.region {
-                Region::Within(board) => (1..=board.rows()).map(|row| format!("row{row}")).collect(),
-                Region::Sheets { .. } => ["p", "q", "r"].map(String::from).into(),
+            rows: match (&self.selection.r, &self.selection.q) {
+                (None, None) => (1..=self.listing.height()).map(|row| format!("row{row}")).collect(),
+                _ => ["p", "q", "r"].map(String::from).into(),
             },
-            outcome: (self.filter == Filter::All).then_some("outcome"),
-            value: match self.values {
-                Values::Outcome => None,
+            outcome: (self.selection.filter == Filter::All).then_some("outcome"),
+            value: match self.listing.values() {
                 Values::Depth => Some("plies"),
                 Values::Grundy => Some("grundy"),
+                _ => None,
             },
         }
     }

@@ -2,10 +2,11 @@
 
 use std::{collections::BTreeMap, str::FromStr};
 
-use crate::{
-    position::notation::{number, quoted},
-    run::{Error, Result},
-};
+use crate::refusal;
+use chomp_tablebase::Error;
+use chomp_tablebase::Result;
+use chomp_tablebase::internal::position::notation::number;
+use chomp_tablebase::internal::position::notation::quoted;
 
 /// Names of a column that holds a whole position.
 const WHOLE: [&str; 7] = ["position", "pos", "partition", "shape", "diagram", "state", "input"];
@@ -54,13 +55,13 @@ impl FromStr for Columns {
                     columns.extend((first - 1..last).map(Column::Index));
                 }
                 (Err(_), _) | (_, Err(_)) if !item.is_empty() => columns.push(Column::Name(item.to_lowercase())),
-                _ => return Err(Error::input("give names, or numbers from 1, like p,q,r or 2,3,4 or 2-4")),
+                _ => return Err(refusal::input("give names, or numbers from 1, like p,q,r or 2,3,4 or 2-4")),
             }
         }
         let mut sorted: Vec<&Column> = columns.iter().collect();
         sorted.sort_unstable();
         if sorted.windows(2).any(|pair| pair[0] == pair[1]) {
-            return Err(Error::input("a column is named twice"));
+            return Err(refusal::input("a column is named twice"));
         }
         Ok(Self(columns))
     }
@@ -105,7 +106,7 @@ pub(super) fn is_other(name: &str) -> bool {
 /// The error for a `header` on this `line` that `recognise` does not settle.
 pub(super) fn ambiguous(line: u64, header: &[String]) -> Error {
     let names = quoted(&header.join(","));
-    Error::input(format!("line {line}: the columns {names} are ambiguous; {}", super::COLUMNS_HINT))
+    refusal::input(format!("line {line}: the columns {names} are ambiguous; {}", super::COLUMNS_HINT))
 }
 
 /// The series of a stem and a rising number, and whether each is sure.

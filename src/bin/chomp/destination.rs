@@ -8,10 +8,11 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use crate::{
-    generate::Source,
-    run::{Error, ErrorKind, Result},
-};
+use crate::refusal;
+use chomp_tablebase::Error;
+use chomp_tablebase::ErrorKind;
+use chomp_tablebase::Result;
+use chomp_tablebase::internal::generate::Source;
 
 /// A name that may be written to.
 pub struct Destination {
@@ -42,8 +43,8 @@ impl Destination {
         }
     }
 
-    pub(super) fn failure(&self, error: &io::Error) -> Error {
-        Error::io("write", &self.path, error)
+    pub fn failure(&self, error: &io::Error) -> Error {
+        refusal::io("write", &self.path, error)
     }
 
     fn check(&self) -> Result<()> {

@@ -1,18 +1,18 @@
 //! How far the three-row P-positions lie from their conjectured lines.
 
-use crate::{
-    generate::Source,
-    position::three_rows::last_row,
-    report::{
-        periods::{Line, distances},
-        plot::{
-            axis::Axis,
-            canvas::{Colour, Marker},
-            figure::{Figure, Marks, Panel, Series},
-        },
-    },
-    run::{Result, Settings},
-};
+use crate::plot::axis::Axis;
+use crate::plot::canvas::Colour;
+use crate::plot::canvas::Marker;
+use crate::plot::figure::Figure;
+use crate::plot::figure::Marks;
+use crate::plot::figure::Panel;
+use crate::plot::figure::Series;
+use chomp_tablebase::Result;
+use chomp_tablebase::Settings;
+use chomp_tablebase::internal::generate::Source;
+use chomp_tablebase::internal::position::three_rows::last_row;
+use chomp_tablebase::internal::report::periods::Line;
+use chomp_tablebase::internal::report::periods::distances;
 
 /// Each panel's line, the label of its axis, its entry in the legend, and its colour.
 const PANELS: [(Line, &str, &str, Colour); 3] = [

@@ -2,13 +2,12 @@
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use crate::{
-    position::{
-        Position,
-        notation::{number, quoted, tidy},
-    },
-    run::{Error, Result},
-};
+use crate::refusal;
+use chomp_tablebase::Position;
+use chomp_tablebase::Result;
+use chomp_tablebase::internal::position::notation::number;
+use chomp_tablebase::internal::position::notation::quoted;
+use chomp_tablebase::internal::position::notation::tidy;
 
 /// The likeliest comes first: a comma may stand within cells that any of the others separate.
 pub(super) const DELIMITERS: [u8; 5] = [b'\t', b';', b'|', b',', SPACES];
@@ -81,13 +80,16 @@ pub(super) fn position(cells: &[&str]) -> Result<Position> {
     let lengths = cells.iter().enumerate().map(|(index, cell)| length(cell, index > 0)).collect::<Result<Vec<_>>>()?;
     let height = lengths.iter().rposition(Option::is_some).map_or(1, |last| last + 1);
     let present =
-        |(length, row): (&Option<u64>, u64)| length.ok_or_else(|| Error::input(format!("row {row} is missing")));
+        |(length, row): (&Option<u64>, u64)| length.ok_or_else(|| refusal::input(format!("row {row} is missing")));
     Position::new(lengths.iter().take(height).zip(1..).map(present).collect::<Result<Vec<_>>>()?)
 }
 
 fn length(cell: &str, follows_another: bool) -> Result<Option<u64>> {
     if follows_another && number::is_thousands_group(cell) {
-        return Err(Error::input(format!("{} may follow a thousands separator; write lengths without", quoted(cell))));
+        return Err(refusal::input(format!(
+            "{} may follow a thousands separator; write lengths without",
+            quoted(cell)
+        )));
     }
     if let Ok(length @ ..=Position::MAX_LENGTH) = cell.parse() {
         return Ok(Some(length));
@@ -101,7 +103,7 @@ fn length(cell: &str, follows_another: bool) -> Result<Option<u64>> {
     match plain.split_once(',') {
         Some((whole, "0" | "00")) => number::parse(whole).map(Some),
         Some((whole, _)) if number::is_number(whole) => {
-            Err(Error::input(format!("{} is not one length; write it with no separator or fraction", quoted(cell))))
+            Err(refusal::input(format!("{} is not one length; write it with no separator or fraction", quoted(cell))))
         }
         _ => number::parse(&plain).map(Some),
     }

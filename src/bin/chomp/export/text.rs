@@ -2,11 +2,8 @@
 
 use std::io::Write;
 
-use super::{
-    Export,
-    format::{Columns, Failure},
-};
-use crate::run::Result;
+use super::{Columns, Export, Failure};
+use chomp_tablebase::Result;
 
 /// Numbers below this are copied from a table, with no division and no branch on their digits.
 const TABLED: u64 = 1 << 12;
@@ -107,8 +104,10 @@ fn write_lines(
 ) -> Result<u64> {
     let mut send = |text: &mut Text| out.write_all(text.bytes.drain(..).as_slice()).map_err(|error| failure(&error));
     let mut lines = 0;
-    export.for_each_batch(&mut |batch| {
-        for ((rows, &is_p), &value) in batch.lengths.chunks_exact(export.height()).zip(&batch.is_p).zip(&batch.values) {
+    export.listing.for_each_batch(&mut |batch| {
+        for ((rows, &is_p), &value) in
+            batch.lengths.chunks_exact(export.listing.height()).zip(&batch.is_p).zip(&batch.values)
+        {
             line(&mut text, rows, is_p, value);
         }
         lines += batch.is_p.len() as u64;

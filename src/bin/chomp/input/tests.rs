@@ -1,5 +1,5 @@
 use super::*;
-use crate::run::Settings;
+use chomp_tablebase::Settings;
 
 /// Each entry as `line:rows` or `line:error`.
 fn read(bytes: impl Into<Vec<u8>>, columns: Option<&str>) -> Result<Vec<String>> {

@@ -1,16 +1,17 @@
 //! The winning first moves of the boards within a source.
 
 use super::{rules, typeset};
-use crate::{
-    generate::Source,
-    position::Board,
-    report::plot::{
-        axis::Axis,
-        canvas::{Colour, Marker},
-        figure::{Figure, Marks, Series, cells},
-    },
-    run::{Result, Settings},
-};
+use crate::plot::axis::Axis;
+use crate::plot::canvas::Colour;
+use crate::plot::canvas::Marker;
+use crate::plot::figure::Figure;
+use crate::plot::figure::Marks;
+use crate::plot::figure::Series;
+use crate::plot::figure::cells;
+use chomp_tablebase::Board;
+use chomp_tablebase::Result;
+use chomp_tablebase::Settings;
+use chomp_tablebase::internal::generate::Source;
 
 /// A longer side of the map is drawn in bins, each with the most openings of any board in it.
 const MOST_BINS: u64 = 500;
@@ -25,7 +26,7 @@ const CLASSES: [(&str, Colour); 4] = [
 /// For three rows, the opening against n. Otherwise a map of how many openings each board has.
 pub fn openings(source: &Source, settings: &Settings) -> Result<Figure> {
     let board = source.board()?;
-    if board.wide().rows() == 3 { against_n(source, board, settings) } else { map(source, board, settings) }
+    if board.rows().min(board.cols()) == 3 { against_n(source, board, settings) } else { map(source, board, settings) }
 }
 
 fn map(source: &Source, board: Board, settings: &Settings) -> Result<Figure> {
@@ -63,11 +64,11 @@ fn map(source: &Source, board: Board, settings: &Settings) -> Result<Figure> {
 }
 
 fn against_n(source: &Source, board: Board, settings: &Settings) -> Result<Figure> {
-    let (longest, mut by_row) = (board.wide().cols(), [Vec::new(), Vec::new(), Vec::new()]);
+    let (longest, mut by_row) = (board.rows().max(board.cols()), [Vec::new(), Vec::new(), Vec::new()]);
     source.for_each_opening(settings, &mut |within, moves| {
-        let within = if board.is_tall() { within.transposed() } else { within };
+        let within = if board.rows() > board.cols() { within.transposed() } else { within };
         if within.rows() == 3 && within.cols() <= longest {
-            for bite in moves.iter().map(|&bite| if board.is_tall() { bite.transposed() } else { bite }) {
+            for bite in moves.iter().map(|&bite| if board.rows() > board.cols() { bite.transposed() } else { bite }) {
                 by_row[bite.row as usize - 1].push([within.cols() as f64, bite.col as f64]);
             }
         }

@@ -11,21 +11,23 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 
-use crate::{
-    generate::Source,
-    position::three_rows::{Ending, Row, last_row},
-    query::three_rows::ThreeRowTable,
-    report::{
-        export::Span,
-        plot::{
-            axis::Axis,
-            canvas::{Colour, Marker, Point},
-            figure::{Figure, Marks, Series},
-        },
-    },
-    run::{Error, Result, Settings},
-    table::Values,
-};
+use crate::plot::axis::Axis;
+use crate::plot::canvas::Colour;
+use crate::plot::canvas::Marker;
+use crate::plot::canvas::Point;
+use crate::plot::figure::Figure;
+use crate::plot::figure::Marks;
+use crate::plot::figure::Series;
+use crate::refusal;
+use chomp_tablebase::Result;
+use chomp_tablebase::Settings;
+use chomp_tablebase::Values;
+use chomp_tablebase::internal::generate::Source;
+use chomp_tablebase::internal::position::three_rows::Ending;
+use chomp_tablebase::internal::position::three_rows::Row;
+use chomp_tablebase::internal::position::three_rows::last_row;
+use chomp_tablebase::internal::query::three_rows::ThreeRowTable;
+use chomp_tablebase::internal::report::export::Span;
 
 /// A tail is shown for at least this many periods, and this share of what comes before it.
 const TAIL: (u64, f64) = (4, 0.35);
@@ -47,7 +49,7 @@ pub fn sheet(source: &Source, r: Option<u64>, q: Option<Span>, settings: &Settin
         Ok(())
     })?;
     if irregular.is_empty() && after.is_empty() {
-        return Err(Error::input(format!("row {r} ends at q = {turn}, so --q holds none of its P-positions")));
+        return Err(refusal::input(format!("row {r} ends at q = {turn}, so --q holds none of its P-positions")));
     }
     let points = || irregular.iter().chain(&after);
     let x = Axis::around("q − r", points().map(|point| point[0]));
@@ -72,10 +74,10 @@ pub fn sheet(source: &Source, r: Option<u64>, q: Option<Span>, settings: &Settin
 
 fn check(r: u64, last: u64, q: Option<&Span>) -> Result<()> {
     match q.map(|span| (*span.0.start(), *span.0.end())) {
-        _ if r > last => Err(Error::not_covered(format!("r = {r} is outside the board 3x{last}; it needs 3x{r}"))),
-        Some((_, end)) if end < r => Err(Error::input(format!("--q ends before r = {r}, and q is never below r"))),
+        _ if r > last => Err(refusal::not_covered(format!("r = {r} is outside the board 3x{last}; it needs 3x{r}"))),
+        Some((_, end)) if end < r => Err(refusal::input(format!("--q ends before r = {r}, and q is never below r"))),
         Some((start, end)) if end - start >= MOST_COLUMNS || end > 1 << 50 => {
-            Err(Error::limit(format!("--q is over the limit of a picture: {MOST_COLUMNS} values, all below 2^50")))
+            Err(refusal::limit(format!("--q is over the limit of a picture: {MOST_COLUMNS} values, all below 2^50")))
         }
         _ => Ok(()),
     }

@@ -9,13 +9,11 @@ use super::{
     cells::{self, SPACES, Splitter},
     header,
 };
-use crate::{
-    position::{
-        Position,
-        notation::{number, quoted},
-    },
-    run::{Error, Result},
-};
+use crate::refusal;
+use chomp_tablebase::Position;
+use chomp_tablebase::Result;
+use chomp_tablebase::internal::position::notation::number;
+use chomp_tablebase::internal::position::notation::quoted;
 
 /// Where the position stands in each line of a table.
 pub(super) struct Layout {
@@ -32,7 +30,7 @@ impl Layout {
         let commented = self.columns.iter().filter_map(|&place| cells.get(place)).any(|cell| cell.contains('#'));
         let extra = cells.iter().skip(width).find(|cell| !cell.is_empty());
         if width > 0 && !commented && extra.is_some_and(|cell| !cell.starts_with('#')) {
-            return Err(Error::input(format!(
+            return Err(refusal::input(format!(
                 "it has {} cells, and the header has {width}; {COLUMNS_HINT}",
                 cells.len()
             )));
@@ -84,13 +82,13 @@ pub(super) fn free(line: &str, splitter: &mut Splitter) -> Result<Position> {
 /// What `export` and `probe --json` write.
 fn from_json(line: &str) -> Result<Position> {
     let object: Value =
-        serde_json::from_str(line).map_err(|_| Error::input(format!("{} is not JSON", quoted(line))))?;
+        serde_json::from_str(line).map_err(|_| refusal::input(format!("{} is not JSON", quoted(line))))?;
     match &object["position"] {
         Value::String(text) => text.parse(),
         Value::Array(rows) => {
             let rows: Vec<String> = rows.iter().map(Value::to_string).collect();
             cells::position(&rows.iter().map(String::as_str).collect::<Vec<_>>())
         }
-        _ => Err(Error::input("the object has no \"position\" with a list of rows")),
+        _ => Err(refusal::input("the object has no \"position\" with a list of rows")),
     }
 }

@@ -4,7 +4,8 @@ use super::{
     axis::Axis,
     canvas::{Colour, Marker, Point},
 };
-use crate::run::{Error, Result};
+use crate::refusal;
+use chomp_tablebase::Result;
 
 /// A longer title would have to be set too small to read.
 const LONGEST_TITLE: usize = 120;
@@ -50,7 +51,7 @@ impl Figure {
     /// Checks a title of the user's, and makes it one line of plain text.
     pub fn plain_title(title: &str) -> Result<String> {
         if title.chars().count() > LONGEST_TITLE {
-            return Err(Error::input(format!("the title is over the limit of {LONGEST_TITLE} characters")));
+            return Err(refusal::input(format!("the title is over the limit of {LONGEST_TITLE} characters")));
         }
         Ok(title.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " "))
     }

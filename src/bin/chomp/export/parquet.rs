@@ -16,11 +16,8 @@ use parquet::{
     schema::parser::parse_message_type,
 };
 
-use super::{
-    Batch, Export,
-    format::{Columns, Failure},
-};
-use crate::run::Result;
+use super::{Columns, Export, Failure};
+use chomp_tablebase::{Result, internal::report::export::Batch};
 
 /// The numbers of one row group. Readers like large groups, and each adds an entry to the footer.
 const GROUP_BYTES: u64 = 64 << 20;
@@ -40,10 +37,10 @@ pub(super) fn write(
         other => failure(&io::Error::other(other)),
     };
     // A growing vector may hold twice what it needs, and the encoder needs room too.
-    let room = GROUP_BYTES.min(export.table.run().memory() / 4);
-    let most = room as usize / (size_of::<i64>() * (export.height() + 1));
+    let room = GROUP_BYTES.min(export.memory / 4);
+    let most = room as usize / (size_of::<i64>() * (export.listing.height() + 1));
     let (mut writer, mut group, mut positions) = (start(columns, out).map_err(failed)?, Group::new(columns), 0);
-    export.for_each_batch(&mut |batch| {
+    export.listing.for_each_batch(&mut |batch| {
         group.add(batch);
         positions += batch.is_p.len() as u64;
         if group.is_p.len() >= most { group.write(columns, &mut writer).map_err(failed) } else { Ok(()) }

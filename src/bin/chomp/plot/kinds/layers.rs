@@ -1,19 +1,17 @@
 //! How many positions each depth holds.
 
 use super::typeset;
-use crate::{
-    generate::Source,
-    report::{
-        layers::count,
-        plot::{
-            axis::Axis,
-            canvas::{Colour, Marker},
-            figure::{Figure, Marks, Series},
-        },
-    },
-    run::{Result, Settings},
-    table::Values,
-};
+use crate::plot::axis::Axis;
+use crate::plot::canvas::Colour;
+use crate::plot::canvas::Marker;
+use crate::plot::figure::Figure;
+use crate::plot::figure::Marks;
+use crate::plot::figure::Series;
+use chomp_tablebase::Result;
+use chomp_tablebase::Settings;
+use chomp_tablebase::Values;
+use chomp_tablebase::internal::generate::Source;
+use chomp_tablebase::internal::report::layers::count;
 
 /// With more layers than this, bars would be too thin to show their colours, and each is a dot.
 const MOST_BARS: usize = 200;

@@ -28,11 +28,13 @@ use self::{
     preamble::{Preamble, Verdict},
     record::Layout,
 };
-use super::quoted;
-use crate::{
-    position::Position,
-    run::{Error, ErrorKind, Result, Run},
-};
+use crate::refusal;
+use chomp_tablebase::Error;
+use chomp_tablebase::ErrorKind;
+use chomp_tablebase::Position;
+use chomp_tablebase::Result;
+use chomp_tablebase::internal::position::notation::quoted;
+use chomp_tablebase::internal::run::Run;
 
 const COLUMNS_HINT: &str = "say which hold the rows with --columns, like --columns 2,3,4 or --columns p,q,r";
 /// A quoted cell, such as a note, may span this many lines.
@@ -135,7 +137,7 @@ impl PositionFile {
                 Some(record::free(line, &mut self.splitter))
             }
             Some(cells) => Some(layout.read(&cells)),
-            None => Some(self.read_open_quote(line)?.ok_or_else(|| Error::input("a quote is unclosed"))),
+            None => Some(self.read_open_quote(line)?.ok_or_else(|| refusal::input("a quote is unclosed"))),
         })
     }
 
@@ -172,7 +174,7 @@ impl PositionFile {
         let Some(next) = self.next_line()? else { return Ok(()) };
         if index(&mut self.splitter, &next.1) == Some(first + 1) {
             let doubt = format!("line {number}: the columns are ambiguous, since the first counts the lines");
-            return Err(self.in_file(&Error::input(format!("{doubt}; {COLUMNS_HINT}"))));
+            return Err(self.in_file(&refusal::input(format!("{doubt}; {COLUMNS_HINT}"))));
         }
         self.lines.put_back(next);
         Ok(())
@@ -202,6 +204,6 @@ fn is_blank(line: &str) -> bool {
 }
 
 fn unreadable(name: &Path, error: &io::Error) -> Error {
-    let failure = Error::io("read", name, error);
+    let failure = refusal::io("read", name, error);
     if error.kind() == io::ErrorKind::InvalidData { Error::new(ErrorKind::Input, failure.to_string()) } else { failure }
 }

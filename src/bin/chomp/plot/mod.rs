@@ -19,7 +19,8 @@ pub use figure::Figure;
 pub use kinds::{layers, openings, position, residuals, sheet};
 
 use super::destination::Destination;
-use crate::run::{Error, Result};
+use crate::refusal;
+use chomp_tablebase::Result;
 
 /// A kind of picture file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +37,7 @@ impl Format {
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "svg" => Ok(Self::Svg),
             Some(extension) if extension == "png" => Ok(Self::Png),
-            _ => Err(Error::input(format!("cannot draw into {}: end its name in .svg or .png", path.display()))),
+            _ => Err(refusal::input(format!("cannot draw into {}: end its name in .svg or .png", path.display()))),
         }
     }
 }

@@ -16,7 +16,7 @@ use super::{
     canvas::Colour,
     figure::{Marks, Series},
 };
-use crate::position::Board;
+use chomp_tablebase::Board;
 
 /// With more cells along a side than this, the lines between them would hide them.
 const MOST_RULED: u64 = 120;

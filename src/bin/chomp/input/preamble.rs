@@ -7,13 +7,13 @@ use super::{
     lines::Line,
     record::{self, Layout},
 };
-use crate::{
-    position::{
-        Position,
-        notation::{number, quoted, tidy},
-    },
-    run::{Error, Result},
-};
+use crate::refusal;
+use chomp_tablebase::Error;
+use chomp_tablebase::Position;
+use chomp_tablebase::Result;
+use chomp_tablebase::internal::position::notation::number;
+use chomp_tablebase::internal::position::notation::quoted;
+use chomp_tablebase::internal::position::notation::tidy;
 
 /// With more lines of words than this, the file is not one of positions.
 const MOST_TITLES: usize = 30;
@@ -52,7 +52,7 @@ impl Preamble {
     pub fn judge(&mut self, (number, line): &Line, comment: Option<&str>, splitter: &mut Splitter) -> Result<Verdict> {
         // Each number of an indented document stands on its own line, and would pass for a position.
         if ["[", "{"].contains(&line.trim()) || line.trim_start().starts_with("[{\"") {
-            return Err(Error::input("it is one JSON document; write JSON Lines, one position a line"));
+            return Err(refusal::input("it is one JSON document; write JSON Lines, one position a line"));
         }
         // `#,p,q,r` is a header whose first column is named `#`.
         let text = comment.filter(|text| !text.starts_with([',', ';', '\t'])).unwrap_or(line);
@@ -76,7 +76,7 @@ impl Preamble {
         if let Some(chosen) = &self.chosen {
             let columns = chosen.find(&[]).ok_or_else(|| self.nothing_found())?;
             if columns.iter().any(|&place| place >= self.widest(cells.len(), delimiter, splitter)) {
-                return Err(Error::input(format!(
+                return Err(refusal::input(format!(
                     "--columns goes past line {number}, which has {} cells",
                     cells.len()
                 )));
@@ -101,7 +101,7 @@ impl Preamble {
     pub fn nothing_found(&self) -> Error {
         let first =
             self.titles.first().map_or(String::new(), |(number, line)| format!(" (line {number} is {})", quoted(line)));
-        Error::input(match &self.chosen {
+        refusal::input(match &self.chosen {
             Some(chosen) if chosen.has_names() => format!("no header has each name of --columns exactly once{first}"),
             _ => format!("no position was found{first}; write one a line, like 5,5,3, or {COLUMNS_HINT}"),
         })
