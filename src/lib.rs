@@ -40,7 +40,9 @@ mod report;
 pub use generate::{Generated, Generator};
 pub use position::{Board, Move, Outcome, Position};
 pub use query::{Evaluation, Table, TableInfo};
-pub use run::{Cause, Cpu, Error, ErrorKind, Observer, Result, Settings, escape_controls, format_bytes, parse_bytes};
+pub use run::{
+    Cause, Cpu, Error, ErrorKind, Observer, Replay, Result, Settings, escape_controls, format_bytes, parse_bytes,
+};
 pub use table::{Engine, Layout, Values};
 pub use verify::{Check, Verified, verify};
 

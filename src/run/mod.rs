@@ -6,6 +6,7 @@ mod duration;
 mod error;
 pub(crate) mod mapping;
 mod observer;
+mod schedule;
 mod settings;
 pub(crate) mod vector;
 
@@ -14,4 +15,6 @@ pub use cpu::{Cpu, CpuPath, Level};
 pub use duration::format_duration;
 pub use error::{Cause, Error, ErrorKind, Result, escape_controls};
 pub use observer::Observer;
+pub use schedule::Replay;
+pub(crate) use schedule::Tasks;
 pub use settings::{Run, Settings};

@@ -4,9 +4,9 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
 
-use super::{Cpu, CpuPath, Error, ErrorKind, Observer, Result, budget, observer::Silent};
+use super::{Cpu, CpuPath, Error, ErrorKind, Observer, Replay, Result, budget, observer::Silent};
 
 /// More than any one machine has; a larger number is a slip, and would exhaust the system.
 const MAX_THREADS: usize = 1024;
@@ -19,6 +19,7 @@ pub struct Settings {
     memory: Option<u64>,
     cpu: Cpu,
     observer: Option<Arc<dyn Observer>>,
+    replay: Option<Arc<Replay>>,
 }
 
 impl Settings {
@@ -27,7 +28,7 @@ impl Settings {
         Self::default()
     }
 
-    /// The number of worker threads, from 1 to 1024.
+    /// The most worker threads, from 1 to 1024. A job starts only as many as it can keep busy.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }
@@ -45,6 +46,11 @@ impl Settings {
     /// Who hears of progress, and may cancel.
     pub fn observer(self, observer: Arc<dyn Observer>) -> Self {
         Self { observer: Some(observer), ..self }
+    }
+
+    /// Runs on one thread, and has `replay` simulate the others. See [`Replay`] for an example.
+    pub fn replay(self, replay: Arc<Replay>) -> Self {
+        Self { replay: Some(replay), ..self }
     }
 
     /// Checks the settings against this machine, as every job does.
@@ -83,14 +89,14 @@ impl fmt::Debug for Settings {
     }
 }
 
-/// Checked [`Settings`]. Cheap to make and to clone: threads start only when a job needs them.
+/// Checked [`Settings`]. Cheap to make and to clone: it holds no thread, so it outlives a fork.
 #[derive(Clone)]
 pub struct Run {
     threads: usize,
     cpu: CpuPath,
     observer: Arc<dyn Observer>,
     memory: Arc<OnceLock<u64>>,
-    pool: Arc<OnceLock<Result<ThreadPool>>>,
+    replay: Option<Arc<Replay>>,
 }
 
 impl Run {
@@ -106,7 +112,7 @@ impl Run {
             cpu: CpuPath::choose(settings.cpu)?,
             observer: settings.observer.clone().unwrap_or_else(|| Arc::new(Silent)),
             memory: Arc::new(settings.memory.map_or_else(OnceLock::new, OnceLock::from)),
-            pool: Arc::default(),
+            replay: settings.replay.clone(),
         })
     }
 
@@ -146,12 +152,22 @@ impl Run {
         Ok(())
     }
 
-    /// Runs `job` where rayon's parallel iterators use this run's workers.
+    pub(super) fn replay(&self) -> Option<&Replay> {
+        self.replay.as_deref()
+    }
+
+    /// The same, with no more threads than there are `pieces` of work.
+    pub fn at_most(&self, pieces: usize) -> Self {
+        Self { threads: pieces.clamp(1, self.threads), ..self.clone() }
+    }
+
+    /// Runs `job` where rayon's parallel iterators use this run's threads, which last only as long.
     pub fn install<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let pool = self.pool.get_or_init(|| {
-            let pool = ThreadPoolBuilder::new().num_threads(self.threads).build();
-            pool.map_err(|error| Error::limit(format!("cannot start {} threads: {error}", self.threads)))
-        });
-        pool.as_ref().map_err(Error::clone)?.install(job)
+        if rayon::current_thread_index().is_some() && rayon::current_num_threads() <= self.threads {
+            return job();
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads);
+        pool.build_scoped(|thread| thread.run(), |pool| pool.install(job))
+            .map_err(|error| Error::limit(format!("cannot start {} threads: {error}", self.threads)))?
     }
 }
