@@ -1,8 +1,8 @@
 //! The three-row engine: its sweep on each CPU path and on two threads, and its probes.
 
 use chomp_tablebase::{
-    Board, Generator, Position, Settings,
-    internal::{generate::Source, run::CpuPath, solve::three_rows::cells_before},
+    Board, Generator, Position, Settings, Source,
+    internal::{run::CpuPath, solve::three_rows::cells_before},
 };
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 
@@ -15,11 +15,11 @@ fn board() -> Board {
 /// The count of rows that end is from dannguyen111/chomp.
 fn sweep(settings: &Settings) {
     let mut ended = 0;
-    let mut count = |row: &chomp_tablebase::internal::position::three_rows::Row| {
+    let mut count = |row: &chomp_tablebase::three_rows::Row| {
         ended += u64::from(row.ending.offsets().is_empty());
         Ok(())
     };
-    Source::Board(board()).for_each_row(settings, &mut count).unwrap();
+    Source::from_board(board(), settings).unwrap().for_each_row(&mut count).unwrap();
     assert_eq!(ended, 29_289);
 }
 

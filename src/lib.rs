@@ -12,10 +12,20 @@
 //! # Ok::<(), chomp_tablebase::Error>(())
 //! ```
 //!
-//! [`Generator::write`] stores a table, and [`Table::open`] opens it again.
+//! | To | Use |
+//! |---|---|
+//! | Make a table, or estimate what that takes | [`Generator`] |
+//! | Look positions up, or list P-positions, openings and layers | [`Table`] |
+//! | Read periods and f(q, r) of three rows | [`three_rows`] |
+//! | Answer a position with no table, or walk a proof | [`Prober`], [`Proof`] |
+//! | Find openings, periods or a [`Sequence`] with no table kept | [`Source`] |
+//! | Check a table by the rules | [`verify`] |
+//! | Number the positions of a board | [`Ranks`] |
+//! | Solve another game | [`games`] |
+//! | Set threads and memory, show progress, cancel | [`Settings`], [`Observer`] |
+//!
+//! The default feature, `cli`, builds the `chomp` command. A library needs none of it.
 #![warn(missing_docs)]
-// Much of the crate is reached only through `internal`.
-#![cfg_attr(not(feature = "internal"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
 mod run;
@@ -24,27 +34,42 @@ mod position;
 
 mod solve;
 
-mod games;
-
 mod table;
 
 mod query;
 
+pub mod games;
+
 mod generate;
+
+mod probe;
 
 mod verify;
 
 #[cfg(feature = "internal")]
 mod report;
 
-pub use generate::{Generated, Generator};
-pub use position::{Board, Move, Outcome, Position};
-pub use query::{Evaluation, Table, TableInfo};
+pub use generate::{Generated, Generator, Sequence, Source};
+pub use position::{Board, Move, Outcome, Position, Ranks};
+pub use probe::Prober;
+pub use query::strategy::{Layer, Node, Proof, Strategy};
+pub use query::{Batch, Evaluation, Filter, Table, TableInfo};
 pub use run::{
     Cause, Cpu, Error, ErrorKind, Observer, Replay, Result, Settings, escape_controls, format_bytes, parse_bytes,
 };
 pub use table::{Engine, Layout, Values};
 pub use verify::{Check, Verified, verify};
+
+/// Three-row Chomp, from [`Table::three_rows`].
+///
+/// A position is (p, q, r), with p ≥ q ≥ r. For each *column* q and *row* r at most one p makes it
+/// a P-position: the *value* f(q, r). As q grows, each row ends or becomes periodic.
+pub mod three_rows {
+    pub use crate::{
+        position::three_rows::{Ending, Row},
+        query::three_rows::ThreeRowTable,
+    };
+}
 
 /// What the binary, the benchmarks and the Python package share. It may change in any release.
 #[cfg(feature = "internal")]
@@ -53,5 +78,5 @@ pub mod internal {
     macro_rules! expose {
         ($($module:ident),+) => { $(pub mod $module { pub use crate::$module::*; })+ };
     }
-    expose!(run, position, solve, games, table, query, generate, verify, report);
+    expose!(run, position, solve, table, query, generate, verify, report);
 }

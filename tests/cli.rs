@@ -36,7 +36,7 @@ fn generate_and_info_print_the_same_fixed_fields() {
         let expected = json!({
             "rows": 4, "cols": 7, "engine": "sieve", "values": "outcome", "layout": layout, "format_version": 1,
             "positions": 330, "p_positions": 30, "digest": "7aed5abf65468368", "openings": [[3, 4]],
-            "bytes": desk.read("4x7.chomp").len(),
+            "bytes": desk.read("4x7.chomp").len(), "program_version": env!("CARGO_PKG_VERSION"),
         });
         assert_eq!(generated, [expected]);
         assert_eq!(desk.json("info 4x7.chomp"), generated);

@@ -2,14 +2,6 @@
 
 mod common;
 
-use chomp_tablebase::{
-    Settings,
-    internal::{
-        games::{Goal, HeapGame, Step},
-        run::Run,
-        solve::naive::Retrograde,
-    },
-};
 use common::Desk;
 use serde_json::{Value, json};
 
@@ -72,22 +64,6 @@ fn one_and_two_growing_heaps_agree_with_a_search() {
     }
     let expected = json!({"position": [7, 31], "layer": "W2", "winning_moves": [[8, 31], [14, 31]]});
     assert_eq!(desk.json("game heap --moves +1,x2 --win-at-least 77 7,31"), [expected]);
-}
-
-#[test]
-fn the_bound_that_refuses_a_heap_game_is_never_too_high() {
-    let (run, mut random) = (Run::new(&Settings::new()).unwrap(), fastrand::Rng::with_seed(3));
-    for _ in 0..200 {
-        let (by, goal) = (random.u64(1..5), random.u64(..40));
-        let game = match random.bool() {
-            true => HeapGame::new(&[Step::Add(by), Step::Multiply(2)], Goal::AtLeast(goal)).unwrap(),
-            false => HeapGame::new(&[Step::Take(by), Step::Divide(3)], Goal::AtMost(goal)).unwrap(),
-        };
-        let heaps: Vec<u64> = (0..random.u8(1..=3)).map(|_| random.u64(1..20)).collect();
-        let mut solver = Retrograde::new(game.clone(), &run);
-        solver.solve(&heaps).unwrap();
-        assert!(game.fewest_positions(&heaps) <= solver.solved().count() as f64, "{game:?} {heaps:?}");
-    }
 }
 
 #[test]

@@ -2,10 +2,7 @@
 
 mod common;
 
-use chomp_tablebase::{
-    Generator, Move, Position, Settings, Values,
-    internal::generate::prober::{Duel, Side},
-};
+use chomp_tablebase::{Generator, Move, Position, Prober, Settings, Values};
 use common::Desk;
 
 #[track_caller]
@@ -99,15 +96,14 @@ fn the_computer_wins_every_won_game_against_random_moves() {
         let board = format!("{}x{}", random.u64(2..=6), random.u64(2..=7));
         let values = [None, Some(Values::Depth), Some(Values::Grundy)][game % 3];
         let table = values.map(|values| Generator::new(board.parse().unwrap()).values(values).solve().unwrap());
-        let start: Position = board.parse().unwrap();
-        let mut duel = Duel::new(start, Side::Computer, table, &Settings::new()).unwrap();
-        while !duel.is_over() {
-            duel.play_best().unwrap();
-            let moves: Vec<Move> = duel.position().moves().collect();
-            if let Some(bite) = random.choice(moves) {
-                duel.play(bite).unwrap();
-            }
+        let mut position: Position = board.parse().unwrap();
+        let mut prober =
+            table.map_or_else(|| Prober::for_strategy(&position, &Settings::new()).unwrap(), Prober::with_table);
+        loop {
+            position = position.after(prober.choose_move(&position).unwrap().expect("the computer has lost")).unwrap();
+            let moves: Vec<Move> = position.moves().collect();
+            let Some(bite) = random.choice(moves) else { break };
+            position = position.after(bite).unwrap();
         }
-        assert_eq!(duel.to_move(), Side::Human, "{board}");
     }
 }

@@ -5,17 +5,10 @@ mod common;
 use std::collections::{BTreeSet, HashMap};
 
 use chomp_tablebase::{
-    Board, Engine, Generator, Layout, Move, Outcome, Position, Settings, Table, Values,
-    internal::{
-        games::{Chomp, oracle},
-        generate::prober::Prober,
-        position::{advance_diagram, count_diagrams},
-        query::strategy::{Strategy, known},
-        run::Run,
-        solve::naive::Retrograde,
-    },
+    Board, Engine, Generator, Layout, Move, Outcome, Position, Prober, Ranks, Settings, Strategy, Table, Values,
+    games::{Chomp, Retrograde},
 };
-use common::Desk;
+use common::{Desk, oracle};
 use serde_json::json;
 
 fn solve(board: Board, values: Values) -> Table {
@@ -23,24 +16,32 @@ fn solve(board: Board, values: Values) -> Table {
 }
 
 fn positions_within(board: Board) -> impl Iterator<Item = Position> {
-    let mut rows = vec![0; board.rows() as usize];
-    (1..count_diagrams(board.rows(), board.cols()).unwrap()).map(move |_| {
-        advance_diagram(&mut rows);
-        Position::new(rows.clone()).unwrap()
-    })
+    let ranks = Ranks::new(board).unwrap();
+    (1..ranks.count()).map(move |rank| ranks.position(rank).unwrap())
 }
 
 #[test]
 fn known_strategies_agree_with_tables() {
     let mut met = BTreeSet::new();
-    for board in ["9x9", "2x40", "40x2"].map(|board| board.parse().unwrap()) {
-        let (depths, grundies) = (solve(board, Values::Depth), solve(board, Values::Grundy));
-        for (rule, position) in positions_within(board).filter_map(|position| Some((known(&position)?, position))) {
-            assert_eq!(Vec::from_iter(rule.winning_move), depths.winning_moves(&position).unwrap(), "{position}");
-            assert_eq!(rule.plies, depths.evaluate(&position).unwrap().plies.map(u64::from), "{position}");
-            let grundy = grundies.evaluate(&position).unwrap().grundy.map(u64::from);
-            assert!(rule.grundy.is_none() || rule.grundy == grundy, "{position}");
-            met.insert(rule.strategy);
+    for board in ["9x9", "2x300", "40x2"].map(|board| board.parse().unwrap()) {
+        let covered: Vec<_> = positions_within(board).filter(|position| Strategy::of(position).is_some()).collect();
+        met.extend(covered.iter().filter_map(Strategy::of));
+        for values in [Values::Depth, Values::Grundy] {
+            // With no memory, only a rule can answer. None gives the Grundy value of a square.
+            let (table, mut rules) = (solve(board, values), Prober::new(values, &Settings::new().memory(1)).unwrap());
+            for (position, stored) in covered.iter().zip(table.evaluate_all(&covered)) {
+                if values == Values::Depth || Strategy::of(position) != Some(Strategy::Square) || position.width() == 2
+                {
+                    assert_eq!(rules.evaluate(position).unwrap(), stored.unwrap(), "{position}");
+                }
+                if position.width() <= 40 {
+                    assert_eq!(
+                        rules.winning_moves(position).unwrap(),
+                        table.winning_moves(position).unwrap(),
+                        "{position}"
+                    );
+                }
+            }
         }
     }
     let all = [Strategy::Line, Strategy::TwoRows, Strategy::TwoColumns, Strategy::Mirror, Strategy::Square];
@@ -81,6 +82,12 @@ fn probe_follows_known_strategies_up_to_the_limits() {
         assert_eq!(answer["outcome"], if found.is_empty() { "P" } else { "N" });
     }
     assert_eq!(desk.json("probe 500x500 --values depth")[0]["layer"], "W500");
+    for (position, grundy) in
+        [("20000,20000", 29_999), ("20000x2", 29_999), ("2000000001,2000000000", 0), ("inf,inf", 0)]
+    {
+        assert_eq!(desk.json(&format!("probe {position} --values grundy"))[0]["grundy"], grundy, "{position}");
+    }
+    assert!(desk.json("probe inf,7 --values grundy")[0].get("grundy").is_none());
     assert!(desk.text("probe 500x500").contains("Known strategy: square (bite (2,2), then mirror"));
     desk.fails("probe 1000001x1000001", 3, "limit of rows");
     desk.fails("probe 2x1000000000000 --values depth", 3, "2^32 - 1");
@@ -89,7 +96,7 @@ fn probe_follows_known_strategies_up_to_the_limits() {
 
 #[test]
 fn a_thin_position_is_solved_from_the_diagrams_beneath_it() {
-    let (desk, mut naive) = (Desk::new(), Retrograde::new(Chomp, &Run::new(&Settings::new()).unwrap()));
+    let (desk, mut naive) = (Desk::new(), Retrograde::new(Chomp, &Settings::new()).unwrap());
     for text in ["40,2,1^38", "40,2,2,1^30"] {
         let position: Position = text.parse().unwrap();
         let solution = naive.solve(&position).unwrap();
@@ -109,7 +116,7 @@ fn a_thin_position_is_solved_from_the_diagrams_beneath_it() {
 fn the_best_move_is_the_fastest_win_or_the_longest_defence() {
     let board = "6x6".parse().unwrap();
     let solved: HashMap<_, _> = oracle(board).unwrap().into_iter().collect();
-    let on_the_spot = Prober::on_the_spot(Values::Depth, &Settings::new()).unwrap();
+    let on_the_spot = Prober::new(Values::Depth, &Settings::new()).unwrap();
     for mut prober in [on_the_spot, Prober::with_table(solve(board, Values::Depth))] {
         for position in positions_within(board) {
             let plies = solved[&position].plies;

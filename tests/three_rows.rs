@@ -2,10 +2,7 @@
 
 mod common;
 
-use chomp_tablebase::{
-    Board, Engine, Generator, Outcome, Position, Settings, Table,
-    internal::{position::Ranker, query::three_rows::ThreeRowTable, table::Tally},
-};
+use chomp_tablebase::{Batch, Board, Engine, Filter, Generator, Outcome, Position, Result, Settings, Table};
 use common::Desk;
 use serde_json::json;
 
@@ -15,41 +12,34 @@ fn solve(board: &str, engine: Engine) -> Table {
     Generator::new(board.parse().unwrap()).engine(engine).settings(Settings::new().memory(memory)).solve().unwrap()
 }
 
-fn p_positions_within(table: &Table, cols: u64) -> Vec<[u64; 3]> {
-    let mut found = Vec::new();
-    let mut keep = |cell| {
-        found.push(cell);
-        Ok(())
-    };
-    ThreeRowTable::of(table).unwrap().for_each_within(cols, &mut keep).unwrap();
-    found
+fn cells(batches: Result<impl Iterator<Item = Result<Batch>>>) -> Vec<[u64; 3]> {
+    batches.unwrap().flat_map(|batch| batch.unwrap().lengths().as_chunks().0.to_vec()).collect()
 }
 
 #[test]
 fn every_position_of_3x1000_has_the_outcome_that_the_sieve_finds() {
     let (table, sieve) = (solve("3x1000", Engine::ThreeRows), solve("3x1000", Engine::Sieve));
-    let (cells, ranker) = (p_positions_within(&table, 1000), Ranker::new(table.board()).unwrap());
-    let ranks: Vec<u64> = cells.iter().map(|cell| ranker.rank(cell)).collect();
-    let (tally, info) = (Tally::of(&ranks), sieve.info().unwrap());
-    assert!(ranks.is_sorted_by(|a, b| a < b));
-    assert_eq!((Some(tally.count), Some(tally.digest)), (info.p_positions, info.digest));
-    assert_eq!(table.info().unwrap().openings, info.openings);
+    let [listed, sieved] = [&table, &sieve].map(|table| cells(table.positions(table.board(), Filter::P)));
+    let info = sieve.info().unwrap();
+    assert!(listed.is_sorted_by(|a, b| a < b) && listed == sieved);
+    assert_eq!((Some(listed.len() as u64), table.info().unwrap().openings), (info.p_positions, info.openings));
 
-    let neighbours = cells.iter().flat_map(|&[p, q, r]| [[p, q, r], [(p + 1).min(1000), q, r]]);
+    let neighbours = listed.iter().flat_map(|&[p, q, r]| [[p, q, r], [(p + 1).min(1000), q, r]]);
     let positions: Vec<Position> = neighbours.map(|rows| Position::new(rows).unwrap()).collect();
     let outcomes =
         |table: &Table| -> Vec<_> { table.evaluate_all(&positions).into_iter().map(Result::unwrap).collect() };
     assert!(outcomes(&table) == outcomes(&sieve));
 
-    let mut by_row = Vec::new();
-    let mut keep = |cell: [u64; 3]| {
-        by_row.extend((cell[0] <= 1000).then_some(cell));
-        Ok(())
-    };
-    ThreeRowTable::of(&table).unwrap().for_each_p_position(0..=1000, 0..=1000, &mut keep).unwrap();
+    let rows = table.three_rows().unwrap();
+    let mut by_row = cells(rows.p_positions(0..=1000, 0..=1000));
+    // Pointwise values agree with the listing, also where there is none.
+    let points: Vec<_> = (0..=1000).flat_map(|r| (0..=1000).map(move |q| (q, r))).collect();
+    let found = points.iter().zip(rows.f_all(&points).unwrap()).filter_map(|(&(q, r), p)| Some([p?, q, r]));
+    assert!(found.eq(by_row.iter().copied()));
+    by_row.retain(|cell| cell[0] <= 1000);
     assert!(by_row.is_sorted_by_key(|&[_, q, r]| (r, q)));
     by_row.sort_unstable();
-    assert!(by_row == cells);
+    assert!(by_row == listed);
 }
 
 #[test]

@@ -2,11 +2,8 @@
 
 mod common;
 
-use chomp_tablebase::{
-    Board, Generator, Move, Outcome, Position, Settings, Table, Values,
-    internal::{games::oracle, run::CpuPath},
-};
-use common::Desk;
+use chomp_tablebase::{Board, Generator, Move, Outcome, Position, Settings, Table, Values};
+use common::{Desk, cpus, oracle};
 use serde_json::json;
 
 /// Plies and Grundy values from a naive solver that shares no code with this crate.
@@ -32,8 +29,8 @@ fn every_board_to_8x8_agrees_with_the_oracle_on_every_cpu_path() {
         let board = Board::new(rows, cols).unwrap();
         let (positions, solutions): (Vec<_>, Vec<_>) =
             solved.iter().filter(|(position, _)| board.contains(position)).cloned().unzip();
-        for path in CpuPath::available() {
-            let generator = Generator::new(board).settings(Settings::new().cpu(path.cpu()));
+        for path in cpus() {
+            let generator = Generator::new(board).settings(Settings::new().cpu(path));
             let [depths, grundies] = [Values::Depth, Values::Grundy]
                 .map(|values| generator.clone().values(values).solve().unwrap().evaluate_all(&positions));
             for ((depth, grundy), solution) in depths.into_iter().zip(grundies).zip(&solutions) {

@@ -1,19 +1,15 @@
 //! The files of depth and Grundy tables: their format, resuming them, and verifying them.
 
 mod common;
+#[allow(dead_code)]
+#[path = "reliability/image.rs"]
+mod image;
 
 use std::{fs, path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{
-    Engine, ErrorKind, Generator, Layout, Observer, Settings, Values,
-    internal::{
-        games::oracle,
-        run::{CpuPath, Run},
-        solve::naive::Solution,
-        table::{Spec, TableWriter, Tally, Totals, values, work_path},
-    },
-};
-use common::Desk;
+use chomp_tablebase::{ErrorKind, Generator, Observer, Settings, Values, games::Solution};
+use common::{Desk, cpus, oracle};
+use image::{Image, word};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const KINDS: [Values; 2] = [Values::Depth, Values::Grundy];
@@ -65,8 +61,8 @@ fn no_setting_changes_a_byte_and_the_table_is_compressed() {
     for kind in KINDS {
         let plain = generate(&desk, "11x12", kind, "--threads 1");
         assert!(plain.len() < 1_352_078, "{} bytes", plain.len());
-        for path in CpuPath::available() {
-            let options = format!("--threads 3 --cpu {:?}", path.cpu()).to_lowercase();
+        for cpu in cpus() {
+            let options = format!("--threads 3 --cpu {cpu:?}").to_lowercase();
             assert!(generate(&desk, "11x12", kind, &options) == plain, "{kind} {options}");
         }
         let tight =
@@ -88,7 +84,7 @@ impl Observer for StopAtCheckpoint {
 #[test]
 fn an_interrupted_run_resumes_to_the_same_bytes() {
     let desk = Desk::new();
-    let (output, work) = (desk.path("resumed.chomp"), work_path(&desk.path("resumed.chomp")));
+    let (output, work) = (desk.path("resumed.chomp"), desk.path("resumed.chomp.work"));
     for (board, kind) in ["11x11", "3x130"].into_iter().flat_map(|board| KINDS.map(|kind| (board, kind))) {
         let settings = Settings::new().threads(1).observer(Arc::new(StopAtCheckpoint(work.clone())));
         let stopped = Generator::new(board.parse().unwrap()).values(kind).settings(settings).write(&output);
@@ -124,18 +120,20 @@ fn sound_tables_verify_and_a_flipped_bit_does_not() {
     }
 }
 
-/// Writes `all` as a table of 3x5 whose checksums and counts hold.
+/// Writes `all` in place of the values of `made.chomp`, with checksums and counts that hold.
 fn forge(desk: &Desk, kind: Values, all: &[u16], values_digest: u64) {
-    let spec = Spec { board: "3x5".parse().unwrap(), engine: Engine::Sieve, values: kind, layout: Layout::Compressed };
+    let mix = |rank: u64| {
+        let x = (rank ^ (rank >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        x ^ (x >> 31)
+    };
     let is_p = |value: u16| if kind == Values::Depth { value.is_multiple_of(2) } else { value == 0 };
-    let p_ranks: Vec<u64> = (1..all.len() as u64).filter(|&rank| is_p(all[rank as usize])).collect();
-    let Tally { count, digest } = Tally::of(&p_ranks);
-    let run = Run::new(&Settings::new()).unwrap();
-    let mut writer = TableWriter::resume(spec, &desk.path("forged.chomp"), true, &run).unwrap();
-    writer.append(0, &values::encode(all).unwrap()).unwrap();
-    writer
-        .finish(Totals { positions: all.len() as u64, p_positions: count, digest, extra_digest: values_digest })
-        .unwrap();
+    let p_ranks = (1..all.len() as u64).filter(|&rank| is_p(all[rank as usize]));
+    let mut image = Image::parse(&desk.read("made.chomp"));
+    let totals = [p_ranks.clone().count() as u64, p_ranks.map(mix).fold(0, u64::wrapping_add), values_digest];
+    image.header[word::P_POSITIONS..].copy_from_slice(&totals);
+    image.blocks[0].payload = zstd::bulk::compress(&Vec::from_iter(all.iter().map(|&value| value as u8)), 1).unwrap();
+    desk.write("forged.chomp", image.to_bytes());
 }
 
 #[test]
@@ -147,7 +145,12 @@ fn a_wrong_value_under_good_checksums_is_found_by_the_rules() {
         all[RANK_OF_5_5_3] = wrong;
         forge(&desk, kind, &all, digest);
         desk.fails("verify forged.chomp", 1, "values digest");
-        forge(&desk, kind, &all, values::digest(0, &all));
+        forge(
+            &desk,
+            kind,
+            &all,
+            xxh3_64_with_seed(&Vec::from_iter(all.iter().flat_map(|value| value.to_le_bytes())), 0),
+        );
         let fault = format!("gives 5,5,3 the {kind} value {wrong}, and its moves give {right}");
         desk.fails("verify forged.chomp --full", 1, &fault);
     }

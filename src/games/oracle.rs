@@ -3,14 +3,14 @@
 use super::Chomp;
 use crate::{
     position::{Board, Position},
-    run::{Result, Run, Settings},
+    run::{Result, Settings},
     solve::naive::{Retrograde, Solution},
 };
 
 /// Every position within `board` as it stands, with its solution, in lexicographic order. So on a
 /// board with rows ≤ columns, the entry at index `i` has rank `i + 1`.
 pub fn oracle(board: Board) -> Result<Vec<(Position, Solution)>> {
-    let mut solver = Retrograde::new(Chomp, &Run::new(&Settings::new())?);
+    let mut solver = Retrograde::new(Chomp, &Settings::new())?;
     solver.solve(&Position::full(board)?)?;
     let mut solved: Vec<_> = solver.solved().map(|(position, solution)| (position.clone(), solution)).collect();
     solved.sort_unstable_by(|a, b| a.0.cmp(&b.0));

@@ -3,11 +3,12 @@
 mod generator;
 mod job;
 pub mod outcomes;
-pub mod prober;
+mod sequence;
 mod source;
 pub mod three_rows;
 pub mod values;
 
 pub use generator::{Generated, Generator};
 pub(crate) use job::{Finished, Job};
+pub use sequence::Sequence;
 pub use source::Source;

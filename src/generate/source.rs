@@ -1,85 +1,143 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Generator, outcomes, three_rows};
 use crate::{
-    position::{Board, three_rows::Row},
-    query::{Table, openings::VisitOpenings, three_rows::ThreeRowTable},
-    run::{Error, Result, Run, Settings},
+    position::{
+        Board, Move,
+        three_rows::{Row, last_row},
+    },
+    query::{Table, three_rows::OpeningFinder},
+    run::{Result, Run, Settings},
     table::{Engine, Values},
 };
 
-/// Where answers come from: a table file, or a board that is solved on the spot.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
-    /// A table file.
-    File(PathBuf),
-    /// A board.
-    Board(Board),
+/// Where answers in bulk come from: a table, or a board that is solved each time, with no table kept.
+///
+/// A solver hands over its results as it finds them, so these methods take visitors where a [`Table`] gives iterators.
+///
+/// # Errors
+/// They fail as [`Generator::solve`] does for a board, and as a [`Table`](Table#errors) does for a table. The first
+/// error of a visitor stops the work, and is returned.
+///
+/// ```
+/// use chomp_tablebase::{Settings, Source};
+///
+/// let mut doubles = Vec::new();
+/// Source::open("8x10", &Settings::new())?.for_each_opening(|board, moves| {
+///     doubles.extend((moves.len() > 1).then(|| board.to_string()));
+///     Ok(())
+/// })?;
+/// assert_eq!(doubles, ["8x10"]);
+/// # Ok::<(), chomp_tablebase::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Source {
+    board: Board,
+    stored: Option<Table>,
+    pub(super) run: Run,
+}
+
+impl From<Table> for Source {
+    fn from(table: Table) -> Self {
+        Self { board: table.board(), run: table.run().clone(), stored: Some(table) }
+    }
 }
 
 impl Source {
-    /// A file if one has this name. Otherwise a board, if it starts like one and has no extension.
-    pub fn parse(name: &Path) -> Result<Self> {
+    /// The table file of this `name`. If there is none, a board, when the name starts like one and has no extension.
+    ///
+    /// # Errors
+    /// As [`Table::open_with`], and [`Input`](crate::ErrorKind::Input) for a malformed board.
+    pub fn open(name: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
         let like_board = |text: &&str| {
             text.starts_with(|first: char| first.is_ascii_digit())
                 && !text.contains(['.', '/', std::path::MAIN_SEPARATOR])
         };
-        match name.to_str().filter(like_board) {
-            Some(text) if !name.is_file() => text.parse().map(Self::Board),
-            _ => Ok(Self::File(name.to_owned())),
+        match name.as_ref().to_str().filter(like_board) {
+            Some(text) if !name.as_ref().is_file() => Self::from_board(text.parse()?, settings),
+            _ => Table::open_with(name, settings).map(Self::from),
         }
     }
 
-    /// Opens the file, or solves the board. The table answers outcomes, and has `values` if asked.
-    pub fn table(&self, values: Values, settings: &Settings) -> Result<Table> {
-        match self {
-            Self::Board(board) => Generator::new(*board).values(values).settings(settings.clone()).solve(),
-            Self::File(path) => {
-                let table = Table::open_with(path, settings)?;
-                if values == Values::Outcome || values == table.values() {
-                    return Ok(table);
-                }
-                let (name, board) = (path.display(), table.board());
-                Err(Error::not_covered(format!(
-                    "{name} holds no {values} values; `chomp generate {board} --values {values}` makes them"
-                )))
-            }
+    /// A board, whatever files there are.
+    ///
+    /// # Errors
+    /// As [`Settings::check`].
+    pub fn from_board(board: Board, settings: &Settings) -> Result<Self> {
+        Ok(Self { board, stored: None, run: Run::new(settings)? })
+    }
+
+    /// The board.
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    /// The table, if the source is one.
+    pub fn stored(&self) -> Option<&Table> {
+        self.stored.as_ref()
+    }
+
+    /// The longest third row of a three-row source.
+    ///
+    /// # Errors
+    /// [`Input`](crate::ErrorKind::Input) if the board has no side of 3, and [`Limit`](crate::ErrorKind::Limit) if it
+    /// is too long for the three-row engine.
+    pub fn max_r(&self) -> Result<u64> {
+        last_row(self.board).map(u64::from)
+    }
+
+    /// The table, or a temporary one of the board, with these `values`.
+    ///
+    /// # Errors
+    /// As [`Table::require`], or [`Generator::solve`].
+    pub fn table(&self, values: Values) -> Result<Table> {
+        match &self.stored {
+            Some(table) => table.require(values).map(|()| table.clone()),
+            None => Generator::new(self.board).values(values).solve_in(&self.run),
         }
     }
 
-    /// Visits every row of a three-row source, in order. For a board, no table is kept.
-    pub fn for_each_row(&self, settings: &Settings, visit: &mut (dyn FnMut(&Row) -> Result<()> + Send)) -> Result<()> {
-        self.settle_rows(settings, visit).map(|_| ())
+    /// Visits what [`Table::openings`] lists.
+    ///
+    /// # Errors
+    /// As [every method](Source#errors) that solves or reads.
+    pub fn for_each_opening(&self, mut visit: impl FnMut(Board, &[Move]) -> Result<()> + Send) -> Result<()> {
+        if let Some(table) = &self.stored {
+            return table.for_each_opening(visit);
+        }
+        if Generator::new(self.board).spec()?.engine == Engine::Sieve {
+            return outcomes::for_each_opening(self.board, &self.run, &mut visit);
+        }
+        let mut finder = OpeningFinder::new(self.board);
+        let mut visit = |found: Result<(Board, Vec<Move>)>| found.and_then(|(board, moves)| visit(board, &moves));
+        let horizon = self.for_each_row(|row| visit(finder.add(row)))?;
+        std::iter::from_fn(|| finder.next_before(horizon)).try_for_each(visit)
     }
 
-    /// As [`Self::for_each_row`]. Those rows hold every P-position whose first row is shorter than the result.
-    pub fn settle_rows(&self, settings: &Settings, visit: &mut dyn FnMut(&Row) -> Result<()>) -> Result<u64> {
-        match *self {
-            Self::File(ref path) => {
-                let table = Table::open_with(path, settings)?;
-                let rows = ThreeRowTable::of(&table)?;
-                rows.for_each_row(visit).and_then(|()| rows.horizon())
-            }
-            Self::Board(board) => three_rows::for_each_row(board, None, &Run::new(settings)?, visit),
-        }
+    /// Visits each row of a three-row source in order, and returns its
+    /// [horizon](crate::three_rows::ThreeRowTable::horizon).
+    ///
+    /// # Errors
+    /// As [`Self::max_r`] for a board, and [`Table::three_rows`] for a table.
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Settings, Source};
+    /// let mut firsts = Vec::new();
+    /// Source::from_board("3x4".parse()?, &Settings::new())?.for_each_row(|row| Ok(firsts.push(row.first)))?;
+    /// assert_eq!(firsts, [1, 3, 4, 6, 8]);
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn for_each_row(&self, mut visit: impl FnMut(&Row) -> Result<()> + Send) -> Result<u64> {
+        let Some(table) = &self.stored else {
+            return three_rows::for_each_row(self.board, None, &self.run, &mut visit);
+        };
+        table.three_rows()?.for_each_row(&mut visit)?;
+        table.three_rows()?.horizon()
     }
+}
 
-    /// The source's board.
-    pub fn board(&self) -> Result<Board> {
-        match *self {
-            Self::File(ref path) => Ok(Table::open(path)?.board()),
-            Self::Board(board) => Ok(board),
-        }
-    }
-
-    /// As [`Table::for_each_opening`]. For a board, no table is kept.
-    pub fn for_each_opening(&self, settings: &Settings, visit: &mut VisitOpenings<'_>) -> Result<()> {
-        match *self {
-            Self::File(ref path) => Table::open_with(path, settings)?.for_each_opening(visit),
-            Self::Board(board) => match Generator::new(board).spec()?.engine {
-                Engine::Sieve => outcomes::for_each_opening(board, &Run::new(settings)?, visit),
-                Engine::ThreeRows => three_rows::for_each_opening(board, &Run::new(settings)?, visit),
-            },
-        }
+impl std::fmt::Debug for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Source").field("board", &self.board).field("stored", &self.stored).finish_non_exhaustive()
     }
 }

@@ -5,9 +5,11 @@ mod diagram;
 mod moves;
 pub mod notation;
 mod rank;
+mod ranks;
 pub mod three_rows;
 
 pub use board::Board;
 pub use diagram::Position;
 pub use moves::{Move, Outcome};
 pub use rank::{Ranker, advance_diagram, count_diagrams};
+pub use ranks::Ranks;

@@ -1,7 +1,9 @@
 //! Answers about positions: from a table, a replay or a rule.
 
 mod answers;
-mod in_memory;
+mod bulk;
+mod fallible;
+mod listing;
 pub mod openings;
 mod ranked;
 pub mod strategy;
@@ -9,6 +11,6 @@ mod table;
 pub mod three_rows;
 
 pub use answers::{Evaluation, TableInfo};
-pub use in_memory::open_bytes;
+pub use listing::{Batch, Filter};
 pub(crate) use table::Contents;
 pub use table::Table;

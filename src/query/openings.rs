@@ -3,6 +3,8 @@
 //! One bite from a full board leaves `a` whole rows of length `c` over `b` rows of length `w < c`.
 //! So the openings are read off the P-positions of that shape, and no others need to be kept.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::{
@@ -21,39 +23,66 @@ pub(crate) type Opening = (Board, Option<Move>);
 /// The openings of all boards within one.
 pub struct Openings {
     board: Board,
-    /// In the orientation of `board`, sorted.
-    found: Vec<Opening>,
+    rectangles: Vec<Board>,
+    /// For each height from 1, by width, with the boards turned so that rows ≤ columns.
+    stretches: Vec<Vec<Stretch>>,
+}
+
+/// Openings of boards of one height, each a column further than the last. Two rows need only one.
+struct Stretch {
+    widths: Range<u64>,
+    first: Move,
+}
+
+impl Stretch {
+    fn at(&self, width: u64) -> Move {
+        Move::new(self.first.row, self.first.col + (width - self.widths.start))
+    }
 }
 
 impl Openings {
-    pub(crate) fn new(board: Board, mut found: Vec<Opening>) -> Self {
-        if board.is_tall() {
-            found.iter_mut().for_each(|opening| *opening = (opening.0.transposed(), opening.1.map(Move::transposed)));
-        }
-        found.sort_unstable();
-        Self { board, found }
+    pub(crate) fn new(board: Board) -> Self {
+        Self { board, rectangles: Vec::new(), stretches: (0..board.wide().rows()).map(|_| Vec::new()).collect() }
     }
 
-    /// Visits the boards by rows and then columns.
-    pub fn for_each(&self, visit: &mut VisitOpenings<'_>) -> Result<()> {
-        let rectangles: Vec<Board> = self.found.iter().filter(|found| found.1.is_none()).map(|found| found.0).collect();
-        let (mut found, mut moves) = (self.found.iter().peekable(), Vec::new());
-        for rows in 1..=self.board.rows() {
-            for cols in 1..=self.board.cols() {
-                let board = Board::new(rows, cols)?;
-                moves.clear();
-                while let Some(&(_, bite)) = found.next_if(|found| found.0 == board) {
-                    moves.extend(bite);
-                }
-                for left in &rectangles {
-                    moves.extend((left.rows() == rows && left.cols() < cols).then(|| Move::new(1, left.cols() + 1)));
-                    moves.extend((left.cols() == cols && left.rows() < rows).then(|| Move::new(left.rows() + 1, 1)));
-                }
-                moves.sort_unstable();
-                visit(board, &moves)?;
+    /// Adds the next openings in rank order.
+    pub(crate) fn extend(&mut self, found: Vec<Opening>) {
+        for (board, bite) in found {
+            let (stretches, width) = (&mut self.stretches[board.rows() as usize - 1], board.cols());
+            match (bite, stretches.last_mut()) {
+                (None, _) => self.rectangles.push(board),
+                (Some(bite), Some(last)) if last.widths.end == width && last.at(width) == bite => last.widths.end += 1,
+                (Some(first), _) => stretches.push(Stretch { widths: width..width + 1, first }),
             }
         }
-        Ok(())
+    }
+
+    /// The winning first moves of `board`, which is turned as the whole is.
+    fn of(&self, board: Board) -> Vec<Move> {
+        let is_turned = self.board.is_tall();
+        let (rows, cols) = if is_turned { (board.cols(), board.rows()) } else { (board.rows(), board.cols()) };
+        let stretches = &self.stretches[rows as usize - 1];
+        let reaching = stretches[stretches.partition_point(|stretch| stretch.widths.end <= cols)..].iter();
+        let mut moves: Vec<Move> = reaching.take_while(|it| it.widths.start <= cols).map(|it| it.at(cols)).collect();
+        for left in &self.rectangles {
+            moves.extend((left.rows() == rows && left.cols() < cols).then(|| Move::new(1, left.cols() + 1)));
+            moves.extend((left.cols() == cols && left.rows() < rows).then(|| Move::new(left.rows() + 1, 1)));
+        }
+        moves.iter_mut().filter(|_| is_turned).for_each(|bite| *bite = bite.transposed());
+        moves.sort_unstable();
+        moves
+    }
+
+    /// The boards by rows and then columns.
+    pub(crate) fn boards(self) -> impl Iterator<Item = Result<(Board, Vec<Move>)>> {
+        let (height, width) = (self.board.rows(), self.board.cols());
+        let boards = (1..=height).flat_map(move |rows| (1..=width).map(move |cols| Board::new(rows, cols)));
+        boards.map(move |board| board.map(|board| (board, self.of(board))))
+    }
+
+    /// Visits each of [`Self::boards`].
+    pub fn for_each(self, visit: &mut VisitOpenings<'_>) -> Result<()> {
+        self.boards().try_for_each(|found| found.and_then(|(board, moves)| visit(board, &moves)))
     }
 }
 
@@ -95,7 +124,18 @@ pub(super) fn of_table(table: &RankedTable, run: &Run) -> Result<Openings> {
         }
         table.p_ranks(block, p_ranks).map(|()| among(ranker, p_ranks))
     };
-    let blocks = (0..table.container().blocks()).into_par_iter();
-    let found: Vec<Vec<Opening>> = run.install(|| blocks.map_init(Vec::new, in_block).collect())?;
-    Ok(Openings::new(table.container().spec().board, found.concat()))
+    let (mut openings, blocks) = (Openings::new(table.container().spec().board), table.container().blocks());
+    // In a block of two rows, every P-position is an opening.
+    let step = (run.memory() >> 20).clamp(1, 1024) as usize;
+    run.observer().begin("finding openings", blocks as u64);
+    run.install(|| {
+        (0..blocks).step_by(step).try_for_each(|first| {
+            let chunk = (first..blocks.min(first + step)).into_par_iter();
+            let found: Vec<Vec<Opening>> = chunk.map_init(Vec::new, in_block).collect::<Result<_>>()?;
+            run.observer().advance(found.len() as u64);
+            found.into_iter().for_each(|found| openings.extend(found));
+            Ok(())
+        })
+    })?;
+    Ok(openings)
 }

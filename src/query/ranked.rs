@@ -60,7 +60,7 @@ fn evaluate_by_cursor(table: &RankedTable, position: &Position) -> Result<Evalua
 }
 
 /// Sorts by rank, so that each block is unpacked once.
-pub(super) fn evaluate_all(table: &RankedTable, positions: &[Position], run: &Run) -> Vec<Result<Evaluation>> {
+pub(super) fn evaluate_all(table: &RankedTable, positions: &[&Position], run: &Run) -> Vec<Result<Evaluation>> {
     let mut answers = Vec::with_capacity(positions.len());
     let mut ranked = Vec::with_capacity(positions.len());
     for (index, position) in positions.iter().enumerate() {

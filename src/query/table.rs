@@ -1,41 +1,84 @@
-use std::{fmt, path::Path};
+use std::{fmt, path::Path, sync::Arc};
 
-use super::{Evaluation, TableInfo, openings, ranked, three_rows::ThreeRowTable};
+use super::{Evaluation, TableInfo, ranked, three_rows::ThreeRowTable};
 use crate::{
     position::{Board, Move, Outcome, Position},
-    run::{Result, Run, Settings},
+    run::{Cause, Error, Result, Run, Settings},
     table::{Container, Engine, FORMAT_VERSION, RankedTable, Values},
 };
 
-/// An open table. Many threads may share one.
+/// An open table. Many threads may share one, and a clone shares its file.
 ///
-/// It answers for a position or its transpose, in the orientation that was asked. A position that
-/// it does not hold is an error of the kind [`NotCovered`](crate::ErrorKind::NotCovered).
+/// It answers for a position or its transpose, in the orientation that was asked.
+///
+/// # Errors
+/// Any method that reads the table fails with [`Damaged`](crate::ErrorKind::Damaged) at a bad block, and with
+/// [`Interrupted`](crate::ErrorKind::Interrupted) if its observer cancels. A position that it does not hold is
+/// [`NotCovered`](crate::ErrorKind::NotCovered). An iterator ends after its first error.
+///
+/// ```
+/// use chomp_tablebase::{Generator, Move, Outcome, Position, Values};
+///
+/// let table = Generator::new("4x7".parse()?).values(Values::Depth).solve()?;
+/// let position = Position::new([5, 4, 2])?;
+/// assert!(table.covers(&position) && table.require(Values::Grundy).is_err());
+/// assert_eq!((table.outcome(&position)?, table.evaluate(&position)?.plies), (Outcome::N, Some(9)));
+/// assert_eq!(table.winning_moves(&position)?, [Move::new(2, 4), Move::new(3, 1)]);
+/// assert_eq!(table.info()?.p_positions, Some(30));
+/// # Ok::<(), chomp_tablebase::Error>(())
+/// ```
+#[derive(Clone)]
 pub struct Table {
     contents: Contents,
     run: Run,
 }
 
+#[derive(Clone)]
 pub(crate) enum Contents {
-    Ranked(RankedTable),
+    Ranked(Arc<RankedTable>),
     ThreeRows(ThreeRowTable),
 }
 
 impl Table {
     /// Opens a table file. This checks its header and index; each block is checked when first read.
+    ///
+    /// # Errors
+    /// [`File`](crate::ErrorKind::File) if it cannot be read, and [`Damaged`](crate::ErrorKind::Damaged) if it is no
+    /// whole table of a format that this release knows.
+    ///
+    /// ```no_run
+    /// println!("{}", chomp_tablebase::Table::open("10x42.chomp")?.board());
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, &Settings::new())
     }
 
     /// As [`Table::open`], with the settings for batches, replays and checks.
+    ///
+    /// # Errors
+    /// As [`Table::open`] and [`Settings::check`].
     pub fn open_with(path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
         let run = Run::new(settings)?;
         Self::new(Container::open(path.as_ref())?, run)
     }
 
+    /// As [`Table::open_with`], for the bytes of a table file. Errors call it `name`.
+    ///
+    /// # Errors
+    /// As [`Table::open_with`].
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Settings, Table};
+    /// assert!(Table::from_bytes(b"no table".to_vec(), "download", &Settings::new()).is_err());
+    /// ```
+    pub fn from_bytes(bytes: Vec<u8>, name: &str, settings: &Settings) -> Result<Self> {
+        Self::new(Container::from_bytes(bytes, Path::new(name))?, Run::new(settings)?)
+    }
+
     pub(crate) fn new(container: Container, run: Run) -> Result<Self> {
         let contents = match container.spec().engine {
-            Engine::Sieve => Contents::Ranked(RankedTable::new(container)?),
+            Engine::Sieve => Contents::Ranked(Arc::new(RankedTable::new(container)?)),
             Engine::ThreeRows => Contents::ThreeRows(ThreeRowTable::new(container, run.clone())?),
         };
         Ok(Self { contents, run })
@@ -51,7 +94,35 @@ impl Table {
         self.container().spec().values
     }
 
+    /// The file that it was opened from. A table with no file has a description in its place.
+    pub fn path(&self) -> &Path {
+        self.container().path()
+    }
+
+    /// Whether it holds `position` or its transpose.
+    pub fn covers(&self, position: &Position) -> bool {
+        match &self.contents {
+            Contents::Ranked(_) => self.board().contains(position) || self.board().transposed().contains(position),
+            Contents::ThreeRows(table) => table.covers(position),
+        }
+    }
+
+    /// Checks that it has these `values`. Every table has outcomes.
+    ///
+    /// # Errors
+    /// [`NotCovered`](crate::ErrorKind::NotCovered) if it lacks them.
+    pub fn require(&self, values: Values) -> Result<()> {
+        if values == Values::Outcome || values == self.values() {
+            return Ok(());
+        }
+        let cause = Cause::NeedsTable { board: self.board().to_string(), values: values.to_string() };
+        Err(Error::not_covered(format!("the {} table holds no {values} values", self.board())).because(cause))
+    }
+
     /// The table's kind, counts, digests and winning openings.
+    ///
+    /// # Errors
+    /// As [every method](Table#errors) that reads the table.
     pub fn info(&self) -> Result<TableInfo> {
         let (spec, totals) = (self.container().spec(), self.container().totals());
         let finite = spec.engine == Engine::Sieve;
@@ -75,31 +146,42 @@ impl Table {
     }
 
     /// Who wins `position`.
+    ///
+    /// # Errors
+    /// As [every method](Table#errors) that reads the table.
     #[inline]
     pub fn outcome(&self, position: &Position) -> Result<Outcome> {
         Ok(self.evaluate(position)?.outcome)
     }
 
     /// Who wins `position`, with its depth or Grundy value where the table has one.
+    ///
+    /// # Errors
+    /// As [every method](Table#errors) that reads the table.
     #[inline]
     pub fn evaluate(&self, position: &Position) -> Result<Evaluation> {
         match &self.contents {
             Contents::Ranked(table) => ranked::evaluate(table, position),
-            Contents::ThreeRows(table) => table.outcome(position).map(Evaluation::from),
+            Contents::ThreeRows(table) => table.evaluate(position),
         }
     }
 
     /// Evaluates many positions, far faster than one by one. The answers keep their order.
     pub fn evaluate_all(&self, positions: &[Position]) -> Vec<Result<Evaluation>> {
+        self.evaluate_each(&Vec::from_iter(positions))
+    }
+
+    pub(crate) fn evaluate_each(&self, positions: &[&Position]) -> Vec<Result<Evaluation>> {
         match &self.contents {
             Contents::Ranked(table) => ranked::evaluate_all(table, positions, &self.run),
-            Contents::ThreeRows(table) => {
-                table.outcomes(positions).into_iter().map(|outcome| outcome.map(Evaluation::from)).collect()
-            }
+            Contents::ThreeRows(table) => table.evaluate_all(positions),
         }
     }
 
     /// Every move from `position` to a P-position, by row and then column.
+    ///
+    /// # Errors
+    /// As [every method](Table#errors) that reads the table.
     pub fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
         match &self.contents {
             Contents::Ranked(table) => ranked::winning_moves(table, position),
@@ -107,12 +189,18 @@ impl Table {
         }
     }
 
-    /// Visits each board that the table settles, with its winning first moves, until `visit` fails.
-    pub fn for_each_opening(&self, mut visit: impl FnMut(Board, &[Move]) -> Result<()> + Send) -> Result<()> {
-        match &self.contents {
-            Contents::Ranked(table) => openings::of_table(table, &self.run)?.for_each(&mut visit),
-            Contents::ThreeRows(table) => table.for_each_opening(&mut visit),
-        }
+    /// What a table of the three-row engine has besides: its rows, their periods, and f(q, r).
+    ///
+    /// # Errors
+    /// [`NotCovered`](crate::ErrorKind::NotCovered) if it is from another engine.
+    pub fn three_rows(&self) -> Result<&ThreeRowTable> {
+        let Contents::ThreeRows(table) = &self.contents else {
+            let message =
+                format!("this needs a table of the three-rows engine, not one of {}", self.container().spec());
+            let (board, values) = (format!("3x{}", self.board().wide().cols()), Values::Outcome.to_string());
+            return Err(Error::not_covered(message).because(Cause::NeedsTable { board, values }));
+        };
+        Ok(table)
     }
 
     pub(crate) fn contents(&self) -> &Contents {
@@ -133,6 +221,6 @@ impl Table {
 
 impl fmt::Debug for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Table").field("path", &self.container().path()).field("spec", &self.container().spec()).finish()
+        f.debug_struct("Table").field("path", &self.path()).field("spec", &self.container().spec()).finish()
     }
 }

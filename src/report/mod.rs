@@ -1,7 +1,3 @@
-//! What tables say in bulk: layers, periods, sequences, exports and plots.
+//! Exports.
 
 pub mod export;
-pub mod heaps;
-pub mod layers;
-pub mod periods;
-pub mod sequence;

@@ -4,16 +4,23 @@
 
 use std::{collections::HashMap, hash::Hash};
 
-use crate::run::{Error, Result, Run, format_bytes};
+use crate::run::{Result, Run, Settings};
 
 /// A two-player game in which both have the same moves, and a player who has none loses.
 /// Every line of play must end.
 pub trait Game {
     /// A state of play.
     type Position: Clone + Eq + Hash;
+    /// The name of a move.
+    type Move;
 
-    /// Where each move leads.
-    fn children(&self, position: &Self::Position) -> Vec<Self::Position>;
+    /// Each move from `position`, and where it leads.
+    fn moves(&self, position: &Self::Position) -> Vec<(Self::Move, Self::Position)>;
+
+    /// Where each move leads. Give this too if naming the moves is slow.
+    fn children(&self, position: &Self::Position) -> Vec<Self::Position> {
+        self.moves(position).into_iter().map(|(_, child)| child).collect()
+    }
 
     /// The memory that a position holds outside itself.
     fn heap_bytes(&self, _position: &Self::Position) -> usize {
@@ -23,6 +30,7 @@ pub trait Game {
 
 /// All that there is to know of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Solution {
     /// The length of the game when the winner hurries and the loser delays.
     pub plies: u64,
@@ -48,10 +56,10 @@ impl Solution {
     }
 }
 
-/// Solves positions on demand, and remembers all that it met.
+/// Solves positions on demand, and remembers all that it met. Its observer is advanced by 1 for each.
 pub struct Retrograde<G: Game> {
     game: G,
-    run: Run,
+    pub(crate) run: Run,
     solved: HashMap<G::Position, Solution>,
     bytes: u64,
 }
@@ -64,9 +72,12 @@ struct Frame<P> {
 }
 
 impl<G: Game> Retrograde<G> {
-    /// A solver that keeps to the memory budget of `run`, and stops when that is cancelled.
-    pub fn new(game: G, run: &Run) -> Self {
-        Self { game, run: run.clone(), solved: HashMap::new(), bytes: 0 }
+    /// A solver on one thread, which keeps to the memory budget of `settings`.
+    ///
+    /// # Errors
+    /// As [`Settings::check`].
+    pub fn new(game: G, settings: &Settings) -> Result<Self> {
+        Ok(Self { game, run: Run::new(settings)?, solved: HashMap::new(), bytes: 0 })
     }
 
     /// The rules.
@@ -79,12 +90,13 @@ impl<G: Game> Retrograde<G> {
         self.solved.iter().map(|(position, &solution)| (position, solution))
     }
 
-    /// Refuses a game that is known to have more `positions` like `sample` than fit the budget.
-    pub fn require_memory(game: &G, sample: &G::Position, positions: f64, run: &Run) -> Result<()> {
-        if positions * Self::bytes_for(game, sample) as f64 > run.memory() as f64 {
-            return Err(over_budget(&format!("about {positions:.1e} positions or more, which is more"), run));
-        }
-        Ok(())
+    /// Checks, before any is solved, that this many `positions` like `sample` fit the memory budget.
+    ///
+    /// # Errors
+    /// [`Limit`](crate::ErrorKind::Limit) if they do not.
+    pub fn require_room(&self, sample: &G::Position, positions: f64) -> Result<()> {
+        let bytes = positions * Self::bytes_for(&self.game, sample) as f64;
+        self.run.require_memory(format_args!("a game of {positions:.1e} positions or more"), bytes as u64)
     }
 
     /// The memory that remembering `position` takes. A hash table that grows is at its emptiest,
@@ -94,6 +106,10 @@ impl<G: Game> Retrograde<G> {
     }
 
     /// Solves `position` after all that it leads to. Games may be long, so the stack is explicit.
+    ///
+    /// # Errors
+    /// [`Limit`](crate::ErrorKind::Limit) if they outgrow the memory budget, and
+    /// [`Interrupted`](crate::ErrorKind::Interrupted) if the observer cancels.
     pub fn solve(&mut self, position: &G::Position) -> Result<Solution> {
         if let Some(&solution) = self.solved.get(position) {
             return Ok(solution);
@@ -127,9 +143,7 @@ impl<G: Game> Retrograde<G> {
         let children = self.game.children(&position);
         let frame = Frame { position, solutions: Vec::with_capacity(children.len()), children };
         self.bytes += Self::bytes_for(&self.game, &frame.position) + self.frame_bytes(&frame);
-        if self.bytes > self.run.memory() {
-            return Err(over_budget("more positions", &self.run));
-        }
+        self.run.require_memory("the game has more positions than fit: it", self.bytes)?;
         Ok(frame)
     }
 
@@ -137,8 +151,4 @@ impl<G: Game> Retrograde<G> {
         let child = size_of::<(G::Position, Solution)>() + self.game.heap_bytes(&frame.position);
         (2 * size_of_val(frame) + frame.children.capacity() * child) as u64
     }
-}
-
-fn over_budget(amount: &str, run: &Run) -> Error {
-    Error::limit(format!("the game has {amount} than fit the budget (--memory) of {}", format_bytes(run.memory())))
 }

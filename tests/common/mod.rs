@@ -1,11 +1,14 @@
 //! What the tests of the binary share.
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
+
+mod oracle;
 
 use std::{
     path::{Path, PathBuf},
     process::Command,
 };
 
+pub use oracle::{cpus, oracle};
 use serde_json::Value;
 use tempfile::TempDir;
 

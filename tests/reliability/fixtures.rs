@@ -1,8 +1,9 @@
 //! Tables of format version 1, as scripts/make-fixtures wrote them. Every release must read them.
 
-use chomp_tablebase::{Check, Engine, Layout, Outcome, Table, Values, internal::games::oracle, verify};
+use chomp_tablebase::{Check, Engine, Layout, Outcome, Table, Values, verify};
 
 use crate::common::fixture;
+use crate::common::oracle;
 
 #[test]
 fn version_1_tables_open_answer_and_verify() {

@@ -1,7 +1,8 @@
 //! A reader of the sieve's tables, written from docs/format.md with nothing of the crate.
 
-use chomp_tablebase::{Engine, internal::games::oracle};
+use chomp_tablebase::Engine;
 
+use crate::common::oracle;
 use crate::{
     image::{Block, Image, word},
     jobs::{COMPRESSED, DENSE, DEPTH, GRUNDY, LONG, TINY},

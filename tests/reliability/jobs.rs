@@ -3,13 +3,10 @@
 use std::{
     fs,
     path::Path,
-    sync::{Arc, LazyLock, Mutex},
+    sync::{Arc, Mutex},
 };
 
-use chomp_tablebase::{
-    Cpu, Engine, ErrorKind, Generator, Layout, Observer, Result, Settings, Table, Values,
-    internal::{query::open_bytes, run::Run},
-};
+use chomp_tablebase::{Cpu, Engine, ErrorKind, Generator, Layout, Observer, Result, Settings, Table, Values};
 
 use crate::common::Desk;
 
@@ -100,8 +97,7 @@ pub fn size(path: &Path) -> u64 {
 
 /// Opens a table's bytes under the name `TABLE`.
 pub fn open(bytes: Vec<u8>) -> Result<Table> {
-    static RUN: LazyLock<Run> = LazyLock::new(|| Run::new(&Settings::new().threads(2).memory(64 << 20)).unwrap());
-    open_bytes(bytes, TABLE, &RUN)
+    Table::from_bytes(bytes, TABLE, &Settings::new().threads(2).memory(64 << 20))
 }
 
 /// An observer that keeps a run's notices, and asks a closure whether to cancel.

@@ -5,8 +5,9 @@ use std::{
     thread,
 };
 
-use chomp_tablebase::{ErrorKind, Outcome, Settings, Table, internal::games::oracle};
+use chomp_tablebase::{ErrorKind, Outcome, Settings, Table};
 
+use crate::common::oracle;
 use crate::{
     common::Desk,
     image::HEADER_BYTES,

@@ -12,7 +12,7 @@ use crate::refusal;
 use chomp_tablebase::Error;
 use chomp_tablebase::ErrorKind;
 use chomp_tablebase::Result;
-use chomp_tablebase::internal::generate::Source;
+use chomp_tablebase::Source;
 
 /// A name that may be written to.
 pub struct Destination {
@@ -24,7 +24,7 @@ impl Destination {
     /// Checks `path` now, so that no long solve ends in a refusal. Even `force` spares the `source`.
     pub fn new(path: &Path, force: bool, source: &Source) -> Result<Self> {
         let destination = Self { path: path.to_owned(), force };
-        if matches!(source, Source::File(table) if same_file::is_same_file(table, path).unwrap_or(false)) {
+        if source.stored().is_some_and(|table| same_file::is_same_file(table.path(), path).unwrap_or(false)) {
             return Err(destination.refusal("is the table being read; choose another output"));
         }
         destination.check()?;

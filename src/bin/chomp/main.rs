@@ -2,6 +2,7 @@
 
 mod commands;
 mod destination;
+mod distances;
 mod drawing;
 mod export;
 mod failure;

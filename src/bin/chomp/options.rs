@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use chomp_tablebase::{
-    Cpu, Result, Settings, Values,
-    internal::run::{Run, parse_bytes},
-};
+use chomp_tablebase::{Cpu, Result, Settings, Values, parse_bytes};
 use clap::{Args, ValueEnum};
 
 use crate::progress::Progress;
@@ -49,7 +46,7 @@ impl Machine {
         if let Some(bytes) = self.memory {
             settings = settings.memory(bytes);
         }
-        Run::new(&settings).map(|_| settings)
+        settings.check().map(|()| settings)
     }
 }
 

@@ -29,10 +29,10 @@ pub fn survey(board: Board, plan: &Plan, run: &Run) -> Result<Survey> {
     let spec = Spec { board, engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed };
     TableWriter::temporary(spec)?.require_disk(plan.scratch_bytes)?;
     announce(board, plan, 0, run);
-    let sink = OpeningsSink { ranker: plan.ranker(), found: Mutex::default() };
+    let sink = OpeningsSink { ranker: plan.ranker(), found: Mutex::new((Openings::new(board), Tally::default())) };
     let profile = sweep(plan, None, &sink, &env::temp_dir(), run)?;
     let (openings, tally) = into_inner(sink.found);
-    Ok(Survey { tally, profile, openings: Openings::new(board, openings) })
+    Ok(Survey { tally, profile, openings })
 }
 
 pub(crate) fn for_each_opening(board: Board, run: &Run, visit: &mut VisitOpenings<'_>) -> Result<()> {
@@ -41,7 +41,7 @@ pub(crate) fn for_each_opening(board: Board, run: &Run, visit: &mut VisitOpening
 
 struct OpeningsSink<'a> {
     ranker: &'a Ranker,
-    found: Mutex<(Vec<Opening>, Tally)>,
+    found: Mutex<(Openings, Tally)>,
 }
 
 impl Sink for OpeningsSink<'_> {

@@ -11,7 +11,6 @@ use crate::{
         Board,
         three_rows::{Row, last_row},
     },
-    query::{openings::VisitOpenings, three_rows::OpeningFinder},
     run::{Cpu, Result, Run, format_duration},
     solve::three_rows::{Sweep, Tuning, Watch, cells_before, memory_bytes},
 };
@@ -59,12 +58,6 @@ pub(crate) fn for_each_row(
         sweep.take_proved().iter().try_for_each(&mut *visit)?;
     }
     Ok(sweep.horizon().into())
-}
-
-pub(super) fn for_each_opening(board: Board, run: &Run, visit: &mut VisitOpenings<'_>) -> Result<()> {
-    let mut finder = OpeningFinder::new(board, visit);
-    let horizon = for_each_row(board, None, run, &mut |row| finder.add(row))?;
-    finder.finish(horizon)
 }
 
 /// Sweeps to the next checkpoint.

@@ -3,7 +3,10 @@
 use super::recorder::{Recorder, endings_before};
 use crate::{
     generate::Job,
-    query::three_rows::{Stored, ThreeRowTable},
+    query::{
+        Table,
+        three_rows::{Stored, ThreeRowTable},
+    },
     run::Result,
     solve::three_rows::{Sweep, Tuning, cells_before},
     table::{TableWriter, three_rows::Checkpoint},
@@ -19,7 +22,7 @@ pub(super) fn start(job: &Job<'_>, last_row: u32, mut writer: TableWriter) -> Re
         job.announce_resume(cells_before(column, last_row), cells_before(u32::MAX, last_row));
     }
 
-    if let Some(other) = job.from.map(ThreeRowTable::of).transpose()?.map(ThreeRowTable::stored) {
+    if let Some(other) = job.from.map(Table::three_rows).transpose()?.map(ThreeRowTable::stored) {
         // Two tables are alike until one of them lacks a row that the other has.
         let shared = if other.last_row == last_row { u32::MAX } else { other.last_row.min(last_row) + 1 };
         let usable = |checkpoint: &&Checkpoint| column < checkpoint.column && checkpoint.column <= shared;

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The solver for tables with these values. Depth serves for outcomes too.
-pub(super) fn kind_for(values: Values) -> ValueKind {
+pub(crate) fn kind_for(values: Values) -> ValueKind {
     if values == Values::Grundy { ValueKind::Grundy } else { ValueKind::Depth }
 }
 

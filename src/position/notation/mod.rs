@@ -32,13 +32,19 @@ impl FromStr for Position {
     }
 }
 
-/// The position in a form that reads back: its rows, with exponents if they are many.
-pub fn compact(position: &Position) -> String {
-    if position.rows().len() <= MOST_PLAIN_ROWS {
-        return position.to_string();
+impl Position {
+    /// The position in a form that reads back: its rows, with exponents if they are many.
+    ///
+    /// ```
+    /// assert_eq!("1000x7".parse::<chomp_tablebase::Position>().unwrap().compact(), "7^1000");
+    /// ```
+    pub fn compact(&self) -> String {
+        if self.rows().len() <= MOST_PLAIN_ROWS {
+            return self.to_string();
+        }
+        let runs = self.rows().chunk_by(|a, b| a == b);
+        list::write(runs.map(|run| Repeat { value: run[0], times: run.len() as u64 }))
     }
-    let runs = position.rows().chunk_by(|a, b| a == b);
-    list::write(runs.map(|run| Repeat { value: run[0], times: run.len() as u64 }))
 }
 
 /// The user's text for a message: short, and with no control characters.

@@ -77,7 +77,7 @@ proptest! {
         rows.sort_unstable_by(|a, b| b.cmp(a));
         let position = Position::new(rows).unwrap();
         let columns = format!("cols:{}", position.transposed().unwrap());
-        for text in [position.to_string(), compact(&position), columns] {
+        for text in [position.to_string(), position.compact(), columns] {
             prop_assert_eq!(&text.parse::<Position>().unwrap(), &position);
         }
     }
@@ -85,7 +85,7 @@ proptest! {
     #[test]
     fn whatever_is_read_reads_back(text in "(cols:|counts:)?([0-9]{1,2}|inf|[-+,;:^$ .ex(){}²×\\\\]){0,8}") {
         if let Ok(position) = text.parse::<Position>() {
-            prop_assert_eq!(compact(&position).parse::<Position>().unwrap(), position);
+            prop_assert_eq!(position.compact().parse::<Position>().unwrap(), position);
         }
     }
 }

@@ -4,6 +4,11 @@ use crate::position::Outcome;
 
 /// The positions that are decided in this many plies, when the winner hurries and the loser delays.
 /// `Wk` is 2k − 1 plies, of which k are the winner's, and `Lk` is 2k plies.
+///
+/// ```
+/// # use chomp_tablebase::{Layer, Outcome};
+/// assert_eq!((Layer(9).to_string(), Layer(9).outcome()), ("W5".to_owned(), Outcome::N));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Layer(pub u64);
 

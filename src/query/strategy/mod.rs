@@ -1,12 +1,12 @@
 //! How a position is won: its layer, the known strategies, and proofs.
 
-mod games;
-pub mod infinite_square;
-mod known;
+mod infinite_square;
 mod layer;
 mod proof;
+mod rule;
 
-pub use games::NamedMoves;
-pub use known::{Known, Strategy, known};
 pub use layer::Layer;
-pub use proof::{Analysis, Node, Proof, Verdict};
+pub(crate) use proof::Analysis;
+pub use proof::{Node, Proof};
+pub(crate) use rule::Ruling;
+pub use rule::Strategy;

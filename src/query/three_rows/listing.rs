@@ -1,88 +1,115 @@
-//! P-positions in bulk. A replay finds them by column, so they are gathered in bounded batches and sorted.
+//! P-positions in bulk. A replay finds them by column, so they are gathered in bounded chunks and sorted.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::{ThreeRowTable, replay::Area};
 use crate::{
-    position::{Position, three_rows::Row},
+    position::{Board, Position, three_rows::Row},
+    query::{
+        fallible::flatten,
+        listing::{Batch, Fill, Filter, batches, three_rows as fills},
+    },
     run::{Error, Result},
 };
 
-/// A visitor of `[p, q, r]`.
-type Visit<'a> = dyn FnMut([u64; 3]) -> Result<()> + 'a;
-
 impl ThreeRowTable {
-    /// Each batch costs a replay, so they are large. A cell takes 12 bytes, twice or more while lists grow.
-    fn batch_cells(&self) -> u64 {
+    /// The P-positions (p, q, r) with these q and r, by r and then q. Where q is near
+    /// [`Position::MAX_LENGTH`], p may pass it.
+    ///
+    /// # Errors
+    /// [`NotCovered`](crate::ErrorKind::NotCovered) if an r is past [`Self::max_r`]. A batch fails as [`Self::f`] does.
+    ///
+    /// ```
+    /// # let table = chomp_tablebase::Generator::new("3x10".parse()?).solve()?;
+    /// let batch = table.three_rows()?.p_positions(0..=100, 3..=3)?.next().unwrap()?;
+    /// assert_eq!(batch.lengths(), [6, 3, 3, 7, 4, 3, 5, 5, 3]);
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn p_positions(
+        &self,
+        q: RangeInclusive<u64>,
+        r: RangeInclusive<u64>,
+    ) -> Result<impl Iterator<Item = Result<Batch>> + Send + use<>> {
+        let columns = *q.start()..(*q.end()).min(Position::MAX_LENGTH) + 1;
+        let mut rows = 0..0;
+        if !r.is_empty() && !columns.is_empty() {
+            self.require_row(*r.end())?;
+            rows = *r.start() as u32..(*r.end() + 1).min(columns.end) as u32;
+        }
+        self.run.observer().begin("listing positions", rows.len() as u64);
+        Ok(batches(3, false, self.run.clone(), fills::as_given(self.clone().by_row(rows, columns), 3)))
+    }
+
+    /// The positions within `board`, which has rows ≤ columns and at most three rows, in rank order.
+    pub(crate) fn within(&self, board: Board, filter: Filter) -> Result<Fill> {
+        let cols = board.cols();
+        if board.rows() < 3 {
+            // Row 0 is two-row Chomp, in which the first row of a P-position is the longer by one.
+            let columns = 0..if board.rows() == 1 { 1 } else { cols };
+            self.run.observer().begin("listing positions", 1);
+            return Ok(fills::within(self.clone().by_row(0..1, columns), board, filter));
+        }
+        let (horizon, table) = (self.horizon()?, self.clone());
+        if cols >= horizon {
+            let (own, settled) = (self.board(), horizon - 1);
+            return Err(Error::not_covered(format!("the {own} table settles boards up to 3x{settled}, not 3x{cols}")));
+        }
+        // Each row has a value at most once, and no row from p on has p.
+        let most = self.chunk_cells();
+        let from = move |first: u64| {
+            (first <= cols).then(|| first..(first + (most / (first + most.isqrt())).max(1)).min(cols + 1))
+        };
+        let chunks = std::iter::successors(from(1), move |values| from(values.end));
+        self.run.observer().begin("listing positions", cols * cols);
+        let cells = flatten(chunks.map(move |values| table.with_first_row(values)));
+        Ok(fills::within(cells.map(|cell| Ok(cell?.map(u64::from))), board, filter))
+    }
+
+    /// Each chunk costs a replay, so they are large. A cell takes 12 bytes, twice or more while lists grow.
+    fn chunk_cells(&self) -> u64 {
         (self.run.memory() / 64).clamp(1 << 16, 1 << 22)
     }
 
-    /// Visits the P-positions of these rows and columns, by r and then q.
-    pub fn for_each_p_position(
-        &self,
-        r: RangeInclusive<u64>,
-        q: RangeInclusive<u64>,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
-        if r.is_empty() || q.is_empty() {
-            return Ok(());
-        }
-        self.require_row(*r.end())?;
-        let (first_column, end) = (*q.start(), (*q.end()).min(Position::MAX_LENGTH) + 1);
-        let (mut next, end_row) = (*r.start() as u32, (*r.end() + 1).min(end) as u32);
-        let irregular = |row: &Row| first_column.max(row.r)..end.min(row.ending.column());
-        while next < end_row {
-            // A row's values before its ending span a little over 0.41·r columns.
-            let width = end.saturating_sub(first_column).min(u64::from(end_row) / 2).max(16);
-            let span = next..end_row.min(next + (self.batch_cells() / width).max(1) as u32);
-            let rows = self.stored.rows(span.clone())?;
-            let needed = rows.iter().map(irregular).filter(|columns| !columns.is_empty());
-            let columns = needed.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0);
-            let area =
-                Area { rows: span.clone(), columns: columns.start as u32..columns.end as u32, values: 0..u64::MAX };
-            let mut cells = self.cells_in(&area)?;
-            cells.sort_unstable_by_key(|&[_, q, r]| (r, q));
-            let mut cells = cells.into_iter().map(|cell| cell.map(u64::from)).peekable();
-            for row in &rows {
-                self.run.check_cancelled()?;
-                let replayed = std::iter::from_fn(|| cells.next_if(|cell| cell[2] == row.r));
-                replayed.filter(|cell| cell[1] < row.ending.column()).try_for_each(&mut *visit)?;
-                let mut tail =
-                    (first_column.max(row.ending.column())..end).map_while(|q| Some([row.ending.value(q)?, q, row.r]));
-                tail.try_for_each(&mut *visit)?;
-            }
-            next = span.end;
-        }
-        Ok(())
+    fn by_row(self, rows: Range<u32>, columns: Range<u64>) -> impl Iterator<Item = Result<[u64; 3]>> + Send {
+        // A row's values before its ending span a little over 0.41·r columns.
+        let width = columns.end.saturating_sub(columns.start).min(u64::from(rows.end) / 2).max(16);
+        let step = (self.chunk_cells() / width).max(1) as u32;
+        let firsts = rows.clone().step_by(step as usize);
+        flatten(firsts.map(move |first| self.in_rectangle(first..rows.end.min(first + step), columns.clone())))
     }
 
-    /// Visits the P-positions within 3 × `cols`, in rank order.
-    pub fn for_each_within(&self, cols: u64, visit: &mut Visit<'_>) -> Result<()> {
-        let horizon = self.horizon()?;
-        if cols >= horizon {
-            let (board, settled) = (self.board(), horizon - 1);
-            return Err(Error::not_covered(format!(
-                "the {board} table settles boards up to 3x{settled}, not 3x{cols}"
-            )));
+    fn in_rectangle(&self, span: Range<u32>, columns: Range<u64>) -> Result<impl Iterator<Item = [u64; 3]> + use<>> {
+        self.run.check_cancelled()?;
+        let rows = self.stored.rows(span.clone())?;
+        let irregular = |row: &Row| columns.start.max(row.r)..columns.end.min(row.ending.column());
+        let needed = rows.iter().map(irregular).filter(|columns| !columns.is_empty());
+        let needed = needed.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0);
+        let area = Area { rows: span, columns: needed.start as u32..needed.end as u32, values: 0..u64::MAX };
+        let mut cells = self.cells_in(&area)?;
+        cells.sort_unstable_by_key(|&[_, q, r]| (r, q));
+        self.run.observer().advance(rows.len() as u64);
+        let mut cells = cells.into_iter().map(|cell| cell.map(u64::from)).peekable();
+        Ok(rows.into_iter().flat_map(move |row| {
+            let replayed = std::iter::from_fn(|| cells.next_if(|cell| cell[2] == row.r));
+            let replayed: Vec<_> = replayed.filter(|cell| cell[1] < row.ending.column()).collect();
+            let settled = columns.start.max(row.ending.column())..columns.end;
+            replayed.into_iter().chain(settled.map_while(move |q| Some([row.ending.value(q)?, q, row.r])))
+        }))
+    }
+
+    /// The P-positions whose first row is one of `values`, sorted.
+    fn with_first_row(&self, values: Range<u64>) -> Result<Vec<[u32; 3]>> {
+        let rows = 0..(values.end as u32).min(self.stored.last_row + 1);
+        // No value is above 2q + 1.
+        let columns = (values.start as u32 - 1) / 2..values.end as u32;
+        let endings = self.stored.endings(rows.clone())?;
+        let mut cells = self.cells_in(&Area { rows, columns, values: values.clone() })?;
+        cells.retain(|&[_, q, r]| u64::from(q) < endings[r as usize].0.column());
+        for (r, (ending, _)) in (0..).zip(&endings) {
+            cells.extend(values.clone().filter_map(|p| Some([p as u32, ending.column_of(p)? as u32, r])));
         }
-        let mut first = 1;
-        while first <= cols {
-            // Each row has a value at most once, and no row from p on has p.
-            let count = (self.batch_cells() / (first + self.batch_cells().isqrt())).max(1);
-            let values = first..(first + count).min(cols + 1);
-            let rows = 0..(values.end as u32).min(self.stored.last_row + 1);
-            // No value is above 2q + 1.
-            let columns = (first as u32 - 1) / 2..values.end as u32;
-            let endings = self.stored.endings(rows.clone())?;
-            let mut cells = self.cells_in(&Area { rows, columns, values: values.clone() })?;
-            cells.retain(|&[_, q, r]| u64::from(q) < endings[r as usize].0.column());
-            for (r, (ending, _)) in (0..).zip(&endings) {
-                cells.extend(values.clone().filter_map(|p| Some([p as u32, ending.column_of(p)? as u32, r])));
-            }
-            cells.sort_unstable();
-            cells.into_iter().try_for_each(|cell| visit(cell.map(u64::from)))?;
-            first = values.end;
-        }
-        Ok(())
+        cells.sort_unstable();
+        self.run.observer().advance((values.end - 1).pow(2) - (values.start - 1).pow(2));
+        Ok(cells)
     }
 }

@@ -1,4 +1,4 @@
-//! Outcomes and winning moves. From (p, q, r), with f the value of a cell, a move leads to P when:
+//! Winning moves. From (p, q, r), with f the value of a cell, a move leads to P when:
 //!
 //! ```text
 //! first row    (f(q, r), q, r)     or (a, a, r), where row r ends at a < q
@@ -9,63 +9,16 @@
 use super::{ThreeRowTable, replay::Area, stored::holding};
 use crate::{
     position::{
-        Move, Outcome, Position,
+        Move, Position,
         three_rows::{Ending, Row},
     },
     run::Result,
-    solve::three_rows::Cell,
     table::three_rows::rows::{ending_extremes, first_extremes},
 };
 
 const INFINITE: u64 = Position::INFINITE;
 
-/// Whether (p, q, r) is P, or the cell that it is P if a replay finds.
-fn settle(row: &Row, p: u64, q: u64) -> Result<bool, Cell> {
-    match () {
-        // A finite second row has a value or lies past an end, and an infinite one can be cut to row 0.
-        () if p == INFINITE => Ok(q == INFINITE && row.r == 0),
-        () if q >= row.ending.column() => Ok(row.ending.value(q) == Some(p)),
-        () if q == row.r => Ok(row.first == p),
-        () if p >= row.reach || p == q => Ok(false),
-        () => Err([p, q, row.r].map(|length| length as u32)),
-    }
-}
-
 impl ThreeRowTable {
-    pub(crate) fn outcome(&self, position: &Position) -> Result<Outcome> {
-        self.outcomes(std::slice::from_ref(position)).swap_remove(0)
-    }
-
-    /// Reads each block of rows once, and replays each interval once.
-    pub(crate) fn outcomes(&self, positions: &[Position]) -> Vec<Result<Outcome>> {
-        let oriented: Vec<_> = positions.iter().map(|position| self.orient(position)).collect();
-        let mut answers: Vec<_> = oriented.iter().map(|found| found.clone().map(|_| Outcome::N)).collect();
-        let finite = |(index, found): (usize, &Result<([u64; 3], bool)>)| {
-            found.as_ref().ok().filter(|([.., r], _)| *r != INFINITE).map(|&([p, q, r], _)| (r as u32, p, q, index))
-        };
-        let mut asked: Vec<_> = oriented.iter().enumerate().filter_map(finite).collect();
-        asked.sort_unstable();
-
-        let block = |r: u32| holding(&self.stored.index.endings, r..r + 1).first().map(|piece| piece.block);
-        let mut doubtful = Vec::new();
-        for asked in asked.chunk_by(|a, b| block(a.0) == block(b.0)) {
-            let rows = self.stored.rows(asked[0].0..asked[asked.len() - 1].0 + 1);
-            for &(r, p, q, index) in asked {
-                match rows.as_ref().map(|rows| settle(&rows[(r - asked[0].0) as usize], p, q)) {
-                    Ok(Ok(is_p)) => answers[index] = Ok(Outcome::from_is_p(is_p)),
-                    Ok(Err(cell)) => doubtful.push((cell, index)),
-                    Err(error) => answers[index] = Err(error.clone()),
-                }
-            }
-        }
-        let right = self.confirm(doubtful.iter().map(|&(cell, _)| cell).collect());
-        for (cell, index) in doubtful {
-            let is_p = right.as_ref().map(|right| right.binary_search(&cell).is_ok());
-            answers[index] = is_p.map(Outcome::from_is_p).map_err(Clone::clone);
-        }
-        answers
-    }
-
     pub(crate) fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
         let (rows, transposed) = self.orient(position)?;
         self.moves_from(rows, transposed)

@@ -3,42 +3,54 @@
 
 use std::collections::VecDeque;
 
+use super::ThreeRowTable;
 use crate::{
     position::{
         Board, Move,
         three_rows::{Ending, Row},
     },
-    query::openings::VisitOpenings,
-    run::{Error, ErrorKind, Result},
+    query::fallible::until_error,
+    run::{Cause, Error, ErrorKind, Result},
 };
 
-/// Takes the rows in order, and visits each board as soon as they settle it.
-pub(crate) struct OpeningFinder<'a, 'b> {
+/// A board and its one winning opening.
+type Found = Result<(Board, Vec<Move>)>;
+
+impl ThreeRowTable {
+    pub(crate) fn openings(&self) -> Result<impl Iterator<Item = Found> + Send + use<>> {
+        let (mut rows, mut finder, horizon) = (self.rows().fuse(), OpeningFinder::new(self.board()), self.horizon()?);
+        Ok(until_error(std::iter::from_fn(move || {
+            rows.next().map(|row| finder.add(&row?)).or_else(|| finder.next_before(horizon))
+        })))
+    }
+}
+
+/// Takes the rows in order. Each settles one more board.
+pub(crate) struct OpeningFinder {
     is_tall: bool,
-    visit: &'a mut VisitOpenings<'b>,
     next_length: u64,
     /// For each length from `next_length` on, the column of the opening in the second row and of
     /// that in the third, or 0. A value stands once on the diagonal, and once in a column.
     found: VecDeque<[u32; 2]>,
 }
 
-impl<'a, 'b> OpeningFinder<'a, 'b> {
+impl OpeningFinder {
     /// The boards are turned as `board` is.
-    pub fn new(board: Board, visit: &'a mut VisitOpenings<'b>) -> Self {
-        Self { is_tall: board.rows() != 3, visit, next_length: 1, found: VecDeque::new() }
+    pub fn new(board: Board) -> Self {
+        Self { is_tall: board.rows() != 3, next_length: 1, found: VecDeque::new() }
     }
 
-    pub fn add(&mut self, row: &Row) -> Result<()> {
+    pub fn add(&mut self, row: &Row) -> Found {
         self.note(row.first, 0, row.r)?;
         if let Ending::Ends { q } = row.ending {
             self.note(q, 1, row.r)?;
         }
-        self.emit()
+        self.next()
     }
 
-    /// Visits the remaining boards that are shorter than `horizon`.
-    pub fn finish(mut self, horizon: u64) -> Result<()> {
-        (self.next_length..horizon).try_for_each(|_| self.emit())
+    /// After the last row: the next board, if it is shorter than `horizon`.
+    pub fn next_before(&mut self, horizon: u64) -> Option<Found> {
+        (self.next_length < horizon).then(|| self.next())
     }
 
     fn note(&mut self, length: u64, place: usize, left: u64) -> Result<()> {
@@ -50,7 +62,7 @@ impl<'a, 'b> OpeningFinder<'a, 'b> {
         }
     }
 
-    fn emit(&mut self) -> Result<()> {
+    fn next(&mut self) -> Found {
         let length = self.next_length;
         self.next_length += 1;
         let opening = match self.found.pop_front().unwrap_or_default() {
@@ -60,15 +72,11 @@ impl<'a, 'b> OpeningFinder<'a, 'b> {
             _ => return Err(not_one(length, "a second")),
         };
         let board = Board::new(3, length)?;
-        if self.is_tall {
-            (self.visit)(board.transposed(), &[opening.transposed()])
-        } else {
-            (self.visit)(board, &[opening])
-        }
+        Ok(if self.is_tall { (board.transposed(), vec![opening.transposed()]) } else { (board, vec![opening]) })
     }
 }
 
 fn not_one(length: u64, which: &str) -> Error {
-    let advice = "check the table with `chomp verify --full`, and see `chomp probe` for the moves";
-    Error::new(ErrorKind::Damaged, format!("a check failed: 3x{length} has {which} winning opening; {advice}"))
+    Error::new(ErrorKind::Damaged, format!("a check failed: 3x{length} has {which} winning opening"))
+        .because(Cause::Contradiction)
 }

@@ -27,24 +27,24 @@ impl Watch for Area {
     }
 }
 
-/// Single cells, sorted by [`Self::order`].
-struct Scattered<'a>(&'a [Cell]);
+/// Single cells, as `[q, r]`, sorted by [`Self::order`].
+struct Scattered<'a>(&'a [[u32; 2]]);
 
 impl Scattered<'_> {
-    fn order(&[p, q, r]: &Cell) -> [u32; 4] {
-        [q / BAND, r, q, p]
+    fn order(&[q, r]: &[u32; 2]) -> [u32; 3] {
+        [q / BAND, r, q]
     }
 }
 
 impl Watch for Scattered<'_> {
     fn next_row(&self, columns: Range<u32>, from: u32) -> u32 {
         let band = columns.start / BAND;
-        let next = self.0.get(self.0.partition_point(|cell| Self::order(cell) < [band, from, 0, 0]));
-        next.filter(|[_, q, _]| q / BAND == band).map_or(u32::MAX, |&[.., r]| r)
+        let next = self.0.get(self.0.partition_point(|cell| Self::order(cell) < [band, from, 0]));
+        next.filter(|[q, _]| q / BAND == band).map_or(u32::MAX, |&[.., r]| r)
     }
 
-    fn wants(&self, cell: Cell) -> bool {
-        self.0.binary_search_by_key(&Self::order(&cell), Self::order).is_ok()
+    fn wants(&self, [_, q, r]: Cell) -> bool {
+        self.0.binary_search_by_key(&Self::order(&[q, r]), Self::order).is_ok()
     }
 }
 
@@ -71,16 +71,17 @@ impl ThreeRowTable {
         self.replay(area.columns.clone(), area.rows.end - 1, area)
     }
 
-    /// Those of `cells` that are right, sorted. Each lies before its row's ending.
-    pub(super) fn confirm(&self, mut cells: Vec<Cell>) -> Result<Vec<Cell>> {
-        cells.sort_unstable_by_key(Scattered::order);
-        let mut right = Vec::new();
-        for cells in cells.chunk_by(|a, b| self.checkpoints_through(a[1]) == self.checkpoints_through(b[1])) {
-            let [last_column, last_row] = [1, 2].map(|axis| cells.iter().fold(0, |last, cell| last.max(cell[axis])));
-            right.extend(self.replay(cells[0][1]..last_column + 1, last_row, &Scattered(cells))?);
+    /// The cells at these `[q, r]`, sorted by those. Each lies before its row's ending.
+    pub(super) fn cells_at(&self, mut places: Vec<[u32; 2]>) -> Result<Vec<Cell>> {
+        places.sort_unstable_by_key(Scattered::order);
+        let mut cells = Vec::new();
+        for places in places.chunk_by(|a, b| self.checkpoints_through(a[0]) == self.checkpoints_through(b[0])) {
+            let [last_column, last_row] = [0, 1].map(|axis| places.iter().fold(0, |last, place| last.max(place[axis])));
+            let first_column = places.iter().fold(last_column, |first, place| first.min(place[0]));
+            cells.extend(self.replay(first_column..last_column + 1, last_row, &Scattered(places))?);
         }
-        right.sort_unstable();
-        Ok(right)
+        cells.sort_unstable_by_key(|&[_, q, r]| [q, r]);
+        Ok(cells)
     }
 
     /// The column before `end`, and before the ending of `row`, in which it takes `p`, if there is

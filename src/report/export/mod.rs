@@ -1,26 +1,12 @@
 //! Positions in bulk, as docs/export.md describes them.
-//!
-//! ```text
-//! Selection ── Export::new ──▶ ranked | three_rows ──▶ batches ──▶ text | parquet
-//!              checks it       walk the table                      or Python's arrays
-//! ```
-//!
-//! One batch is alive at a time, so memory does not grow with the table.
 
-mod batch;
-mod ranked;
 mod selection;
-mod three_rows;
 
-pub use batch::Batch;
-pub use selection::{Filter, Selection, Span};
+pub use selection::{Selection, Span};
 
-use self::{batch::Batcher, selection::Region};
-use crate::{
-    query::{Contents, Table, three_rows::ThreeRowTable},
-    run::{Error, Result},
-    table::Values,
-};
+use self::selection::Region;
+pub use crate::query::{Batch, Filter};
+use crate::{query::Table, run::Result, table::Values};
 
 /// A selection that its table can answer.
 pub struct Export<'a> {
@@ -35,12 +21,9 @@ impl<'a> Export<'a> {
     pub fn new(table: &'a Table, selection: &Selection) -> Result<Self> {
         let region = selection.region(table.board())?;
         if let Region::Sheets { .. } = region {
-            ThreeRowTable::of(table)?;
+            table.three_rows()?;
         }
-        let needed = selection.values_needed()?;
-        if needed != Values::Outcome && needed != table.values() {
-            return Err(Error::not_covered(format!("the {} table holds no {needed} values", table.board())));
-        }
+        table.require(selection.values_needed()?)?;
         Ok(Self { table, filter: selection.filter, region, values: selection.values.unwrap_or(table.values()) })
     }
 
@@ -59,17 +42,11 @@ impl<'a> Export<'a> {
 
     /// Visits the positions in order, some thousands at a time.
     pub fn for_each_batch(&self, visit: &mut dyn FnMut(&Batch) -> Result<()>) -> Result<()> {
-        let transposed = matches!(self.region, Region::Within(board) if board.is_tall());
-        let mut out = Batcher::new(self.height(), transposed, self.table.run(), visit);
-        match (&self.region, self.table.contents()) {
-            (Region::Within(board), Contents::Ranked(table)) => {
-                ranked::within(table, board.wide(), self.filter, &mut out)
+        match &self.region {
+            Region::Within(board) => self.table.positions(*board, self.filter)?.try_for_each(|batch| visit(&batch?)),
+            Region::Sheets { r, q } => {
+                self.table.three_rows()?.p_positions(q.clone(), r.clone())?.try_for_each(|batch| visit(&batch?))
             }
-            (Region::Within(board), Contents::ThreeRows(table)) => {
-                three_rows::within(table, board.wide(), self.filter, &mut out)
-            }
-            (Region::Sheets { r, q }, _) => three_rows::sheets(ThreeRowTable::of(self.table)?, r, q, &mut out),
-        }?;
-        out.flush()
+        }
     }
 }

@@ -5,54 +5,13 @@ use std::{ops::RangeInclusive, str::FromStr};
 use crate::{
     generate::Source,
     position::{Board, Position, three_rows::last_row},
-    query::Table,
+    query::{Filter, Table},
     run::{Error, Result, Settings},
     table::Values,
 };
 
 /// Each row of a position is a column of the file, and spreadsheets stop at 16,384 of those.
 const MOST_ROWS: u64 = 16_000;
-
-/// Positions by their outcome or value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Filter {
-    /// The P-positions.
-    #[default]
-    P,
-    /// The N-positions.
-    N,
-    /// Every position.
-    All,
-    /// Those of this Grundy value.
-    Grundy(u32),
-}
-
-impl Filter {
-    #[inline]
-    pub(super) fn keeps(self, is_p: bool, value: u32) -> bool {
-        match self {
-            Self::P => is_p,
-            Self::N => !is_p,
-            Self::All => true,
-            Self::Grundy(wanted) => value == wanted,
-        }
-    }
-}
-
-impl FromStr for Filter {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let text = text.to_ascii_lowercase();
-        match (text.as_str(), text.strip_prefix("grundy=").map(str::parse)) {
-            ("p", _) => Ok(Self::P),
-            ("n", _) => Ok(Self::N),
-            ("all", _) => Ok(Self::All),
-            (_, Some(Ok(value))) => Ok(Self::Grundy(value)),
-            _ => Err(Error::input("write P, N, all, or grundy=K with a whole number K below 2^32")),
-        }
-    }
-}
 
 /// Lengths from one to another, both included. It parses from `A..B`, or from `A` alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,10 +63,12 @@ impl Selection {
     /// Opens the file, or solves as much of the board as is selected.
     pub fn table(&self, source: &Source, settings: &Settings) -> Result<Table> {
         let values = self.values_needed()?;
-        let Source::Board(board) = *source else { return source.table(values, settings) };
-        match self.region(board)? {
-            Region::Within(part) => Source::Board(part).table(values, settings),
-            Region::Sheets { .. } => source.table(values, settings),
+        if source.stored().is_some() {
+            return source.table(values);
+        }
+        match self.region(source.board())? {
+            Region::Within(part) => Source::from_board(part, settings)?.table(values),
+            Region::Sheets { .. } => source.table(values),
         }
     }
 

@@ -70,7 +70,7 @@ fn the_diagrams_beneath_a_position_agree_with_the_oracle() {
         let mut rows: Vec<u64> = (0..random.usize(1..9)).map(|row| random.u64(1..=14 / (row as u64 + 1))).collect();
         rows.sort_unstable_by(|a, b| b.cmp(a));
         let position = Position::new(rows).unwrap();
-        let mut naive = Retrograde::new(Chomp, &run);
+        let mut naive = Retrograde::new(Chomp, &Settings::new()).unwrap();
         naive.solve(&position).unwrap();
         for kind in KINDS {
             let beneath = Outline::new(&position).unwrap().solve(kind, &run).unwrap();

@@ -20,13 +20,10 @@ pub(super) fn check(table: &ThreeRowTable, run: &Run) -> Result<u64> {
         let is_in_tail = sample % 2 == 1 && !row.ending.offsets().is_empty();
         let q = fastrand::u64(if is_in_tail { row.ending.column()..=1 << 40 } else { row.r..=row.ending.column() });
         let mut lengths = vec![fastrand::u64(q.max(1)..=q + row.r + 1)];
-        table.for_each_p_position(row.r..=row.r, q..=q, &mut |[p, ..]| {
-            lengths.push(p);
-            Ok(())
-        })?;
+        lengths.extend(table.f(q, row.r)?);
         for p in lengths {
             let position = Position::new([p, q, row.r])?;
-            let (stored, moves) = (table.outcome(&position)?, table.winning_moves(&position)?);
+            let (stored, moves) = (table.evaluate(&position)?.outcome, table.winning_moves(&position)?);
             if stored != Outcome::from_is_p(moves.is_empty()) {
                 let fault = format!("it holds {position} as {stored}, but with {} winning moves", moves.len());
                 return Err(table.container().damaged(fault));

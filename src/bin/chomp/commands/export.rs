@@ -5,9 +5,8 @@ use std::{
 };
 
 use chomp_tablebase::{
-    Error, ErrorKind, Observer, Result,
+    Error, ErrorKind, Observer, Result, Source,
     internal::{
-        generate::Source,
         report::export::{self, Filter, Selection, Span},
         run::Run,
     },
@@ -70,7 +69,8 @@ enum FormatChoice {
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let (source, settings) = (Source::parse(&args.source)?, args.machine.settings(progress)?);
+    let settings = args.machine.settings(progress)?;
+    let source = Source::open(&args.source, &settings)?;
     let path = args.output.as_deref().filter(|&path| path != Path::new("-"));
     let format = format(args.format, path)?;
     let selection = Selection {

@@ -1,12 +1,14 @@
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{Result, Table, TableInfo, internal::run::format_bytes};
+use chomp_tablebase::{Result, Table, TableInfo, format_bytes};
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
 use crate::{output, progress::Progress};
 
-/// Show a table's board, counts, digest, format version and size
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Show a table's board, counts, digest, format version and size, and this program's version
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  chomp info 10x42.chomp")]
 pub struct Args {
@@ -19,7 +21,7 @@ pub struct Args {
 
 pub fn run(args: Args, _progress: &Arc<Progress>) -> anyhow::Result<()> {
     let info = Table::open(args.table)?.info()?;
-    Ok(if args.json { output::line(json(&info)) } else { print_text(&info) }?)
+    Ok(if args.json { output::json(json(&info)) } else { print_text(&info) }?)
 }
 
 fn hex(digest: Option<u64>) -> Option<String> {
@@ -39,6 +41,7 @@ pub fn json(info: &TableInfo) -> Value {
         "digest": hex(info.digest),
         "openings": info.openings.iter().copied().map(output::move_json).collect::<Value>(),
         "bytes": info.bytes,
+        "program_version": VERSION,
     });
     for (name, digest) in [("values_digest", info.values_digest), ("rows_digest", info.rows_digest)] {
         if let Some(digest) = hex(digest) {
@@ -60,6 +63,7 @@ pub fn print_text(info: &TableInfo) -> Result<()> {
         ("Values digest", hex(info.values_digest)),
         ("Rows digest", hex(info.rows_digest)),
         ("Size", Some(format!("{}, format version {}", format_bytes(info.bytes), info.format_version))),
+        ("Read by", Some(format!("chomp {VERSION}"))),
     ];
     let known = fields.into_iter().filter_map(|(name, value)| Some(format!("{name:<14} {}", value?)));
     output::line(known.collect::<Vec<_>>().join("\n"))

@@ -1,9 +1,6 @@
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{
-    Result, Values,
-    internal::{generate::Source, query::strategy::Layer, report::layers},
-};
+use chomp_tablebase::{Layer, Result, Source, Values};
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
@@ -29,8 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let table = Source::parse(&args.source)?.table(Values::Depth, &args.machine.settings(progress)?)?;
-    let counts = layers::count(&table)?;
+    let counts = Source::open(&args.source, &args.machine.settings(progress)?)?.table(Values::Depth)?.layers()?;
     progress.clear();
     Ok(print(&counts, args.format.style())?)
 }

@@ -1,6 +1,6 @@
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{Board, Move, internal::generate::Source};
+use chomp_tablebase::{Board, Move, Source};
 use serde_json::{Value, json};
 
 use crate::{
@@ -25,11 +25,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let (source, settings, style) =
-        (Source::parse(&args.source)?, args.machine.settings(progress)?, args.format.style());
+    let (source, style) = (Source::open(&args.source, &args.machine.settings(progress)?)?, args.format.style());
     // The header waits for the first board, so that a refusal prints nothing.
     let mut header = (style == Style::Csv).then_some("rows,cols,openings");
-    Ok(source.for_each_opening(&settings, &mut |board, moves| {
+    Ok(source.for_each_opening(|board, moves| {
         header.take().map(output::line).transpose()?;
         if moves.len() >= args.min_count { output::line(line(style, board, moves)) } else { Ok(()) }
     })?)

@@ -1,16 +1,14 @@
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{
-    Result,
-    internal::{
-        generate::Source,
-        position::three_rows::Row,
-        report::periods::{Extremes, Line, Summary},
-    },
-};
+use chomp_tablebase::{Result, Source, three_rows::Row};
 use serde_json::{Value, json};
 
-use crate::{options::Machine, output, progress::Progress};
+use crate::{
+    distances::{Extremes, Line, Summary},
+    options::Machine,
+    output,
+    progress::Progress,
+};
 
 /// Three rows: list where each row r ends, or its proved period
 ///
@@ -35,10 +33,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let (source, settings) = (Source::parse(&args.source)?, args.machine.settings(progress)?);
+    let source = Source::open(&args.source, &args.machine.settings(progress)?)?;
     if args.summary {
         let mut summary = Summary::default();
-        source.for_each_row(&settings, &mut |row| {
+        source.for_each_row(|row| {
             summary.add(row);
             Ok(())
         })?;
@@ -47,10 +45,11 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     }
     // The header waits for the first row, so that a refusal prints nothing.
     let mut header = (!args.json).then_some("r,first_p,period,q,offsets");
-    Ok(source.for_each_row(&settings, &mut |row| {
+    source.for_each_row(|row| {
         header.take().map(output::line).transpose()?;
         if row.ending.offsets().len() >= args.min_period { print_row(row, args.json) } else { Ok(()) }
-    })?)
+    })?;
+    Ok(())
 }
 
 fn print_row(Row { r, first, ending, .. }: &Row, as_json: bool) -> Result<()> {

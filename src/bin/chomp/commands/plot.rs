@@ -4,8 +4,7 @@ use std::{
 };
 
 use chomp_tablebase::{
-    Board, Error, ErrorKind, Position, Result,
-    internal::{generate::Source, report::export::Span},
+    Board, Error, ErrorKind, Position, Result, Settings, Source, Table, internal::report::export::Span,
 };
 use clap::ValueEnum;
 
@@ -65,16 +64,16 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let (settings, format) = (args.machine.settings(progress)?, Format::of(&args.output)?);
     refuse_stray_options(&args)?;
     let (source, position) = match args.kind {
-        Kind::Position => source_and_position(&args.source, args.position.as_deref())?,
-        _ => (Source::parse(&args.source)?, None),
+        Kind::Position => source_and_position(&args.source, args.position.as_deref(), &settings)?,
+        _ => (Source::open(&args.source, &settings)?, None),
     };
     let destination = Destination::new(&args.output, args.force, &source)?;
     let mut figure = match args.kind {
         Kind::Position => plot::position(&source, position, &settings),
-        Kind::Openings => plot::openings(&source, &settings),
-        Kind::Sheet => plot::sheet(&source, args.r, args.q, &settings),
-        Kind::Residuals => plot::residuals(&source, &settings),
-        Kind::Layers => plot::layers(&source, &settings),
+        Kind::Openings => plot::openings(&source),
+        Kind::Sheet => plot::sheet(&source, args.r, args.q),
+        Kind::Residuals => plot::residuals(&source),
+        Kind::Layers => plot::layers(&source),
     }?;
     if let Some(title) = args.title {
         figure = figure.titled(title);
@@ -94,16 +93,16 @@ fn refuse_stray_options(args: &Args) -> Result<()> {
 }
 
 /// A `name` that is no file, and is not named like one, is the position itself.
-fn source_and_position(name: &Path, chosen: Option<&str>) -> Result<(Source, Option<Position>)> {
+fn source_and_position(name: &Path, chosen: Option<&str>, settings: &Settings) -> Result<(Source, Option<Position>)> {
     let has_word_extension =
         name.extension().and_then(|it| it.to_str()).is_some_and(|it| it.contains(char::is_alphabetic));
     if name.exists() || has_word_extension {
-        return Ok((Source::File(name.to_owned()), chosen.map(str::parse).transpose()?));
+        return Ok((Table::open_with(name, settings)?.into(), chosen.map(str::parse).transpose()?));
     }
     if chosen.is_some() {
         return Err(Error::new(ErrorKind::Input, "--position needs a table file; without one, the position is SOURCE"));
     }
     let position: Position = name.to_string_lossy().parse()?;
     let bounds = Board::new(position.height(), position.width().min(Position::MAX_LENGTH))?;
-    Ok((Source::Board(bounds), Some(position)))
+    Ok((Source::from_board(bounds, settings)?, Some(position)))
 }

@@ -1,6 +1,6 @@
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::internal::{generate::Source, report::sequence::Sequence};
+use chomp_tablebase::{Sequence, Source};
 use serde_json::json;
 
 use crate::{options::Machine, output, progress::Progress};
@@ -30,8 +30,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let (sequence, source): (Sequence, _) = (args.name.parse()?, Source::parse(&args.source)?);
-    Ok(sequence.for_each_term(&source, &args.machine.settings(progress)?, &mut |index, value| match args.json {
+    let sequence: Sequence = args.name.parse()?;
+    let source = Source::open(&args.source, &args.machine.settings(progress)?)?;
+    Ok(sequence.for_each_term(&source, |index, value| match args.json {
         true => output::line(json!({"n": index, "value": value})),
         false => output::line(format_args!("{index} {value}")),
     })?)

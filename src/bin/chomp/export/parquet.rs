@@ -42,7 +42,7 @@ pub(super) fn write(
     let (mut writer, mut group, mut positions) = (start(columns, out).map_err(failed)?, Group::new(columns), 0);
     export.listing.for_each_batch(&mut |batch| {
         group.add(batch);
-        positions += batch.is_p.len() as u64;
+        positions += batch.is_p().len() as u64;
         if group.is_p.len() >= most { group.write(columns, &mut writer).map_err(failed) } else { Ok(()) }
     })?;
     if !group.is_p.is_empty() {
@@ -80,10 +80,10 @@ impl Group {
     fn add(&mut self, batch: &Batch) {
         let height = self.rows.len();
         for (row, column) in self.rows.iter_mut().enumerate() {
-            column.extend(batch.lengths[row..].iter().step_by(height).map(|&length| length as i64));
+            column.extend(batch.lengths()[row..].iter().step_by(height).map(|&length| length as i64));
         }
-        self.is_p.extend(&batch.is_p);
-        self.values.extend(batch.values.iter().map(|&value| i64::from(value)));
+        self.is_p.extend(batch.is_p());
+        self.values.extend(batch.values().iter().map(|&value| i64::from(value)));
     }
 
     /// Leaves the group empty.

@@ -106,11 +106,11 @@ fn write_lines(
     let mut lines = 0;
     export.listing.for_each_batch(&mut |batch| {
         for ((rows, &is_p), &value) in
-            batch.lengths.chunks_exact(export.listing.height()).zip(&batch.is_p).zip(&batch.values)
+            batch.lengths().chunks_exact(export.listing.height()).zip(batch.is_p()).zip(batch.values())
         {
             line(&mut text, rows, is_p, value);
         }
-        lines += batch.is_p.len() as u64;
+        lines += batch.is_p().len() as u64;
         send(&mut text)
     })?;
     send(&mut text).map(|()| lines)

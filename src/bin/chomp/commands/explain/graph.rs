@@ -1,9 +1,6 @@
 //! A proof as a graph, in which each position appears once.
 
-use chomp_tablebase::{
-    Outcome, Result,
-    internal::query::strategy::{Proof, Verdict},
-};
+use chomp_tablebase::{Node, Outcome, Proof, Result};
 use serde_json::{Value, json};
 
 use super::Notation;
@@ -11,8 +8,8 @@ use crate::output;
 
 /// One object a position. `moves` is null where the proof stops short.
 pub fn print_json<P, M>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> Result<()> {
-    for (id, node) in proof.nodes.iter().enumerate() {
-        let Verdict { outcome, layer, strategy } = node.verdict;
+    for (id, node) in proof.nodes().iter().enumerate() {
+        let &Node { outcome, layer, strategy, .. } = node;
         let position = notation.position_json(&node.position);
         let mut object = json!({"id": id, "position": position, "outcome": outcome.to_string()});
         if let Some(layer) = layer {
@@ -24,7 +21,7 @@ pub fn print_json<P, M>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> 
         }
         let edge = |(play, to): &(M, usize)| json!({"move": notation.play_json(play), "to": to});
         object["moves"] = node.moves.as_ref().map_or(Value::Null, |moves| moves.iter().map(edge).collect());
-        output::line(object)?;
+        output::json(object)?;
     }
     Ok(())
 }
@@ -32,8 +29,8 @@ pub fn print_json<P, M>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> 
 /// P-positions are boxes, the winner's moves are bold, and the proof stops at dashed positions.
 pub fn print_dot<P, M>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> Result<()> {
     output::line("digraph proof {")?;
-    for (id, node) in proof.nodes.iter().enumerate() {
-        let Verdict { outcome, layer, strategy } = node.verdict;
+    for (id, node) in proof.nodes().iter().enumerate() {
+        let &Node { outcome, layer, strategy, .. } = node;
         let mut label = format!("{}\\n{outcome}", notation.position(&node.position));
         label.extend(layer.map(|layer| format!(", {layer}")));
         label.extend(strategy.map(|strategy| format!("\\n{}", strategy.name())));

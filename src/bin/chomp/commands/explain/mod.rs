@@ -5,10 +5,7 @@ mod text;
 
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{
-    Error, ErrorKind, Outcome, Position, Table,
-    internal::{generate::prober::Prober, query::strategy::infinite_square, run::Run},
-};
+use chomp_tablebase::{Error, ErrorKind, Outcome, Position, Prober, Proof, Table};
 
 use self::notation::{ChompNotation, InfiniteNotation};
 pub use self::{
@@ -39,17 +36,24 @@ pub struct Args {
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let settings = args.machine.settings(progress)?;
-    if infinite_square::is_named_by(&args.position) {
+    if names_infinite_square(&args.position) {
         if args.table.is_some() {
             return Err(Error::new(ErrorKind::NotCovered, "no table covers infxinf; leave out --table").into());
         }
         let depth = args.proof.depth(Outcome::N);
-        return Ok(args.proof.print(&infinite_square::proof(depth), &InfiniteNotation, progress)?);
+        return Ok(args.proof.print(&Proof::of_infinite_square(depth), &InfiniteNotation, progress)?);
     }
     let position: Position = args.position.parse()?;
     let mut prober = match &args.table {
         Some(path) => Prober::with_table(Table::open_with(path, &settings)?),
         None => Prober::for_strategy(&position, &settings)?,
     };
-    Ok(args.proof.explain(&mut prober, &position, &ChompNotation, &Run::new(&settings)?, progress)?)
+    let depth = args.proof.depth(prober.evaluate(&position)?.outcome);
+    Ok(args.proof.print(&prober.proof(&position, depth)?, &ChompNotation, progress)?)
+}
+
+/// Whether `text` is `infxinf`, in any spelling of infinity.
+fn names_infinite_square(text: &str) -> bool {
+    let is_infinite = |side: &str| side.parse().is_ok_and(|row: Position| row.rows() == [Position::INFINITE]);
+    text.split_once(['x', 'X', '×']).is_some_and(|(rows, cols)| is_infinite(rows) && is_infinite(cols))
 }

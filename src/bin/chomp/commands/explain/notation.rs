@@ -1,6 +1,6 @@
 //! How a proof writes the positions and moves of its game.
 
-use chomp_tablebase::{Move, Position, internal::position::notation::compact};
+use chomp_tablebase::{Move, Position};
 use serde_json::Value;
 
 use crate::output;
@@ -19,7 +19,7 @@ pub struct ChompNotation;
 
 impl Notation<Position, Move> for ChompNotation {
     fn position(&self, position: &Position) -> String {
-        compact(position)
+        position.compact()
     }
 
     fn position_json(&self, position: &Position) -> Value {

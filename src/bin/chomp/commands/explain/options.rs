@@ -1,14 +1,6 @@
 //! How deep a proof goes, and how it is printed.
 
-use std::hash::Hash;
-
-use chomp_tablebase::{
-    Observer, Outcome, Result,
-    internal::{
-        query::strategy::{Analysis, Proof},
-        run::Run,
-    },
-};
+use chomp_tablebase::{Observer, Outcome, Proof, Result};
 use clap::ValueEnum;
 
 use super::{Notation, graph, plies_text, text};
@@ -71,27 +63,9 @@ impl ProofOptions {
         })
     }
 
-    /// Finds the proof for `root`, and prints it.
-    pub fn explain<P: Clone + Eq + Hash, M>(
-        &self,
-        analysis: &mut impl Analysis<Position = P, Move = M>,
-        root: &P,
-        notation: &impl Notation<P, M>,
-        run: &Run,
-        progress: &Progress,
-    ) -> Result<()> {
-        let depth = self.depth(analysis.verdict(root)?.outcome);
-        self.print(&Proof::new(analysis, root, depth, run)?, notation, progress)
-    }
-
-    pub fn print<P: Clone + Eq + Hash, M>(
-        &self,
-        proof: &Proof<P, M>,
-        notation: &impl Notation<P, M>,
-        progress: &Progress,
-    ) -> Result<()> {
+    pub fn print<P, M>(&self, proof: &Proof<P, M>, notation: &impl Notation<P, M>, progress: &Progress) -> Result<()> {
         progress.clear();
-        let depth = self.depth(proof.nodes[0].verdict.outcome);
+        let depth = self.depth(proof.nodes()[0].outcome);
         match self.form() {
             Form::Text => text::print(proof, depth, notation)?,
             Form::Json => graph::print_json(proof, notation)?,

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use chomp_tablebase::{
-    Error, ErrorKind, Outcome, Result,
-    internal::query::strategy::{Node, Proof, Verdict},
-};
+use chomp_tablebase::{Error, ErrorKind, Layer, Node, Outcome, Proof, Result};
 
 use super::Notation;
 use crate::output;
@@ -19,7 +16,7 @@ pub fn plies_text(plies: u64) -> String {
 }
 
 /// Who wins the position of this `name`, and how fast.
-pub fn headline(name: &str, Verdict { outcome, layer, .. }: Verdict) -> String {
+pub fn headline(name: &str, outcome: Outcome, layer: Option<Layer>) -> String {
     let fate = if outcome == Outcome::N { "wins" } else { "loses" };
     match layer {
         Some(layer) => format!("{name} is {outcome}, in {layer}: the player to move {fate} in {}", plies_text(layer.0)),
@@ -28,15 +25,15 @@ pub fn headline(name: &str, Verdict { outcome, layer, .. }: Verdict) -> String {
 }
 
 pub fn print<P, M, N: Notation<P, M>>(proof: &Proof<P, M>, depth: usize, notation: &N) -> Result<()> {
-    let (nodes, root) = (&proof.nodes[..], &proof.nodes[0]);
+    let (nodes, root) = (proof.nodes(), &proof.nodes()[0]);
     if nodes[nodes.len() - 1].depth > MOST_PLIES {
         let message =
             format!("a proof in text is limited to {MOST_PLIES} plies; lower --depth, or use --json or --dot");
         return Err(Error::new(ErrorKind::Limit, message));
     }
-    output::line(headline(&notation.position(&root.position), root.verdict))?;
+    output::line(headline(&notation.position(&root.position), root.outcome, root.layer))?;
     let mut tree = Tree { nodes, depth, notation, is_shown: vec![false; nodes.len()] };
-    match (&root.moves, root.verdict.outcome) {
+    match (&root.moves, root.outcome) {
         (None, _) => {}
         (Some(moves), _) if moves.is_empty() => output::line(format_args!("The game is over: {}", N::END))?,
         (Some(moves), Outcome::N) if moves.len() > 1 => {
@@ -46,9 +43,9 @@ pub fn print<P, M, N: Notation<P, M>>(proof: &Proof<P, M>, depth: usize, notatio
         (Some(_), Outcome::N) => tree.answers("", root, 0)?,
         (Some(_), Outcome::P) => output::line("for every move:").and_then(|()| tree.replies(root))?,
     }
-    let is_named = |node: &&Node<P, M>| node.depth == 0 || node.verdict.outcome == Outcome::P;
+    let is_named = |node: &&Node<P, M>| node.depth == 0 || node.outcome == Outcome::P;
     let named = nodes.iter().filter(|node| is_named(node) && !is_end(node));
-    let strategies: BTreeSet<_> = named.filter_map(|node| node.verdict.strategy).collect();
+    let strategies: BTreeSet<_> = named.filter_map(|node| node.strategy).collect();
     strategies.iter().try_for_each(|strategy| output::line(format_args!("Known strategy: {strategy}")))
 }
 
@@ -101,7 +98,7 @@ impl<P, M, N: Notation<P, M>> Tree<'_, P, M, N> {
 
     /// `(2,2) -> 3,1,1 [L2, mirror]`.
     fn step(&self, play: &M, result: &Node<P, M>) -> String {
-        let Verdict { outcome, layer, strategy } = result.verdict;
+        let &Node { outcome, layer, strategy, .. } = result;
         let mut label = layer.map_or(outcome.to_string(), |layer| layer.to_string());
         if let Some(strategy) = strategy.filter(|_| outcome == Outcome::P && !is_end(result)) {
             label = format!("{label}, {}", strategy.name());

@@ -3,10 +3,13 @@ mod heap;
 
 use std::sync::Arc;
 
-use chomp_tablebase::{Error, ErrorKind, Result, internal::run::Run};
+use chomp_tablebase::{
+    Layer, Result, Settings,
+    games::{self, Retrograde},
+};
 
-use super::explain::ProofOptions;
-use crate::{options::Machine, progress::Progress};
+use super::explain::{Notation, ProofOptions};
+use crate::{options::Machine, progress::Progress, refusal};
 
 /// Analyse other games by the same layers and proofs
 ///
@@ -41,12 +44,23 @@ struct View {
 }
 
 impl View {
-    /// The run to solve with, if the options agree.
-    fn start(&self, progress: &Arc<Progress>) -> Result<Run> {
+    /// The settings to solve with, if the options agree.
+    fn start(&self, progress: &Arc<Progress>) -> Result<Settings> {
         if self.proof.needs_proof() && !self.explain {
-            return Err(Error::new(ErrorKind::Input, "--depth and --dot are for proofs; add --explain"));
+            return Err(refusal::input("--depth and --dot are for proofs; add --explain"));
         }
-        Run::new(&self.machine.settings(progress)?)
+        self.machine.settings(progress)
+    }
+
+    fn print_proof<G: games::Game>(
+        &self,
+        solver: &mut Retrograde<G>,
+        root: &G::Position,
+        notation: &impl Notation<G::Position, G::Move>,
+        progress: &Progress,
+    ) -> Result<()> {
+        let depth = self.proof.depth(Layer(solver.solve(root)?.plies).outcome());
+        self.proof.print(&solver.proof(root, depth)?, notation, progress)
     }
 }
 

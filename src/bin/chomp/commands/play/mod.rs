@@ -1,3 +1,4 @@
+mod duel;
 mod input;
 
 use std::{
@@ -7,17 +8,13 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{
-    Move, Result, Table,
-    internal::{
-        generate::prober::{Duel, Hint, Side},
-        position::notation::compact,
-        run::Run,
-    },
-};
-use clap::{ColorChoice, ValueEnum};
+use chomp_tablebase::{Move, Result, Table};
+use clap::ColorChoice;
 
-use self::input::Request;
+use self::{
+    duel::{Duel, Hint, Side},
+    input::Request,
+};
 use super::explain::plies_text;
 use crate::{drawing, options::Machine, output, progress::Progress};
 
@@ -36,7 +33,7 @@ pub struct Args {
     table: Option<PathBuf>,
     /// Who moves first
     #[arg(long, value_enum, default_value = "human")]
-    first: First,
+    first: Side,
     /// When to colour the board; auto does on a terminal, unless NO_COLOR is set
     #[arg(long, alias = "colour", value_enum, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
@@ -44,23 +41,12 @@ pub struct Args {
     machine: Machine,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum First {
-    #[value(aliases = ["me", "you"])]
-    Human,
-    Computer,
-}
-
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let (start, settings) = (args.board.parse()?, args.machine.settings(progress)?);
     let table = args.table.map(|path| Table::open_with(path, &settings)).transpose()?;
-    let first = match args.first {
-        First::Human => Side::Human,
-        First::Computer => Side::Computer,
-    };
-    let duel = Duel::new(start, first, table, &settings)?;
+    let duel = Duel::new(start, args.first, table, &settings)?;
     progress.clear();
-    Ok(Console { duel, coloured: is_coloured(args.color) }.play(&Run::new(&settings)?)?)
+    Ok(Console { duel, coloured: is_coloured(args.color) }.play(progress)?)
 }
 
 fn is_coloured(choice: ColorChoice) -> bool {
@@ -75,11 +61,11 @@ struct Console {
 }
 
 impl Console {
-    fn play(mut self, run: &Run) -> Result<()> {
+    fn play(mut self, progress: &Progress) -> Result<()> {
         output::line(HELP)?;
         self.show(&[])?;
         while !self.duel.is_over() {
-            run.check_cancelled()?;
+            progress.check_cancelled()?;
             if self.duel.to_move() == Side::Computer {
                 output::line(format_args!("The computer plays {}.", self.duel.play_best()?))?;
                 self.show(&[])?;
@@ -99,7 +85,7 @@ impl Console {
                 Request::Unknown => output::line("That is not a move; type a row and a column, like 2 3. Try again."),
                 Request::Nothing => Ok(()),
                 Request::Quit => {
-                    return run.check_cancelled().and_then(|()| output::line("The game is left unfinished."));
+                    return progress.check_cancelled().and_then(|()| output::line("The game is left unfinished."));
                 }
             }?;
         }
@@ -114,7 +100,7 @@ impl Console {
         if let Some(board) = drawing::draw_game(self.duel.start(), position, marked, self.coloured) {
             output::line(format_args!("\n{board}"))?;
         }
-        output::line(format_args!("Position: {}", compact(position)))
+        output::line(format_args!("Position: {}", position.compact()))
     }
 
     fn hint(&mut self) -> Result<()> {

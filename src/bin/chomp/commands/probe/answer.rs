@@ -2,14 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use chomp_tablebase::{
-    Evaluation, Move, Outcome, Position, Result, Values,
-    internal::{
-        generate::prober::Prober,
-        position::notation::compact,
-        query::strategy::{Layer, known},
-    },
-};
+use chomp_tablebase::{Evaluation, Layer, Move, Outcome, Position, Prober, Result, Strategy, Values};
 
 use crate::{
     commands::explain::plies_text,
@@ -82,7 +75,7 @@ impl<'a> Answer<'a> {
     }
 
     fn write_line(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\t{}", compact(self.position), self.outcome)?;
+        write!(f, "{}\t{}", self.position.compact(), self.outcome)?;
         if let Some(grundy) = self.grundy {
             write!(f, "\tgrundy {grundy}")?;
         }
@@ -98,7 +91,7 @@ impl<'a> Answer<'a> {
     fn write_page(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (wins, winning) = (self.outcome == Outcome::N, self.winning.as_deref().unwrap_or_default());
         let fate = if wins { "wins" } else { "loses" };
-        write!(f, "{} is {}: the player to move {fate}", compact(self.position), self.outcome)?;
+        write!(f, "{} is {}: the player to move {fate}", self.position.compact(), self.outcome)?;
         let marked: Vec<Move> = winning.iter().map(|step| step.bite).collect();
         if let Some(drawing) = drawing::draw(self.position, &marked) {
             write!(f, "\n{drawing}")?;
@@ -109,12 +102,12 @@ impl<'a> Answer<'a> {
         if let Some(plies) = self.plies {
             write!(f, "\nLayer: {}, {}", layer(plies), plies_text(plies.into()))?;
         }
-        if self.values != Values::Outcome && !self.position.is_finite() {
+        if self.values != Values::Outcome && !self.position.is_finite() && self.grundy.is_none() {
             write!(f, "\nAn infinite position has no {} value", self.values)?;
         }
         // The poison alone leaves nothing to follow a strategy with.
-        if let Some(rule) = known(self.position).filter(|_| self.position.rows() != [1]) {
-            write!(f, "\nKnown strategy: {}", rule.strategy)?;
+        if let Some(strategy) = Strategy::of(self.position).filter(|_| self.position.rows() != [1]) {
+            write!(f, "\nKnown strategy: {strategy}")?;
         }
         if let Some(best) = &self.best {
             write!(f, "\n{}: {best}", if wins { "Fastest win" } else { "Longest defence" })?;
@@ -135,7 +128,7 @@ impl Step {
 
 impl Display for Step {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} -> {}", self.bite, compact(&self.result))
+        write!(f, "{} -> {}", self.bite, self.result.compact())
     }
 }
 

@@ -3,13 +3,7 @@ mod batches;
 
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{
-    Error, ErrorKind, Position, Result, Values,
-    internal::{
-        generate::{Source, prober::Prober},
-        run::Run,
-    },
-};
+use chomp_tablebase::{Error, ErrorKind, Position, Prober, Result, Table, Values, internal::run::Run};
 use serde_json::json;
 
 use self::answer::Answer;
@@ -55,11 +49,12 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let (settings, asked) = (args.machine.settings(progress)?, args.values.map(Values::from));
     let (prober, values) = match &args.table {
         Some(path) => {
-            let table = Source::File(path.clone()).table(asked.unwrap_or_default(), &settings)?;
+            let table = Table::open_with(path, &settings)?;
+            table.require(asked.unwrap_or_default())?;
             let values = asked.unwrap_or(table.values());
             (Prober::with_table(table), values)
         }
-        None => (Prober::on_the_spot(asked.unwrap_or_default(), &settings)?, asked.unwrap_or_default()),
+        None => (Prober::new(asked.unwrap_or_default(), &settings)?, asked.unwrap_or_default()),
     };
     let mut session = Session { args: &args, prober, values, progress };
     match &args.file {

@@ -8,18 +8,16 @@ use crate::plot::figure::Figure;
 use crate::plot::figure::Marks;
 use crate::plot::figure::Series;
 use chomp_tablebase::Result;
-use chomp_tablebase::Settings;
+use chomp_tablebase::Source;
 use chomp_tablebase::Values;
-use chomp_tablebase::internal::generate::Source;
-use chomp_tablebase::internal::report::layers::count;
 
 /// With more layers than this, bars would be too thin to show their colours, and each is a dot.
 const MOST_BARS: usize = 200;
 
 /// The histogram of depths, on a logarithmic scale, since P-positions are rare.
-pub fn layers(source: &Source, settings: &Settings) -> Result<Figure> {
-    let table = source.table(Values::Depth, settings)?;
-    let counts = count(&table)?;
+pub fn layers(source: &Source) -> Result<Figure> {
+    let table = source.table(Values::Depth)?;
+    let counts = table.layers()?;
     let y = Axis::powers("positions", counts.iter().copied().max().unwrap_or(1));
     let marks = |first: usize, marker| {
         let layers = counts.iter().enumerate().skip(first).step_by(2).filter(|layer| *layer.1 > 0);

@@ -10,8 +10,7 @@ use crate::plot::figure::Series;
 use crate::plot::figure::cells;
 use chomp_tablebase::Board;
 use chomp_tablebase::Result;
-use chomp_tablebase::Settings;
-use chomp_tablebase::internal::generate::Source;
+use chomp_tablebase::Source;
 
 /// A longer side of the map is drawn in bins, each with the most openings of any board in it.
 const MOST_BINS: u64 = 500;
@@ -24,17 +23,17 @@ const CLASSES: [(&str, Colour); 4] = [
 ];
 
 /// For three rows, the opening against n. Otherwise a map of how many openings each board has.
-pub fn openings(source: &Source, settings: &Settings) -> Result<Figure> {
-    let board = source.board()?;
-    if board.rows().min(board.cols()) == 3 { against_n(source, board, settings) } else { map(source, board, settings) }
+pub fn openings(source: &Source) -> Result<Figure> {
+    let board = source.board();
+    if board.rows().min(board.cols()) == 3 { against_n(source, board) } else { map(source, board) }
 }
 
-fn map(source: &Source, board: Board, settings: &Settings) -> Result<Figure> {
+fn map(source: &Source, board: Board) -> Result<Figure> {
     let sides = [board.rows(), board.cols()];
     let bin = sides.map(|side| side.div_ceil(MOST_BINS));
     let [down, across] = [0, 1].map(|axis| sides[axis].div_ceil(bin[axis]) as usize);
     let mut most = vec![vec![0; across]; down];
-    source.for_each_opening(settings, &mut |within, moves| {
+    source.for_each_opening(|within, moves| {
         let (row, col) = ((within.rows() - 1) / bin[0], (within.cols() - 1) / bin[1]);
         if let Some(most) = most.get_mut(row as usize).and_then(|line| line.get_mut(col as usize)) {
             *most = moves.len().max(*most).min(CLASSES.len());
@@ -63,9 +62,9 @@ fn map(source: &Source, board: Board, settings: &Settings) -> Result<Figure> {
     Ok(Figure { square_cells: true, ..Figure::new(title, x, y, series) })
 }
 
-fn against_n(source: &Source, board: Board, settings: &Settings) -> Result<Figure> {
+fn against_n(source: &Source, board: Board) -> Result<Figure> {
     let (longest, mut by_row) = (board.rows().max(board.cols()), [Vec::new(), Vec::new(), Vec::new()]);
-    source.for_each_opening(settings, &mut |within, moves| {
+    source.for_each_opening(|within, moves| {
         let within = if board.rows() > board.cols() { within.transposed() } else { within };
         if within.rows() == 3 && within.cols() <= longest {
             for bite in moves.iter().map(|&bite| if board.rows() > board.cols() { bite.transposed() } else { bite }) {

@@ -11,12 +11,11 @@ use crate::plot::figure::cells;
 use chomp_tablebase::Move;
 use chomp_tablebase::Outcome;
 use chomp_tablebase::Position;
+use chomp_tablebase::Prober;
 use chomp_tablebase::Result;
 use chomp_tablebase::Settings;
+use chomp_tablebase::Source;
 use chomp_tablebase::Values;
-use chomp_tablebase::internal::generate::Source;
-use chomp_tablebase::internal::generate::prober::Prober;
-use chomp_tablebase::internal::position::notation::compact;
 
 /// More rows than this are drawn in bands, each as long as its first row.
 const MOST_BANDS: usize = 400;
@@ -27,10 +26,10 @@ const MOST_NAMED: (usize, usize) = (5, 44);
 
 /// The `chosen` position, or else the whole board of `source`. A table answers if it is one.
 pub fn position(source: &Source, chosen: Option<Position>, settings: &Settings) -> Result<Figure> {
-    let position = chosen.map_or_else(|| Position::full(source.board()?), Ok)?;
-    let mut prober = match source {
-        Source::File(_) => Prober::with_table(source.table(Values::Outcome, settings)?),
-        Source::Board(_) => Prober::on_the_spot(Values::Outcome, settings)?,
+    let position = chosen.map_or_else(|| Position::full(source.board()), Ok)?;
+    let mut prober = match source.stored() {
+        Some(_) => Prober::with_table(source.table(Values::Outcome)?),
+        None => Prober::new(Values::Outcome, settings)?,
     };
     let outcome = prober.evaluate(&position)?.outcome;
     let fate = if outcome == Outcome::N { "wins" } else { "loses" };
@@ -62,7 +61,7 @@ fn figure(title: String, position: &Position, moves: &[Move]) -> Figure {
 }
 
 fn name(position: &Position) -> String {
-    let (rows, text) = (position.rows(), compact(position));
+    let (rows, text) = (position.rows(), position.compact());
     let name = if rows.len() > 1 && rows.last() == rows.first() {
         format!("{}×{}", rows.len(), text.split([',', '^']).next().unwrap_or_default())
     } else {

@@ -1,5 +1,7 @@
 //! How far the three-row P-positions lie from their conjectured lines.
 
+use crate::distances::Line;
+use crate::distances::distances;
 use crate::plot::axis::Axis;
 use crate::plot::canvas::Colour;
 use crate::plot::canvas::Marker;
@@ -8,11 +10,7 @@ use crate::plot::figure::Marks;
 use crate::plot::figure::Panel;
 use crate::plot::figure::Series;
 use chomp_tablebase::Result;
-use chomp_tablebase::Settings;
-use chomp_tablebase::internal::generate::Source;
-use chomp_tablebase::internal::position::three_rows::last_row;
-use chomp_tablebase::internal::report::periods::Line;
-use chomp_tablebase::internal::report::periods::distances;
+use chomp_tablebase::Source;
 
 /// Each panel's line, the label of its axis, its entry in the legend, and its colour.
 const PANELS: [(Line, &str, &str, Colour); 3] = [
@@ -22,10 +20,10 @@ const PANELS: [(Line, &str, &str, Colour); 3] = [
 ];
 
 /// One panel a line, against r.
-pub fn residuals(source: &Source, settings: &Settings) -> Result<Figure> {
-    let last = last_row(source.board()?)?;
+pub fn residuals(source: &Source) -> Result<Figure> {
+    let last = source.max_r()?;
     let mut found = PANELS.map(|_| Vec::new());
-    source.for_each_row(settings, &mut |row| {
+    source.for_each_row(|row| {
         for (line, distance) in distances(row) {
             if let Some(panel) = PANELS.iter().position(|panel| panel.0 == line) {
                 found[panel].push([row.r as f64, distance]);

@@ -20,14 +20,11 @@ use crate::plot::figure::Marks;
 use crate::plot::figure::Series;
 use crate::refusal;
 use chomp_tablebase::Result;
-use chomp_tablebase::Settings;
+use chomp_tablebase::Source;
 use chomp_tablebase::Values;
-use chomp_tablebase::internal::generate::Source;
-use chomp_tablebase::internal::position::three_rows::Ending;
-use chomp_tablebase::internal::position::three_rows::Row;
-use chomp_tablebase::internal::position::three_rows::last_row;
-use chomp_tablebase::internal::query::three_rows::ThreeRowTable;
 use chomp_tablebase::internal::report::export::Span;
+use chomp_tablebase::three_rows::Ending;
+use chomp_tablebase::three_rows::Row;
 
 /// A tail is shown for at least this many periods, and this share of what comes before it.
 const TAIL: (u64, f64) = (4, 0.35);
@@ -35,19 +32,20 @@ const TAIL: (u64, f64) = (4, 0.35);
 const MOST_COLUMNS: u64 = 1_000_000;
 
 /// Row `r`, or the last of `source`, over the columns `q`, or from its start into its tail.
-pub fn sheet(source: &Source, r: Option<u64>, q: Option<Span>, settings: &Settings) -> Result<Figure> {
-    let last = u64::from(last_row(source.board()?)?);
+pub fn sheet(source: &Source, r: Option<u64>, q: Option<Span>) -> Result<Figure> {
+    let last = source.max_r()?;
     let r = r.unwrap_or(last);
     check(r, last, q.as_ref())?;
-    let table = source.table(Values::Outcome, settings)?;
-    let table = ThreeRowTable::of(&table)?;
+    let table = source.table(Values::Outcome)?;
+    let table = table.three_rows()?;
     let row = table.row(r)?;
     let (q, turn) = (q.map_or_else(|| r..=last_shown(&row), |span| span.0), row.ending.column());
     let (mut irregular, mut after) = (Vec::new(), Vec::new());
-    table.for_each_p_position(r..=r, q.clone(), &mut |[p, q, r]| {
-        if q < turn { &mut irregular } else { &mut after }.push([(q - r) as f64, (p - q) as f64]);
-        Ok(())
-    })?;
+    for batch in table.p_positions(q.clone(), r..=r)? {
+        for &[p, q, r] in batch?.lengths().as_chunks().0 {
+            if q < turn { &mut irregular } else { &mut after }.push([(q - r) as f64, (p - q) as f64]);
+        }
+    }
     if irregular.is_empty() && after.is_empty() {
         return Err(refusal::input(format!("row {r} ends at q = {turn}, so --q holds none of its P-positions")));
     }

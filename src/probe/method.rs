@@ -72,6 +72,6 @@ impl Method {
                 Generator::new(Board::new(position.height(), position.width())?).engine(Engine::Sieve).values(values)
             }
         };
-        generator.solve_in(run).map(Box::new).map(Solved::Table)
+        generator.solve_in(run).map(Solved::Table)
     }
 }

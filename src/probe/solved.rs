@@ -11,7 +11,7 @@ const TABLE_MEMORY: u64 = 4 << 20;
 
 /// Something solved, which answers for the positions that it covers.
 pub(super) enum Solved {
-    Table(Box<Table>),
+    Table(Table),
     /// With the values that were asked for. For outcomes it holds depths.
     Beneath(Beneath, Values),
 }
@@ -24,10 +24,10 @@ impl Solved {
         }
     }
 
-    /// False if it lacks the `values` that `position` needs, as a three-row table may.
-    pub(super) fn may_cover(&self, position: &Position, values: Values) -> bool {
+    /// Whether it has `position` with these `values`. An infinite position needs only its outcome.
+    pub(super) fn covers(&self, position: &Position, values: Values) -> bool {
         match self {
-            Self::Table(table) => table.values() == values || !position.is_finite(),
+            Self::Table(table) => table.covers(position) && (table.values() == values || !position.is_finite()),
             Self::Beneath(beneath, _) => beneath.value(position).is_some(),
         }
     }
@@ -48,6 +48,13 @@ impl Solved {
             plies: (values == Values::Depth).then_some(value),
             grundy: (values == Values::Grundy).then_some(value),
         })
+    }
+
+    pub(super) fn evaluate_all(&self, positions: &[&Position]) -> Vec<Result<Evaluation>> {
+        match self {
+            Self::Table(table) => table.evaluate_each(positions),
+            Self::Beneath(..) => positions.iter().map(|position| self.evaluate(position)).collect(),
+        }
     }
 
     pub(super) fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {

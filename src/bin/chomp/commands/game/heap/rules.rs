@@ -2,10 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{
-    run::{Error, Result},
-    solve::naive::Game,
-};
+use chomp_tablebase::{Error, Result, games::Game};
+
+use crate::refusal;
 
 /// What a move does to a heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +49,7 @@ impl HeapGame {
             let (Step::Add(by) | Step::Take(by) | Step::Multiply(by) | Step::Divide(by)) = step;
             check_number(by)?;
             let fault = match (step, goal) {
-                (Step::Divide(0), _) => return Err(Error::input("the move /0 divides by zero")),
+                (Step::Divide(0), _) => return Err(refusal::input("the move /0 divides by zero")),
                 (Step::Add(0) | Step::Take(0) | Step::Multiply(1) | Step::Divide(1), _) => "leaves a heap as it is",
                 (Step::Multiply(0), _) => "leaves an empty heap as it is",
                 (Step::Add(_) | Step::Multiply(_), Goal::AtMost(_)) => "grows a heap, while the goal is to shrink it",
@@ -65,7 +64,7 @@ impl HeapGame {
     /// Checks that play from `heaps` ends, and stays within the limits.
     pub fn check_start(&self, heaps: &[u64]) -> Result<()> {
         if heaps.len() > Self::MAX_HEAPS {
-            return Err(Error::limit(format!("{} heaps are over the limit of {}", heaps.len(), Self::MAX_HEAPS)));
+            return Err(refusal::limit(format!("{} heaps are over the limit of {}", heaps.len(), Self::MAX_HEAPS)));
         }
         heaps.iter().try_for_each(|&heap| check_number(heap))?;
         match self.steps.iter().find(|step| matches!(step, Step::Multiply(_))) {
@@ -88,9 +87,25 @@ impl HeapGame {
         };
         heaps.iter().map(|&heap| (way(heap) / stride + 1) as f64).product()
     }
+}
+
+fn endless(step: Step, fault: &str) -> Error {
+    refusal::input(format!("these rules can cycle or never end: the move {step} {fault}"))
+}
+
+fn check_number(number: u64) -> Result<()> {
+    if number > HeapGame::MAX_NUMBER {
+        return Err(refusal::limit(format!("{number} is over the limit of a heap game's numbers, 10^9")));
+    }
+    Ok(())
+}
+
+impl Game for HeapGame {
+    type Position = Vec<u64>;
+    type Move = Step;
 
     /// Each move from `heaps`, as its step and its result. Of moves with one result, the first.
-    pub fn moves(&self, heaps: &[u64]) -> Vec<(Step, Vec<u64>)> {
+    fn moves(&self, heaps: &Vec<u64>) -> Vec<(Step, Vec<u64>)> {
         let total: u64 = heaps.iter().sum();
         let mut moves: Vec<(Step, Vec<u64>)> = Vec::new();
         match self.goal {
@@ -108,25 +123,6 @@ impl HeapGame {
             }
         }
         moves
-    }
-}
-
-fn endless(step: Step, fault: &str) -> Error {
-    Error::input(format!("these rules can cycle or never end: the move {step} {fault}"))
-}
-
-fn check_number(number: u64) -> Result<()> {
-    if number > HeapGame::MAX_NUMBER {
-        return Err(Error::limit(format!("{number} is over the limit of a heap game's numbers, 10^9")));
-    }
-    Ok(())
-}
-
-impl Game for HeapGame {
-    type Position = Vec<u64>;
-
-    fn children(&self, heaps: &Vec<u64>) -> Vec<Vec<u64>> {
-        self.moves(heaps).into_iter().map(|(_, result)| result).collect()
     }
 
     fn heap_bytes(&self, heaps: &Vec<u64>) -> usize {
@@ -150,7 +146,7 @@ impl FromStr for Step {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let malformed = || Error::input(format!("`{text}` is not a move; write one like +1, -3, *2 or /4"));
+        let malformed = || refusal::input(format!("`{text}` is not a move; write one like +1, -3, *2 or /4"));
         let mut chars = text.trim().chars();
         let step = match chars.next() {
             Some('+') => Self::Add,
@@ -171,6 +167,29 @@ impl fmt::Display for Step {
             Self::Take(by) => write!(f, "-{by}"),
             Self::Multiply(by) => write!(f, "*{by}"),
             Self::Divide(by) => write!(f, "/{by}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use chomp_tablebase::{Settings, games::Retrograde};
+
+    use super::*;
+
+    #[test]
+    fn the_bound_that_refuses_a_heap_game_is_never_too_high() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..200 {
+            let (by, goal) = (random.u64(1..5), random.u64(..40));
+            let game = match random.bool() {
+                true => HeapGame::new(&[Step::Add(by), Step::Multiply(2)], Goal::AtLeast(goal)).unwrap(),
+                false => HeapGame::new(&[Step::Take(by), Step::Divide(3)], Goal::AtMost(goal)).unwrap(),
+            };
+            let heaps: Vec<u64> = (0..random.u8(1..=3)).map(|_| random.u64(1..20)).collect();
+            let mut solver = Retrograde::new(game.clone(), &Settings::new()).unwrap();
+            solver.solve(&heaps).unwrap();
+            assert!(game.fewest_positions(&heaps) <= solver.solved().count() as f64, "{game:?} {heaps:?}");
         }
     }
 }

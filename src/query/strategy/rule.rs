@@ -8,7 +8,15 @@ use std::fmt;
 use crate::position::{Move, Outcome, Position};
 
 /// A rule that wins a whole family of positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+///
+/// ```
+/// # use chomp_tablebase::Strategy;
+/// assert_eq!(Strategy::of(&"500x500".parse()?).map(Strategy::name), Some("square"));
+/// assert_eq!(Strategy::of(&"5,5,3".parse()?), None);
+/// # Ok::<(), chomp_tablebase::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Strategy {
     /// One row or one column.
     Line,
@@ -23,6 +31,11 @@ pub enum Strategy {
 }
 
 impl Strategy {
+    /// The strategy that covers `position`, if one is known.
+    pub fn of(position: &Position) -> Option<Self> {
+        Ruling::on(position).map(|ruling| ruling.strategy)
+    }
+
     /// A short name.
     pub fn name(self) -> &'static str {
         match self {
@@ -54,48 +67,59 @@ impl fmt::Display for Strategy {
 
 /// What a known strategy says of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Known {
-    /// The strategy.
+pub(crate) struct Ruling {
     pub strategy: Strategy,
     /// The only winning move, if there is one.
     pub winning_move: Option<Move>,
     /// The length of the game, unless the position is infinite.
     pub plies: Option<u64>,
-    /// The Grundy value, where the rule gives it.
+    /// The Grundy value, where the rule gives it and it is finite.
     pub grundy: Option<u64>,
 }
 
-impl Known {
-    /// Who wins.
+impl Ruling {
+    pub fn on(position: &Position) -> Option<Self> {
+        let (rows, width, height) = (position.rows(), position.width(), position.height());
+        let (second_row, second_column) =
+            (rows.get(1).copied().unwrap_or(0), rows.partition_point(|&row| row > 1) as u64);
+        // `rounds` is how often the loser moves.
+        let (strategy, winning_move, rounds) = if height == 1 || width == 1 {
+            (Strategy::Line, balance_arms(width, height), 0)
+        } else if height == 2 && (width, second_row) != (2, 2) {
+            let (bite, rounds) = two_lines(width, second_row);
+            (Strategy::TwoRows, bite, rounds)
+        } else if width == height && rows[rows.len() - 1] == width {
+            (Strategy::Square, Some(Move::new(2, 2)), width - 1)
+        } else if width == 2 {
+            let (bite, rounds) = two_lines(height, second_column);
+            (Strategy::TwoColumns, bite.map(Move::transposed), rounds)
+        } else if second_row == 1 {
+            (Strategy::Mirror, balance_arms(width, height), width.min(height) - 1)
+        } else {
+            return None;
+        };
+        let plies = position.is_finite().then(|| 2 * rounds + u64::from(winning_move.is_some()));
+        let grundy = match () {
+            () if winning_move.is_none() => Some(0),
+            () if !position.is_finite() => None,
+            // Two arms are two heaps of Nim.
+            () if second_row <= 1 => Some((width - 1) ^ (height - 1)),
+            () if height == 2 => Some(two_lines_grundy(width, second_row)),
+            () => (width == 2).then(|| two_lines_grundy(height, second_column)),
+        };
+        Some(Self { strategy, winning_move, plies, grundy })
+    }
+
     pub fn outcome(self) -> Outcome {
         Outcome::from_is_p(self.winning_move.is_none())
     }
 }
 
-/// The strategy for `position`, if one is known.
-pub fn known(position: &Position) -> Option<Known> {
-    let (rows, width, height) = (position.rows(), position.width(), position.height());
-    let second = rows.get(1).copied().unwrap_or(0);
-    // `rounds` is how often the loser moves.
-    let (strategy, winning_move, rounds) = if height == 1 || width == 1 {
-        (Strategy::Line, balance_arms(width, height), 0)
-    } else if height == 2 && (width, second) != (2, 2) {
-        let (bite, rounds) = two_lines(width, second);
-        (Strategy::TwoRows, bite, rounds)
-    } else if width == height && rows[rows.len() - 1] == width {
-        (Strategy::Square, Some(Move::new(2, 2)), width - 1)
-    } else if width == 2 {
-        let (bite, rounds) = two_lines(height, rows.partition_point(|&length| length == 2) as u64);
-        (Strategy::TwoColumns, bite.map(Move::transposed), rounds)
-    } else if second == 1 {
-        (Strategy::Mirror, balance_arms(width, height), width.min(height) - 1)
-    } else {
-        return None;
-    };
-    let plies = position.is_finite().then(|| 2 * rounds + u64::from(winning_move.is_some()));
-    // Two arms are two heaps of Nim.
-    let grundy = if second <= 1 { Some((width - 1) ^ (height - 1)) } else { winning_move.is_none().then_some(0) };
-    Some(Known { strategy, winning_move, plies, grundy: grundy.filter(|_| position.is_finite()) })
+/// The Grundy value of two finite rows. X. Sun gave such a formula in "The Sprague-Grundy function for Chomp";
+/// docs/values.md proves this one.
+fn two_lines_grundy(first: u64, second: u64) -> u64 {
+    let gap = first - second;
+    if gap.is_multiple_of(2) { first + second.div_ceil(2) - 1 } else { gap - 1 + (second / 2).min(gap / 2) }
 }
 
 fn balance_arms(width: u64, height: u64) -> Option<Move> {

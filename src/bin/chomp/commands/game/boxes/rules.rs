@@ -3,10 +3,12 @@
 
 use std::str::FromStr;
 
-use crate::{
-    run::{Error, Result, Run},
-    solve::naive::{Game, Retrograde},
+use chomp_tablebase::{
+    Error, Observer, Result, Settings,
+    games::{Game, Retrograde},
 };
+
+use crate::refusal;
 
 /// Each cell is a move that copies the position, so even a thin box past this takes hours.
 const MAX_CELLS: u64 = 512;
@@ -35,12 +37,6 @@ impl BoxChomp {
         vec![self.sides[self.sides.len() - 1]; self.places.len()]
     }
 
-    /// Each move from `stacks`, as the 1-based cell that it bites, and its result.
-    pub fn moves(&self, stacks: &Stacks) -> Vec<(Vec<u16>, Stacks)> {
-        let cell = |stack: usize, keep: u16| [&self.places[stack][..], &[keep + 1]].concat();
-        bites(stacks).map(|(stack, keep)| (cell(stack, keep), self.after(stacks, stack, keep))).collect()
-    }
-
     fn after(&self, stacks: &Stacks, bitten: usize, keep: u16) -> Stacks {
         let is_beyond = |place: &[u16]| place.iter().zip(&self.places[bitten]).all(|(far, near)| far >= near);
         let stacks = stacks.iter().zip(&self.places);
@@ -48,15 +44,13 @@ impl BoxChomp {
     }
 
     /// Solves every position of the box. One that is sure to be over the budget is refused at once.
-    pub fn solve(self, run: &Run) -> Result<Retrograde<Self>> {
-        let (full, positions) = (self.full(), self.fewest_positions());
-        Retrograde::require_memory(&self, &full, positions, run)?;
+    pub fn solve(&self, settings: &Settings, observer: &dyn Observer) -> Result<Retrograde<Self>> {
+        let (mut solver, positions) = (Retrograde::new(self.clone(), settings)?, self.fewest_positions());
+        solver.require_room(&self.full(), positions)?;
         // In more dimensions the count is only a lower bound, and so no measure of progress.
-        if self.sides.iter().filter(|&&side| side > 1).count() <= 3 {
-            run.observer().begin("solving", positions.round() as u64 - 1);
-        }
-        let mut solver = Retrograde::new(self, run);
-        solver.solve(&full)?;
+        let is_exact = self.sides.iter().filter(|&&side| side > 1).count() <= 3;
+        observer.begin("solving", if is_exact { positions.round() as u64 - 1 } else { 0 });
+        solver.solve(&self.full())?;
         Ok(solver)
     }
 
@@ -83,6 +77,13 @@ fn bites(stacks: &Stacks) -> impl Iterator<Item = (usize, u16)> {
 
 impl Game for BoxChomp {
     type Position = Stacks;
+    type Move = Vec<u16>;
+
+    /// Each move from `stacks`, as the 1-based cell that it bites, and its result.
+    fn moves(&self, stacks: &Stacks) -> Vec<(Vec<u16>, Stacks)> {
+        let cell = |stack: usize, keep: u16| [&self.places[stack][..], &[keep + 1]].concat();
+        bites(stacks).map(|(stack, keep)| (cell(stack, keep), self.after(stacks, stack, keep))).collect()
+    }
 
     fn children(&self, stacks: &Stacks) -> Vec<Stacks> {
         bites(stacks).map(|(stack, keep)| self.after(stacks, stack, keep)).collect()
@@ -103,10 +104,10 @@ impl FromStr for BoxChomp {
         };
         let sides: Option<Vec<u64>> = text.split(['x', 'X', '×']).map(str::trim).map(side).collect();
         let Some(sides) = sides.filter(|sides| sides.len() >= 2) else {
-            return Err(Error::input(format!("`{text}` is not a box; write sides of at least 1, like 3x3x3")));
+            return Err(refusal::input(format!("`{text}` is not a box; write sides of at least 1, like 3x3x3")));
         };
         if sides.len() > MAX_SIDES || sides.iter().fold(1u64, |cells, &side| cells.saturating_mul(side)) > MAX_CELLS {
-            return Err(Error::limit(format!(
+            return Err(refusal::limit(format!(
                 "{text} is over the limit of a box: {MAX_CELLS} cells and {MAX_SIDES} sides"
             )));
         }

@@ -1,22 +1,22 @@
+mod rules;
+mod starts;
+
 use std::{ops::RangeInclusive, sync::Arc};
 
-use chomp_tablebase::{
-    Error, ErrorKind, Result,
-    internal::{
-        games::{Goal, HeapGame, Step},
-        query::strategy::Layer,
-        report::heaps::Starts,
-        solve::naive::Retrograde,
-    },
-};
+use chomp_tablebase::{Layer, Observer, Result, games::Retrograde};
 use clap::ArgGroup;
 use serde_json::{Value, json};
 
+use self::{
+    rules::{Goal, HeapGame, Step},
+    starts::Starts,
+};
 use super::View;
 use crate::{
     commands::{explain::Notation, layers},
     output,
     progress::Progress,
+    refusal,
 };
 
 /// A game on heaps of stones, won by the player who brings their total to a goal
@@ -59,18 +59,18 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 }
 
 pub fn run(args: &Args, progress: &Arc<Progress>) -> Result<()> {
-    let usage = |message| Error::new(ErrorKind::Input, message);
     let goal = args.win_at_most.map(Goal::AtMost).or(args.win_at_least.map(Goal::AtLeast));
-    let game = HeapGame::new(&args.moves, goal.ok_or_else(|| usage("give --win-at-most or --win-at-least"))?)?;
-    let (view, run) = (&args.view, args.view.start(progress)?);
+    let game = HeapGame::new(&args.moves, goal.ok_or_else(|| refusal::input("give --win-at-most or --win-at-least"))?)?;
+    let (view, settings) = (&args.view, args.view.start(progress)?);
     let starts = match (&args.range, args.heaps.split_last()) {
         (Some(range), _) => Starts::new(&args.with, range.clone())?,
         (None, Some((&last, fixed))) if !view.layers => Starts::new(fixed, last..=last)?,
-        _ => return Err(usage("--layers sorts the heaps of a range; give --range in place of one start")),
+        _ => return Err(refusal::input("--layers sorts the heaps of a range; give --range in place of one start")),
     };
-    let (mut solver, is_json) = (starts.solver(game, &run)?, view.proof.is_json());
+    let (mut solver, is_json) = (starts.solver(game, &settings)?, view.proof.is_json());
+    progress.begin("solving", 0);
     if view.explain {
-        view.proof.explain(&mut solver, &args.heaps, &HeapNotation, &run, progress)
+        view.print_proof(&mut solver, &args.heaps, &HeapNotation, progress)
     } else if view.layers {
         let layers = starts.layers(&mut solver)?;
         if !is_json {
@@ -109,7 +109,7 @@ fn print_layer(layer: Layer, runs: &[RangeInclusive<u64>], is_json: bool) -> Res
 
 struct HeapNotation;
 
-impl Notation<Vec<u64>, (Step, Vec<u64>)> for HeapNotation {
+impl Notation<Vec<u64>, Step> for HeapNotation {
     const END: &str = "no move is left";
 
     fn position(&self, heaps: &Vec<u64>) -> String {
@@ -120,11 +120,11 @@ impl Notation<Vec<u64>, (Step, Vec<u64>)> for HeapNotation {
         if let [heap] = heaps[..] { heap.into() } else { json!(heaps) }
     }
 
-    fn play(&self, (step, _): &(Step, Vec<u64>)) -> String {
+    fn play(&self, step: &Step) -> String {
         step.to_string()
     }
 
-    fn play_json(&self, play: &(Step, Vec<u64>)) -> Value {
-        self.play(play).into()
+    fn play_json(&self, step: &Step) -> Value {
+        self.play(step).into()
     }
 }

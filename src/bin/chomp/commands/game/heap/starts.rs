@@ -2,12 +2,10 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-use crate::{
-    games::HeapGame,
-    query::strategy::Layer,
-    run::{Error, Result, Run},
-    solve::naive::Retrograde,
-};
+use chomp_tablebase::{Layer, Result, Settings, games::Retrograde};
+
+use super::rules::HeapGame;
+use crate::refusal;
 
 /// The starts that have the `fixed` heaps, and then one of each size in `last`.
 #[derive(Clone, Debug)]
@@ -21,7 +19,7 @@ impl Starts {
     pub fn new(fixed: &[u64], last: RangeInclusive<u64>) -> Result<Self> {
         if last.is_empty() {
             let (low, high) = last.into_inner();
-            return Err(Error::input(format!("the range {low}..{high} is empty; write {high}..{low}")));
+            return Err(refusal::input(format!("the range {low}..{high} is empty; write {high}..{low}")));
         }
         Ok(Self { fixed: fixed.to_vec(), last })
     }
@@ -36,14 +34,15 @@ impl Starts {
     }
 
     /// A solver for these starts, unless play from one can cycle or is sure to be over a limit.
-    pub fn solver(&self, game: HeapGame, run: &Run) -> Result<Retrograde<HeapGame>> {
+    pub fn solver(&self, game: HeapGame, settings: &Settings) -> Result<Retrograde<HeapGame>> {
         let (low, high) = (*self.last.start(), *self.last.end());
+        let solver = Retrograde::new(game.clone(), settings)?;
         for heaps in [self.with(high), self.with(low)] {
             game.check_start(&heaps)?;
             let positions = game.fewest_positions(&heaps).max((high - low + 1) as f64);
-            Retrograde::require_memory(&game, &heaps, positions, run)?;
+            solver.require_room(&heaps, positions)?;
         }
-        Ok(Retrograde::new(game, run))
+        Ok(solver)
     }
 
     /// For each layer that has a start, the sizes of the last heap that are in it, as runs.

@@ -1,15 +1,12 @@
+mod rules;
+
 use std::sync::Arc;
 
-use chomp_tablebase::{
-    Result,
-    internal::{
-        games::{BoxChomp, Stacks},
-        query::strategy::{Analysis, Layer},
-    },
-};
+use chomp_tablebase::{Layer, Result};
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
+use self::rules::{BoxChomp, Stacks};
 use super::View;
 use crate::{
     commands::{
@@ -37,21 +34,21 @@ pub struct Args {
 }
 
 pub fn run(Args { sides, view }: &Args, progress: &Arc<Progress>) -> Result<()> {
-    let (game, run): (BoxChomp, _) = (sides.parse()?, view.start(progress)?);
-    let (full, mut solver) = (game.full(), game.clone().solve(&run)?);
+    let (game, settings): (BoxChomp, _) = (sides.parse()?, view.start(progress)?);
+    let (full, mut solver) = (game.full(), game.solve(&settings, &**progress)?);
     progress.clear();
     if view.explain {
-        return view.proof.explain(&mut solver, &full, &game, &run, progress);
+        return view.print_proof(&mut solver, &full, &game, progress);
     }
-    let counts = solver.layer_counts();
+    let counts = solver.layers();
     if view.layers {
         return layers::print(&counts, if view.proof.is_json() { Style::Json } else { Style::Text });
     }
     let (solution, winning) = (solver.solve(&full)?, solver.winning_moves(&full)?);
     // As in a table, the empty box is counted, and is not a P-position.
     let (positions, p_positions) = (counts.iter().sum::<u64>() + 1, counts.iter().step_by(2).sum::<u64>());
+    let layer = Layer(solution.plies);
     if view.proof.is_json() {
-        let layer = Layer(solution.plies);
         return output::line(json!({
             "sides": game.sides(),
             "outcome": layer.outcome().to_string(),
@@ -60,14 +57,14 @@ pub fn run(Args { sides, view }: &Args, progress: &Arc<Progress>) -> Result<()> 
             "grundy": solution.grundy,
             "positions": positions,
             "p_positions": p_positions,
-            "winning_moves": winning.iter().map(|bite| game.play_json(bite)).collect::<Value>(),
+            "winning_moves": winning.iter().map(|(bite, _)| game.play_json(bite)).collect::<Value>(),
         }));
     }
-    output::line(headline(&joined(game.sides(), "x"), solver.verdict(&full)?))?;
+    output::line(headline(&joined(game.sides(), "x"), layer.outcome(), Some(layer)))?;
     output::line(format_args!("Grundy value: {}", solution.grundy))?;
     let (positions, p_positions) = (HumanCount(positions), HumanCount(p_positions));
     output::line(format_args!("Positions: {positions} with the empty box, {p_positions} of them P"))?;
-    winning.iter().try_for_each(|bite| output::line(format_args!("Winning move: {}", game.play(bite))))
+    winning.iter().try_for_each(|(bite, _)| output::line(format_args!("Winning move: {}", game.play(bite))))
 }
 
 fn joined(numbers: &[u16], separator: &str) -> String {
@@ -84,7 +81,7 @@ fn nested(stacks: &[u16], sides: &[u16]) -> Value {
     }
 }
 
-impl Notation<Stacks, (Vec<u16>, Stacks)> for BoxChomp {
+impl Notation<Stacks, Vec<u16>> for BoxChomp {
     fn position(&self, stacks: &Stacks) -> String {
         self.position_json(stacks).to_string()
     }
@@ -93,11 +90,11 @@ impl Notation<Stacks, (Vec<u16>, Stacks)> for BoxChomp {
         nested(stacks, &self.sides()[..self.sides().len() - 1])
     }
 
-    fn play(&self, (cell, _): &(Vec<u16>, Stacks)) -> String {
+    fn play(&self, cell: &Vec<u16>) -> String {
         format!("({})", joined(cell, ","))
     }
 
-    fn play_json(&self, (cell, _): &(Vec<u16>, Stacks)) -> Value {
+    fn play_json(&self, cell: &Vec<u16>) -> Value {
         json!(cell)
     }
 }

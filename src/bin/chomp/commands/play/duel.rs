@@ -1,18 +1,15 @@
 //! A game between a person and perfect play.
 
-use super::Prober;
-use crate::{
-    position::{Move, Position},
-    query::{Table, strategy::Layer},
-    run::{Error, Result, Settings},
-};
+use chomp_tablebase::{Layer, Move, Position, Prober, Result, Settings, Table};
+use clap::ValueEnum;
+
+use crate::refusal;
 
 /// A player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Side {
-    /// The person.
+    #[value(aliases = ["me", "you"])]
     Human,
-    /// Perfect play.
     Computer,
 }
 
@@ -36,9 +33,9 @@ impl Duel {
     /// A game from `start`, which `table` must cover. With no table, it is solved here and now.
     pub fn new(start: Position, first: Side, table: Option<Table>, settings: &Settings) -> Result<Self> {
         if !start.is_finite() {
-            return Err(Error::not_covered(format!(
+            return Err(refusal::not_covered(format!(
                 "{} is infinite, and only finite positions can be played; `chomp explain` gives its strategy",
-                start.abbreviated()
+                start.compact()
             )));
         }
         let mut prober = match (table, first) {
@@ -79,7 +76,7 @@ impl Duel {
     /// Makes the move that perfect play chooses, and returns it.
     pub fn play_best(&mut self) -> Result<Move> {
         let position = self.position().clone();
-        let bite = self.prober.choose_move(&position)?.ok_or_else(|| Error::input("the game is over"))?;
+        let bite = self.prober.choose_move(&position)?.ok_or_else(|| refusal::input("the game is over"))?;
         self.play(bite).map(|()| bite)
     }
 

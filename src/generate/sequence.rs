@@ -1,24 +1,31 @@
-//! The sequences of the OEIS that three-row Chomp defines.
-
 use std::{
     ops::Range,
     str::FromStr,
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
+use super::{Generator, Source, three_rows::for_each_row};
 use crate::{
-    generate::{Source, three_rows::for_each_row},
     position::{
         Board, Position,
         three_rows::{Ending, last_row},
     },
-    run::{Error, Result, Run, Settings},
+    run::{Error, Result, Run},
     solve::three_rows::{Cell, Watch, memory_bytes},
     table::Values,
 };
 
-/// A sequence, by its number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A sequence of the OEIS that three-row Chomp defines. It parses from its number.
+///
+/// ```
+/// # use chomp_tablebase::{Sequence, Settings, Source};
+/// let (source, mut terms) = (Source::open("3x4", &Settings::new())?, Vec::new());
+/// "A069001".parse::<Sequence>()?.for_each_term(&source, |n, value| Ok(terms.push((n, value))))?;
+/// assert_eq!(terms, [(1, 2), (2, 4), (3, 5), (4, 9)]);
+/// # Ok::<(), chomp_tablebase::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Sequence {
     /// How many P-positions have p ≤ n.
     A029899,
@@ -46,31 +53,27 @@ impl FromStr for Sequence {
 
 impl Sequence {
     /// Visits the index and the value of each term that `source` settles.
-    pub fn for_each_term(
-        self,
-        source: &Source,
-        settings: &Settings,
-        visit: &mut dyn FnMut(u64, u64) -> Result<()>,
-    ) -> Result<()> {
+    ///
+    /// # Errors
+    /// As [`Source::for_each_row`]. For A069001, a table must have Grundy values.
+    pub fn for_each_term(self, source: &Source, mut visit: impl FnMut(u64, u64) -> Result<()> + Send) -> Result<()> {
         let mut indices = u64::from(self == Self::A069001)..;
         let mut term = |value| visit(indices.next().unwrap_or(u64::MAX), value);
         let end = |ending: &Ending| matches!(ending, Ending::Ends { .. }).then(|| ending.column());
         match self {
-            Self::A029899 => count_p_positions(source.board()?, &Run::new(settings)?, &mut term),
-            Self::A029900 => source.settle_rows(settings, &mut |row| term(row.first)).map(drop),
+            Self::A029899 => count_p_positions(source.board(), &source.run, &mut term),
+            Self::A029900 => source.for_each_row(|row| term(row.first)).map(drop),
             Self::A029901 => {
                 let mut ends = Vec::new();
-                let horizon = source.settle_rows(settings, &mut |row| {
+                let horizon = source.for_each_row(|row| {
                     ends.extend(end(&row.ending));
                     Ok(())
                 })?;
                 ends.sort_unstable();
                 ends.into_iter().take_while(|&p| p < horizon).try_for_each(term)
             }
-            Self::A029902 => {
-                source.settle_rows(settings, &mut |row| end(&row.ending).map_or(Ok(()), |_| term(row.r))).map(drop)
-            }
-            Self::A069001 => grundy_values(source, settings, &mut term),
+            Self::A029902 => source.for_each_row(|row| end(&row.ending).map_or(Ok(()), |_| term(row.r))).map(drop),
+            Self::A069001 => grundy_values(source, &mut term),
         }
     }
 }
@@ -105,14 +108,16 @@ fn count_p_positions(board: Board, run: &Run, term: &mut dyn FnMut(u64) -> Resul
     })
 }
 
-fn grundy_values(source: &Source, settings: &Settings, term: &mut dyn FnMut(u64) -> Result<()>) -> Result<()> {
-    let board = source.board()?.wide();
+fn grundy_values(source: &Source, term: &mut dyn FnMut(u64) -> Result<()>) -> Result<()> {
+    let board = source.board().wide();
     let length = if board.rows() >= 3 { board.cols() } else { board.rows() };
     if board.cols() < 3 || board.rows() < 3 && board.cols() > 3 {
-        return Err(Error::input(format!("A069001 needs a source with three rows, not {}", source.board()?)));
+        return Err(Error::input(format!("A069001 needs a source with three rows, not {}", source.board())));
     }
-    let three_rows = Source::Board(Board::new(3, length)?);
-    let table = if matches!(source, Source::File(_)) { source } else { &three_rows }.table(Values::Grundy, settings)?;
+    let table = match source.stored() {
+        Some(_) => source.table(Values::Grundy),
+        None => Generator::new(Board::new(3, length)?).values(Values::Grundy).solve_in(&source.run),
+    }?;
     (1..=length)
         .try_for_each(|n| table.evaluate(&Position::new([n; 3])?)?.grundy.map_or(Ok(()), |value| term(value.into())))
 }

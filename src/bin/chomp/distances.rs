@@ -6,7 +6,7 @@ use std::{
     f64::consts::{FRAC_1_SQRT_2, SQRT_2},
 };
 
-use crate::position::three_rows::{Ending, Row};
+use chomp_tablebase::three_rows::{Ending, Row};
 
 /// A line that one measure of a row is conjectured to stay near.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

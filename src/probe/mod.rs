@@ -1,0 +1,8 @@
+//! Answers positions from a table or, with none, by the cheapest way to solve each.
+
+mod method;
+mod prober;
+mod proofs;
+mod solved;
+
+pub use prober::Prober;
