@@ -6,22 +6,29 @@ that it eats, (row, col) from 1. In an N position the player to move wins; in a 
 
 from . import _native
 from ._errors import ChompError, DamagedError, FileError, InputError, LimitError, NotCoveredError
-from ._results import Answer, Answers, Info, Row
+from ._no_table import Board, explain, probe, probe_many
+from ._results import Answer, Answers, Info, Node, Row, Verified
 from ._table import Table, generate, open
 
 __version__ = _native.VERSION
 __all__ = [
     "Answer",
     "Answers",
+    "Board",
     "ChompError",
     "DamagedError",
     "FileError",
     "Info",
     "InputError",
     "LimitError",
+    "Node",
     "NotCoveredError",
     "Row",
     "Table",
+    "Verified",
+    "explain",
     "generate",
     "open",
+    "probe",
+    "probe_many",
 ]

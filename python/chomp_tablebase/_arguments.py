@@ -51,14 +51,33 @@ def lengths(positions: ArrayLike) -> NDArray[np.uint64]:
     return whole
 
 
-def span(name: str, value: int | range) -> range:
-    if not isinstance(value, range):
-        value = range(operator.index(value), operator.index(value) + 1)
-    if value.step != 1 or value.start < 0:
-        raise InputError(f"{name} must be a whole number from 0, or a range of them with step 1")
-    if max(value.start, value.stop - 1) > MAX_LENGTH:
+def whole_numbers(name: str, value: ArrayLike) -> range | NDArray[np.int64]:
+    """Lengths: a range with step 1, or an array of any shape."""
+    wanted = f"{name} must be a whole number from 0, an array of them, or a range of them with step 1"
+    if isinstance(value, range):
+        if value.step != 1:
+            raise InputError(wanted)
+        whole_numbers(name, [value.start, max(value.start, value.stop - 1)])
+        return value
+    is_array = isinstance(value, np.ndarray) and value.dtype.kind in "iu"
+    array = np.asarray(value, None if is_array else object)
+    if np.ma.is_masked(value) or not (is_array or all(isinstance(it, int | np.integer) for it in array.flat)):
+        raise TypeError(wanted)
+    if array.size and int(array.min()) < 0:
+        raise InputError(wanted)
+    if array.size and int(array.max()) > MAX_LENGTH:
         raise LimitError(f"{name} is over the limit of length, 10^18")
+    return array.astype(np.int64)
+
+
+def count(name: str, value: int) -> int:
+    if operator.index(value) < 0:
+        raise InputError(f"{name} must be at least 0, not {value}")
     return value
+
+
+def machine(threads: int | None, memory: int | str | None) -> tuple[int | None, str | None]:
+    return threads, None if memory is None else str(memory)
 
 
 def _refuse(faults: NDArray[np.bool_], array: NDArray[np.generic], error: type[Exception], why: str) -> None:

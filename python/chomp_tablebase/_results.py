@@ -1,23 +1,29 @@
 """What a table answers with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 Values = Literal["outcome", "depth", "grundy"]
+Layout = Literal["compressed", "dense"]
+Engine = Literal["auto", "sieve", "three-rows"]
 
 
 @dataclass(frozen=True)
 class Answer:
-    """What is known of one position. An infinite row is `math.inf`."""
+    """What is known of one position. An infinite row is `math.inf`.
+
+    If it has infinitely many rows, as "infx3" does, `by_columns` is true, and `position` holds its columns' heights.
+    """
 
     position: tuple[int | float, ...]
     outcome: Literal["N", "P"]
     winning_moves: list[tuple[int, int]]
     plies: int | None
     grundy: int | None
+    by_columns: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,3 +63,26 @@ class Info:
     values_digest: str | None
     rows_digest: str | None
     openings: list[tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Node:
+    """One position of a proof, with the known `strategy` that covers it.
+
+    `moves` has the winner's move, or every move of the loser, each with the index of its result. It is `None` where
+    the proof is cut short.
+    """
+
+    position: tuple[int | float, ...]
+    outcome: Literal["N", "P"]
+    plies: int | None
+    strategy: str | None
+    moves: list[tuple[tuple[int, int], int]] | None
+
+
+@dataclass(frozen=True)
+class Verified:
+    """The blocks that passed their checksums, and the positions that were checked by the rules."""
+
+    blocks: int
+    positions: int

@@ -3,29 +3,57 @@
 import math
 from collections.abc import Iterator
 from os import PathLike
-from typing import Literal
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
-from ._arguments import INFINITE, BoardLike, PositionLike, board_text, lengths, position_text, span
-from ._errors import InputError, LimitError
-from ._results import Answer, Answers, Info, Row, Values
+from . import _native, _probing
+from ._arguments import BoardLike, PositionLike, board_text, count, machine, whole_numbers
+from ._errors import InputError, LimitError, checked
+from ._results import Answer, Answers, Engine, Info, Layout, Node, Row, Values, Verified
 
-_MOST_SLICE_VALUES = 2**30
+_MOST_VALUES = 2**30
+_Whole = int | np.integer[Any]
 
 
-class Table:
+class Source:
+    """What a table and a `Board` both answer."""
+
+    _native: _native.Source
+
+    @checked
+    def openings(self, min_count: int = 0) -> dict[tuple[int, int], list[tuple[int, int]]]:
+        """The winning first moves of each board within this one that has at least `min_count` of them."""
+        return dict(self._native.openings(count("min_count", min_count)))
+
+    @checked
+    def periods(self, min_period: int = 0) -> list[Row]:
+        """Three rows: how each r ends, for those of at least this period."""
+        rows = self._native.rows(count("min_period", min_period))
+        return [Row(r, first_p, len(offsets), q, tuple(offsets)) for r, first_p, q, offsets in rows]
+
+    @checked
+    def sequence(self, name: str) -> dict[int, int]:
+        """Three rows: the terms of an OEIS sequence such as "A029900", by index, as far as they are settled."""
+        return dict(self._native.sequence(name))
+
+    def layers(self) -> list[int]:
+        """For each number of plies from 0, how many positions last so long. A table needs depth values."""
+        return self._native.layers()
+
+
+class Table(Source):
     """An open table, from `generate` or `open`. Many threads may share one.
 
     It answers for a position or its transpose, in the orientation that was asked.
     """
 
-    def __init__(self, native: _native.Table) -> None:
-        if not isinstance(native, _native.Table):
+    @checked
+    def __init__(self, native: _native.Source) -> None:
+        if not isinstance(native, _native.Source):
             raise TypeError("a Table comes from chomp_tablebase.open or chomp_tablebase.generate")
-        self._native = native
+        self._native, self._prober = native, native.prober()
 
     def __repr__(self) -> str:
         return f"<Table {board_text(self._native.board)}, {self._native.values}>"
@@ -34,56 +62,88 @@ class Table:
         """The table's kind, counts, digests and winning openings."""
         return Info(**self._native.info())
 
+    @checked
+    def verify(self, *, full: bool = False) -> Verified:
+        """Checks every checksum, and by the rules a sample of the positions, or all. A fault raises `DamagedError`."""
+        return Verified(*self._native.verify(full))
+
+    @checked
     def probe(self, position: PositionLike) -> Answer:
         """Who wins a position, and by which moves. It is a sequence of row lengths, or text in any notation."""
-        rows, is_p, moves, plies, grundy = self._native.probe(position_text(position))
-        position = tuple(math.inf if length == INFINITE else length for length in rows)
-        return Answer(position, "P" if is_p else "N", moves, plies, grundy)
+        return _probing.probe(self._prober, position)
 
+    @checked
     def probe_many(self, positions: ArrayLike) -> Answers:
         """Who wins each line of a two-dimensional array, whose short positions are padded with zeros."""
-        array = lengths(positions)
-        is_p, value_bytes = self._native.evaluate_all(array.tobytes(), array.shape[1])
-        values = np.frombuffer(value_bytes, np.int64).copy()
-        return Answers(
-            is_p=np.frombuffer(is_p, np.bool_).copy(),
-            plies=values if self._native.values == "depth" else None,
-            grundy=values if self._native.values == "grundy" else None,
-        )
+        return _probing.probe_many(self._prober, positions)
 
+    @checked
+    def explain(self, position: PositionLike, depth: int | None = None) -> list[Node]:
+        """The winning strategy, to `depth` plies or to the end. The first node is the position's own."""
+        return _probing.explain(self._prober, position, depth)
+
+    @checked
+    def positions(
+        self, within: BoardLike | None = None, where: str = "all"
+    ) -> Iterator[tuple[NDArray[np.int64], Answers]]:
+        """As `p_positions`, with their answers, for those that are "P", "N", "grundy=K" or "all"."""
+        return self._batches(self._native.positions(None if within is None else board_text(within), where))
+
+    @checked
     def p_positions(self, within: BoardLike | None = None) -> Iterator[NDArray[np.int64]]:
         """The P-positions within a board, by default the table's, in rank order and some thousands at a time."""
-        return _arrays(self._native.within(None if within is None else board_text(within)))
+        return (positions for positions, _ in self.positions(within, "P"))
 
-    def periods(self, min_period: int = 0) -> list[Row]:
-        """Three rows: how each r ends, for those of at least this period."""
-        if min_period < 0:
-            raise InputError(f"min_period must be at least 0, not {min_period}")
-        rows = self._native.rows(min_period)
-        return [Row(r, first_p, len(offsets), q, tuple(offsets)) for r, first_p, q, offsets in rows]
-
-    def f(self, q: int | range, r: int | range) -> NDArray[np.int64]:
+    @overload
+    def f(self, q: _Whole, r: _Whole) -> np.int64: ...
+    @overload
+    def f(self, q: ArrayLike, r: ArrayLike) -> NDArray[np.int64] | Any: ...  # noqa: ANN401
+    @checked
+    def f(self, q: ArrayLike, r: ArrayLike) -> NDArray[np.int64] | np.int64:
         """Three rows: the p that makes (p, q, r) a P-position, or 0 where there is none.
 
-        The result has an axis for each argument that is a range, with that of q first.
+        Numbers give a number, and arrays are broadcast together. A `range` is an axis of its own, that of q first.
         """
-        qs, rs = span("q", q), span("r", r)
-        if max(len(qs), 1) * max(len(rs), 1) > _MOST_SLICE_VALUES:
-            raise LimitError(f"{len(qs)} by {len(rs)} values are over the limit of 2^30; ask for them in parts")
-        values = np.zeros((len(qs), len(rs)), np.int64)
-        if values.size:
-            for found in _arrays(self._native.sheets((qs[0], qs[-1]), (rs[0], rs[-1]))):
-                values[found[:, 1] - qs.start, found[:, 2] - rs.start] = found[:, 0]
-        return values.reshape([len(axis) for axis in (q, r) if isinstance(axis, range)])
+        qs, rs = whole_numbers("q", q), whole_numbers("r", r)
+        if not isinstance(qs, range) and not isinstance(rs, range):
+            return self._f_at(qs, rs)
+        q_shape, r_shape = ((len(it),) if isinstance(it, range) else it.shape for it in (qs, rs))
+        values = _zeros(q_shape + r_shape)
+        if not values.size:
+            return values
+        if any(not isinstance(it, range) and it.ndim for it in (qs, rs)):
+            return self._f_at(np.reshape(qs, q_shape + (1,) * len(r_shape)), np.asarray(rs))
+        # A rectangle is listed far faster than its points are looked up.
+        (q0, q1), (r0, r1) = ((it[0], it[-1]) if isinstance(it, range) else (int(it), int(it)) for it in (qs, rs))
+        for found, _ in self._batches(self._native.sheets((q0, q1), (r0, r1))):
+            values.reshape(q1 - q0 + 1, -1)[found[:, 1] - q0, found[:, 2] - r0] = found[:, 0]
+        return values
+
+    def _f_at(self, qs: NDArray[np.int64], rs: NDArray[np.int64]) -> NDArray[np.int64] | np.int64:
+        try:
+            values = _zeros(np.broadcast_shapes(qs.shape, rs.shape))
+        except ValueError as error:
+            raise InputError(f"q of shape {qs.shape} and r of shape {rs.shape} do not broadcast together") from error
+        points = np.stack(np.broadcast_arrays(qs, rs), axis=-1).astype(np.int64)
+        values[...] = np.frombuffer(self._native.f(points.tobytes()), np.int64).reshape(values.shape)
+        return values if values.ndim else np.int64(values.item())
+
+    def _batches(self, stream: _native.Stream) -> Iterator[tuple[NDArray[np.int64], Answers]]:
+        for lengths, is_p, values in iter(stream.next_batch, None):
+            found = _probing.answers(
+                np.frombuffer(is_p, np.bool_), np.frombuffer(values, np.int64), self._native.values
+            )
+            yield np.frombuffer(lengths, np.int64).reshape(len(is_p), -1), found
 
 
+@checked
 def generate(
     board: BoardLike,
     path: str | PathLike[str] | None = None,
     *,
     values: Values = "outcome",
-    layout: Literal["compressed", "dense"] = "compressed",
-    engine: Literal["auto", "sieve", "three-rows"] = "auto",
+    layout: Layout = "compressed",
+    engine: Engine = "auto",
     force: bool = False,
     threads: int | None = None,
     memory: int | str | None = None,
@@ -93,18 +153,16 @@ def generate(
     An unfinished run of the same `path` is resumed. `force` replaces a file. `memory` is bytes, or text like "8GiB".
     """
     kind: dict[str, str] = {"values": values, "layout": layout, "engine": engine}
-    return Table(_native.generate(board_text(board), path, kind, force, _machine(threads, memory)))
+    return Table(_native.generate(board_text(board), path, kind, force, machine(threads, memory)))
 
 
+@checked
 def open(path: str | PathLike[str], *, threads: int | None = None, memory: int | str | None = None) -> Table:
     """Opens a table file. Each of its blocks is checked when first read."""
-    return Table(_native.open(path, _machine(threads, memory)))
+    return Table(_native.open(path, machine(threads, memory)))
 
 
-def _machine(threads: int | None, memory: int | str | None) -> tuple[int | None, str | None]:
-    return threads, None if memory is None else str(memory)
-
-
-def _arrays(stream: _native.Stream) -> Iterator[NDArray[np.int64]]:
-    for batch in iter(stream.next_batch, None):
-        yield np.frombuffer(batch, np.int64).reshape(-1, stream.height)
+def _zeros(shape: tuple[int, ...]) -> NDArray[np.int64]:
+    if math.prod(max(side, 1) for side in shape) > _MOST_VALUES:
+        raise LimitError(f"values of shape {shape} are over the limit of 2^30; ask for them in parts")
+    return np.zeros(shape, np.int64)

@@ -13,7 +13,7 @@ use std::{
     time::Duration,
 };
 
-use chomp_tablebase::{Error, ErrorKind, Observer, Result, Settings, internal::run::parse_bytes};
+use chomp_tablebase::{Cause, Error, ErrorKind, Observer, Result, Settings, parse_bytes};
 use pyo3::{exceptions::PyKeyboardInterrupt, import_exception, prelude::*};
 
 /// Short enough to feel immediate, and long enough not to contend for the GIL.
@@ -25,8 +25,24 @@ import_exception!(chomp_tablebase._errors, InputError);
 import_exception!(chomp_tablebase._errors, LimitError);
 import_exception!(chomp_tablebase._errors, NotCoveredError);
 
+/// The library's message, and what to do about it in Python.
 pub fn raise(error: Error) -> PyErr {
-    let message = error.to_string();
+    let remedy = match error.known_cause() {
+        Some(Cause::Exists { .. }) => "; pass force=True to replace it",
+        Some(Cause::NotATable { .. }) => "; generate() makes one",
+        Some(Cause::Unfinished { .. }) => "; wait for its generate(), or call that again to finish it",
+        Some(Cause::Damaged { .. }) => "; restore it from a copy, or generate it again with force=True",
+        Some(Cause::OtherWorkFile { .. }) => ", or pass force=True to start afresh",
+        Some(Cause::Memory { .. }) => "; memory= sets the budget",
+        Some(Cause::NeedsTable { board, values, .. }) => {
+            &format!("; generate({board:?}, values={values:?}) makes a table that answers")
+        }
+        Some(Cause::OtherEngine { engine, .. }) => &format!("; pass engine={engine:?}"),
+        Some(Cause::ProofSize { depth, .. }) => &format!("; depth={depth} fits"),
+        Some(Cause::Contradiction { .. }) => "; check the table with verify(full=True)",
+        _ => "",
+    };
+    let message = format!("{error}{remedy}");
     match error.kind() {
         ErrorKind::Damaged => DamagedError::new_err(message),
         ErrorKind::Input => InputError::new_err(message),
@@ -66,6 +82,11 @@ impl Observer for Stop {
 }
 
 impl Stop {
+    /// For a visitor of more than the library counts as work.
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled() { Err(Error::new(ErrorKind::Interrupted, "interrupted")) } else { Ok(()) }
+    }
+
     /// The result of `job`, or what a signal handler raised, once the job has stopped.
     pub fn run<T: Send>(&self, py: Python<'_>, job: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
         py.detach(|| {
@@ -82,7 +103,7 @@ impl Stop {
 }
 
 /// The next message, or `None` after the last. Call it without the GIL.
-pub fn wait<T>(messages: &Receiver<T>) -> PyResult<Option<T>> {
+fn wait<T>(messages: &Receiver<T>) -> PyResult<Option<T>> {
     loop {
         match messages.recv_timeout(SIGNAL_INTERVAL) {
             Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,

@@ -2,17 +2,18 @@
 //! Python half gives it NumPy arrays and named results.
 
 mod job;
+mod prober;
+mod source;
 mod stream;
-mod table;
 
 use std::{fmt::Display, path::PathBuf};
 
-use chomp_tablebase::{Engine, Error, ErrorKind, Generator, Layout, Result, Values};
+use chomp_tablebase::{Engine, Error, ErrorKind, Generator, Layout, Ranks, Result, Table, Values};
 use pyo3::prelude::*;
 
 use crate::{
     job::{Machine, raise},
-    table::Table,
+    source::Source,
 };
 
 #[derive(FromPyObject)]
@@ -31,27 +32,48 @@ fn generate(
     kind: Kind,
     force: bool,
     machine: Machine,
-) -> PyResult<Table> {
+) -> PyResult<Source> {
     let generator = generator(board, &kind).map_err(raise)?.force(force);
-    Table::new(py, machine, |settings| {
+    Source::new(py, machine, |settings| {
         let generator = generator.settings(settings);
-        path.map_or_else(|| generator.solve(), |path| Ok(generator.write(path)?.table))
+        path.map_or_else(|| generator.solve(), |path| Ok(generator.write(path)?.table)).map(Into::into)
     })
 }
 
 #[pyfunction]
-fn open(py: Python<'_>, path: PathBuf, machine: Machine) -> PyResult<Table> {
-    Table::new(py, machine, |settings| chomp_tablebase::Table::open_with(path, &settings))
+fn open(py: Python<'_>, path: PathBuf, machine: Machine) -> PyResult<Source> {
+    Source::new(py, machine, |settings| Table::open_with(path, &settings).map(Into::into))
+}
+
+#[pyfunction]
+fn board(py: Python<'_>, board: &str, machine: Machine) -> PyResult<Source> {
+    Source::new(py, machine, |settings| chomp_tablebase::Source::from_board(board.parse()?, &settings))
+}
+
+#[pyfunction]
+fn rank(board: &str, position: &str) -> PyResult<u64> {
+    board.parse().and_then(Ranks::new).and_then(|ranks| ranks.rank(&position.parse()?)).map_err(raise)
+}
+
+#[pyfunction]
+fn unrank(board: &str, rank: u64) -> PyResult<Vec<u64>> {
+    board.parse().and_then(Ranks::new).and_then(|ranks| Ok(ranks.position(rank)?.rows().to_vec())).map_err(raise)
 }
 
 fn generator(board: &str, kind: &Kind) -> Result<Generator> {
-    let generator = Generator::new(board.parse()?)
-        .values(choose("values", &kind.values, &[Values::Outcome, Values::Depth, Values::Grundy])?)
-        .layout(choose("layout", &kind.layout, &[Layout::Compressed, Layout::Dense])?);
+    let generator = Generator::new(board.parse()?).values(choose_values(&kind.values)?).layout(choose(
+        "layout",
+        &kind.layout,
+        &[Layout::Compressed, Layout::Dense],
+    )?);
     match kind.engine.as_str() {
         "auto" => Ok(generator),
         engine => Ok(generator.engine(choose("engine", engine, &[Engine::Sieve, Engine::ThreeRows])?)),
     }
+}
+
+fn choose_values(name: &str) -> Result<Values> {
+    choose("values", name, &[Values::Outcome, Values::Depth, Values::Grundy])
 }
 
 fn choose<T: Copy + Display>(argument: &str, name: &str, choices: &[T]) -> Result<T> {
@@ -64,7 +86,7 @@ fn choose<T: Copy + Display>(argument: &str, name: &str, choices: &[T]) -> Resul
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{generate, open, stream::Stream, table::Table};
+    use super::{board, generate, open, prober::Prober, rank, source::Source, stream::Stream, unrank};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

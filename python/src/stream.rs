@@ -1,54 +1,34 @@
-//! An export as an iterator. The library pushes batches and Python pulls them, so a thread stands between.
+//! A listing of positions, a batch at a time.
 
-use std::{
-    sync::{
-        Arc, Mutex, PoisonError,
-        mpsc::{self, Receiver},
-    },
-    thread,
-};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use chomp_tablebase::{
-    Error, ErrorKind, Result, Table,
-    internal::report::export::{Export, Selection},
-};
-use pyo3::{exceptions::PyRuntimeError, prelude::*, types::PyByteArray};
+use chomp_tablebase::{Batch, Result};
+use pyo3::{prelude::*, types::PyByteArray};
 
-use crate::job::{raise, wait};
+use crate::job::Stop;
 
-/// Batches of row lengths, as native 64-bit numbers. Dropping it stops the thread.
 #[pyclass(frozen, module = "chomp_tablebase._native")]
 pub struct Stream {
-    /// The lengths of one position.
-    #[pyo3(get)]
-    height: usize,
-    /// `None` marks the end, so that a thread which died does not pass for one that finished.
-    batches: Mutex<Receiver<Result<Option<Vec<u8>>>>>,
+    batches: Mutex<Box<dyn Iterator<Item = Result<Batch>> + Send>>,
+    stop: Arc<Stop>,
 }
 
 impl Stream {
-    pub fn start(table: Arc<Table>, selection: Selection) -> PyResult<Self> {
-        let height = Export::new(&table, &selection).map_err(raise)?.height();
-        let (sender, batches) = mpsc::sync_channel(2);
-        thread::Builder::new().spawn(move || {
-            let result = Export::new(&table, &selection).and_then(|export| {
-                export.for_each_batch(&mut |batch| {
-                    let bytes = batch.lengths.iter().flat_map(|length| length.to_ne_bytes()).collect();
-                    sender.send(Ok(Some(bytes))).map_err(|_| Error::new(ErrorKind::Interrupted, "nobody is reading"))
-                })
-            });
-            // If this fails, nobody is left to tell.
-            let _ = sender.send(result.map(|()| None));
-        })?;
-        Ok(Self { height, batches: Mutex::new(batches) })
+    pub fn new(batches: impl Iterator<Item = Result<Batch>> + Send + 'static, stop: &Arc<Stop>) -> Self {
+        Self { batches: Mutex::new(Box::new(batches)), stop: stop.clone() }
     }
 }
 
 #[pymethods]
 impl Stream {
-    fn next_batch<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyByteArray>>> {
-        let message = py.detach(|| wait(&self.batches.lock().unwrap_or_else(PoisonError::into_inner)))?;
-        let batch = message.ok_or_else(|| PyRuntimeError::new_err("the positions stopped before their end"))?;
-        Ok(batch.map_err(raise)?.map(|bytes| PyByteArray::new(py, &bytes)))
+    /// Native 64-bit lengths, a byte a position that is 1 for P, and 64-bit values.
+    fn next_batch<'py>(&self, py: Python<'py>) -> PyResult<Option<[Bound<'py, PyByteArray>; 3]>> {
+        let next = || self.batches.lock().unwrap_or_else(PoisonError::into_inner).next().transpose();
+        Ok(self.stop.run(py, next)?.map(|batch| {
+            let lengths: Vec<u8> = batch.lengths().iter().flat_map(|length| length.to_ne_bytes()).collect();
+            let values = batch.values().iter().flat_map(|&value| i64::from(value).to_ne_bytes()).collect();
+            let is_p = batch.is_p().iter().map(|&is_p| u8::from(is_p)).collect();
+            [lengths, is_p, values].map(|bytes| PyByteArray::new(py, &bytes))
+        }))
     }
 }

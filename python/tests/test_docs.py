@@ -10,11 +10,14 @@ import chomp_tablebase as chomp
 
 ROOT = Path(__file__).parents[2]
 PAGES = [
-    page for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]) if "```pycon" in page.read_text("utf-8")
+    page
+    for folder in ("", "docs", "python")
+    for page in sorted((ROOT / folder).glob("*.md"))
+    if "```pycon" in page.read_text("utf-8")
 ]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_examples_print_what_the_page_shows(page: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
     session = "\n".join(re.findall(r"^```pycon\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE))

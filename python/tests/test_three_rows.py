@@ -30,6 +30,18 @@ def test_f_agrees_with_the_sieve(table: chomp.Table) -> None:
     assert table.f(range(0), 3).shape == (0,)
 
 
+def test_f_is_pointwise_over_arrays(table: chomp.Table) -> None:
+    grid = table.f(range(700), range(451))
+    q, r = np.random.default_rng(2).integers([700, 451], size=(5000, 2)).T
+    assert table.f(q, r).tolist() == grid[q, r].tolist()
+    assert table.f(q[:9, None], r[:4]).tolist() == grid[q[:9, None], r[:4]].tolist()
+    assert table.f([5, 4], range(4)).tolist() == grid[[5, 4], :4].tolist()
+    assert table.f(range(6), [3, 1]).tolist() == grid[:6, [3, 1]].tolist()
+    assert (table.f([5, 6], 3).tolist(), table.f([], 3).shape) == ([5, 0], (0,))
+    assert np.isscalar(table.f(5, 3))
+    assert table.f(10**18 - 1, np.uint8(2)) == 10**18 + 1
+
+
 def test_a_period_holds_however_far(table: chomp.Table) -> None:
     row = table.periods(4)[0]
     far = range(row.q + 10**16, row.q + 10**16 + row.period)
@@ -49,6 +61,10 @@ def test_infinite_rows_are_probed(table: chomp.Table) -> None:
         (range(0, 9, 2), 1, chomp.InputError),
         (-1, 0, chomp.InputError),
         (2.5, 0, TypeError),
+        ([2.5], 0, chomp.InputError),
+        ([[5], [5, 6]], 0, chomp.InputError),
+        ([5, 6], [1, 2, 3], chomp.InputError),
+        ([5, 10**30], 0, chomp.LimitError),
         (range(10**12), 0, chomp.LimitError),
         (10**19, 0, chomp.LimitError),
     ],

@@ -1,0 +1,34 @@
+"""Questions about positions, which a table and the solver answer alike."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arguments import INFINITE, PositionLike, count, lengths, position_text
+from ._results import Answer, Answers, Node, Values
+
+
+def probe(prober: _native.Prober, position: PositionLike) -> Answer:
+    rows, are_columns, is_p, moves, plies, grundy = prober.probe(position_text(position))
+    return Answer(_position(rows), "P" if is_p else "N", moves, plies, grundy, are_columns)
+
+
+def probe_many(prober: _native.Prober, positions: ArrayLike) -> Answers:
+    array = lengths(positions)
+    is_p, values = prober.evaluate_all(array.tobytes(), array.shape[1])
+    return answers(np.frombuffer(is_p, np.bool_).copy(), np.frombuffer(values, np.int64).copy(), prober.values)
+
+
+def answers(is_p: NDArray[np.bool_], values: NDArray[np.int64], kind: Values) -> Answers:
+    return Answers(is_p, plies=values if kind == "depth" else None, grundy=values if kind == "grundy" else None)
+
+
+def explain(prober: _native.Prober, position: PositionLike, depth: int | None) -> list[Node]:
+    nodes = prober.proof(position_text(position), None if depth is None else count("depth", depth))
+    return [Node(_position(rows), "P" if is_p else "N", plies, rule, moves) for rows, is_p, plies, rule, moves in nodes]
+
+
+def _position(rows: list[int]) -> tuple[int | float, ...]:
+    return tuple(math.inf if length == INFINITE else length for length in rows)

@@ -1,0 +1,146 @@
+//! A table or a board, and what it says in bulk.
+
+use std::sync::Arc;
+
+use chomp_tablebase::{Check, Filter, Move, Result, Sequence, Settings, Table, Values, verify};
+use pyo3::prelude::*;
+
+use crate::{
+    job::{Machine, Stop},
+    prober::Prober,
+    stream::Stream,
+};
+
+pub type Pair = (u64, u64);
+/// r, f(r, r), the q of the ending, and the offsets of a period.
+type Row = (u64, u64, u64, Vec<u64>);
+
+#[derive(IntoPyObject)]
+struct Info {
+    board: Pair,
+    engine: String,
+    values: String,
+    layout: String,
+    positions: Option<u64>,
+    p_positions: Option<u64>,
+    digest: Option<String>,
+    values_digest: Option<String>,
+    rows_digest: Option<String>,
+    openings: Vec<Pair>,
+}
+
+#[pyclass(frozen, module = "chomp_tablebase._native")]
+pub struct Source {
+    source: chomp_tablebase::Source,
+    stop: Arc<Stop>,
+    #[pyo3(get)]
+    board: Pair,
+    #[pyo3(get)]
+    values: String,
+}
+
+impl Source {
+    pub fn new(
+        py: Python<'_>,
+        machine: Machine,
+        make: impl FnOnce(Settings) -> Result<chomp_tablebase::Source> + Send,
+    ) -> PyResult<Self> {
+        let stop = Arc::<Stop>::default();
+        let source = stop.run(py, || make(machine.settings(&stop)?))?;
+        let values = source.stored().map(Table::values).unwrap_or_default().to_string();
+        Ok(Self { board: (source.board().rows(), source.board().cols()), source, stop, values })
+    }
+
+    fn ask<T: Send>(&self, py: Python<'_>, question: impl FnOnce(Table) -> Result<T> + Send) -> PyResult<T> {
+        self.stop.run(py, || question(self.source.table(Values::Outcome)?))
+    }
+}
+
+#[pymethods]
+impl Source {
+    fn info(&self, py: Python<'_>) -> PyResult<Info> {
+        let info = self.ask(py, |table| table.info())?;
+        let hex = |digest: Option<u64>| digest.map(|digest| format!("{digest:016x}"));
+        Ok(Info {
+            board: self.board,
+            engine: info.engine.to_string(),
+            values: self.values.clone(),
+            layout: info.layout.to_string(),
+            positions: info.positions,
+            p_positions: info.p_positions,
+            digest: hex(info.digest),
+            values_digest: hex(info.values_digest),
+            rows_digest: hex(info.rows_digest),
+            openings: pairs(&info.openings),
+        })
+    }
+
+    fn prober(&self, py: Python<'_>) -> PyResult<Prober> {
+        self.ask(py, |table| Ok(Prober::with_table(table, &self.stop)))
+    }
+
+    /// The blocks and the positions that were checked.
+    fn verify(&self, py: Python<'_>, full: bool) -> PyResult<Pair> {
+        let verified = self.ask(py, |table| verify(&table, check(full)))?;
+        Ok((verified.blocks, verified.positions))
+    }
+
+    fn positions(&self, py: Python<'_>, within: Option<&str>, filter: &str) -> PyResult<Stream> {
+        self.ask(py, |table| {
+            let within = within.map_or(Ok(table.board()), str::parse)?;
+            Ok(Stream::new(table.positions(within, filter.parse::<Filter>()?)?, &self.stop))
+        })
+    }
+
+    /// The ranges include both ends.
+    fn sheets(&self, py: Python<'_>, q: Pair, r: Pair) -> PyResult<Stream> {
+        self.ask(py, |table| Ok(Stream::new(table.three_rows()?.p_positions(q.0..=q.1, r.0..=r.1)?, &self.stop)))
+    }
+
+    /// From pairs of native 64-bit numbers, q and r: one such number each, or 0.
+    fn f(&self, py: Python<'_>, points: &[u8]) -> PyResult<Vec<u8>> {
+        let points = points.as_chunks().0.as_chunks().0.iter().map(|pair| pair.map(u64::from_ne_bytes).into());
+        let values = self.ask(py, |table| table.three_rows()?.f_all(&Vec::from_iter(points)))?;
+        Ok(values.into_iter().flat_map(|value| value.unwrap_or(0).to_ne_bytes()).collect())
+    }
+
+    fn openings(&self, py: Python<'_>, min_count: usize) -> PyResult<Vec<(Pair, Vec<Pair>)>> {
+        let mut found = Vec::new();
+        let keep = |board: chomp_tablebase::Board, moves: &[Move]| {
+            found.extend((moves.len() >= min_count).then(|| ((board.rows(), board.cols()), pairs(moves))));
+            self.stop.check()
+        };
+        self.stop.run(py, || self.source.for_each_opening(keep)).map(|()| found)
+    }
+
+    fn rows(&self, py: Python<'_>, min_period: usize) -> PyResult<Vec<Row>> {
+        let mut rows = Vec::new();
+        let keep = |row: &chomp_tablebase::three_rows::Row| {
+            let (q, offsets) = (row.ending.column(), row.ending.offsets());
+            rows.extend((offsets.len() >= min_period).then(|| (row.r, row.first, q, offsets.to_vec())));
+            Ok(())
+        };
+        self.stop.run(py, || self.source.for_each_row(keep)).map(|_| rows)
+    }
+
+    fn sequence(&self, py: Python<'_>, name: &str) -> PyResult<Vec<Pair>> {
+        let mut terms = Vec::new();
+        let keep = |index, value| {
+            terms.push((index, value));
+            Ok(())
+        };
+        self.stop.run(py, || name.parse::<Sequence>()?.for_each_term(&self.source, keep)).map(|()| terms)
+    }
+
+    fn layers(&self, py: Python<'_>) -> PyResult<Vec<u64>> {
+        self.stop.run(py, || self.source.table(Values::Depth)?.layers())
+    }
+}
+
+fn check(full: bool) -> Check {
+    if full { Check::Full } else { Check::Sample }
+}
+
+pub fn pairs(moves: &[Move]) -> Vec<Pair> {
+    moves.iter().map(|bite| (bite.row, bite.col)).collect()
+}
