@@ -4,6 +4,8 @@
 #[allow(dead_code)]
 #[path = "../../../tests/reliability/image.rs"]
 mod image;
+#[path = "../../../tests/common/oracle.rs"]
+mod oracle;
 mod repair;
 
 use std::sync::{
@@ -12,11 +14,10 @@ use std::sync::{
 };
 
 use chomp_tablebase::{
-    Check, Error, ErrorKind, Observer, Outcome, Position, Result, Settings, Table,
-    internal::{games::oracle, query::open_bytes, run::Run, solve::naive::Solution},
-    verify,
+    Check, Error, ErrorKind, Observer, Outcome, Position, Result, Settings, Table, games::Solution, verify,
 };
 use image::{Image, word};
+use oracle::oracle;
 
 /// A short file can truly describe a huge board, so each job is cancelled after this many polls.
 /// A loop that never polls is a hang, and the fuzzer reports it.
@@ -28,8 +29,6 @@ const MOST_OPENINGS: usize = 200;
 const LONGEST_CHECKED_SIDE: u64 = 3000;
 
 static POLLS_LEFT: AtomicI64 = AtomicI64::new(0);
-static RUN: LazyLock<Run> =
-    LazyLock::new(|| Run::new(&Settings::new().threads(1).memory(64 << 20).observer(Arc::new(Impatient))).unwrap());
 static TRUTH: LazyLock<Vec<(Position, Solution)>> = LazyLock::new(|| oracle("3x4".parse().unwrap()).unwrap());
 
 struct Impatient;
@@ -44,16 +43,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut image = Image::parse(bytes);
     // The repair ignores the digest's bits, so one of them can choose whether to make it.
     if image.header[word::DIGEST].is_multiple_of(2) {
-        let _ = repair::digests(&mut image);
+        open(image.to_bytes()).and_then(|table| attempt(|| repair::digests(&mut image, &table)));
     }
     let mut files = vec![bytes.to_vec(), image.to_bytes()];
     files.dedup();
-    // On the worker itself, no job has to wait for another thread to wake.
-    let exercise_all = || {
-        files.into_iter().for_each(exercise);
-        Ok(())
-    };
-    RUN.install(exercise_all).unwrap();
+    files.into_iter().for_each(exercise);
 });
 
 /// Runs one job with fresh patience. It may fail, but never by blaming its arguments.
@@ -62,8 +56,13 @@ fn attempt<T>(job: impl FnOnce() -> Result<T>) -> Option<T> {
     job().inspect_err(|error| assert!(!matches!(error.kind(), ErrorKind::Input | ErrorKind::File), "{error:?}")).ok()
 }
 
+fn open(bytes: Vec<u8>) -> Option<Table> {
+    let settings = Settings::new().threads(1).memory(64 << 20).observer(Arc::new(Impatient));
+    attempt(|| Table::from_bytes(bytes, "input", &settings))
+}
+
 fn exercise(bytes: Vec<u8>) {
-    let Some(table) = attempt(|| open_bytes(bytes, "input", &RUN)) else { return };
+    let Some(table) = open(bytes) else { return };
     attempt(|| table.info());
     for position in probes(&table) {
         attempt(|| table.evaluate(&position));

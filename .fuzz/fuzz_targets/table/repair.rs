@@ -1,56 +1,50 @@
 //! Makes a header's counts and digests match its blocks, so that a changed block reaches the
-//! checks by the rules.
+//! checks by the rules. The digests are those of docs/format.md and the pages that it links to.
 
-use std::path::Path;
-
-use chomp_tablebase::{
-    Engine, Values,
-    internal::{
-        position::three_rows::{Row, last_row},
-        table::{
-            Container, RankedTable, Tally,
-            three_rows::{Index, digest, rows},
-            values,
-        },
-    },
-};
+use chomp_tablebase::{Filter, Position, Ranks, Result, Table, Values};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::image::{Image, word};
 
-/// `None` if the blocks cannot be read.
-pub fn digests(image: &mut Image) -> Option<()> {
-    let container = Container::from_bytes(image.to_bytes(), Path::new("input")).ok()?;
-    let totals = match container.spec().engine {
-        Engine::Sieve => of_ranks(&RankedTable::new(container).ok()?)?,
-        _ => [0, 0, of_rows(&container)?],
-    };
+const VALUES_IN_A_BLOCK: usize = 16_384;
+
+pub fn digests(image: &mut Image, table: &Table) -> Result<()> {
+    let totals = if table.three_rows().is_ok() { [0, 0, of_rows(table)?] } else { of_ranks(table)? };
     image.header[word::P_POSITIONS..].copy_from_slice(&totals);
-    Some(())
+    Ok(())
 }
 
-fn of_ranks(table: &RankedTable) -> Option<[u64; 3]> {
-    let (container, mut tally, mut values_digest) = (table.container(), Tally::default(), 0u64);
-    for block in 0..container.blocks() {
-        let (mut ranks, mut stored) = (Vec::new(), Vec::new());
-        table.p_ranks(block, &mut ranks).ok()?;
-        tally = tally.merge(Tally::of(&ranks));
-        if container.spec().values != Values::Outcome {
-            values::decode(container.payload(block).ok()?, table.span(block), &mut stored).ok()?;
-            values_digest = values_digest.wrapping_add(values::digest(container.key(block), &stored));
+fn mix(x: u64) -> u64 {
+    let x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ (x >> 31)
+}
+
+fn of_ranks(table: &Table) -> Result<[u64; 3]> {
+    let board = table.board().min(table.board().transposed());
+    let (ranks, mut count, mut digest) = (Ranks::new(board)?, 0, 0u64);
+    for batch in table.positions(board, Filter::P)? {
+        for rows in batch?.lengths().chunks(board.rows() as usize) {
+            (count, digest) = (count + 1, digest.wrapping_add(mix(ranks.rank(&Position::new(rows)?)?)));
         }
     }
-    Some([tally.count, tally.digest, values_digest])
+    if table.values() == Values::Outcome {
+        return Ok([count, digest, 0]);
+    }
+    // Rank 0 has the value 0.
+    let mut bytes = vec![0; 2];
+    for batch in table.positions(board, Filter::All)? {
+        bytes.extend(batch?.values().iter().flat_map(|&value| (value as u16).to_le_bytes()));
+    }
+    let blocks = bytes.chunks(2 * VALUES_IN_A_BLOCK).zip((0..).step_by(VALUES_IN_A_BLOCK));
+    Ok([count, digest, blocks.map(|(block, key)| xxh3_64_with_seed(block, key)).fold(0, u64::wrapping_add)])
 }
 
-fn of_rows(container: &Container) -> Option<u64> {
-    let index = Index::read(container, last_row(container.spec().board).ok()?).ok()?;
-    let (mut firsts, mut endings) = (Vec::new(), Vec::new());
-    for piece in index.firsts {
-        firsts.extend(rows::decode_firsts(container.payload(piece.block).ok()?, piece.rows).ok()?);
-    }
-    for piece in index.endings {
-        endings.extend(rows::decode_endings(container.payload(piece.block).ok()?, piece.rows).ok()?);
-    }
-    let row = |(r, (first, (ending, reach))): (u64, (u32, _))| digest(&Row { r, first: first.into(), ending, reach });
-    Some((0..).zip(firsts.into_iter().zip(endings)).map(row).fold(0, u64::wrapping_add))
+fn of_rows(table: &Table) -> Result<u64> {
+    table.three_rows()?.rows().try_fold(0u64, |sum, row| {
+        let row = row?;
+        let head = [row.r, row.first, row.ending.offsets().len() as u64, row.ending.column()];
+        let numbers = head.iter().chain(row.ending.offsets());
+        Ok(sum.wrapping_add(numbers.fold(0, |hash: u64, &number| mix(hash.wrapping_add(number).wrapping_add(1)))))
+    })
 }

@@ -116,7 +116,7 @@ impl Ruling {
 }
 
 /// The Grundy value of two finite rows. X. Sun gave such a formula in "The Sprague-Grundy function for Chomp";
-/// docs/values.md proves this one.
+/// docs/two-rows.md proves this one.
 fn two_lines_grundy(first: u64, second: u64) -> u64 {
     let gap = first - second;
     if gap.is_multiple_of(2) { first + second.div_ceil(2) - 1 } else { gap - 1 + (second / 2).min(gap / 2) }

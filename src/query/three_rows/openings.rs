@@ -19,8 +19,13 @@ type Found = Result<(Board, Vec<Move>)>;
 impl ThreeRowTable {
     pub(crate) fn openings(&self) -> Result<impl Iterator<Item = Found> + Send + use<>> {
         let (mut rows, mut finder, horizon) = (self.rows().fuse(), OpeningFinder::new(self.board()), self.horizon()?);
+        let run = self.run.clone();
+        run.observer().begin("finding openings", horizon - 1);
         Ok(until_error(std::iter::from_fn(move || {
-            rows.next().map(|row| finder.add(&row?)).or_else(|| finder.next_before(horizon))
+            rows.next()
+                .map(|row| finder.add(&row?))
+                .or_else(|| finder.next_before(horizon))
+                .inspect(|_| run.observer().advance(1))
         })))
     }
 }
