@@ -25,6 +25,10 @@ const PIECE_BITS: u32 = 56;
 const GROUP: usize = 64;
 /// A float holds every smaller gap exactly.
 const SMALL_GAP: u64 = 1 << f32::MANTISSA_DIGITS;
+/// The classes are below this, and those of gaps under 2^51 are below the other.
+const CLASSES: u8 = 252;
+const SMALL_CLASSES: u8 = 200;
+const MISFIT: Fault = "has gaps that do not fit its length";
 
 /// The payload for up to [`BLOCK_RANKS`] rising `ranks`. The first is the block's key.
 #[inline(always)]
@@ -98,31 +102,58 @@ pub fn decode(payload: &[u8], span: Range<u64>, ranks: &mut Vec<u64>) -> Result<
     let mut classes = [0; BLOCK_RANKS - 1];
     let count = packing::unpack(frame, &mut classes[..])?;
     let classes = &classes[..count];
-    let shift_of = |class: u8| u32::from(class / 4).saturating_sub(1);
-    let bits: u32 = classes.iter().map(|&class| shift_of(class)).sum();
-    let is_class = |sound: bool, class: &u8| sound & (1..252).contains(class);
-    if !classes.iter().fold(true, is_class) || bits.div_ceil(8) as usize != low_bits.len() {
-        return Err("has gaps that do not fit its length");
+    let (least, most) = classes.iter().fold((u8::MAX, 0), |(least, most), &class| (least.min(class), most.max(class)));
+    if least == 0 || most >= CLASSES {
+        return Err(MISFIT);
     }
 
     let padded = [low_bits, &[0; 16]].concat();
-    let (mut rank, mut at, mut overflowed) = (span.start, 0, false);
-    let bits_at = |at: u32| {
-        let words = padded[at as usize / 8..].first_chunk().copied().unwrap_or_default();
-        (u128::from_le_bytes(words) >> (at % 8)) as u64
+    let word_at = |bit: usize| {
+        let bytes = padded.get(bit / 8..bit / 8 + 8).and_then(|bytes| bytes.try_into().ok());
+        u64::from_le_bytes(bytes.unwrap_or_default()) >> (bit % 8)
     };
-    ranks.push(rank);
-    ranks.extend(classes.iter().map(|&class| {
-        let shift = shift_of(class);
-        let gap = u64::from(u32::from(class) - 4 * shift) << shift | bits_at(at) & !(!0 << shift);
-        let (next, carried) = rank.overflowing_add(gap);
-        (rank, at, overflowed) = (next, at + shift, overflowed | carried);
-        rank
-    }));
-    if overflowed || rank >= span.end || bits_at(bits) != 0 {
+    let before = ranks.len();
+    ranks.push(span.start);
+    let (bits, rises) = if most < SMALL_CLASSES {
+        let bits = add_gaps(classes, ranks, word_at);
+        // These gaps sum to less than 2^64, so a rank that wrapped around would end below the first.
+        (bits, ranks[ranks.len() - 1] >= span.start)
+    } else {
+        let bits = add_gaps(classes, ranks, |bit| word_at(bit) & !0 >> 32 | word_at(bit + 32) << 32);
+        (bits, ranks[before..].is_sorted())
+    };
+    if bits.div_ceil(8) != low_bits.len() {
+        return Err(MISFIT);
+    }
+    if !rises || ranks[ranks.len() - 1] >= span.end || word_at(bits) != 0 {
         return Err("runs past its ranks");
     }
     Ok(())
+}
+
+/// Appends a rank for each class, and returns how many low bits they took.
+#[inline(always)]
+fn add_gaps(classes: &[u8], ranks: &mut Vec<u64>, bits_at: impl Fn(usize) -> u64) -> usize {
+    /// For each class: its shift, its least gap, and the mask of its low bits.
+    static PARTS: [[u64; 256]; 3] = {
+        let (mut parts, mut class) = ([[0; 256]; 3], 0);
+        while class < CLASSES as usize {
+            let shift = (class as u64 / 4).saturating_sub(1);
+            (parts[0][class], parts[1][class], parts[2][class]) =
+                (shift, (class as u64 - 4 * shift) << shift, !(!0 << shift));
+            class += 1;
+        }
+        parts
+    };
+    let ([shifts, gaps, masks], first) = (&PARTS, ranks.len());
+    let (mut rank, mut at) = (ranks[first - 1], 0);
+    ranks.resize(first + classes.len(), 0);
+    for (next, &class) in ranks[first..].iter_mut().zip(classes) {
+        let class = usize::from(class);
+        rank = rank.wrapping_add(gaps[class] | bits_at(at) & masks[class]);
+        (*next, at) = (rank, at + shifts[class] as usize);
+    }
+    at
 }
 
 #[cfg(test)]
@@ -169,6 +200,8 @@ mod tests {
         let payload = encode(&[1, 5, 700, 90_000]).unwrap();
         assert!(unpack(&payload, 1..90_000).is_err());
         assert!(unpack(&payload, u64::MAX - 9..u64::MAX).is_err());
+        let wide = encode(&[1, 1 << 62, 3 << 62, u64::MAX - 1]).unwrap();
+        assert!(unpack(&wide, 1..u64::MAX).is_ok() && unpack(&wide, 1 << 63..u64::MAX).is_err());
         assert!(unpack(&[&payload[..], &[0]].concat(), 1..90_001).is_err());
         (0..payload.len()).for_each(|length| assert!(unpack(&payload[..length], 1..90_001).is_err()));
     }
