@@ -83,6 +83,11 @@ impl Container {
         self.bytes.len() as u64
     }
 
+    /// The memory that its index takes.
+    pub fn index_bytes(&self) -> u64 {
+        (self.index.len() * (size_of::<Entry>() + size_of::<AtomicBool>())) as u64
+    }
+
     /// The number of blocks.
     pub fn blocks(&self) -> usize {
         self.index.len()

@@ -6,8 +6,9 @@ mod tally;
 mod three_rows;
 mod values;
 
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use self::full::FullCheck;
 use crate::{
     position::{Outcome, Position},
     query::{Contents, Table},
@@ -54,16 +55,19 @@ pub fn verify(table: &Table, check: Check) -> Result<Verified> {
             check_checksums(container, run)?;
             three_rows::check(rows, is_full, run)?
         }
+        Contents::Ranked(ranked) if is_full && table.values() == Values::Outcome => {
+            // Fitted first, so that a refusal does not wait for the checksums.
+            let full = FullCheck::new(ranked, run)?;
+            check_checksums(container, run)?;
+            full.check(ranked, run)?;
+            ranked.ranker().positions() - 1
+        }
         Contents::Ranked(ranked) => {
-            let holds_outcomes = table.values() == Values::Outcome;
-            // Planned first, so that a refusal does not wait for the checksums.
-            let plan = (is_full && holds_outcomes).then(|| full::Plan::new(ranked, run)).transpose()?;
             check_checksums(container, run)?;
             tally::check(ranked, run)?;
-            match plan {
-                Some(plan) => plan.check(ranked, run)?,
-                None if holds_outcomes => sample::check(table, ranked)?,
-                None => values::check(ranked, is_full, run)?,
+            match table.values() {
+                Values::Outcome => sample::check(table, ranked)?,
+                _ => values::check(ranked, is_full, run)?,
             }
         }
     };
@@ -72,19 +76,20 @@ pub fn verify(table: &Table, check: Check) -> Result<Verified> {
 
 /// The header and the index were checked on opening, and with the blocks they tile the file.
 fn check_checksums(container: &Container, run: &Run) -> Result<()> {
-    run.observer().begin("checking checksums", container.blocks() as u64);
-    run.install(|| {
-        (0..container.blocks()).into_par_iter().try_for_each(|block| {
-            container.check(block)?;
-            step(run)
-        })
-    })
+    stage(run, "checking checksums", container.blocks(), |block| container.check(block).map(|()| 0)).map(drop)
 }
 
-/// Reports one unit of progress, and stops if the run is cancelled.
-fn step(run: &Run) -> Result<()> {
-    run.observer().advance(1);
-    run.check_cancelled()
+/// Does `steps` on every thread, as one stage of progress, and adds up what they give, modulo 2^64.
+fn stage(run: &Run, name: &str, steps: usize, step: impl Fn(usize) -> Result<u64> + Sync) -> Result<u64> {
+    let sum = AtomicU64::new(0);
+    let add = |(): &mut (), index| {
+        sum.fetch_add(step(index)?, Relaxed);
+        run.observer().advance(1);
+        Ok(())
+    };
+    run.observer().begin(name, steps as u64);
+    run.for_each(steps, run.threads(), || Ok(()), add)?;
+    Ok(sum.into_inner())
 }
 
 fn position_at(table: &RankedTable, rank: u64) -> Result<Position> {

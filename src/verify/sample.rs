@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use rayon::prelude::*;
 
-use super::{breaks_the_rules, position_at, step};
+use super::{breaks_the_rules, position_at, stage};
 use crate::{position::Outcome, query::Table, run::Result, table::RankedTable};
 
 /// Each move may unpack a block, so a board with more cells gets fewer samples. This many moves
@@ -16,18 +15,15 @@ const MOST_SAMPLES: u64 = 1024;
 
 /// Returns how many positions were checked. Each call draws another sample.
 pub(super) fn check(table: &Table, ranked: &RankedTable) -> Result<u64> {
-    let (run, ranks) = (table.run(), draw(ranked, &mut Rng::new())?);
-    let check_rank = |&rank: &u64| {
-        let position = position_at(ranked, rank)?;
+    let ranks = Vec::from_iter(draw(ranked, &mut Rng::new())?);
+    stage(table.run(), "checking a sample", ranks.len(), |index| {
+        let position = position_at(ranked, ranks[index])?;
         let stored = table.outcome(&position)?;
         if stored != Outcome::from_is_p(table.winning_moves(&position)?.is_empty()) {
             return Err(breaks_the_rules(ranked, &position, stored));
         }
-        step(run)
-    };
-    run.observer().begin("checking a sample", ranks.len() as u64);
-    run.install(|| ranks.par_iter().try_for_each(check_rank))?;
-    Ok(ranks.len() as u64)
+        Ok(1)
+    })
 }
 
 /// P-positions are under one in a hundred, so half of the sample is drawn from them alone.

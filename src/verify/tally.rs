@@ -1,25 +1,26 @@
 //! Unpacks every block, and compares the P-positions with the header's count and digest.
 
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::step;
+use super::stage;
 use crate::{
     run::{Result, Run},
     table::{RankedTable, Tally},
 };
 
 pub(super) fn check(table: &RankedTable, run: &Run) -> Result<()> {
-    let container = table.container();
-    let of_block = |ranks: &mut Vec<u64>, block| {
-        table.p_ranks(block, ranks)?;
-        step(run).map(|()| Tally::of(ranks))
-    };
-    run.observer().begin("checking the digest", container.blocks() as u64);
-    let Tally { count, digest } = run.install(|| {
-        let tallies = (0..container.blocks()).into_par_iter().map_init(Vec::new, of_block);
-        tallies.try_reduce(Tally::default, |sum, part| Ok(sum.merge(part)))
+    let count = AtomicU64::new(0);
+    let digest = stage(run, "checking the digest", table.container().blocks(), |block| {
+        let mut ranks = Vec::new();
+        table.p_ranks(block, &mut ranks)?;
+        count.fetch_add(ranks.len() as u64, Relaxed);
+        Ok(Tally::of(&ranks).digest)
     })?;
-    let stated = container.totals();
+    compare(table, Tally { count: count.into_inner(), digest })
+}
+
+pub(super) fn compare(table: &RankedTable, Tally { count, digest }: Tally) -> Result<()> {
+    let (container, stated) = (table.container(), table.container().totals());
     if count != stated.p_positions {
         let cause = format!("it holds {count} P-positions, where its header says {}", stated.p_positions);
         return Err(container.damaged(cause));

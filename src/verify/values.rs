@@ -3,11 +3,17 @@
 //! A value follows from those of the position's children, so a table in which every position agrees
 //! with its children is right, by induction on rank. Nothing here comes from the solvers.
 
-use std::ops::Range;
+use std::{
+    ops::Range,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+};
 
 use memmap2::MmapMut;
-use rayon::prelude::*;
 
+use super::stage;
 use crate::{
     position::{Position, advance_diagram},
     run::{Result, Run, mapping},
@@ -44,18 +50,13 @@ fn unpack(table: &RankedTable, block: usize) -> Result<Vec<u16>> {
 /// Also shows that every block unpacks, so that the table is as large as it claims.
 fn check_digest(table: &RankedTable, run: &Run) -> Result<()> {
     let container = table.container();
-    run.observer().begin("checking the values digest", container.blocks() as u64);
-    let term = |block| {
-        run.check_cancelled()?;
-        run.observer().advance(1);
+    let found = stage(run, "checking the values digest", container.blocks(), |block| {
         let unpacked = unpack(table, block)?;
         if block == 0 && unpacked[0] != 0 {
             return Err(container.damaged("it gives the empty board a value"));
         }
         Ok(values::digest(container.key(block), &unpacked))
-    };
-    let sum = |a: u64, b| Ok(a.wrapping_add(b));
-    let found = run.install(|| (0..container.blocks()).into_par_iter().map(term).try_reduce(|| 0, sum))?;
+    })?;
     match container.totals().extra_digest {
         stated if stated == found => Ok(()),
         stated => {
@@ -75,9 +76,8 @@ fn check_sample(table: &RankedTable, run: &Run) -> Result<u64> {
     }
     ranks.sort_unstable();
     ranks.dedup();
-    run.observer().begin("checking a sample of values", ranks.len() as u64);
-    let check_one = |&rank: &u64| {
-        run.check_cancelled()?;
+    stage(run, "checking a sample of values", ranks.len(), |index| {
+        let rank = ranks[index];
         let (mut cursor, mut judge) = (table.cursor(), Judge::new(table, rank));
         let mut children = Vec::new();
         judge.for_each_child(rank, |child| children.push(child));
@@ -86,25 +86,21 @@ fn check_sample(table: &RankedTable, run: &Run) -> Result<u64> {
         for child in children {
             judge.children.push(cursor.value(child)? as u16);
         }
-        run.observer().advance(1);
-        judge.agrees(cursor.value(rank)? as u16)
-    };
-    run.install(|| ranks.par_iter().try_for_each(check_one))?;
-    Ok(ranks.len() as u64)
+        judge.agrees(cursor.value(rank)? as u16).map(|()| 1)
+    })
 }
 
 fn check_all(table: &RankedTable, run: &Run) -> Result<()> {
     let mut bytes = allocate(2 * table.ranker().positions() as usize, run)?;
     let all: &mut [u16] = bytemuck::cast_slice_mut(&mut bytes);
-    let fill = |(block, values): (usize, &mut [u16])| {
-        run.check_cancelled()?;
-        unpack(table, block).map(|unpacked| values.copy_from_slice(&unpacked))
-    };
-    run.install(|| all.par_chunks_mut(BLOCK_RANKS).enumerate().try_for_each(fill))?;
+    let places: Vec<_> = all.chunks_mut(BLOCK_RANKS).map(Mutex::new).collect();
+    let blocks = places.len();
+    stage(run, "unpacking the values", blocks, |block| {
+        places[block].lock().unwrap_or_else(PoisonError::into_inner).copy_from_slice(&unpack(table, block)?);
+        Ok(0)
+    })?;
 
-    run.observer().begin("checking every value", all.len() as u64 - 1);
     let check_span = |span: Range<u64>| {
-        run.check_cancelled()?;
         let (span, mut children) = (span.start.max(1)..span.end, Vec::new());
         let mut judge = Judge::new(table, span.start);
         for rank in span.clone() {
@@ -114,12 +110,18 @@ fn check_all(table: &RankedTable, run: &Run) -> Result<()> {
             judge.agrees(all[rank as usize])?;
             advance_diagram(&mut judge.rows);
         }
-        run.observer().advance(span.end - span.start);
         Ok(())
     };
     // The first fault in rank order is the wrong value itself; later ones may be its parents.
-    let blocks = (0..table.container().blocks()).into_par_iter();
-    run.install(|| blocks.map(|block| check_span(table.span(block))).find_first(Result::is_err).unwrap_or(Ok(())))
+    let first_wrong = AtomicUsize::new(blocks);
+    stage(run, "checking every value", blocks, |block| {
+        if block < first_wrong.load(Relaxed) && Result::is_err(&check_span(table.span(block))) {
+            first_wrong.fetch_min(block, Relaxed);
+        }
+        Ok(0)
+    })?;
+    let first_wrong = first_wrong.into_inner();
+    if first_wrong < blocks { check_span(table.span(first_wrong)) } else { Ok(()) }
 }
 
 /// Room for every value: in memory if the budget has it to spare, and otherwise on disk.

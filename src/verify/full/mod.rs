@@ -1,81 +1,204 @@
 //! Checks every position of an outcome table by the rules.
 //!
-//! The rule is that a position is P exactly when none of its moves leads to a P-position. So this
-//! takes each stored P-position, undoes every possible last move, and marks the positions that it
-//! reaches. The table is right exactly when the unmarked positions are its P-positions.
+//! A table is right exactly when the parents of its P-positions are its N-positions. A bite leaves
+//! a *notch*: a run of equal rows under a longer one, or under the board's edge. The parents are
+//! the ways to fill one notch, and they all keep the rows above and below it.
 //!
-//! A position has at most one winning move in each row, so the marks are a small multiple of the
-//! positions, however long the rows. They take a bit each; if that is too much memory, the ranks
-//! are checked one window at a time.
+//! ```text
+//! # # # # # a a      5,2,2,0 on a 4x7 board has three notches
+//! # # b b b
+//! # # b b b
+//! c c
+//! ```
+//!
+//! A *block* is all the diagrams under some upper rows. The check goes down the rows of a block,
+//! and each row keeps, as a set, the lower rows of the P-positions that have a notch in it. Once
+//! the row is longer than their notch, that set marks parents by a plain offset of ranks. A notch
+//! that takes in the next row too is *open*, and is handed down to it. A *leaf* is a block so small
+//! that a table lists the parents of each of its diagrams.
+//!
+//! Nothing here depends on an earlier verdict, so *sections* of the ranks are checked in any order.
+//! Each reads from the table the P-positions that a move in its top rows reaches.
 
-mod marks;
-mod parents;
+mod bits;
+mod leaves;
+mod lists;
+mod piece;
+mod sections;
+#[cfg(test)]
+mod tests;
+mod two_rows;
+mod walk;
 
-use std::ops::Range;
-
-use rayon::prelude::*;
-
-use self::{marks::Marks, parents::for_each_parent};
-use super::{breaks_the_rules, position_at, step};
-use crate::{
-    position::Outcome,
-    run::{Result, Run},
-    table::RankedTable,
+use std::{
+    iter::successors,
+    sync::{
+        OnceLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
-/// Every window reads all the P-positions before its end. With more, that is most of the work.
-const MOST_WINDOWS: u64 = 256;
-/// The marks take half of the budget, and leave the rest to the workers and the file's pages.
-const RANKS_PER_BUDGET_BYTE: u64 = 4;
+use self::{
+    leaves::Leaves,
+    sections::{Limits, Section},
+    walk::{Desk, Ground},
+};
+use super::{breaks_the_rules, position_at, tally};
+use crate::{
+    position::{Outcome, Ranker},
+    run::{Error, Result, Run},
+    table::{RankedTable, Tally},
+};
 
-pub(super) struct Plan {
-    window_ranks: u64,
+/// A piece's sets then fit the second-level cache.
+const PIECE_RANKS: u64 = 1 << 19;
+/// Each section reads much of what is before it, so there are only enough to even out the workers.
+const SECTIONS_PER_WORKER: u64 = 3;
+/// The system clears each page before its first use.
+const CHECKS_PER_FRESH_BYTE: u64 = 2;
+const MOST_SECTIONS: usize = 1 << 16;
+const SECTION_BYTES: u64 = 256;
+/// What the check may take whatever the budget, as the program itself is larger.
+const LEAST_BUDGET: u64 = 2 << 20;
+/// A worker's stack and its unpacking.
+const WORKER_BYTES: u64 = 256 << 10;
+
+/// A full check, fitted to the threads and the memory budget.
+pub(super) struct FullCheck {
+    limits: Limits,
+    /// None for one or two rows.
+    sections: Vec<Section>,
+    workers: usize,
 }
 
-impl Plan {
-    /// Fits the check to the memory budget, or refuses it.
+impl FullCheck {
+    /// Refuses a table that the budget is too small for.
     pub fn new(table: &RankedTable, run: &Run) -> Result<Self> {
-        let least = table.ranker().positions().div_ceil(MOST_WINDOWS * RANKS_PER_BUDGET_BYTE);
-        run.require_memory(format_args!("a full check of {}", table.container().spec().board), least)?;
-        Ok(Self { window_ranks: run.memory().saturating_mul(RANKS_PER_BUDGET_BYTE) })
+        let (ranker, index) = (table.ranker(), table.container().index_bytes());
+        let within = |budget: u64| Self::within(ranker, run.threads(), budget.saturating_sub(index).max(LEAST_BUDGET));
+        within(run.memory()).ok_or_else(|| {
+            let budgets = successors(Some(run.memory().max(LEAST_BUDGET)), |budget| budget.checked_mul(2));
+            let needed = budgets.skip(1).find(|&budget| within(budget).is_some()).unwrap_or(u64::MAX);
+            Error::memory(format_args!("a full check of {}", table.container().spec().board), needed, run.memory())
+        })
     }
 
-    /// Returns how many positions were checked. A failure names the wrong position of least rank.
-    pub fn check(&self, table: &RankedTable, run: &Run) -> Result<u64> {
-        let positions = table.ranker().positions();
-        let starts = (1..positions).step_by(usize::try_from(self.window_ranks).unwrap_or(usize::MAX));
-        let windows = starts.map(|start| start..positions.min(start.saturating_add(self.window_ranks)));
-        let blocks = windows.clone().map(|window| table.block_of(window.end - 1) as u64 + 1);
-        run.observer().begin("checking every position", blocks.sum());
-        for window in windows {
-            if let Some(rank) = run.install(|| first_wrong(table, window, run))? {
-                let stored = Outcome::from_is_p(table.cursor().is_p(rank)?);
-                return Err(breaks_the_rules(table, &position_at(table, rank)?, stored));
+    /// Workers with less memory read more of the table, but wait less for memory. This takes the
+    /// number of workers and the part of the budget that should end first.
+    fn within(ranker: &Ranker, threads: usize, budget: u64) -> Option<Self> {
+        let crews = successors(Some(threads), |&workers| (workers > 1).then(|| workers * 2 / 3));
+        let best_for = |workers| {
+            let mut best = Self::for_workers(ranker, workers, budget)?;
+            while let Some(leaner) = Self::for_workers(ranker, workers, best.bytes(ranker).min(budget) / 2)
+                && leaner.span(ranker) < best.span(ranker)
+            {
+                best = leaner;
             }
+            Some(best)
+        };
+        crews.filter_map(best_for).min_by_key(|check| (check.span(ranker), check.workers))
+    }
+
+    fn for_workers(ranker: &Ranker, workers: usize, budget: u64) -> Option<Self> {
+        let sections = MOST_SECTIONS.min((budget / 16 / SECTION_BYTES) as usize);
+        let shares = if workers == 1 { 1 } else { workers as u64 * SECTIONS_PER_WORKER };
+        let section_ranks = (ranker.positions() / shares).max(PIECE_RANKS);
+        let piece_ranks = PIECE_RANKS.min(budget / workers as u64 / 16);
+        let limits = Limits { piece_ranks, section_ranks, section_bytes: 0, sections };
+        if ranker.rows() <= 2 {
+            return Some(Self { limits, sections: Vec::new(), workers: 1 });
         }
-        Ok(positions - 1)
+        let share = budget.checked_sub(shared_bytes(ranker, sections))? / workers as u64;
+        let room = share.checked_sub(piece_bytes(ranker, &limits))?;
+        // A worker keeps its largest sets beside the lists of other sections, so all the room may be too much.
+        [room, room - room / 8, room / 2].into_iter().find_map(|section_bytes| {
+            let limits = Limits { section_bytes, ..limits };
+            let sections = limits.cut(ranker)?;
+            let check = Self { limits, workers: workers.min(sections.len()), sections };
+            (check.bytes(ranker) <= budget).then_some(check)
+        })
+    }
+
+    /// The most memory that a section takes for its sets, and the most for its lists.
+    fn section_bytes(&self, ranker: &Ranker) -> [u64; 2] {
+        let bytes = self.sections.iter().map(|section| section.bytes(ranker, &self.limits));
+        bytes.fold([0, 0], |most, bytes| [most[0].max(bytes[0]), most[1].max(bytes[1])])
+    }
+
+    /// The most that it allocates.
+    fn bytes(&self, ranker: &Ranker) -> u64 {
+        if self.sections.is_empty() {
+            return WORKER_BYTES;
+        }
+        let each = self.section_bytes(ranker).iter().sum::<u64>() + piece_bytes(ranker, &self.limits);
+        shared_bytes(ranker, self.sections.len()) + self.workers as u64 * each
+    }
+
+    /// The work of the busiest worker, with that of getting its memory.
+    fn span(&self, ranker: &Ranker) -> u64 {
+        let works = self.sections.iter().map(|section| section.work(ranker, &self.limits));
+        let all = works.clone().fold(CHECKS_PER_FRESH_BYTE * self.bytes(ranker), u64::saturating_add);
+        (all / self.workers as u64).max(works.max().unwrap_or(0))
+    }
+
+    /// Checks the count and the digest too. A failure names the wrong position of least rank.
+    pub fn check(&self, table: &RankedTable, run: &Run) -> Result<()> {
+        let Some(rank) = self.first_wrong(table, run)? else { return Ok(()) };
+        let stored = Outcome::from_is_p(table.cursor().is_p(rank)?);
+        Err(breaks_the_rules(table, &position_at(table, rank)?, stored))
+    }
+
+    fn first_wrong(&self, table: &RankedTable, run: &Run) -> Result<Option<u64>> {
+        let (ranker, stage) = (table.ranker(), "checking every position");
+        if self.sections.is_empty() {
+            tally::check(table, run)?;
+            run.observer().begin(stage, table.container().blocks() as u64);
+            return two_rows::first_wrong(table, run);
+        }
+        let leaves = Leaves::of_every_height(ranker, self.limits.piece_ranks);
+        let ground = Ground { table, leaves: &leaves, limits: &self.limits, run };
+        let [set_bytes, _] = self.section_bytes(ranker);
+        let tallies: Vec<OnceLock<Tally>> = self.sections.iter().map(|_| OnceLock::new()).collect();
+        let wrong = AtomicU64::new(u64::MAX);
+        let check_section = |desk: &mut Desk, task: usize| {
+            // The last sections take longest, so they go first.
+            let index = self.sections.len() - 1 - task;
+            let section = &self.sections[index];
+            let (ranks, work) =
+                (section.places(ranker).end - section.places(ranker).start, section.work(ranker, &self.limits));
+            let (mut checked, mut told) = (0, 0);
+            let mut progress = |more: u64| {
+                checked += u128::from(more);
+                let done = (checked * u128::from(work) / u128::from(ranks)) as u64;
+                if done - told >= PIECE_RANKS << 4 || done == work {
+                    run.observer().advance(done - std::mem::replace(&mut told, done));
+                }
+            };
+            match walk::check(ground, section, desk, &mut progress)? {
+                Ok(tally) => drop(tallies[index].set(tally)),
+                Err(rank) => drop(wrong.fetch_min(rank, Relaxed)),
+            }
+            Ok(())
+        };
+        let works = self.sections.iter().map(|section| section.work(ranker, &self.limits));
+        run.observer().begin(stage, works.fold(0, u64::saturating_add));
+        run.for_each(self.sections.len(), self.workers, || Desk::new(ground, set_bytes as usize), check_section)?;
+        match wrong.into_inner() {
+            u64::MAX => {
+                let tally = tallies.iter().filter_map(OnceLock::get).copied().fold(Tally::default(), Tally::merge);
+                tally::compare(table, tally).map(|()| None)
+            }
+            rank => Ok(Some(rank)),
+        }
     }
 }
 
-/// The first rank of `window` that is P and has a move to a P-position, or is N and has none.
-fn first_wrong(table: &RankedTable, window: Range<u64>, run: &Run) -> Result<Option<u64>> {
-    let (ranker, marks) = (table.ranker(), Marks::new(window.clone())?);
-    let (first_block, last_block) = (table.block_of(window.start), table.block_of(window.end - 1));
-    // One block a task, since the first blocks have far more parents than the last.
-    (0..last_block + 1).into_par_iter().with_max_len(1).try_for_each_init(Vec::new, |p_ranks, block| {
-        table.p_ranks(block, p_ranks)?;
-        let mut rows = vec![0; ranker.rows()];
-        for &rank in p_ranks.iter() {
-            run.check_cancelled()?;
-            ranker.unrank(rank, &mut rows);
-            for_each_parent(ranker, &rows, &window, |parents| marks.set(parents));
-        }
-        step(run)
-    })?;
-    (first_block..=last_block).into_par_iter().try_for_each_init(Vec::new, |p_ranks, block| {
-        table.p_ranks(block, p_ranks)?;
-        p_ranks.iter().filter(|rank| window.contains(rank)).for_each(|&rank| marks.flip(rank));
-        run.check_cancelled()
-    })?;
-    Ok(marks.first_clear())
+/// What is allocated once for all workers.
+fn shared_bytes(ranker: &Ranker, sections: usize) -> u64 {
+    ((ranker.rows() + 1) * Leaves::BYTES) as u64 + sections as u64 * SECTION_BYTES
+}
+
+/// What a worker needs for a piece, whose P-positions are under one in thirty-two.
+fn piece_bytes(ranker: &Ranker, limits: &Limits) -> u64 {
+    8 * limits.piece_words(ranker) as u64 + limits.piece_ranks / 4 + WORKER_BYTES
 }

@@ -5,15 +5,17 @@ mod plain;
 mod sample;
 mod tails;
 
-use std::time::Duration;
-
-use rayon::prelude::*;
+use std::{
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    time::Duration,
+};
 
 use self::{interval::Claims, tails::Tails};
 use crate::{
     query::three_rows::ThreeRowTable,
     run::{Result, Run, format_duration},
     table::three_rows::digest,
+    verify::stage,
 };
 
 /// What the plain checker takes for a value, as measured for docs/performance.md.
@@ -36,11 +38,9 @@ pub(super) fn check(table: &ThreeRowTable, full: bool, run: &Run) -> Result<u64>
     }
     let horizon = table.horizon()?;
     let checkpoints = &stored.index.checkpoints;
-    run.install(|| {
-        checkpoints.par_iter().try_for_each(|checkpoint| {
-            run.check_cancelled()?;
-            checkpoint.pieces.iter().try_for_each(|piece| stored.states(checkpoint, piece).map(drop))
-        })
+    stage(run, "checking the stored states", checkpoints.len(), |index| {
+        let checkpoint = &checkpoints[index];
+        checkpoint.pieces.iter().map(|piece| stored.states(checkpoint, piece).map(|_| 0)).sum()
     })?;
     if !full {
         return sample::check(table, run);
@@ -53,6 +53,11 @@ pub(super) fn check(table: &ThreeRowTable, full: bool, run: &Run) -> Result<u64>
     run.observer().begin("checking the recurrence", values);
     let rows = stored.rows(0..rows as u32)?;
     let claims = Claims::new(stored, &rows, Tails::new(&rows), horizon)?;
-    let share = |worker| (worker..=checkpoints.len()).step_by(workers).map(|index| claims.check(index, run)).sum();
-    run.install(|| (0..workers).into_par_iter().map::<_, Result<u64>>(share).sum())
+    let checked = AtomicU64::new(0);
+    let check_interval = |(): &mut (), index| {
+        checked.fetch_add(claims.check(index, run)?, Relaxed);
+        Ok(())
+    };
+    run.for_each(checkpoints.len() + 1, workers, || Ok(()), check_interval)?;
+    Ok(checked.into_inner())
 }

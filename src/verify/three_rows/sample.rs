@@ -4,7 +4,6 @@ use crate::{
     position::{Outcome, Position},
     query::three_rows::ThreeRowTable,
     run::{Result, Run},
-    verify::step,
 };
 
 /// A sample takes several replays, each of a time in step with the last row. This keeps the total
@@ -30,7 +29,8 @@ pub(super) fn check(table: &ThreeRowTable, run: &Run) -> Result<u64> {
             }
             checked += 1;
         }
-        step(run)?;
+        run.observer().advance(1);
+        run.check_cancelled()?;
     }
     Ok(checked)
 }

@@ -1,0 +1,53 @@
+//! Reads the P-positions of a run of ranks in order, a block of the table at a time.
+
+use crate::{
+    run::Result,
+    table::{RankedTable, compressed::BLOCK_RANKS},
+};
+
+pub(super) struct PList {
+    /// The rank from which places are counted.
+    origin: u64,
+    /// The first rank that is not yet unpacked, and the end of the run.
+    next: u64,
+    end: u64,
+    ranks: Vec<u64>,
+    taken: usize,
+}
+
+impl PList {
+    /// A table's block is seldom larger in the dense layout.
+    pub const BYTES: u64 = 8 * BLOCK_RANKS as u64 + 128;
+
+    /// The P-positions at the places `start..end` after the rank `origin`.
+    pub fn new(origin: u64, start: u64, end: u64) -> Self {
+        Self { origin, next: origin + start, end: origin + end, ranks: Vec::new(), taken: 0 }
+    }
+
+    /// Visits those before the place `end` that were not visited before, by their places after `start`.
+    #[inline(always)]
+    pub fn take(&mut self, table: &RankedTable, start: u64, end: u64, mut visit: impl FnMut(usize)) -> Result<()> {
+        let (start, end) = (self.origin + start, self.end.min(self.origin + end));
+        loop {
+            for &rank in &self.ranks[self.taken..] {
+                if rank >= end {
+                    return Ok(());
+                }
+                visit((rank - start) as usize);
+                self.taken += 1;
+            }
+            if self.next >= end {
+                return Ok(());
+            }
+            self.unpack(table)?;
+        }
+    }
+
+    fn unpack(&mut self, table: &RankedTable) -> Result<()> {
+        let block = table.block_of(self.next);
+        table.p_ranks(block, &mut self.ranks)?;
+        self.taken = self.ranks.partition_point(|&rank| rank < self.next);
+        self.next = table.span(block).end;
+        Ok(())
+    }
+}
