@@ -4,6 +4,7 @@ mod commands;
 mod destination;
 mod distances;
 mod drawing;
+mod dry_run;
 mod export;
 mod failure;
 mod input;

@@ -1,0 +1,32 @@
+//! `--dry-run`, for every command that has it.
+
+use chomp_tablebase::{Estimate, Result};
+use serde_json::json;
+
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct DryRun {
+    /// Only estimate the time, memory and disk, and say whether the job fits
+    #[arg(long = "dry-run")]
+    pub is_set: bool,
+}
+
+/// A job that does not fit is an answer too, and no failure.
+pub fn print(estimate: &Estimate, as_json: bool) -> Result<()> {
+    let reason = estimate.refusal.as_ref().map(output::describe);
+    if !as_json {
+        output::line(format_args!("This would take {estimate}"))?;
+        return output::line(reason.map_or("It fits".to_owned(), |reason| format!("It does not fit: {reason}")));
+    }
+    let mut object = json!({
+        "seconds": format!("{:.2e}", estimate.seconds).parse().unwrap_or(estimate.seconds),
+        "memory_bytes": estimate.memory_bytes,
+        "disk_bytes": estimate.disk_bytes,
+        "fits": estimate.fits(),
+    });
+    if let Some(reason) = reason {
+        object["reason"] = reason.into();
+    }
+    output::json(object)
+}

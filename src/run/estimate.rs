@@ -1,0 +1,80 @@
+//! What a job would take, told before it starts.
+
+use std::{fmt, path::Path, time::Duration};
+
+use super::{Error, format_bytes, format_duration};
+
+/// What a job would take on this machine, with its settings. The time comes from timing a small
+/// sample of the same work, so it varies with the machine's load.
+///
+/// ```
+/// use chomp_tablebase::Estimate;
+///
+/// let job = Estimate::new(2.0, 5000, 100).then(Estimate::new(0.5, 3000, 40));
+/// assert_eq!((job.seconds, job.memory_bytes, job.disk_bytes), (2.5, 5000, 140));
+/// assert!(job.fits() && !job.within_memory("the job", 4096).fits());
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The time by the clock. A run that resumes counts only what is left.
+    pub seconds: f64,
+    /// The most memory that it allocates at once.
+    pub memory_bytes: u64,
+    /// The most room that it takes on disk at once, with its scratch files.
+    pub disk_bytes: u64,
+    /// The error that it would be refused with, if it does not fit.
+    pub refusal: Option<Error>,
+}
+
+impl Estimate {
+    /// A job that no limit has refused yet.
+    pub fn new(seconds: f64, memory_bytes: u64, disk_bytes: u64) -> Self {
+        Self { seconds, memory_bytes, disk_bytes, refusal: None }
+    }
+
+    /// Whether the job is within the limits of size, memory and disk.
+    pub fn fits(&self) -> bool {
+        self.refusal.is_none()
+    }
+
+    /// This job and then `next`, which reuses its memory but not its disk.
+    #[must_use]
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            seconds: self.seconds + next.seconds,
+            memory_bytes: self.memory_bytes.max(next.memory_bytes),
+            disk_bytes: self.disk_bytes.saturating_add(next.disk_bytes),
+            refusal: self.refusal.or(next.refusal),
+        }
+    }
+
+    /// The same, refused if its memory is over `budget`. The refusal calls it `job`.
+    #[must_use]
+    pub fn within_memory(self, job: impl fmt::Display, budget: u64) -> Self {
+        let refusal = (self.memory_bytes > budget).then(|| Error::memory(job, self.memory_bytes, budget));
+        self.refused_by(refusal)
+    }
+
+    /// The same, refused if `folder` is known to lack room for its files. The refusal calls it `job`.
+    #[must_use]
+    pub fn within_disk(self, job: impl fmt::Display, folder: &Path) -> Self {
+        let free = fs4::available_space(folder).ok().filter(|&free| free < self.disk_bytes);
+        let refusal = free.map(|free| Error::disk(job, folder, self.disk_bytes, free));
+        self.refused_by(refusal)
+    }
+
+    /// The first refusal stands.
+    pub(crate) fn refused_by(self, refusal: Option<Error>) -> Self {
+        Self { refusal: self.refusal.or(refusal), ..self }
+    }
+}
+
+/// As in `about 3 minutes, 1.5 GiB of memory and 20.0 MiB of disk`.
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let time = format_duration(Duration::try_from_secs_f64(self.seconds).unwrap_or(Duration::MAX));
+        let disk = if self.disk_bytes == 0 { "no".to_owned() } else { format_bytes(self.disk_bytes) + " of" };
+        write!(f, "about {time}, {} of memory and {disk} disk", format_bytes(self.memory_bytes))
+    }
+}
