@@ -5,6 +5,8 @@ mod job;
 pub mod outcomes;
 mod sequence;
 mod source;
+#[cfg(test)]
+mod tests;
 pub mod three_rows;
 pub mod values;
 
