@@ -1,9 +1,6 @@
 //! The three-row engine: its sweep on each CPU path and on two threads, and its probes.
 
-use chomp_tablebase::{
-    Board, Generator, Position, Settings, Source,
-    internal::{run::CpuPath, solve::three_rows::cells_before},
-};
+use chomp_tablebase::{Board, Cpu, Generator, Position, Settings, Source, three_rows::Row};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 
 const LAST_ROW: u64 = 50_000;
@@ -15,7 +12,7 @@ fn board() -> Board {
 /// The count of rows that end is from dannguyen111/chomp.
 fn sweep(settings: &Settings) {
     let mut ended = 0;
-    let mut count = |row: &chomp_tablebase::three_rows::Row| {
+    let mut count = |row: &Row| {
         ended += u64::from(row.ending.offsets().is_empty());
         Ok(())
     };
@@ -25,11 +22,14 @@ fn sweep(settings: &Settings) {
 
 fn sweeping(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group(board().to_string());
-    group.sample_size(10).throughput(Throughput::Elements(cells_before(u32::MAX, LAST_ROW as u32)));
-    for path in CpuPath::available() {
+    // Row r has about (√2 − 1)·r values before its ending.
+    let values = (std::f64::consts::SQRT_2 - 1.0) / 2.0 * (LAST_ROW * LAST_ROW) as f64;
+    group.sample_size(10).throughput(Throughput::Elements(values as u64));
+    let paths = [Cpu::Portable, Cpu::Avx2, Cpu::Avx512, Cpu::Neon];
+    for cpu in paths.into_iter().filter(|&cpu| Settings::new().cpu(cpu).check().is_ok()) {
         for threads in [1, 2] {
-            let settings = Settings::new().cpu(path.cpu()).threads(threads);
-            let name = format!("sweep/{:?}/{threads}", path.cpu()).to_lowercase();
+            let settings = Settings::new().cpu(cpu).threads(threads);
+            let name = format!("sweep/{cpu:?}/{threads}").to_lowercase();
             group.bench_function(name, |bencher| bencher.iter(|| sweep(&settings)));
         }
     }

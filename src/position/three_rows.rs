@@ -148,18 +148,25 @@ impl RowStates {
 
     /// Adds the next row.
     pub fn push_listed(&mut self, row: ListedRow) {
+        self.first_row = row.r - self.words.len() as u32;
         self.words.push(Self::LISTED);
         self.listed.push(row);
     }
 
     /// Adds the next rows.
     pub fn extend(&mut self, next: &Self) {
+        if self.words.is_empty() {
+            self.first_row = next.first_row;
+        }
         self.words.extend_from_slice(&next.words);
         self.listed.extend_from_slice(&next.listed);
     }
 }
 
 /// ⌊n / √2⌋, exactly.
+#[inline]
 pub fn over_root_two(n: u32) -> u32 {
-    (u64::from(n).pow(2) / 2).isqrt() as u32
+    // ⌊2^64/√2⌋ is 0.35 short. That takes under n/2^65.5 from n/√2, whose fraction is at least 1/(2√2·n).
+    const SCALED: u128 = (1u128 << 127).isqrt();
+    ((u128::from(n) * SCALED) >> 64) as u32
 }

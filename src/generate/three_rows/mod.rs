@@ -11,12 +11,17 @@ use crate::{
         Board,
         three_rows::{Row, last_row},
     },
-    run::{Cpu, Result, Run, format_duration},
-    solve::three_rows::{Sweep, Tuning, Watch, cells_before, memory_bytes},
+    run::{Result, Run, format_duration},
+    solve::three_rows::{
+        Encoder, Report, Reporting, ThreeRowSolver, Tuning, Watch, cells_before, memory_bytes, time_left, workers,
+    },
+    table::three_rows::{BLOCK_ROWS, states},
 };
 
 /// A run that should take longer says so first.
 const ANNOUNCED_TIME: Duration = Duration::from_secs(30);
+/// No machine needs that long for fewer cells, so they are not worth timing a sample for.
+const TIMED_CELLS: u64 = 5_000_000_000;
 /// Checkpoints are at most this many columns apart, which bounds a replay.
 const LONGEST_INTERVAL: u32 = 8192;
 /// What a row's state takes in a checkpoint, once compressed.
@@ -30,17 +35,15 @@ fn next_checkpoint(column: u32) -> u32 {
 
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
     let (board, run) = (job.spec.board, job.run);
-    let last_row = plan(board, run)?;
+    let last_row = last_row_within_memory(board, run)?;
     let writer = job.writer()?;
     let cells = cells_before(u32::MAX, last_row);
     writer.require_disk(BYTES_PER_STATE * (cells / u64::from(LONGEST_INTERVAL) + 8 * u64::from(last_row)))?;
-    let (mut sweep, mut recorder, resumed) = start::start(job, last_row, writer)?;
-    begin(board, &sweep, last_row, run);
-    while !sweep.is_done() {
-        advance(&mut sweep, last_row, None, run)?;
-        recorder.record(&mut sweep, run)?;
-    }
-    Ok(Finished { container: recorder.finish(&sweep)?, resumed })
+    let (mut solver, mut recorder, resumed) = start::start(job, last_row, writer)?;
+    begin(board, solver.column(), last_row, run)?;
+    let encoder = Encoder { block_rows: BLOCK_ROWS, encode: &states::encode };
+    finish(&mut solver, last_row, Some(encoder), None, run, |report| recorder.record(report))?;
+    Ok(Finished { container: recorder.finish(solver.horizon())?, resumed })
 }
 
 /// Sweeps `board` with no table, and returns its horizon.
@@ -48,40 +51,48 @@ pub(crate) fn for_each_row(
     board: Board,
     watch: Option<&dyn Watch>,
     run: &Run,
-    visit: &mut dyn FnMut(&Row) -> Result<()>,
+    visit: &mut (dyn FnMut(&Row) -> Result<()> + Send),
 ) -> Result<u64> {
-    let last_row = plan(board, run)?;
-    let mut sweep = Sweep::new(last_row, Tuning::default());
-    begin(board, &sweep, last_row, run);
-    while !sweep.is_done() {
-        advance(&mut sweep, last_row, watch, run)?;
-        sweep.take_proved().iter().try_for_each(&mut *visit)?;
-    }
-    Ok(sweep.horizon().into())
+    let last_row = last_row_within_memory(board, run)?;
+    let mut solver = ThreeRowSolver::new(last_row, Tuning::default());
+    begin(board, 0, last_row, run)?;
+    finish(&mut solver, last_row, None, watch, run, |report| report.proved.iter().try_for_each(&mut *visit))?;
+    Ok(solver.horizon().into())
 }
 
-/// Sweeps to the next checkpoint.
-fn advance(sweep: &mut Sweep, last_row: u32, watch: Option<&dyn Watch>, run: &Run) -> Result<()> {
-    let before = cells_before(sweep.column(), last_row);
-    sweep.advance(next_checkpoint(sweep.column()), watch, run)?;
-    run.observer().advance(cells_before(sweep.column(), last_row).saturating_sub(before));
-    Ok(())
+/// Sweeps to the end, with a report and a step of progress at each checkpoint.
+fn finish(
+    solver: &mut ThreeRowSolver,
+    last_row: u32,
+    encoder: Option<Encoder<'_>>,
+    watch: Option<&dyn Watch>,
+    run: &Run,
+    mut receive: impl FnMut(Report) -> Result<()> + Send,
+) -> Result<()> {
+    let mut done = cells_before(solver.column(), last_row);
+    let receive = &mut |report: Report| {
+        let cells = cells_before(report.column, last_row).saturating_sub(done);
+        done += cells;
+        run.observer().advance(cells);
+        receive(report)
+    };
+    solver.finish(Reporting { next_stop: next_checkpoint, encoder, receive }, watch, run)
 }
 
 /// The last row of `board`, if its sweep fits.
-fn plan(board: Board, run: &Run) -> Result<u32> {
+fn last_row_within_memory(board: Board, run: &Run) -> Result<u32> {
     let last_row = last_row(board)?;
     run.require_memory(board, memory_bytes(last_row, 1)).map(|()| last_row)
 }
 
-fn begin(board: Board, sweep: &Sweep, last_row: u32, run: &Run) {
-    let cells = cells_before(u32::MAX, last_row).saturating_sub(cells_before(sweep.column(), last_row));
-    // As measured for docs/performance.md.
-    let nanoseconds = if run.cpu().cpu() == Cpu::Portable { 1.5 } else { 0.45 };
-    let time = Duration::from_secs_f64(cells as f64 * nanoseconds / 1e9 / run.threads() as f64);
+fn begin(board: Board, column: u32, last_row: u32, run: &Run) -> Result<()> {
+    let cells = cells_before(u32::MAX, last_row).saturating_sub(cells_before(column, last_row));
+    let alone = if cells < TIMED_CELLS { Duration::ZERO } else { time_left(column, last_row, run)? };
+    let time = alone / workers(last_row, run) as u32;
     if time > ANNOUNCED_TIME {
         let (cells, time) = (cells as f64, format_duration(time));
         run.observer().notice(&format!("{board}: {cells:.1e} values to find, which will take about {time}"));
     }
     run.observer().begin(&format!("solving {board}"), cells);
+    Ok(())
 }

@@ -5,12 +5,10 @@
 
 use std::{collections::VecDeque, ops::Range};
 
-use rayon::prelude::*;
-
 use crate::{
-    position::three_rows::{Row, RowStates, over_root_two},
-    run::{Result, Run},
-    solve::three_rows::Sweep,
+    position::three_rows::{Row, over_root_two},
+    run::{Error, Result},
+    solve::three_rows::{Block, Report},
     table::{
         Container, TableWriter, Totals,
         three_rows::{BLOCK_ROWS, Key, Kind, digest, rows, states},
@@ -24,7 +22,7 @@ const ENDINGS_AHEAD: u32 = 64;
 struct Waiting {
     column: u32,
     horizon: u32,
-    states: RowStates,
+    blocks: Vec<Block>,
 }
 
 pub(super) struct Recorder {
@@ -33,6 +31,8 @@ pub(super) struct Recorder {
     firsts_written: u32,
     endings_written: u32,
     digest: u64,
+    /// The first values that are not written yet.
+    firsts: Vec<u32>,
     /// The rows from the first that the next checkpoint could hold.
     proved: VecDeque<Row>,
     waiting: VecDeque<Waiting>,
@@ -56,8 +56,8 @@ fn key(kind: Kind, column: u32, row: u32) -> u64 {
 
 impl Recorder {
     pub fn new(writer: TableWriter, last_row: u32) -> Self {
-        let (proved, waiting) = Default::default();
-        Self { writer, last_row, firsts_written: 0, endings_written: 0, digest: 0, proved, waiting }
+        let (firsts, proved, waiting) = Default::default();
+        Self { writer, last_row, firsts_written: 0, endings_written: 0, digest: 0, firsts, proved, waiting }
     }
 
     /// Takes note of the next `rows` with endings in the file, whose last checkpoint holds `unfinished`.
@@ -67,26 +67,30 @@ impl Recorder {
         self.proved.extend(rows.into_iter().filter(|row| row.r >= unfinished.start.into()));
     }
 
-    /// Takes a checkpoint of `sweep`, and writes those that are ready.
-    pub fn record(&mut self, sweep: &mut Sweep, run: &Run) -> Result<()> {
-        self.proved.extend(sweep.take_proved());
+    /// Takes the next report of the sweep, and writes the checkpoints that are ready.
+    pub fn record(&mut self, Report { column, horizon, firsts, proved, blocks }: Report) -> Result<()> {
+        self.firsts.extend(firsts);
+        self.proved.extend(proved);
         while let Some(first_row) = self.first_row_of_next() {
-            let Some(Waiting { column, horizon, states }) = self.waiting.pop_front() else { break };
-            let endings = endings_before(column, first_row, self.last_row);
-            self.write_rows(&sweep.firsts()[..states.rows().end as usize], endings)?;
-            self.proved.retain(|row| row.r >= first_row.into());
-            let pieces: Vec<_> = blocks_of(first_row..states.rows().end).collect();
-            let encode = |rows: &Range<u32>| {
-                Ok((key(Kind::States, column, rows.start), states::encode(&states.slice(rows.clone()), horizon)?))
-            };
-            let blocks: Vec<_> = match pieces.len() {
-                ..=2 => pieces.iter().map(encode).collect(),
-                _ => run.install(|| pieces.par_iter().map(encode).collect()),
-            }?;
-            self.writer.append_all(blocks)?;
+            let Some(checkpoint) = self.waiting.pop_front() else { break };
+            self.write_checkpoint(checkpoint, first_row)?;
         }
-        self.waiting.push_back(Waiting { column: sweep.column(), horizon: sweep.horizon(), states: sweep.states() });
+        self.waiting.push_back(Waiting { column, horizon, blocks });
         Ok(())
+    }
+
+    fn write_checkpoint(&mut self, Waiting { column, horizon, mut blocks }: Waiting, first_row: u32) -> Result<()> {
+        self.write_rows(column.min(self.last_row + 1), endings_before(column, first_row, self.last_row))?;
+        self.proved.retain(|row| row.r >= first_row.into());
+        blocks.retain(|block| block.rows.end > first_row);
+        if let Some(Block { rows, bytes }) = blocks.first_mut().filter(|block| block.rows.start < first_row) {
+            let unreadable =
+                |fault| Error::limit(format!("the checkpoint at column {column} {fault}; please report this"));
+            let all = states::decode(bytes, rows.clone(), column).map_err(unreadable)?;
+            rows.start = first_row;
+            *bytes = states::encode(&all.slice(rows.clone()), horizon)?;
+        }
+        self.writer.append_all(blocks.iter().map(|block| (key(Kind::States, column, block.rows.start), &block.bytes)))
     }
 
     /// The first row of the next checkpoint, once it can be written. One that has no row never is.
@@ -96,10 +100,12 @@ impl Recorder {
         (u64::from(endings_before(column, first_row, self.last_row)) <= self.proved.back()?.r + 1).then_some(first_row)
     }
 
-    fn write_rows(&mut self, firsts: &[u32], endings: u32) -> Result<()> {
-        for block in blocks_of(self.firsts_written..firsts.len() as u32) {
-            let payload = rows::encode_firsts(&firsts[block.start as usize..block.end as usize])?;
-            self.writer.append(key(Kind::Firsts, 0, block.start), &payload)?;
+    /// Writes first values and endings, until the file has so many of each.
+    fn write_rows(&mut self, firsts: u32, endings: u32) -> Result<()> {
+        for block in blocks_of(self.firsts_written..firsts) {
+            self.writer
+                .append(key(Kind::Firsts, 0, block.start), &rows::encode_firsts(&self.firsts[..block.len()])?)?;
+            self.firsts.drain(..block.len());
         }
         let proved = self.proved.make_contiguous();
         for block in blocks_of(self.endings_written..endings) {
@@ -107,14 +113,14 @@ impl Recorder {
             self.digest = rows.iter().map(digest).fold(self.digest, u64::wrapping_add);
             self.writer.append(key(Kind::Endings, 0, block.start), &rows::encode_endings(rows)?)?;
         }
-        (self.firsts_written, self.endings_written) = (firsts.len() as u32, endings);
+        (self.firsts_written, self.endings_written) = (firsts, endings);
         Ok(())
     }
 
     /// Completes the table of a sweep that is done.
-    pub fn finish(mut self, sweep: &Sweep) -> Result<Container> {
-        self.write_rows(sweep.firsts(), self.last_row + 1)?;
-        self.writer.append(key(Kind::Horizon, 0, 0), &rows::encode_horizon(sweep.horizon()))?;
+    pub fn finish(mut self, horizon: u32) -> Result<Container> {
+        self.write_rows(self.last_row + 1, self.last_row + 1)?;
+        self.writer.append(key(Kind::Horizon, 0, 0), &rows::encode_horizon(horizon))?;
         self.writer.finish(Totals { extra_digest: self.digest, ..Totals::default() })
     }
 }

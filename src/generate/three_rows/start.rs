@@ -8,12 +8,12 @@ use crate::{
         three_rows::{Stored, ThreeRowTable},
     },
     run::Result,
-    solve::three_rows::{Sweep, Tuning, cells_before},
+    solve::three_rows::{ThreeRowSolver, Tuning, cells_before},
     table::{TableWriter, three_rows::Checkpoint},
 };
 
 /// The sweep, its recorder, and whether it goes on from a work file.
-pub(super) fn start(job: &Job<'_>, last_row: u32, mut writer: TableWriter) -> Result<(Sweep, Recorder, bool)> {
+pub(super) fn start(job: &Job<'_>, last_row: u32, mut writer: TableWriter) -> Result<(ThreeRowSolver, Recorder, bool)> {
     let own = |writer: &TableWriter| writer.written()?.map(|written| Stored::new(written, last_row)).transpose();
     let kept = own(&writer)?.and_then(|stored| stored.index.checkpoints.last().cloned());
     writer.truncate(kept.as_ref().map_or(0, Checkpoint::blocks_through))?;
@@ -32,24 +32,29 @@ pub(super) fn start(job: &Job<'_>, last_row: u32, mut writer: TableWriter) -> Re
                 job.run.check_cancelled()?;
                 writer.append(other.container.key(block), other.container.payload(block)?)?;
             }
-            let (sweep, recorder) = restore(other, checkpoint, last_row, writer)?;
-            return Ok((sweep, recorder, kept.is_some()));
+            let (solver, recorder) = restore(other, checkpoint, last_row, writer)?;
+            return Ok((solver, recorder, kept.is_some()));
         }
     }
     let (Some(mut stored), Some(checkpoint)) = (own(&writer)?, kept) else {
-        return Ok((Sweep::new(last_row, Tuning::default()), Recorder::new(writer, last_row), false));
+        return Ok((ThreeRowSolver::new(last_row, Tuning::default()), Recorder::new(writer, last_row), false));
     };
     stored.index.close(checkpoint.rows().end, endings_before(column, checkpoint.rows().start, last_row));
-    restore(&stored, &checkpoint, last_row, writer).map(|(sweep, recorder)| (sweep, recorder, true))
+    restore(&stored, &checkpoint, last_row, writer).map(|(solver, recorder)| (solver, recorder, true))
 }
 
 /// Goes on from `checkpoint`, whose blocks are the last that `writer` has.
-fn restore(stored: &Stored, checkpoint: &Checkpoint, last_row: u32, writer: TableWriter) -> Result<(Sweep, Recorder)> {
+fn restore(
+    stored: &Stored,
+    checkpoint: &Checkpoint,
+    last_row: u32,
+    writer: TableWriter,
+) -> Result<(ThreeRowSolver, Recorder)> {
     let known = endings_before(checkpoint.column, checkpoint.rows().start, last_row);
-    let sweep = stored.restore(checkpoint, last_row, &stored.firsts(0..checkpoint.rows().end)?, known)?;
+    let solver = stored.restore(checkpoint, last_row, &stored.firsts(0..checkpoint.rows().end)?, known)?;
     let mut recorder = Recorder::new(writer, last_row);
     for piece in stored.index.endings.iter().take_while(|piece| piece.rows.start < known) {
         recorder.restore(stored.rows(piece.rows.start..piece.rows.end.min(known))?, checkpoint.rows());
     }
-    Ok((sweep, recorder))
+    Ok((solver, recorder))
 }

@@ -6,7 +6,7 @@ use super::{ThreeRowTable, stored::holding};
 use crate::{
     position::three_rows::Row,
     run::Result,
-    solve::three_rows::{BAND, Cell, StateReader, Sweep, Tuning, Watch},
+    solve::three_rows::{BAND, Cell, StateReader, ThreeRowSolver, Tuning, Watch},
 };
 
 /// The cells of a rectangle whose values lie in a range.
@@ -58,7 +58,7 @@ impl ThreeRowTable {
         let firsts = self.firsts()?;
         let mut sweep = match self.checkpoints_through(columns.start).checked_sub(1) {
             Some(index) => self.stored.restore(&self.stored.index.checkpoints[index], last_row, firsts, columns.end)?,
-            None => Sweep::new(last_row, Tuning::default()),
+            None => ThreeRowSolver::new(last_row, Tuning::default()),
         };
         sweep.advance(columns.end, Some(watch), &self.run)
     }

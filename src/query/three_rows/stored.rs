@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{
     position::three_rows::{Ending, Row, RowStates},
     run::{Error, Result},
-    solve::three_rows::{Sweep, Tuning, memory_bytes},
+    solve::three_rows::{ThreeRowSolver, Tuning, memory_bytes},
     table::{
         Container, Fault,
         three_rows::{Checkpoint, Index, Piece, rows, states},
@@ -87,9 +87,16 @@ impl Stored {
 
     /// The sweep of the rows up to `last_row` at `checkpoint`. It is given the first values of the
     /// rows before the checkpoint, and the endings of the first `known` rows.
-    pub fn restore(&self, checkpoint: &Checkpoint, last_row: u32, firsts: &[u32], known: u32) -> Result<Sweep> {
+    pub fn restore(
+        &self,
+        checkpoint: &Checkpoint,
+        last_row: u32,
+        firsts: &[u32],
+        known: u32,
+    ) -> Result<ThreeRowSolver> {
         let firsts = &firsts[..checkpoint.rows().end as usize];
-        let mut sweep = Sweep::at(checkpoint.column, last_row, firsts, self.horizon_at(checkpoint)?, Tuning::default());
+        let mut sweep =
+            ThreeRowSolver::at(checkpoint.column, last_row, firsts, self.horizon_at(checkpoint)?, Tuning::default());
         for piece in holding(&checkpoint.pieces, 0..last_row + 1) {
             let added = sweep.add_states(&self.states(checkpoint, piece)?);
             added.ok_or_else(|| self.container.damaged_block(piece.block, "holds a word that stands for no row"))?;

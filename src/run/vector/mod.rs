@@ -45,13 +45,18 @@ pub(crate) trait Lanes: Copy + Send + Sync {
     fn shift_up(self, vector: Self::Vector, bits: Self::Vector) -> Self::Vector;
     /// Each lane by its own count of `bits`, which is below 64.
     fn shift_down(self, vector: Self::Vector, bits: Self::Vector) -> Self::Vector;
-    /// Moves each lane to the next and `first` into the first, and returns the last.
-    fn pass(self, vector: Self::Vector, first: u64) -> (Self::Vector, u64);
 
     /// `a` under `mask`, whose bytes are each all set or all clear, and `b` elsewhere.
     #[inline(always)]
     fn select(self, mask: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector {
         self.or(self.and(mask, a), self.clear(mask, b))
+    }
+
+    /// `vector`, unchanged. Where registers are few, compilers put dependent instructions next to each
+    /// other to save them. This asks for marked vectors to be made in the order of the source instead.
+    #[inline(always)]
+    fn in_order(self, vector: Self::Vector) -> Self::Vector {
+        vector
     }
 
     /// By 1 to 63 bits.

@@ -56,10 +56,4 @@ impl Lanes for Neon {
         // SAFETY: `self` proves NEON.
         unsafe { vdupq_n_u64(word) }
     }
-
-    #[inline(always)]
-    fn pass(self, vector: uint64x2_t, first: u64) -> (uint64x2_t, u64) {
-        // SAFETY: `self` proves NEON.
-        unsafe { (vextq_u64::<1>(self.splat(first), vector), vgetq_lane_u64::<1>(vector)) }
-    }
 }

@@ -44,9 +44,4 @@ impl<const N: usize> Lanes for Portable<N> {
     fn splat(self, word: u64) -> Self::Vector {
         [word; N]
     }
-
-    #[inline(always)]
-    fn pass(self, vector: Self::Vector, first: u64) -> (Self::Vector, u64) {
-        (from_fn(|lane| if lane == 0 { first } else { vector[lane - 1] }), vector[N - 1])
-    }
 }

@@ -16,6 +16,7 @@ fn check<L: Lanes>(lanes: L) {
         };
         let (x, y, turn) = (lanes.load(&a), lanes.load(&b), random.u32(1..64));
         expect("splat", lanes.splat(a[0]), &|_| a[0]);
+        expect("in_order", lanes.in_order(x), &|i| a[i]);
         expect("or", lanes.or(x, y), &|i| a[i] | b[i]);
         expect("and", lanes.and(x, y), &|i| a[i] & b[i]);
         expect("xor", lanes.xor(x, y), &|i| a[i] ^ b[i]);
@@ -25,9 +26,6 @@ fn check<L: Lanes>(lanes: L) {
         expect("shift_down", lanes.shift_down(x, lanes.load(&bits)), &|i| a[i] >> bits[i]);
         expect("select", lanes.select(lanes.load(&mask), x, y), &|i| a[i] & mask[i] | b[i] & !mask[i]);
         expect("rotate_down", lanes.rotate_down(x, turn.into()), &|i| a[i].rotate_right(turn));
-        let (passed, last) = lanes.pass(x, b[0]);
-        expect("pass", passed, &|i| if i == 0 { b[0] } else { a[i - 1] });
-        assert_eq!(last, a[L::COUNT - 1]);
     }
 }
 

@@ -58,13 +58,16 @@ impl Lanes for Avx2 {
         clear: _mm256_andnot_si256, shift_up: _mm256_sllv_epi64, shift_down: _mm256_srlv_epi64);
 
     #[inline(always)]
-    fn pass(self, vector: __m256i, first: u64) -> (__m256i, u64) {
-        // SAFETY: `self` proves AVX2.
-        unsafe {
-            let turned = _mm256_permute4x64_epi64::<0b10_01_00_11>(vector);
-            let last = _mm_cvtsi128_si64(_mm256_castsi256_si128(turned));
-            (_mm256_blend_epi32::<0b11>(turned, self.splat(first)), last as u64)
+    fn in_order(self, vector: __m256i) -> __m256i {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn mark(mut vector: __m256i) -> __m256i {
+            // SAFETY: it has no instruction. Compilers keep the order of such blocks.
+            unsafe { std::arch::asm!("/* {} */", inout(ymm_reg) vector, options(nomem, nostack, preserves_flags)) };
+            vector
         }
+        // SAFETY: `self` proves AVX2.
+        unsafe { mark(vector) }
     }
 
     #[inline(always)]
@@ -81,12 +84,4 @@ impl Lanes for Avx512 {
     shared!("avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl", _mm512_set1_epi64,
         or: _mm512_or_si512, and: _mm512_and_si512, xor: _mm512_xor_si512, add: _mm512_add_epi64,
         clear: _mm512_andnot_si512, shift_up: _mm512_sllv_epi64, shift_down: _mm512_srlv_epi64);
-
-    #[inline(always)]
-    fn pass(self, vector: __m512i, first: u64) -> (__m512i, u64) {
-        let mut words = [0; 8];
-        self.store(vector, &mut words);
-        // SAFETY: `self` proves AVX-512 F.
-        (unsafe { _mm512_alignr_epi64::<7>(vector, self.splat(first)) }, words[7])
-    }
 }

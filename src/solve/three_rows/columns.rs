@@ -1,127 +1,100 @@
-//! The values that each column of a band has taken.
+//! The values that each column of a band has taken, as bits.
+//!
+//! Rows read them in rising order, so a page is made when it is first used, from what the retired
+//! rows take, and is given back once the rows have passed it.
 
 use std::{
     array::from_fn,
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use super::{BAND, diagonal::Diagonal, retired::Retired, windows::TILE};
+use super::{
+    diagonal::Diagonal,
+    layout::{BAND, GROUPS, PAGE_WORDS, Page, SLOTS, Words, low_bits, slot},
+    retired::Pattern,
+};
 use crate::run::vector::funnel;
 
-pub(super) const SLOTS: usize = BAND as usize;
-/// The groups of neighbouring columns in a band. The kernel gives each a lane.
-pub(super) const GROUPS: usize = SLOTS / TILE;
-
-/// One word of each column.
-pub(super) type Words = [u64; SLOTS];
-
-/// Where the band's column `index` is in [`Words`]: the groups side by side, as lanes want them.
-#[inline(always)]
-pub(super) fn slot(index: u32) -> usize {
-    (index as usize % TILE * GROUPS + index as usize / TILE) % SLOTS
-}
-
-/// Adds empty words up to `length`. `resize` would call `memcpy` for each.
-#[inline(always)]
-pub(super) fn grow(words: &mut Vec<Words>, length: usize) {
-    while words.len() < length {
-        words.push([0; SLOTS]);
-    }
-}
-
+/// Word `index` has the 64 values from `start + 64 * index` on. A column counts those below itself as taken.
 #[derive(Default)]
 pub(super) struct Columns {
     /// The band's first column.
     pub start: u32,
-    /// From the word that holds `start` on. A column counts the values below itself as taken.
-    taken: Vec<Words>,
-    /// Below this, each column has no value that is off the diagonal and not taken.
-    least: [u32; SLOTS],
-    /// Above each column's highest taken value.
+    /// Above each column's highest taken value, in the order of the columns.
     pub top: [u32; SLOTS],
+    /// No row that is still to come can take a value in any word before this one.
+    floor: usize,
+    retired: Pattern,
+    pages: Vec<Option<Box<Page>>>,
+    /// How many of `pages` were given back.
+    released: usize,
+    spare: Vec<Box<Page>>,
+    /// Stands for each word before the floor.
+    full: Words,
 }
 
 impl Columns {
-    /// Begins the band at `start`, with what the retired rows take.
-    #[inline(always)]
-    pub fn reset(&mut self, start: u32, retired: &Retired) {
-        self.start = start;
-        self.taken.clear();
-        let pattern = retired.pattern();
-        if start.is_multiple_of(64) {
-            self.taken.extend_from_slice(pattern);
-        } else {
-            let mut low = &[0; SLOTS];
-            for high in pattern {
-                self.taken.push(from_fn(|slot| low[slot] >> 32 | high[slot] << 32));
-                low = high;
-            }
-        }
-        for index in 0..BAND {
-            let slot = slot(index);
-            (self.least[slot], self.top[slot]) = (start + index, start + index + retired.top());
-        }
-        self.reserve(start + BAND + retired.top());
-        for index in 0..BAND {
-            self.taken[0][slot(index)] |= !(!0 << (start % 64 + index));
-        }
-        for ending in retired.off_beat() {
-            let offsets = ending.offsets().iter().cycle();
-            let phase = (u64::from(start) - ending.column()) % ending.offsets().len() as u64;
-            for (index, &offset) in (0..BAND).zip(offsets.skip(phase as usize)) {
-                self.take(slot(index), start + index + offset as u32);
-            }
-        }
-    }
-
-    /// Makes room for values up to a few words past `value`.
-    #[inline(always)]
-    pub fn reserve(&mut self, value: u32) {
-        let words = self.index(value) + 4;
-        grow(&mut self.taken, words);
-    }
-
-    #[inline(always)]
-    fn index(&self, value: u32) -> usize {
-        (value / 64 - self.start / 64) as usize
-    }
-
-    /// The words from the one that holds `value` on.
-    #[inline(always)]
-    pub fn words_from(&mut self, value: u32) -> &mut [Words] {
-        let index = self.index(value);
-        &mut self.taken[index..]
-    }
-
-    /// The bits of the 64 values from `value` on.
-    #[inline(always)]
-    pub fn window(&self, slot: usize, value: u32) -> u64 {
-        let [low, high] = [0, 1].map(|next| self.taken[self.index(value) + next][slot]);
-        funnel(low, high, value as usize % 64)
+    /// Begins the band at `start`. Any earlier band has been through [`Self::finish`].
+    pub fn begin(&mut self, start: u32, retired: &Pattern) {
+        (self.start, self.floor, self.released, self.full) = (start, 0, 0, Words([!0; SLOTS]));
+        self.retired = retired.clone();
+        self.top = from_fn(|column| start + column as u32 + retired.top);
+        let first = self.words(0);
+        (0..BAND).for_each(|column| first[slot(column)] |= low_bits(column));
     }
 
     /// The word that holds `value`.
     #[inline(always)]
-    pub fn word(&self, slot: usize, value: u32) -> u64 {
-        self.taken[self.index(value)][slot]
+    pub fn index(&self, value: u32) -> usize {
+        (value - self.start) as usize / 64
     }
 
-    /// Takes a value that there is room for.
+    /// The first value of word `index`.
     #[inline(always)]
-    pub fn take(&mut self, slot: usize, value: u32) {
-        self.words_from(value)[0][slot] |= 1 << (value % 64);
-        self.top[slot] = self.top[slot].max(value + 1);
+    pub fn base(&self, index: usize) -> u32 {
+        self.start + 64 * index as u32
     }
 
-    /// Takes the values whose `bits` are set, in each column from its own of `starts` on. Those
-    /// lie within 64 of each other. The caller sees to room and to `top`.
+    pub fn floor(&self) -> usize {
+        self.floor
+    }
+
     #[inline(always)]
-    pub fn take_all(&mut self, starts: [u32; SLOTS], bits: &[Words]) {
-        let base = starts.into_iter().fold(u32::MAX, u32::min) / 64 * 64;
-        let shifts: Words = from_fn(|slot| u64::from(starts[slot] - base));
-        let (mut carried, mut delayed, none) = ([0; SLOTS], [0; SLOTS], [0; SLOTS]);
-        for (index, taken) in self.words_from(base)[..bits.len() + 2].iter_mut().enumerate() {
-            let bits = bits.get(index).unwrap_or(&none);
+    pub fn words(&mut self, index: usize) -> &mut Words {
+        if index < self.floor { &mut self.full } else { &mut self.page(index / PAGE_WORDS)[index % PAGE_WORDS] }
+    }
+
+    #[inline(always)]
+    fn page(&mut self, number: usize) -> &mut Page {
+        if self.pages.len() <= number {
+            self.pages.resize(number + 1, None);
+        }
+        let Self { start, retired, pages, spare, .. } = self;
+        pages[number].get_or_insert_with(|| fresh_page(spare, retired, *start, number))
+    }
+
+    /// In each column, the bits of the 64 values from its group's start on. The `starts` rise by less than 64.
+    #[inline(always)]
+    pub fn read(&mut self, starts: [u32; GROUPS]) -> Words {
+        let first = self.index(starts[0]);
+        let [low, middle, high] = [*self.words(first), *self.words(first + 1), *self.words(first + 2)];
+        let shifts = starts.map(|start| (start - self.base(first)) as usize);
+        Words::by_slot(|slot| {
+            let shift = shifts[slot % GROUPS];
+            let (low, high) = if shift < 64 { (low[slot], middle[slot]) } else { (middle[slot], high[slot]) };
+            funnel(low, high, shift % 64)
+        })
+    }
+
+    /// Takes the values whose `bits` are set, in each column from its group's start on. The
+    /// `starts` lie within 64 of each other. The caller sees to `top`.
+    #[inline(always)]
+    pub fn take_all(&mut self, starts: [u32; GROUPS], bits: &[Words]) {
+        let first = self.index(starts.into_iter().fold(u32::MAX, u32::min));
+        let shifts = Words::by_slot(|slot| u64::from(starts[slot % GROUPS] - self.base(first)));
+        let [mut carried, mut delayed, none] = [Words::default(); 3];
+        for index in 0..bits.len() + 2 {
+            let (bits, taken) = (bits.get(index).unwrap_or(&none), self.words(first + index));
             for slot in 0..SLOTS {
                 let shifted = bits[slot] << (shifts[slot] % 64) | carried[slot];
                 taken[slot] |= if shifts[slot] < 64 { shifted } else { delayed[slot] };
@@ -130,43 +103,82 @@ impl Columns {
         }
     }
 
-    /// The least value that is neither taken nor on the settled diagonal, if it is below `end`.
+    /// Whether each column has taken every value off the diagonal below its group's end. The `ends` fall.
     #[inline(always)]
-    pub fn free_below(&mut self, slot: usize, end: u32, diagonal: &Diagonal) -> Option<u32> {
-        let least = &mut self.least[slot];
-        while *least < end {
-            let taken = self.taken.get((*least / 64 - self.start / 64) as usize).map_or(0, |words| words[slot]);
-            let free = !(taken | diagonal.word(*least as usize / 64)) >> (*least % 64);
-            if free != 0 {
-                *least += free.trailing_zeros();
-                return Some(*least).filter(|&least| least < end);
-            }
-            *least = (*least | 63) + 1;
-        }
-        None
-    }
-
-    /// Adds to each of `counts` the columns that have taken its index.
-    pub fn count_values(&self, counts: &[AtomicU32]) {
-        let first = self.start / 64 * 64;
-        let chunks = counts.get(first as usize..).unwrap_or_default().chunks(64);
-        for ((words, counts), base) in self.taken.iter().zip(chunks).zip((first..).step_by(64)) {
-            for (bit, count) in (0..).zip(counts) {
-                let columns_above = (self.start + BAND - 1).saturating_sub(base + bit).min(BAND);
-                count.fetch_add(words.iter().map(|word| word >> bit & 1).sum::<u64>() as u32 - columns_above, Relaxed);
+    pub fn is_full_below(&mut self, ends: [u32; GROUPS], diagonal: &Diagonal) -> bool {
+        for index in self.floor..=self.index(ends[0]) {
+            let (base, words) = (self.base(index), self.words(index));
+            let off_diagonal = !diagonal.bits_from(base);
+            let wanted = ends.map(|end| off_diagonal & low_bits(end.saturating_sub(base)));
+            if (0..SLOTS).fold(0, |free, slot| free | wanted[slot % GROUPS] & !words[slot]) != 0 {
+                return false;
             }
         }
+        true
     }
 
-    /// Notes that every column has taken all that is off the diagonal below `end`.
+    /// The floor may rise to here once row `r` is next. Above it, a value can be on the diagonal and yet free in a row.
     #[inline(always)]
-    pub fn fill_below(&mut self, end: u32, diagonal: &Diagonal) {
-        let from = self.least.into_iter().min().unwrap_or(end).min(end);
-        for (index, words) in (from / 64..=end / 64).zip(self.words_from(from)) {
-            let below_end = if index == end / 64 { !(!0 << (end % 64)) } else { !0 };
-            let gaps = !diagonal.word(index as usize) & below_end;
-            words.iter_mut().for_each(|word| *word |= gaps);
-        }
-        self.least = self.least.map(|least| least.max(end));
+    fn highest_floor(&self, r: u32, diagonal: &Diagonal) -> usize {
+        self.index(diagonal.settled_before(r).max(self.start))
     }
+
+    /// Passes the words that have nothing left for row `r` or any later one.
+    #[inline(always)]
+    pub fn raise_floor(&mut self, r: u32, diagonal: &Diagonal) {
+        while self.floor < self.highest_floor(r, diagonal) {
+            let on_diagonal = diagonal.bits_from(self.base(self.floor));
+            if self.words(self.floor).iter().fold(!0, |all, word| all & word) | on_diagonal != !0 {
+                return;
+            }
+            self.floor += 1;
+        }
+    }
+
+    /// Notes that, before row `r`, every column has taken all that is off the diagonal below `end`.
+    #[inline(always)]
+    pub fn fill_below(&mut self, end: u32, r: u32, diagonal: &Diagonal) {
+        self.floor = self.floor.max(self.index(end).min(self.highest_floor(r, diagonal)));
+        for index in self.floor..=self.index(end) {
+            let taken = !diagonal.bits_from(self.base(index)) & low_bits(end - self.base(index));
+            self.words(index).iter_mut().for_each(|word| *word |= taken);
+        }
+    }
+
+    /// Gives back the pages below the floor, and adds to each of `counts` the columns that took its index there.
+    pub fn release(&mut self, counts: &[AtomicU32], diagonal: &Diagonal) {
+        self.release_before(self.floor / PAGE_WORDS, counts, diagonal);
+    }
+
+    /// As [`Self::release`], for every page.
+    pub fn finish(&mut self, counts: &[AtomicU32], diagonal: &Diagonal) {
+        let last = self.index(self.top.into_iter().fold(0, u32::max)).max(self.floor);
+        self.release_before(self.pages.len().max(last / PAGE_WORDS + 1), counts, diagonal);
+    }
+
+    fn release_before(&mut self, end: usize, counts: &[AtomicU32], diagonal: &Diagonal) {
+        for number in std::mem::replace(&mut self.released, end)..end {
+            if !counts.is_empty() {
+                (number * PAGE_WORDS..).take(PAGE_WORDS).for_each(|index| self.count(index, counts, diagonal));
+            }
+            self.spare.extend(self.pages.get_mut(number).and_then(Option::take));
+        }
+    }
+
+    fn count(&mut self, index: usize, counts: &[AtomicU32], diagonal: &Diagonal) {
+        let (base, last_column) = (self.base(index), self.start + BAND - 1);
+        let filled = if index < self.floor { !diagonal.bits_from(base) } else { 0 };
+        let words = self.page(index / PAGE_WORDS)[index % PAGE_WORDS].map(|word| word | filled);
+        for (bit, count) in (0..64).zip(counts.iter().skip(base as usize)) {
+            let columns_above = last_column.saturating_sub(base + bit);
+            count.fetch_add(words.iter().map(|word| word >> bit & 1).sum::<u64>() as u32 - columns_above, Relaxed);
+        }
+    }
+}
+
+#[inline(never)]
+fn fresh_page(spare: &mut Vec<Box<Page>>, retired: &Pattern, start: u32, number: usize) -> Box<Page> {
+    let mut page = spare.pop().unwrap_or_default();
+    retired.print(start, number, &mut page);
+    page
 }

@@ -5,20 +5,26 @@ use std::sync::atomic::{
     Ordering::{Acquire, Relaxed, Release},
 };
 
-use crate::position::three_rows::FreeValues;
+use crate::{position::three_rows::FreeValues, run::vector::funnel};
 
-/// The settled part of the diagonal. It only grows, so workers read it while one adds to it.
+/// How often [`Diagonal::settled_before`] is noted, in rows.
+const MARK_ROWS: usize = 32;
+
+/// The *settled* part of the diagonal, where no later row is expected to add a value.
+/// It only grows, so workers read it while one adds to it.
 pub(super) struct Diagonal {
     bits: Vec<AtomicU64>,
     /// The values off the diagonal, rising: the *gaps*.
     gaps: Vec<AtomicU32>,
     gap_count: AtomicUsize,
+    marks: Vec<AtomicU32>,
 }
 
 impl Diagonal {
     /// The diagonal that starts with `firsts`, with room to grow to so many `rows`.
     pub fn of(firsts: &[u32], rows: u32, slack: u32) -> (Self, Frontier) {
         let (diagonal, mut frontier) = (Self::new(rows.max(firsts.len() as u32)), Frontier::new(slack));
+        frontier.firsts.reserve_exact(rows as usize);
         firsts.iter().for_each(|&first| frontier.push(first, &diagonal));
         (diagonal, frontier)
     }
@@ -27,18 +33,27 @@ impl Diagonal {
     fn new(rows: u32) -> Self {
         // No position has a first row of 0, so no row may take it.
         let bits = (0..=rows / 32 + 1).map(|word| AtomicU64::new((word == 0).into())).collect();
-        Self { bits, gaps: (0..rows).map(|_| AtomicU32::new(0)).collect(), gap_count: AtomicUsize::new(0) }
+        let zeros = |count: usize| (0..count).map(|_| AtomicU32::new(0)).collect();
+        Self {
+            bits,
+            gaps: zeros(rows as usize),
+            gap_count: AtomicUsize::new(0),
+            marks: zeros(rows as usize / MARK_ROWS + 1),
+        }
     }
 
-    /// The bits of the values from 64·`index` on.
+    /// The bits of the 64 values from `value` on.
     #[inline(always)]
-    pub fn word(&self, index: usize) -> u64 {
-        self.bits.get(index).map_or(0, |word| word.load(Relaxed))
+    pub fn bits_from(&self, value: u32) -> u64 {
+        let word = |index: usize| self.bits.get(index).map_or(0, |word| word.load(Relaxed));
+        funnel(word(value as usize / 64), word(value as usize / 64 + 1), value as usize % 64)
     }
 
+    /// The values below this were settled before row `r` was born. So those of them on the diagonal
+    /// are free neither in that row nor in any later one.
     #[inline(always)]
-    pub fn contains(&self, value: u32) -> bool {
-        self.word(value as usize / 64) >> (value % 64) & 1 == 1
+    pub fn settled_before(&self, r: u32) -> u32 {
+        self.marks[r as usize / MARK_ROWS].load(Relaxed)
     }
 
     /// The gaps that are settled by now.
@@ -62,6 +77,10 @@ impl Diagonal {
 pub(super) struct Gaps<'a>(&'a [AtomicU32]);
 
 impl Gaps<'_> {
+    pub fn first(self, count: usize) -> Self {
+        Self(&self.0[..count])
+    }
+
     #[inline(always)]
     pub fn len(self) -> usize {
         self.0.len()
@@ -86,11 +105,11 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    pub fn new(slack: u32) -> Self {
+    fn new(slack: u32) -> Self {
         Self { free: FreeValues { low: 1, high: 1, holes: Vec::new() }, firsts: Vec::new(), settled: 1, slack }
     }
 
-    /// Whether a value fell among the settled ones, so that [`Diagonal`] lacks it.
+    /// Whether a *stray* value fell among the settled ones, so that [`Diagonal`] lacks it.
     pub fn has_stray(&self) -> bool {
         self.free.low < self.settled
     }
@@ -99,7 +118,7 @@ impl Frontier {
         self.firsts.push(first);
         let FreeValues { low, high, holes } = &mut self.free;
         if first < *low {
-            holes.splice(..0, (first + 1..*low).filter(|&passed| !diagonal.contains(passed)));
+            holes.splice(..0, (first + 1..*low).filter(|&passed| diagonal.bits_from(passed) & 1 == 0));
         }
         holes.extend(*high..first);
         holes.retain(|&hole| hole != first);
@@ -107,11 +126,14 @@ impl Frontier {
         while !self.has_stray() && self.settled + self.slack < self.free.high {
             let is_gap = self.free.holes.first() == Some(&self.settled);
             if diagonal.settle(self.settled, is_gap).is_none() {
-                return;
+                break;
             }
             self.free.holes.drain(..usize::from(is_gap));
             self.settled += 1;
             self.free.low = self.settled;
+        }
+        if self.firsts.len().is_multiple_of(MARK_ROWS) {
+            diagonal.marks[self.firsts.len() / MARK_ROWS].store(self.settled, Relaxed);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The oldest rows, which end or become periodic, and the proof that lets them retire.
+//! The *edge*: the oldest rows, which end or become periodic, and the proof that lets them *retire* from the sweep.
 //!
 //! Once the columns have passed a row's `low`, the diagonal no longer matters to it, and the
 //! recurrence is the same when columns and values are both shifted. So if the oldest rows are all
@@ -7,9 +7,9 @@
 
 use std::collections::VecDeque;
 
-use super::{BAND, retired::Retired};
+use super::{layout::BAND, retired::Retired};
 use crate::{
-    position::three_rows::{Ending, FreeValues, ListedRow, over_root_two},
+    position::three_rows::{Ending, FreeValues, ListedRow, Row, over_root_two},
     run::{Error, Result},
 };
 
@@ -22,7 +22,7 @@ pub(super) struct EdgeRow {
     history: Vec<u32>,
     /// The row at the snapshot, if the diagonal no longer mattered to it.
     snapshot: Option<FreeValues>,
-    /// The least p − q that it examined since.
+    /// At most the least p − q of any value that it has had free since.
     least_offset: u32,
 }
 
@@ -31,14 +31,15 @@ impl EdgeRow {
         Self { row, history: Vec::with_capacity(4 * BAND as usize), snapshot: None, least_offset: u32::MAX }
     }
 
-    /// The row, and what is to see its steps.
-    #[inline(always)]
-    pub fn split(&mut self) -> (&mut ListedRow, impl FnMut(u32, u32, u32)) {
-        let see = |q: u32, p: u32, examined: u32| {
-            self.history.push(p - q);
-            self.least_offset = self.least_offset.min(examined.saturating_sub(q));
-        };
-        (&mut self.row, see)
+    /// Comes before the row's step through the band at `start`, in which its free values only get fewer.
+    pub fn note_free_values(&mut self, start: u32) {
+        let least = self.row.free.holes.first().unwrap_or(&self.row.free.high);
+        self.least_offset = self.least_offset.min(least.saturating_sub(start + BAND - 1));
+    }
+
+    /// The row's next `values`, from column `first` on.
+    pub fn note_values(&mut self, first: u32, values: &[u32]) {
+        self.history.extend(values.iter().enumerate().map(|(index, p)| p - first - index as u32));
     }
 
     fn repeats(&self, stride: u32) -> bool {
@@ -74,17 +75,17 @@ pub(super) struct Edge {
     pub first_row: u32,
     /// The endings of the next rows, where an earlier run proved them.
     pub known: VecDeque<Ending>,
-    /// The row, ending and reach of those that were proved since this list was emptied.
-    pub proved: Vec<(u32, Ending, u32)>,
+    /// The rows that were proved since this list was emptied. Their first values are left for the tip to fill in.
+    pub proved: Vec<Row>,
     snapshot_column: u32,
     /// How long to wait for a repeat. It doubles, so that any period is found in the end.
     patience: u32,
 }
 
 impl Edge {
-    pub fn new(column: u32) -> Self {
-        let (rows, known, proved) = Default::default();
-        Self { rows, retired: Retired::new(), first_row: 0, known, proved, snapshot_column: column, patience: BAND }
+    pub fn new(column: u32, first_row: u32) -> Self {
+        let (rows, retired, known, proved) = Default::default();
+        Self { rows, retired, first_row, known, proved, snapshot_column: column, patience: BAND }
     }
 
     /// The first row that is not at the edge in the band from `start`.
@@ -111,8 +112,9 @@ impl Edge {
                 _ => break,
             };
             if self.known.pop_front().is_none() {
-                let top = ending.offsets().iter().max().map(|top| (ending.column() + top) as u32);
-                self.proved.push((oldest.row.r, ending.clone(), top.unwrap_or(oldest.row.free.high)));
+                let top = ending.offsets().iter().max().map(|top| ending.column() + top);
+                let reach = top.unwrap_or(oldest.row.free.high.into());
+                self.proved.push(Row { r: oldest.row.r.into(), first: 0, ending: ending.clone(), reach });
             }
             endings.push(ending);
             self.rows.pop_front();

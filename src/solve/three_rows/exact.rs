@@ -1,113 +1,122 @@
-//! The recurrence itself, on rows that are written out. It assumes nothing of where values lie.
+//! The *exact step*: the recurrence itself, on a row that is written out. It assumes nothing of where values lie.
+//!
+//! Each column in turn takes the least value that the row has free and the column has not taken.
+//! Which columns take from one word of 64 values does not depend on any higher word. So the words
+//! are served in rising order, each to the columns that are still waiting.
 
-use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use super::{
-    BAND,
-    columns::{Columns, slot},
+    columns::Columns,
     diagonal::Diagonal,
+    layout::{BAND, SLOTS, low_bits, slot},
 };
 use crate::position::three_rows::{FreeValues, ListedRow};
 
-/// A row's free values from `floor` on, as words that line up with those of the columns.
 #[derive(Default)]
 pub(super) struct ExactRow {
-    /// The first value and the bits of each word that has a free value, rising. All past the last are free.
-    words: Vec<(u32, u64)>,
-    floor: u32,
+    /// The row's free values: the index and bits of words that line up with those of the columns, rising.
+    /// All values past the last word are free.
+    words: Vec<(usize, u64)>,
+    /// What the last step found in each of the band's columns.
+    pub values: [u32; SLOTS],
 }
 
 impl ExactRow {
     /// Leaves out the values that the band has passed.
     #[inline(always)]
-    fn load(&mut self, free: &FreeValues, columns: &mut Columns, diagonal: &Diagonal) {
+    fn load(&mut self, r: u32, free: &FreeValues, columns: &mut Columns, diagonal: &Diagonal) {
+        columns.raise_floor(r, diagonal);
         self.words.clear();
-        self.floor = free.low / 64 * 64;
-        let mut add = |value: u32, bits: u64| match self.words.last_mut() {
-            Some((base, word)) if *base == value / 64 * 64 => *word |= bits,
-            _ => self.words.push((value / 64 * 64, bits)),
-        };
         if free.low > columns.start {
-            add(free.low, !diagonal.word(free.low as usize / 64) & !(!0 << (free.low % 64)));
+            for index in columns.floor()..=columns.index(free.low) {
+                let base = columns.base(index);
+                self.words.push((index, !diagonal.bits_from(base) & low_bits(free.low - base)));
+            }
         }
-        free.holes.iter().filter(|&&hole| hole >= columns.start).for_each(|&hole| add(hole, 1 << (hole % 64)));
-        let high = free.high.max(columns.start);
-        add(high, !0 << (high % 64));
-        columns.reserve(high);
+        let mut add = |value: u32, bits: u64| {
+            let (index, bits) = (columns.index(value), bits << ((value - columns.start) % 64));
+            match self.words.last_mut() {
+                Some((last, word)) if *last == index => *word |= bits,
+                _ => self.words.push((index, bits)),
+            }
+        };
+        free.holes.iter().filter(|&&hole| hole >= columns.start).for_each(|&hole| add(hole, 1));
+        add(free.high.max(columns.start), !0);
     }
 
-    /// The least free value that the column in `slot` has not taken, and the index of its word.
+    /// The word at `position` in the list, which grows to have it.
     #[inline(always)]
-    fn least(&mut self, slot: usize, columns: &mut Columns, diagonal: &Diagonal) -> (u32, usize) {
-        while columns.free_below(slot, self.floor, diagonal).is_some() {
-            self.floor -= 64;
-            self.words.insert(0, (self.floor, !diagonal.word(self.floor as usize / 64)));
+    fn word(&mut self, position: usize) -> (usize, u64) {
+        if position == self.words.len() {
+            self.words.push((self.words[position - 1].0 + 1, !0));
         }
+        self.words[position]
+    }
+
+    /// The least value that a new row `r`, with these `free` values, could have in any of the band's columns from r on.
+    pub fn least_for(&mut self, r: u32, free: &FreeValues, columns: &mut Columns, diagonal: &Diagonal) -> u32 {
+        self.load(r, free, columns, diagonal);
+        let (first, mut position) = (r.saturating_sub(columns.start), 0);
         loop {
-            let mut least = (0, 0);
-            for (index, &(base, free)) in self.words.iter().enumerate().rev() {
-                let allowed = free & !columns.word(slot, base);
-                least = select_unpredictable(allowed != 0, (base + allowed.trailing_zeros(), index), least);
+            let (index, free) = self.word(position);
+            let taken = columns.words(index);
+            let allowed = (first..BAND).fold(0, |allowed, column| allowed | free & !taken[slot(column)]);
+            if allowed != 0 {
+                return columns.base(index) + allowed.trailing_zeros();
             }
-            if least.0 > 0 {
-                return least;
-            }
-            let next = self.words[self.words.len() - 1].0 + 64;
-            self.words.push((next, !0));
-            columns.reserve(next);
+            position += 1;
         }
     }
 
-    /// The least free value in the words. A row whose `low` is passed examines none below it.
+    /// Passes `row` through the band, and returns which of [`Self::values`] it has.
     #[inline(always)]
-    fn least_listed(&self) -> u32 {
-        let last = self.words[self.words.len() - 1];
-        let (base, free) = self.words.iter().copied().find(|&(_, free)| free != 0).unwrap_or(last);
-        base + free.trailing_zeros()
-    }
-
-    /// The value that a row with these `free` values would have in the band's column `q`.
-    pub fn peek(&mut self, free: &FreeValues, q: u32, columns: &mut Columns, diagonal: &Diagonal) -> u32 {
-        let slot = slot(q - columns.start);
-        columns.free_below(slot, free.low, diagonal).unwrap_or_else(|| {
-            self.load(free, columns, diagonal);
-            self.least(slot, columns, diagonal).0
-        })
-    }
-
-    /// Passes `row` through those of the band's columns that it has. For each, `see` is given the
-    /// column, the value, and [`Self::least_listed`] before it.
-    #[inline(always)]
-    pub fn step(
-        &mut self,
-        row: &mut ListedRow,
-        columns: &mut Columns,
-        diagonal: &Diagonal,
-        mut see: impl FnMut(u32, u32, u32),
-    ) {
+    pub fn step(&mut self, row: &mut ListedRow, columns: &mut Columns, diagonal: &Diagonal) -> Range<usize> {
         if row.ended.is_some() {
-            return;
+            return 0..0;
         }
-        self.load(&row.free, columns, diagonal);
-        let (start, mut low, mut high) = (columns.start, row.free.low, row.free.high);
-        for q in start.max(row.r)..start + BAND {
-            let (p, index) = self.least(slot(q - start), columns, diagonal);
-            see(q, p, self.least_listed());
-            self.words[index].1 ^= 1 << (p % 64);
-            columns.take(slot(q - start), p);
-            (low, high) = (low.min(p), high.max(p + 1));
-            if p == q {
-                row.ended = Some(q);
-                break;
+        self.load(row.r, &row.free, columns, diagonal);
+        let (start, first) = (columns.start, row.r.saturating_sub(columns.start));
+        let (mut waiting, mut position, mut end) = (u32::MAX << first, 0, BAND);
+        while waiting != 0 {
+            let (index, mut free) = self.word(position);
+            let (base, taken) = (columns.base(index), columns.words(index));
+            let mut unserved = if free == 0 { 0 } else { waiting };
+            while unserved != 0 {
+                let column = unserved.trailing_zeros();
+                unserved &= unserved - 1;
+                let allowed = free & !taken[slot(column)];
+                let least = allowed & allowed.wrapping_neg();
+                (free, taken[slot(column)]) = (free ^ least, taken[slot(column)] | least);
+                self.values[column as usize] = base + allowed.trailing_zeros();
+                waiting ^= u32::from(allowed != 0) << column;
+                // The row ends where p = q. That is in the first word, so no later column has been served.
+                if index == 0 && least == 1 << column {
+                    (row.ended, end, unserved) = (Some(start + column), column + 1, 0);
+                    waiting &= low_bits(column) as u32;
+                }
             }
+            self.words[position].1 = free;
+            position += 1;
+        }
+        let (found, mut low, mut high) = (first as usize..end as usize, row.free.low, row.free.high);
+        for (&value, top) in self.values[found.clone()].iter().zip(&mut columns.top[found.clone()]) {
+            (low, high, *top) = (low.min(value), high.max(value + 1), (value + 1).max(*top));
         }
         (row.free.low, row.free.high) = (low, high);
-        row.free.holes.clear();
-        for &(base, free) in &self.words {
-            let from = |value: u32| u64::MAX.unbounded_shl(value.saturating_sub(base));
-            let mut holes = free & from(low.max(start + BAND)) & !from(high);
+        self.list_holes(&mut row.free, columns);
+        found
+    }
+
+    #[inline(always)]
+    fn list_holes(&self, free: &mut FreeValues, columns: &Columns) {
+        let from = free.low.max(columns.start + BAND);
+        free.holes.clear();
+        for &(index, word) in &self.words {
+            let base = columns.base(index);
+            let mut holes = word & !low_bits(from.saturating_sub(base)) & low_bits(free.high.saturating_sub(base));
             while holes != 0 {
-                row.free.holes.push(base + holes.trailing_zeros());
+                free.holes.push(base + holes.trailing_zeros());
                 holes &= holes - 1;
             }
         }

@@ -1,166 +1,210 @@
 //! The recurrence on words, with no branch: a cell sets the lowest bit that is clear in both its row
 //! and its column.
 //!
-//! Each lane holds four columns, and works on a tile of four rows, which it then hands to the next
-//! lane. After each tile a column moves up: the bottom of its upper window goes out to a queue, and
-//! the top of its lower window comes in from one.
+//! Each group of four columns has a lane. In a *step* it does one tile of four rows, which the group
+//! before it did one step earlier:
 //!
 //! ```text
-//!            lane 0   lane 1   lane 2   lane 3
-//! step t     tile t   t − 1    t − 2    t − 3
+//!            group 0   group 1   group 2   …
+//! step t     tile t    t − 1     t − 2
 //! ```
 //!
-//! The words are exact as long as each bit that leaves a window is set, and no cell takes the top
-//! bit. That is checked for every tile.
-
-use std::array::from_fn;
+//! After a tile the windows of its rows and columns shift. The bottom of a column's upper window
+//! goes out to a *queue* of bits, and the top of its lower window comes in from there.
+//!
+//! The words are exact as long as each bit that is dropped from a window is set, and no cell takes
+//! the top bit. That is checked for every tile.
 
 use super::{
-    columns::{GROUPS, Words},
-    windows::{LOWER_BITS, TILE},
+    layout::{GROUPS, TILE, Words},
+    windows::LOWER_BITS,
 };
 use crate::run::vector::Lanes;
 
-/// The tiles before and after a stretch, which idle lanes read and write.
-pub(super) const PADDING: usize = GROUPS + 2;
+/// More rows would not fit the cache, and would cost more to do again after a failed check.
+pub(super) const MOST_ROWS: usize = 4096;
 /// The steps that one word of a queue serves.
 pub(super) const STEPS_PER_WORD: usize = 64 / TILE;
 const NIBBLE: u64 = (1 << TILE) - 1;
-/// Where in its word a queue meets the column.
-const GATE: u64 = (LOWER_BITS - TILE) as u64;
+/// The bit at which the top [`TILE`] bits of a lower window start.
+const GATE: u32 = (LOWER_BITS - TILE) as u32;
+/// Where the first tile is in [`Tiles`]. There is room on both sides for idle groups to read and write.
+const FIRST_TILE: usize = MOST_ROWS / TILE + 2 * GROUPS;
 
-/// The work for one vector of a band's groups.
-pub(super) struct Pass<'a> {
-    pub first_group: usize,
-    /// How far each group moves the upper window of a row.
-    pub rises: &'a [u64; GROUPS],
-    /// The rows, with [`PADDING`].
-    pub tiles: &'a mut [[u64; TILE]],
-    pub columns: &'a mut Words,
-    /// The bits that enter each column at each step. They are replaced by those that leave it.
-    pub queues: &'a mut [Words],
-}
+/// The first row of every tile, then the second, and so on. The tiles are in falling order, so that
+/// the groups find their rows for a step side by side.
+pub(super) struct Tiles([[u64; FIRST_TILE + GROUPS]; TILE]);
 
-struct Registers<V> {
-    rows: [V; TILE],
-    columns: [V; TILE],
-    queues: [V; TILE],
-    in_every_row: V,
-    in_any_row: V,
-    in_every_column: V,
-}
-
-/// The steps that `tiles` take, with an even number of idle ones or an odd one more.
-pub(super) fn steps<L: Lanes>(tiles: usize) -> usize {
-    (tiles + L::COUNT).next_multiple_of(2)
-}
-
-impl Pass<'_> {
-    /// Whether every value stayed in its windows. If not, what was written means nothing.
-    #[inline(always)]
-    pub fn run<L: Lanes>(self, lanes: L) -> bool {
-        let Self { first_group, tiles, columns, queues, .. } = self;
-        let (count, all, none) = (tiles.len() - 2 * PADDING, lanes.splat(!0), lanes.splat(0));
-        // A vector whose address is seen aligns the stack. Without one, spills straddle cache lines.
-        std::hint::black_box(&mut lanes.splat(0));
-        let rises = &self.rises[first_group..];
-        let shifts = [lanes.load(rises), lanes.load(&self.rises.map(|rise| TILE as u64 - rise)[first_group..])];
-        let slots = |column: usize| column * GROUPS + first_group..;
-        let mut state = Registers {
-            rows: [none; TILE],
-            columns: [none; TILE],
-            queues: [none; TILE],
-            in_every_row: all,
-            in_any_row: none,
-            in_every_column: all,
-        };
-        (0..TILE).for_each(|column| state.columns[column] = lanes.load(&columns[slots(column)]));
-        for (first, queue) in (0..steps::<L>(count)).step_by(STEPS_PER_WORD).zip(queues) {
-            for column in 0..TILE {
-                state.queues[column] = lanes.rotate_down(lanes.load(&queue[slots(column)]), 64 - GATE);
-            }
-            let end = steps::<L>(count).min(first + STEPS_PER_WORD);
-            for step in (first..end).step_by(2) {
-                let near = &mut tiles[PADDING + step - L::COUNT..][..L::COUNT + 2];
-                if step + 1 >= L::COUNT && step + 1 < count {
-                    near[0] = state.tile(lanes, shifts, near[L::COUNT], false, None);
-                    near[1] = state.tile(lanes, shifts, near[L::COUNT + 1], true, None);
-                } else {
-                    let busy = |step: usize| -> [u64; GROUPS] {
-                        from_fn(|lane| if (lane..lane + count).contains(&step) { !0 } else { 0 })
-                    };
-                    near[0] = state.tile(lanes, shifts, near[L::COUNT], false, Some(lanes.load(&busy(step))));
-                    near[1] = state.tile(lanes, shifts, near[L::COUNT + 1], true, Some(lanes.load(&busy(step + 1))));
-                }
-            }
-            let unused = lanes.splat((TILE * (first + STEPS_PER_WORD - end)) as u64);
-            for column in 0..TILE {
-                let left = lanes.shift_down(lanes.rotate_down(state.queues[column], GATE), unused);
-                lanes.store(left, &mut queue[slots(column)]);
-            }
-        }
-        (0..TILE).for_each(|column| lanes.store(state.columns[column], &mut columns[slots(column)]));
-
-        let mut checks = [[0; GROUPS]; 3];
-        lanes.store(state.in_every_row, &mut checks[0]);
-        lanes.store(state.in_any_row, &mut checks[1]);
-        lanes.store(state.in_every_column, &mut checks[2]);
-        (0..L::COUNT).all(|lane| {
-            let [in_every_row, in_any_row, in_every_column] = checks.map(|check| check[lane]);
-            let left_the_rows = in_every_row >> (GATE + rises[lane]);
-            left_the_rows & in_every_column & NIBBLE == NIBBLE && in_any_row >> 63 == 0
-        })
+impl Default for Tiles {
+    fn default() -> Self {
+        Self([[0; _]; _])
     }
 }
 
-impl<V: Copy> Registers<V> {
-    /// One step: takes a tile's rows into the first lane, and returns those that left the last.
-    /// Lanes that are not `busy` change nothing.
+/// The steps that `tiles` take, until the last group has caught up. The count is even.
+pub(super) fn steps(tiles: usize) -> usize {
+    (tiles + GROUPS - 1).next_multiple_of(2)
+}
+
+/// An array of `body` for each row or column of a tile. A loop might not be unrolled, and then its vectors would leave the registers.
+macro_rules! each {
+    (|$index:ident| $body:expr) => {
+        each!($index, $body, 0 1 2 3)
+    };
+    ($index:ident, $body:expr, $($value:literal)+) => {
+        [$({ let $index: usize = $value; $body }),+]
+    };
+}
+
+pub(super) struct Kernel<'a> {
+    /// How far each group moves the upper window of a row.
+    pub rises: &'a [u64; GROUPS],
+    pub columns: &'a mut Words,
+    /// The bits that enter each column at each step. They are replaced by those that leave it.
+    pub queues: &'a mut [Words],
+    pub tiles: &'a mut Tiles,
+}
+
+impl Kernel<'_> {
+    /// Whether every value stayed in its windows. If not, `rows` are unchanged, and the columns and queues mean nothing.
     #[inline(always)]
-    fn tile<L: Lanes<Vector = V>>(
-        &mut self,
-        lanes: L,
-        [rise, fall]: [V; 2],
-        mut rows: [u64; TILE],
-        is_odd: bool,
-        busy: Option<V>,
-    ) -> [u64; TILE] {
-        let (one, lower, nibble) = (lanes.splat(1), lanes.splat((1 << LOWER_BITS) - 1), lanes.splat(TILE as u64));
+    pub fn run<L: Lanes>(self, lanes: L, rows: &mut [[u64; TILE]]) -> bool {
+        let (Self { rises, columns, queues, tiles: Tiles(tiles) }, count) = (self, rows.len());
+        let used = FIRST_TILE + 1 - count..FIRST_TILE + 1;
+        for (tile, at) in rows.iter().rev().zip(used.clone()) {
+            each!(|row| tiles[row][at] = tile[row]);
+        }
+        let mut registers = Registers::new(lanes);
+        each!(|row| registers.begin(row, &tiles[row][FIRST_TILE..], &columns[row * GROUPS..]));
+        let shifts = &[*rises, rises.map(|rise| TILE as u64 - rise)];
+        for (first, queue) in (0..steps(count)).step_by(STEPS_PER_WORD).zip(queues) {
+            let end = steps(count).min(first + STEPS_PER_WORD);
+            queue.iter_mut().for_each(|word| *word = word.rotate_left(GATE));
+            for step in (first..end).step_by(2) {
+                let [a, b, c, d] = tiles;
+                let near = FIRST_TILE - step - 2..FIRST_TILE - step + GROUPS;
+                let rows = [&mut a[near.clone()], &mut b[near.clone()], &mut c[near.clone()], &mut d[near]];
+                let mut memory = Memory { rows, columns, queue, shifts };
+                if step + 1 >= GROUPS && step + 1 < count {
+                    registers.step(&mut memory, false, None);
+                    registers.step(&mut memory, true, None);
+                } else {
+                    let mut busy = [0; GROUPS + 1];
+                    busy[(step + 2).saturating_sub(count)..(step + 2).min(GROUPS + 1)].fill(!0);
+                    registers.step(&mut memory, false, Some(&busy[1..]));
+                    registers.step(&mut memory, true, Some(&busy));
+                }
+            }
+            let unused = TILE * (first + STEPS_PER_WORD - end);
+            queue.iter_mut().for_each(|word| *word = word.rotate_right(GATE) >> unused);
+        }
+        let held = registers.checks_held();
+        for (tile, at) in rows.iter_mut().rev().zip(used).filter(|_| held) {
+            *tile = each!(|row| tiles[row][at]);
+        }
+        held
+    }
+}
+
+/// What two steps work on.
+struct Memory<'a> {
+    /// Of [`Tiles`]: the even step's rows start at 2, the odd one's at 1, and the next one's at 0.
+    rows: [&'a mut [u64]; TILE],
+    columns: &'a mut Words,
+    queue: &'a mut Words,
+    /// For each group, how far a row's upper window shifts down, and how far its lower one shifts up.
+    shifts: &'a [[u64; GROUPS]; 2],
+}
+
+/// The cells of a tile are done by antidiagonals, and its last three go with the first three of the
+/// next. So there are always four cells that do not wait on each other, which a CPU needs to keep busy.
+struct Registers<L: Lanes> {
+    lanes: L,
+    rows: [L::Vector; TILE],
+    columns: [L::Vector; TILE],
+    in_any_row: L::Vector,
+    /// Of the rows once they are shifted down, which puts the bits that they drop at the [`GATE`].
+    in_every_row: L::Vector,
+    in_every_column: L::Vector,
+}
+
+impl<L: Lanes> Registers<L> {
+    #[inline(always)]
+    fn new(lanes: L) -> Self {
+        let (all, none) = (lanes.splat(!0), lanes.splat(0));
+        // A vector whose address is seen aligns the stack. Without one, spills straddle cache lines.
+        std::hint::black_box(&mut lanes.splat(0));
+        Self { lanes, rows: [none; _], columns: [none; _], in_any_row: none, in_every_row: all, in_every_column: all }
+    }
+
+    /// Takes up row and column `index` of the next tile, and does an antidiagonal.
+    #[inline(always)]
+    fn begin(&mut self, index: usize, row: &[u64], column: &[u64]) {
+        let (Self { lanes, rows, columns, .. }, across) = (self, |row: usize| (index + TILE - row) % TILE);
+        (rows[index], columns[index]) = (lanes.load(row), lanes.load(column));
+        let either = each!(|row| lanes.in_order(lanes.or(rows[row], columns[across(row)])));
+        let least = each!(|row| lanes.in_order(lanes.clear(either[row], lanes.add(either[row], lanes.splat(1)))));
+        each!(|row| {
+            rows[row] = lanes.in_order(lanes.or(rows[row], least[row]));
+            columns[across(row)] = lanes.in_order(lanes.or(columns[across(row)], least[row]));
+        });
+    }
+
+    /// One tile of each group. Those that are not `busy` keep their columns, and are not checked.
+    #[inline(always)]
+    fn step(&mut self, memory: &mut Memory<'_>, is_odd: bool, busy: Option<&[u64]>) {
+        for group in (0..GROUPS).step_by(2 * L::COUNT) {
+            self.tile(memory, group, is_odd, busy);
+            if L::COUNT < GROUPS {
+                self.tile(memory, group + L::COUNT, is_odd, busy);
+            }
+        }
+    }
+
+    /// Ends the tiles of a vector of groups from `group` on, and begins those of the next vector.
+    #[inline(always)]
+    fn tile(&mut self, memory: &mut Memory<'_>, group: usize, is_odd: bool, busy: Option<&[u64]>) {
+        let (lanes, Memory { rows, columns, queue, shifts: [down, up] }) = (self.lanes, memory);
         macro_rules! if_busy {
             ($new:expr, $old:expr) => {
-                if let Some(busy) = busy { lanes.select(busy, $new, $old) } else { $new }
+                if let Some(busy) = busy { lanes.select(lanes.load(&busy[group..]), $new, $old) } else { $new }
             };
         }
-        let mut columns = self.columns;
-        macro_rules! cells {
-            ($($row:literal $column:literal),+) => { $({
-                let (row, column) = (&mut self.rows[$row], &mut columns[$column]);
-                if $column == 0 {
-                    (*row, rows[$row]) = lanes.pass(*row, rows[$row]);
-                }
-                let either = lanes.or(*row, *column);
-                let least = lanes.clear(either, lanes.add(either, one));
-                (*row, *column) = (lanes.or(*row, least), lanes.or(*column, least));
-                if $column == TILE - 1 {
-                    self.in_every_row = if_busy!(lanes.and(self.in_every_row, *row), self.in_every_row);
-                    self.in_any_row = if_busy!(lanes.or(self.in_any_row, *row), self.in_any_row);
-                    *row = lanes.select(lower, lanes.shift_up(*row, fall), lanes.shift_down(*row, rise));
-                }
-            })+ };
-        }
-        // Along antidiagonals, so that neighbouring instructions do not wait on each other.
-        cells!(0 0, 0 1, 1 0, 0 2, 1 1, 2 0, 0 3, 1 2, 2 1, 3 0, 1 3, 2 2, 3 1, 2 3, 3 2, 3 3);
-        // Even steps trade with the queue after the shift, and odd ones before it. So the queue
-        // turns only once in two steps, and by a whole byte, which is one instruction.
-        let gate = lanes.splat(NIBBLE << if is_odd { LOWER_BITS as u64 } else { GATE });
-        for ((held, queue), column) in self.columns.iter_mut().zip(&mut self.queues).zip(columns) {
-            self.in_every_column = if_busy!(lanes.and(self.in_every_column, column), self.in_every_column);
+        let (first, next_group) = (if is_odd { 1 } else { 2 }, (group + L::COUNT) % GROUPS);
+        let next = if next_group == 0 { first - 1 } else { first + next_group };
+        let (lower, nibble) = (lanes.splat((1 << LOWER_BITS) - 1), lanes.splat(TILE as u64));
+        // Even steps trade with the queue after the column's shift, and odd ones before it. So the
+        // queue turns only once in two steps, and by a whole byte, which is one instruction.
+        let gate = lanes.splat(NIBBLE << if is_odd { LOWER_BITS as u32 } else { GATE });
+        each!(|index| {
+            let (row, column, slot) = (self.rows[index], self.columns[index], index * GROUPS + group);
+            let lowered = lanes.shift_down(row, lanes.load(&down[group..]));
+            let raised = lanes.shift_up(row, lanes.load(&up[group..]));
+            lanes.store(lanes.select(lower, raised, lowered), &mut rows[index][first + group..]);
+            let Self { in_any_row: any_row, in_every_row: every_row, in_every_column: every_column, .. } = *self;
+            self.in_any_row = if_busy!(lanes.in_order(lanes.or(any_row, row)), any_row);
+            self.in_every_row = if_busy!(lanes.in_order(lanes.and(every_row, lowered)), every_row);
+            self.in_every_column = if_busy!(lanes.in_order(lanes.and(every_column, column)), every_column);
+
             let column = if_busy!(if is_odd { column } else { lanes.shift_down(column, nibble) }, lanes.splat(0));
-            let traded = lanes.and(lanes.xor(column, *queue), gate);
-            let (column, rest) = (lanes.xor(column, traded), lanes.xor(*queue, traded));
-            *held = if_busy!(if is_odd { lanes.shift_down(column, nibble) } else { column }, *held);
-            *queue = if is_odd { lanes.rotate_down(rest, 8) } else { rest };
-        }
-        rows
+            let waiting = lanes.load(&queue[slot..]);
+            let traded = lanes.and(lanes.xor(column, waiting), gate);
+            let (column, waiting) = (lanes.xor(column, traded), lanes.in_order(lanes.xor(waiting, traded)));
+            let column = if is_odd { lanes.shift_down(column, nibble) } else { column };
+            lanes.store(if_busy!(column, lanes.load(&columns[slot..])), &mut columns[slot..]);
+            lanes.store(if is_odd { lanes.rotate_down(waiting, 8) } else { waiting }, &mut queue[slot..]);
+
+            self.begin(index, &rows[index][next..], &columns[index * GROUPS + next_group..]);
+        });
+    }
+
+    #[inline(always)]
+    fn checks_held(&self) -> bool {
+        let [mut any_row, mut every_row, mut every_column] = [[0; GROUPS]; 3];
+        self.lanes.store(self.in_any_row, &mut any_row);
+        self.lanes.store(self.in_every_row, &mut every_row);
+        self.lanes.store(self.in_every_column, &mut every_column);
+        (0..L::COUNT)
+            .all(|lane| any_row[lane] >> 63 == 0 && every_row[lane] >> GATE & every_column[lane] & NIBBLE == NIBBLE)
     }
 }

@@ -1,55 +1,106 @@
-//! What the rows with proved periods take in every later column.
+//! The values that rows with proved periods take in every later column.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use super::{
-    BAND,
-    columns::{SLOTS, Words, slot},
-};
+use super::layout::{BAND, PAGE_VALUES, Page, slot};
 use crate::position::three_rows::Ending;
 
+/// A row retires with offsets near the highest so far, so only this many sheets still change.
+const CHANGING_SHEETS: usize = 2;
+
+/// The value q + `offset`, in each column q that is `phase` modulo `period`.
+#[derive(Clone, Copy)]
+struct Beat {
+    period: u32,
+    phase: u32,
+    offset: u32,
+}
+
+impl Beat {
+    /// Sets its bits in page `number` of the band at `start`.
+    fn mark(self, start: u32, number: usize, page: &mut Page) {
+        let first = (self.phase + self.period - start % self.period) % self.period;
+        for column in (first..BAND).step_by(self.period as usize) {
+            let bit = (column + self.offset).wrapping_sub(number as u32 * PAGE_VALUES);
+            if let Some(words) = page.get_mut(bit as usize / 64) {
+                words[slot(column)] |= 1 << (bit % 64);
+            }
+        }
+    }
+}
+
+/// What is taken in one page of every band, with values counted from the band's first column.
+#[derive(Clone, Default)]
+struct Sheet {
+    /// From the periods that divide the band, which look the same in each.
+    page: Page,
+    other_periods: Vec<Beat>,
+}
+
+/// A clone costs the same at any size, and is not changed by rows that retire later. So each band has its own.
+#[derive(Clone, Default)]
+pub(super) struct Pattern {
+    older: Arc<Vec<Arc<Sheet>>>,
+    newest: Vec<Arc<Sheet>>,
+    /// Above every offset.
+    pub top: u32,
+}
+
+impl Pattern {
+    /// Overwrites `page` with page `number` of the band at `start`.
+    #[inline(always)]
+    pub fn print(&self, start: u32, number: usize, page: &mut Page) {
+        match self.older.get(number).or_else(|| self.newest.get(number - self.older.len())) {
+            Some(sheet) => {
+                *page = sheet.page;
+                sheet.other_periods.iter().for_each(|beat| beat.mark(start, number, page));
+            }
+            None => *page = Page::default(),
+        }
+    }
+
+    fn add(&mut self, beat: Beat) {
+        self.top = self.top.max(beat.offset + 1);
+        for number in (beat.offset / PAGE_VALUES) as usize..=((beat.offset + BAND - 1) / PAGE_VALUES) as usize {
+            let sheet = self.sheet_mut(number);
+            if BAND.is_multiple_of(beat.period) {
+                beat.mark(0, number, &mut sheet.page);
+            } else {
+                sheet.other_periods.push(beat);
+            }
+        }
+    }
+
+    /// Whatever a clone shares is copied first.
+    fn sheet_mut(&mut self, number: usize) -> &mut Sheet {
+        while self.older.len() + self.newest.len() <= number {
+            if self.newest.len() == CHANGING_SHEETS {
+                Arc::make_mut(&mut self.older).push(self.newest.remove(0));
+            }
+            self.newest.push(Arc::default());
+        }
+        Arc::make_mut(match number.checked_sub(self.older.len()) {
+            Some(index) => &mut self.newest[index],
+            None => &mut Arc::make_mut(&mut self.older)[number],
+        })
+    }
+}
+
+#[derive(Default)]
 pub(super) struct Retired {
-    /// The rows whose periods divide the band take the same values in each, counted from its start.
-    /// The last word is empty.
-    pattern: Vec<Words>,
-    /// The few other rows.
-    off_beat: Vec<Ending>,
+    pub pattern: Pattern,
     /// For each period, the highest offset of any row.
     highest: BTreeMap<u32, u32>,
 }
 
 impl Retired {
-    pub fn new() -> Self {
-        Self { pattern: vec![[0; SLOTS]], off_beat: Vec::new(), highest: BTreeMap::new() }
-    }
-
     pub fn add(&mut self, ending: &Ending) {
-        let Ending::Periodic { start, offsets } = ending else { return };
-        let (period, top) = (offsets.len() as u32, offsets.iter().fold(0, |top, &offset| top.max(offset as u32)));
-        let highest = self.highest.entry(period).or_default();
-        *highest = top.max(*highest);
-        if !BAND.is_multiple_of(period) {
-            return self.off_beat.push(ending.clone());
+        let period = ending.offsets().len() as u32;
+        for (column, &offset) in (ending.column() as u32..).zip(ending.offsets()) {
+            let highest = self.highest.entry(period).or_default();
+            *highest = (offset as u32).max(*highest);
+            self.pattern.add(Beat { period, phase: column % period, offset: offset as u32 });
         }
-        self.pattern.resize(self.pattern.len().max((top + BAND) as usize / 64 + 2), [0; SLOTS]);
-        let phase = BAND - (start % u64::from(BAND)) as u32;
-        for (index, &offset) in (0..BAND).zip(offsets.iter().cycle().skip(phase as usize)) {
-            let bit = index as usize + offset as usize;
-            self.pattern[bit / 64][slot(index)] |= 1 << (bit % 64);
-        }
-    }
-
-    pub fn pattern(&self) -> &[Words] {
-        &self.pattern
-    }
-
-    pub fn off_beat(&self) -> &[Ending] {
-        &self.off_beat
-    }
-
-    /// Above every offset.
-    pub fn top(&self) -> u32 {
-        self.highest.values().max().map_or(0, |highest| highest + 1)
     }
 
     /// Whether what is taken at offsets from `least_offset` up repeats every `stride` columns.

@@ -1,9 +1,21 @@
-use std::ops::Range;
+use std::{ops::Range, sync::Mutex};
 
-use super::{windows::Margins, *};
+use super::{
+    columns::Columns,
+    diagonal::Diagonal,
+    gather::gather,
+    grid::Shape,
+    layout::{SLOTS, Words},
+    retired::Pattern,
+    solver::Leg,
+    *,
+};
 use crate::{
-    position::three_rows::{Ending, Row, RowStates},
-    run::{CpuPath, Run, Settings, vector::Portable},
+    position::three_rows::{Ending, Row, RowStates, over_root_two},
+    run::{
+        CpuPath, Run, Settings,
+        vector::{Lanes, Portable, with_lanes},
+    },
 };
 
 const LAST_ROW: u32 = 1500;
@@ -48,15 +60,51 @@ impl Watch for EveryNthRow {
     }
 }
 
-fn finish(mut sweep: Sweep, run: &Run) -> (Vec<Row>, u64) {
-    while !sweep.is_done() {
-        sweep.advance(sweep.column() + 1024, None, run).unwrap();
-    }
-    (sweep.take_proved(), sweep.fallbacks())
+/// The rows that are left to prove, and how often a check of the kernel failed.
+fn finish(mut solver: ThreeRowSolver, run: &Run) -> (Vec<Row>, u64) {
+    let mut rows = Vec::new();
+    let receive = &mut |report: Report| {
+        rows.extend(report.proved);
+        Ok(())
+    };
+    solver.finish(Reporting { next_stop: |column| column + 1024, encoder: None, receive }, None, run).unwrap();
+    (rows, solver.fallbacks)
 }
 
 fn standard_rows() -> Vec<Row> {
-    finish(Sweep::new(LAST_ROW, Tuning::default()), &fastest()).0
+    finish(ThreeRowSolver::new(LAST_ROW, Tuning::default()), &fastest()).0
+}
+
+const ONE_SEGMENT: Shape = Shape { strip_columns: BAND, segment_rows: 2048, open_strips: 1 };
+
+/// Sweeps to the last of `stops` in tasks of this `shape`. Returns the rows that it proved, and the states at each stop.
+fn sweep(
+    solver: &mut ThreeRowSolver,
+    lanes: impl Lanes,
+    shape: Shape,
+    stops: &[u32],
+    watch: Option<&dyn Watch>,
+    run: &Run,
+) -> (Vec<Row>, Vec<RowStates>) {
+    let (blocks, mut rows, mut all_states) = (Mutex::new(Vec::new()), Vec::new(), Vec::new());
+    let encode = &|states: &RowStates, _| {
+        let mut blocks = blocks.lock().unwrap();
+        blocks.push(states.clone());
+        Ok((blocks.len() - 1).to_le_bytes().to_vec())
+    };
+    let receive = &mut |report: Report| {
+        let (mut states, blocks) = (RowStates::default(), blocks.lock().unwrap());
+        for block in report.blocks {
+            states.extend(&blocks[usize::from_le_bytes(block.bytes.try_into().unwrap())]);
+            assert_eq!(states.rows().end, block.rows.end);
+        }
+        rows.extend(report.proved);
+        all_states.push(states);
+        Ok(())
+    };
+    let (end, encoder) = (stops[stops.len() - 1], Some(Encoder { block_rows: 100, encode }));
+    solver.perform(lanes, Leg { end, watch, stops, encoder, receive, workers: run.threads(), shape }, run).unwrap();
+    (rows, all_states)
 }
 
 #[test]
@@ -64,11 +112,12 @@ fn values_and_endings_follow_the_recurrence() {
     let (columns, watch) = (1536, EveryNthRow(61));
     let expected = recurrence(900, columns);
     for path in CpuPath::available() {
-        let mut sweep = Sweep::new(900, Tuning::default());
-        let seen = sweep.advance(columns, Some(&watch), &run(path, 1)).unwrap();
-        assert!(sweep.is_done() && seen.len() > 2000);
+        let mut solver = ThreeRowSolver::new(900, Tuning::default());
+        let seen = solver.advance(columns, Some(&watch), &run(path, 1)).unwrap();
+        let rows = finish(ThreeRowSolver::new(900, Tuning::default()), &run(path, 1)).0;
+        assert!(rows.len() == 901 && seen.len() > 2000);
         seen.into_iter().for_each(|[p, q, r]| assert_eq!(p, expected[r as usize][q as usize], "f({q}, {r})"));
-        for (row, values) in sweep.take_proved().into_iter().zip(&expected) {
+        for (row, values) in rows.into_iter().zip(&expected) {
             let (from, period) = (row.ending.column() as usize, row.ending.offsets().len());
             assert_eq!(row.first, u64::from(values[row.r as usize]));
             (from..columns as usize)
@@ -87,63 +136,92 @@ fn windows_that_are_too_narrow_fall_back_to_the_exact_step() {
     for (lower, upper) in [(1, upper), (20, upper), (lower, 2), (lower, 32)] {
         for path in CpuPath::available() {
             let tuning = Tuning { margins: Margins { lower, upper }, ..Tuning::default() };
-            let (rows, fallbacks) = finish(Sweep::new(LAST_ROW, tuning), &run(path, 1));
+            let (rows, fallbacks) = finish(ThreeRowSolver::new(LAST_ROW, tuning), &run(path, 1));
             assert!(rows == expected && fallbacks > 0, "{tuning:?} {path:?} {fallbacks}");
         }
     }
 }
 
 #[test]
-fn no_tuning_or_number_of_threads_changes_a_row() {
+fn no_tuning_shape_or_number_of_threads_changes_a_row() {
     let (expected, mut random) = (standard_rows(), fastrand::Rng::with_seed(4));
     for _ in 0..24 {
         let margins = Margins { lower: random.u32(..20), upper: random.u32(..36) };
-        let tuning = Tuning { margins, segment_rows: 4 * random.u32(1..40), diagonal_slack: random.u32(4..40) };
-        let run = run(random.choice(CpuPath::available()).unwrap(), random.usize(1..5));
-        assert!(finish(Sweep::new(LAST_ROW, tuning), &run).0 == expected, "{tuning:?}");
+        let tuning = Tuning { margins, diagonal_slack: random.u32(4..40) };
+        let (run, shape) =
+            (run(random.choice(CpuPath::available()).unwrap(), random.usize(1..9)), any_shape(&mut random));
+        let mut solver = ThreeRowSolver::new(LAST_ROW, tuning);
+        let (rows, _) = with_lanes!(run.cpu(), |lanes| sweep(&mut solver, lanes, shape, &[992, 2560], None, &run));
+        assert!(rows == expected, "{tuning:?} {shape:?}");
     }
+}
+
+fn any_shape(random: &mut fastrand::Rng) -> Shape {
+    let strip_columns = BAND * random.u32(1..5);
+    Shape { strip_columns, segment_rows: strip_columns * random.u32(1..4), open_strips: random.usize(1..9) }
 }
 
 #[test]
 fn a_diagonal_value_among_the_settled_ones_is_still_exact() {
-    let mut sweep = Sweep::new(400, Tuning { diagonal_slack: 0, ..Tuning::default() });
-    sweep.advance(384, None, &fastest()).unwrap();
-    let highest_so_far = |a: usize| sweep.firsts()[..a].iter().all(|&first| first < sweep.firsts()[a]);
+    let mut solver = ThreeRowSolver::new(400, Tuning { diagonal_slack: 0, ..Tuning::default() });
+    let (rows, states) = sweep(&mut solver, Portable::<1>, ONE_SEGMENT, &[384, 1024], None, &fastest());
+    let highest_so_far = |a: usize| rows[..a].iter().all(|row| row.first < rows[a].first);
     assert!(!(0..384).all(highest_so_far), "no value strayed");
-    assert!(sweep.states().words.iter().all(|&word| word == RowStates::LISTED));
-    assert_eq!(finish(sweep, &fastest()).0, standard_rows()[..=400]);
+    assert!(states[0].words.len() > 100 && states[0].words.iter().all(|&word| word == RowStates::LISTED));
+    assert_eq!(rows, standard_rows()[..=400]);
 }
 
 #[test]
-fn eight_lanes_and_the_exact_step_reach_the_same_states() {
-    let states = |pass: &dyn Fn(&mut Sweep)| {
-        let mut sweep = Sweep::new(LAST_ROW, Tuning::default());
-        pass(&mut sweep);
-        sweep.states()
-    };
-    let exact = states(&|sweep| _ = sweep.advance(1440, Some(&EveryNthRow(1)), &fastest()).unwrap());
-    assert!(exact.words.len() > 2 * exact.listed.len());
-    assert_eq!(states(&|sweep| _ = sweep.advance(1440, None, &fastest()).unwrap()), exact);
-    let eight_lanes =
-        |sweep: &mut Sweep| sweep.advance_by(1440, None, &fastest(), |all| all.run(Portable::<8>)).unwrap();
-    assert_eq!(states(&|sweep| _ = eight_lanes(sweep)), exact);
+fn every_path_and_shape_reaches_the_states_of_the_exact_step() {
+    fn states(lanes: impl Lanes, shape: Shape, watch: Option<&dyn Watch>, threads: usize) -> Vec<RowStates> {
+        let (mut solver, run) = (ThreeRowSolver::new(LAST_ROW, Tuning::default()), run(fastest().cpu(), threads));
+        sweep(&mut solver, lanes, shape, &[32, 256, 288, 1024, 1440, 1600], watch, &run).1
+    }
+    let (exact, mut random) =
+        (states(Portable::<1>, ONE_SEGMENT, Some(&EveryNthRow(1)), 1), fastrand::Rng::with_seed(6));
+    assert!(exact[4].words.len() > 2 * exact[4].listed.len());
+    assert_eq!(states(Portable::<2>, ONE_SEGMENT, None, 1), exact);
+    assert_eq!(states(Portable::<8>, ONE_SEGMENT, None, 1), exact);
+    for path in CpuPath::available() {
+        for threads in 1..9 {
+            let shape = any_shape(&mut random);
+            assert_eq!(with_lanes!(path, |lanes| states(lanes, shape, None, threads)), exact, "{shape:?}");
+        }
+    }
 }
 
 #[test]
-fn the_bits_under_a_mask_close_up() {
-    let mut random = fastrand::Rng::with_seed(5);
-    for mask in [0, !0].into_iter().chain((0..200).map(|_| random.u64(..)).collect::<Vec<_>>()) {
-        let word = random.u64(..);
-        let expected =
-            (0..64).rev().filter(|bit| mask >> bit & 1 == 1).fold(0, |bits, bit| bits << 1 | word >> bit & 1);
-        assert_eq!(stretch::extract(word, mask), expected);
+fn every_path_gathers_the_bits_of_the_gaps() {
+    let firsts: Vec<u32> = standard_rows().iter().map(|row| row.first as u32).collect();
+    let (diagonal, mut random) = (Diagonal::of(&firsts, 0, 16).0, fastrand::Rng::with_seed(5));
+    let (mut columns, gaps) = (Columns::default(), diagonal.gaps());
+    columns.begin(32, &Pattern::default());
+    (0..40).for_each(|index| *columns.words(index) = Words::by_slot(|_| random.u64(..)));
+    for path in CpuPath::available().repeat(20) {
+        let (first, count, lead) = (random.usize(20..200), random.usize(1..700), random.usize(..64));
+        let (values, mut gathered) = (gaps.at(first)..gaps.at(first + count), [Words([!0; SLOTS]); 16]);
+        with_lanes!(path, |lanes| gather(lanes, values, lead, &mut columns, &diagonal, &mut gathered));
+        for (bit, value) in (lead..).zip((first..first + count).map(|gap| gaps.at(gap))) {
+            let taken = columns.words(columns.index(value)).map(|word| word >> ((value - 32) % 64) & 1);
+            assert_eq!(gathered[bit / 64].map(|word| word >> (bit % 64) & 1), taken);
+        }
+    }
+}
+
+#[test]
+fn dividing_by_root_two_is_exact() {
+    // The convergents of √2 come closest to a whole number.
+    let convergents = std::iter::successors(Some((1u64, 1u64)), |&(p, q)| Some((p + 2 * q, p + q)));
+    let hardest = convergents.flat_map(|(p, q)| [p, 2 * q]).map_while(|n| u32::try_from(n).ok());
+    for n in hardest.chain(0..1000).chain([u32::MAX]) {
+        assert_eq!(u64::from(over_root_two(n)), (u64::from(n).pow(2) / 2).isqrt(), "{n}");
     }
 }
 
 /// G. Nivasch's list, on A. E. Brouwer's Chomp page.
 #[test]
 fn the_periods_up_to_ten_thousand_are_the_published_ones() {
-    let rows = finish(Sweep::new(10_000, Tuning::default()), &fastest()).0;
+    let rows = finish(ThreeRowSolver::new(10_000, Tuning::default()), &fastest()).0;
     let with_period = |period| -> Vec<u64> {
         rows.iter().filter(|row| row.ending.offsets().len() == period).map(|row| row.r).collect()
     };
@@ -157,7 +235,7 @@ fn the_periods_up_to_ten_thousand_are_the_published_ones() {
 /// Computed by this solver, and proved again by `verify --full`.
 #[test]
 fn the_first_period_above_nine_is_27() {
-    let rows = finish(Sweep::new(112_742, Tuning::default()), &fastest()).0;
+    let rows = finish(ThreeRowSolver::new(112_742, Tuning::default()), &fastest()).0;
     let periods = rows.iter().map(|row| (row.r, row.ending.offsets().len()));
     assert_eq!(periods.filter(|&(_, period)| period > 9).collect::<Vec<_>>(), [(112_742, 27)]);
 }

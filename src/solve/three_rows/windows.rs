@@ -6,15 +6,13 @@
 //! free | gaps   | not free | values | free
 //! ```
 //!
-//! The lower window counts only the gaps of the diagonal, since nothing else there is ever free.
+//! The lower window counts only the *gaps*, the values off the diagonal, since nothing else there is ever free.
 //! Counted so, both windows move up by exactly one from row to row. From column to column either the
 //! upper one moves up by one or the lower one moves down. They stand still within a tile.
 
-use super::diagonal::Gaps;
+use super::{diagonal::Gaps, layout::TILE};
 use crate::position::three_rows::{FreeValues, over_root_two};
 
-/// The side of a tile. A larger one shifts less often, and leaves less of each window for the tails.
-pub(super) const TILE: usize = 4;
 pub(super) const LOWER_BITS: usize = 24;
 pub(super) const UPPER_BITS: usize = 64 - LOWER_BITS;
 
@@ -49,7 +47,7 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// Whether the windows are settled, apart, and above `column`.
+    /// Whether a word can stand for a row: the lower window's gaps are known, from `column` on, and below the upper window.
     pub fn is_sound(self, column: u32, gaps: Gaps<'_>) -> bool {
         let end = self.lower + LOWER_BITS;
         end < gaps.len() && gaps.at(end) < self.upper && gaps.at(self.lower) >= column
