@@ -1,11 +1,15 @@
 use std::path::{Path, PathBuf};
 
-use super::{Finished, Job, outcomes, three_rows, values};
+use super::{
+    Finished, Job,
+    estimate::{self, Destination},
+    outcomes, three_rows, values,
+};
 use crate::{
     position::Board,
     query::Table,
-    run::{Cause, Error, Result, Run, Settings},
-    table::{Container, Engine, Layout, Spec, Values, work_path},
+    run::{Cause, Error, Estimate, Result, Run, Settings},
+    table::{Container, Engine, Layout, Spec, Values, checkpoint_of, work_path},
 };
 
 /// Solves a board, into a file or for the moment.
@@ -85,6 +89,33 @@ impl Generator {
     /// Solves the board into a temporary table.
     pub fn solve(&self) -> Result<Table> {
         self.solve_in(&Run::new(&self.settings)?)
+    }
+
+    /// What [`Self::write`] would take for this `output`, or with `None` what [`Self::solve`] would. It solves a
+    /// small board to learn this machine's pace, and leaves no file. A job that is over a limit is no error here.
+    ///
+    /// # Errors
+    /// Those of [`Self::write`] for the settings, the kind of table and the table to go on from.
+    ///
+    /// ```
+    /// use chomp_tablebase::{Generator, Settings};
+    ///
+    /// let generator = Generator::new("10x42".parse()?);
+    /// assert!(generator.estimate(Some("10x42.chomp".as_ref()))?.disk_bytes > 50_000_000);
+    /// assert!(!generator.settings(Settings::new().memory(1000)).estimate(None)?.fits());
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn estimate(&self, output: Option<&Path>) -> Result<Estimate> {
+        self.estimate_in(output, &Run::new(&self.settings)?)
+    }
+
+    /// As [`Self::estimate`], with the settings of `run`.
+    pub(crate) fn estimate_in(&self, output: Option<&Path>, run: &Run) -> Result<Estimate> {
+        let spec = self.spec()?;
+        let from = self.from.as_deref().map(|path| open_start(path, spec, run)).transpose()?;
+        let checkpoint = output.map(|output| checkpoint_of(spec, output, run)).transpose()?.flatten();
+        let starts = Vec::from_iter(checkpoint.iter().chain(from.as_ref().map(Table::container)));
+        estimate::of(spec, output.map_or(Destination::TemporaryTable, Destination::File), &starts, run)
     }
 
     /// As [`Self::solve`], on the workers of `run` and with its settings.

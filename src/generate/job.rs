@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use super::estimate::{self, Destination};
 use crate::{
     query::Table,
     run::{Result, Run},
@@ -24,12 +25,16 @@ pub(crate) struct Finished {
 }
 
 impl Job<'_> {
-    /// The writer, with any blocks that an earlier run of this job left.
+    /// The writer, with any blocks that an earlier run of this job left. A long job now says what it will take.
     pub fn writer(&self) -> Result<TableWriter> {
-        match self.output {
-            Some(output) => TableWriter::resume(self.spec, output, self.force, self.run),
-            None => TableWriter::temporary(self.spec),
-        }
+        let (writer, destination) = match self.output {
+            Some(output) => (TableWriter::resume(self.spec, output, self.force, self.run)?, Destination::File(output)),
+            None => (TableWriter::temporary(self.spec)?, Destination::TemporaryTable),
+        };
+        let written = writer.written()?;
+        let starts = Vec::from_iter(written.iter().chain(self.from.map(Table::container)));
+        estimate::announce(self.spec, destination, &starts, self.run);
+        Ok(writer)
     }
 
     /// Tells the user that `done` of `total` units of work were found in the work file.

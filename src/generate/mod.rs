@@ -1,7 +1,9 @@
 //! Joins a solver to a table: plans memory and disk, resumes, and extends.
 
+pub(crate) mod estimate;
 mod generator;
 mod job;
+mod needs;
 pub mod outcomes;
 mod sequence;
 mod source;
@@ -12,5 +14,6 @@ pub mod values;
 
 pub use generator::{Generated, Generator};
 pub(crate) use job::{Finished, Job};
+use needs::Needs;
 pub use sequence::Sequence;
 pub use source::Source;

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use super::{Generator, outcomes, three_rows};
+use super::{Generator, estimate, outcomes, three_rows};
 use crate::{
     position::{
         Board, Move,
@@ -106,6 +106,7 @@ impl Source {
             return table.for_each_opening(visit);
         }
         if Generator::new(self.board).spec()?.engine == Engine::Sieve {
+            estimate::announce_without_table(self.board, Engine::Sieve, &self.run);
             return outcomes::for_each_opening(self.board, &self.run, &mut visit);
         }
         let mut finder = OpeningFinder::new(self.board);
@@ -129,6 +130,7 @@ impl Source {
     /// ```
     pub fn for_each_row(&self, mut visit: impl FnMut(&Row) -> Result<()> + Send) -> Result<u64> {
         let Some(table) = &self.stored else {
+            estimate::announce_without_table(self.board, Engine::ThreeRows, &self.run);
             return three_rows::for_each_row(self.board, None, &self.run, &mut visit);
         };
         table.three_rows()?.for_each_row(&mut visit)?;

@@ -2,6 +2,7 @@
 
 mod answers;
 mod bulk;
+mod estimate;
 mod fallible;
 mod listing;
 pub mod openings;

@@ -4,7 +4,7 @@ use super::{Evaluation, TableInfo, ranked, three_rows::ThreeRowTable};
 use crate::{
     position::{Board, Move, Outcome, Position},
     run::{Cause, Error, Result, Run, Settings},
-    table::{Container, Engine, FORMAT_VERSION, RankedTable, Values},
+    table::{Container, Engine, RankedTable, Values},
 };
 
 /// An open table. Many threads may share one, and a clone shares its file.
@@ -131,7 +131,7 @@ impl Table {
             engine: spec.engine,
             values: spec.values,
             layout: spec.layout,
-            format_version: FORMAT_VERSION,
+            format_version: self.container().version(),
             positions: finite.then_some(totals.positions),
             p_positions: finite.then_some(totals.p_positions),
             digest: finite.then_some(totals.digest),

@@ -17,7 +17,8 @@ use super::{Error, format_bytes, format_duration};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The time by the clock. A run that resumes counts only what is left.
+    /// The time by the clock. A run that resumes counts only what is left, here and on disk. A job past a limit of
+    /// size has no figures: this is infinite, and the bytes are `u64::MAX`.
     pub seconds: f64,
     /// The most memory that it allocates at once.
     pub memory_bytes: u64,

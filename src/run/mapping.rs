@@ -13,14 +13,15 @@ const HUGE_PAGE: usize = 2 << 20;
 
 /// Maps a whole file for reading.
 pub(crate) fn map_file(file: &File) -> io::Result<Mmap> {
-    // SAFETY: the bytes must not change while they are borrowed. This crate replaces tables by
-    // renaming and only appends to a mapped work file; docs/reliability.md asks the same of users.
+    // SAFETY: the bytes must not change while they are borrowed. This crate never writes into a
+    // table, and only appends to a mapped work file; docs/reliability.md asks the same of users.
     unsafe { Mmap::map(file) }
 }
 
 /// Zeroed memory, in huge pages where the system has them. Only touched pages are allocated.
 pub(crate) fn map_memory(bytes: usize) -> Result<MmapMut> {
     let map = MmapMut::map_anon(bytes.max(1))
+        .and_then(|map| super::Ulimits::now().check_spare_room().map(|()| map))
         .map_err(|error| Error::limit(format!("cannot allocate {}: {error}", format_bytes(bytes as u64))))?;
     // Only a hint: without huge pages the memory is slower, and just as good.
     #[cfg(target_os = "linux")]
@@ -43,10 +44,33 @@ pub(crate) fn touch_pages(memory: &mut [u8], run: &Run) -> Result<()> {
 pub(crate) fn map_scratch_file(folder: &Path, bytes: usize) -> Result<MmapMut> {
     let map = || {
         let file = tempfile::tempfile_in(folder)?;
-        // With its blocks reserved, a full disk is an error here and not a SIGBUS later.
-        fs4::FileExt::allocate(&file, bytes.max(1) as u64)?;
+        reserve(&file, bytes.max(1) as u64)?;
         // SAFETY: the file has no name, so nothing else can change it.
-        unsafe { MmapOptions::new().len(bytes.max(1)).map_mut(&file) }
+        let map = unsafe { MmapOptions::new().len(bytes.max(1)).map_mut(&file) }?;
+        super::Ulimits::now().check_spare_room().map(|()| map)
     };
-    map().map_err(|error| Error::io("make scratch space in", folder, &error))
+    map().map_err(|error| Error::file("make scratch space in", folder, error))
+}
+
+/// With its blocks reserved, a full disk is an error here and not a SIGBUS later.
+fn reserve(mut file: &File, bytes: u64) -> io::Result<()> {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    match fs4::FileExt::allocate(file, bytes) {
+        // NFS 3 and Lustre reserve only what is written, and NFS reports a full disk only on a flush.
+        Err(error) if !matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge) => {
+            let mut writer = io::BufWriter::with_capacity(1 << 18, &mut file);
+            io::copy(&mut io::Read::take(io::repeat(0), bytes), &mut writer)?;
+            writer.into_inner()?.sync_data()
+        }
+        reserved => reserved,
+    }
+}
+
+/// Stops glibc from setting aside 64 MiB of address space for each thread that allocates.
+pub(super) fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this only sets a number, under the allocator's own lock.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
 }

@@ -7,10 +7,12 @@ mod error;
 mod estimate;
 pub(crate) mod mapping;
 mod observer;
+pub(crate) mod pace;
 mod schedule;
 mod settings;
 pub(crate) mod vector;
 
+pub(crate) use budget::Ulimits;
 pub use budget::{format_bytes, parse_bytes};
 pub use cpu::{Cpu, CpuPath, Level};
 pub use duration::format_duration;

@@ -6,7 +6,7 @@ use std::{
 
 use rayon::ThreadPoolBuilder;
 
-use super::{Cpu, CpuPath, Error, ErrorKind, Observer, Replay, Result, budget, observer::Silent};
+use super::{Cpu, CpuPath, Error, ErrorKind, Observer, Replay, Result, budget, mapping, observer::Silent};
 
 /// More than any one machine has; a larger number is a slip, and would exhaust the system.
 const MAX_THREADS: usize = 1024;
@@ -95,6 +95,7 @@ pub struct Run {
     threads: usize,
     cpu: CpuPath,
     observer: Arc<dyn Observer>,
+    asked_memory: Option<u64>,
     memory: Arc<OnceLock<u64>>,
     replay: Option<Arc<Replay>>,
 }
@@ -107,11 +108,16 @@ impl Run {
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(Error::input(format!("threads must be from 1 to {MAX_THREADS}, not {threads}")));
         }
+        let ulimits = budget::Ulimits::now();
+        if ulimits.address_room().is_some() {
+            mapping::share_one_heap();
+        }
         Ok(Self {
-            threads,
+            threads: threads.min(ulimits.most_threads()),
             cpu: CpuPath::choose(settings.cpu)?,
             observer: settings.observer.clone().unwrap_or_else(|| Arc::new(Silent)),
-            memory: Arc::new(settings.memory.map_or_else(OnceLock::new, OnceLock::from)),
+            asked_memory: settings.memory,
+            memory: Arc::default(),
             replay: settings.replay.clone(),
         })
     }
@@ -128,7 +134,12 @@ impl Run {
 
     /// The memory budget, in bytes.
     pub fn memory(&self) -> u64 {
-        *self.memory.get_or_init(budget::default_budget)
+        *self.memory.get_or_init(|| budget::budget(self.asked_memory))
+    }
+
+    /// The same with another budget, whatever the machine has.
+    pub(crate) fn with_memory(&self, bytes: u64) -> Self {
+        Self { memory: Arc::new(bytes.into()), ..self.clone() }
     }
 
     /// Where progress and notices go.

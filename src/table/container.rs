@@ -73,6 +73,16 @@ impl Container {
         self.header.spec
     }
 
+    /// The version of the format that the file is in.
+    pub fn version(&self) -> u32 {
+        self.header.version
+    }
+
+    /// False for the blocks of a work file.
+    pub fn is_finished(&self) -> bool {
+        self.header.finished
+    }
+
     /// The counts and digests in the header.
     pub fn totals(&self) -> Totals {
         self.header.totals
@@ -116,7 +126,7 @@ impl Container {
     pub fn check(&self, block: usize) -> Result<()> {
         let entry = self.index.get(block).ok_or_else(|| self.damaged_block(block, "is missing"))?;
         let framed = self.framed(block);
-        let found = frame::read(&self.header.spec, block, framed).map(|(key, payload)| (key, payload.len()));
+        let found = frame::read(&self.header, block, framed).map(|(key, payload)| (key, payload.len()));
         let sound = found == Some((entry.key, framed.len() - FRAME_BYTES));
         self.checked[block].store(sound, Relaxed);
         if sound { Ok(()) } else { Err(self.damaged_block(block, "fails its checksum")) }

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// The version of the format that this release writes.
-pub const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 pub(super) const HEADER_BYTES: usize = 96;
 const CHECKSUM_AT: usize = HEADER_BYTES - 8;
 
@@ -46,20 +46,13 @@ pub struct Totals {
 pub(super) struct Header {
     /// False in a work file.
     pub finished: bool,
+    /// The file's own, which its checksums cover.
+    pub version: u32,
     pub spec: Spec,
     pub totals: Totals,
     pub blocks: u64,
     pub index_offset: u64,
     pub index_checksum: u64,
-}
-
-/// Bytes 8..32 of the header, as three words.
-pub(super) fn identity(spec: &Spec) -> [u64; 3] {
-    fn code<T: PartialEq>(list: &[T], item: T) -> u64 {
-        list.iter().take_while(|&other| *other != item).count() as u64
-    }
-    let kind = code(&ENGINES, spec.engine) | code(&VALUES, spec.values) << 8 | code(&LAYOUTS, spec.layout) << 16;
-    [u64::from(FORMAT_VERSION) | kind << 32, spec.board.rows(), spec.board.cols()]
 }
 
 /// The little-endian words that `bytes` holds whole.
@@ -69,20 +62,36 @@ pub(super) fn words(bytes: &[u8]) -> impl Iterator<Item = u64> + '_ {
 
 impl Header {
     pub fn unfinished(spec: Spec) -> Self {
-        Self { finished: false, spec, totals: Totals::default(), blocks: 0, index_offset: 0, index_checksum: 0 }
+        let (totals, blocks, index_offset, index_checksum) = Default::default();
+        Self { finished: false, version: FORMAT_VERSION, spec, totals, blocks, index_offset, index_checksum }
+    }
+
+    /// Bytes 8..32, as three words.
+    pub fn identity(&self) -> [u64; 3] {
+        fn code<T: PartialEq>(list: &[T], item: T) -> u64 {
+            list.iter().take_while(|&other| *other != item).count() as u64
+        }
+        let Spec { board, engine, values, layout } = self.spec;
+        let kind = code(&ENGINES, engine) | code(&VALUES, values) << 8 | code(&LAYOUTS, layout) << 16;
+        [u64::from(self.version) | kind << 32, board.rows(), board.cols()]
     }
 
     pub fn to_bytes(self) -> Vec<u8> {
         let Totals { positions, p_positions, digest, extra_digest } = self.totals;
         let rest = [positions, p_positions, digest, extra_digest, self.blocks, self.index_offset, self.index_checksum];
         let mut bytes = if self.finished { TABLE_MAGIC } else { WORK_MAGIC }.to_vec();
-        bytes.extend(identity(&self.spec).into_iter().chain(rest).flat_map(u64::to_le_bytes));
+        bytes.extend(self.identity().into_iter().chain(rest).flat_map(u64::to_le_bytes));
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
     }
 
     /// Reads the header at the start of `file`, whose name is `path`.
     pub fn parse(file: &[u8], path: &Path) -> Result<Self> {
+        Self::parse_up_to(FORMAT_VERSION, file, path)
+    }
+
+    /// As a release would whose `newest` version is this.
+    fn parse_up_to(newest: u32, file: &[u8], path: &Path) -> Result<Self> {
         let refuse = |why: String| Error::new(ErrorKind::Damaged, format!("{} {why}", path.display()));
         let finished = file.starts_with(TABLE_MAGIC);
         if !finished && !file.starts_with(WORK_MAGIC) {
@@ -96,32 +105,53 @@ impl Header {
         };
         let word: Vec<u64> = words(bytes).collect();
         let version = word[1] as u32;
-        if version > FORMAT_VERSION {
+        if version > newest {
             return Err(refuse(format!(
-                "has format version {version}, newer than the {FORMAT_VERSION} that this release reads; \
+                "has format version {version}, newer than the {newest} that this release reads; \
                  upgrade chomp, or generate the table again"
             )));
         }
         if xxh3_64(&bytes[..CHECKSUM_AT]) != word[CHECKSUM_AT / 8] {
             return Err(Error::damaged(path, "its header fails its checksum"));
         }
-        let spec = || {
-            let spec = Spec {
-                board: Board::new(word[2], word[3]).ok()?,
-                engine: *ENGINES.get(usize::from(bytes[12]))?,
-                values: *VALUES.get(usize::from(bytes[13]))?,
-                layout: *LAYOUTS.get(usize::from(bytes[14]))?,
+        let header = || {
+            let header = Self {
+                finished,
+                version,
+                spec: Spec {
+                    board: Board::new(word[2], word[3]).ok()?,
+                    engine: *ENGINES.get(usize::from(bytes[12]))?,
+                    values: *VALUES.get(usize::from(bytes[13]))?,
+                    layout: *LAYOUTS.get(usize::from(bytes[14]))?,
+                },
+                totals: Totals { positions: word[4], p_positions: word[5], digest: word[6], extra_digest: word[7] },
+                blocks: word[8],
+                index_offset: word[9],
+                index_checksum: word[10],
             };
-            (spec.conflict().is_none() && identity(&spec) == word[1..4]).then_some(spec)
+            (version > 0 && header.spec.conflict().is_none() && header.identity() == word[1..4]).then_some(header)
         };
-        Ok(Self {
-            finished,
-            spec: spec()
-                .ok_or_else(|| Error::damaged(path, "its header names an impossible board or kind of table"))?,
-            totals: Totals { positions: word[4], p_positions: word[5], digest: word[6], extra_digest: word[7] },
-            blocks: word[8],
-            index_offset: word[9],
-            index_checksum: word[10],
-        })
+        header().ok_or_else(|| Error::damaged(path, "its header names an impossible board or kind of table"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::frame;
+
+    #[test]
+    fn a_later_release_reads_a_table_by_the_version_in_it() {
+        let (file, name) = (include_bytes!("../../tests/fixtures/v1-compressed.chomp"), Path::new("t"));
+        let header = Header::parse_up_to(FORMAT_VERSION + 1, file, name).unwrap();
+        assert!(header.version == 1 && header.to_bytes() == file[..HEADER_BYTES]);
+        assert!(frame::read(&header, 0, &file[HEADER_BYTES..]).is_some());
+
+        let (later, mut block) = (Header { version: FORMAT_VERSION + 1, ..header }, Vec::new());
+        frame::write(&later, 0, 1, b"payload", &mut block);
+        let read = Header::parse_up_to(later.version, &later.to_bytes(), name).unwrap();
+        assert!(read.version == later.version && frame::read(&read, 0, &block).is_some());
+        assert!(frame::read(&header, 0, &block).is_none() && Header::parse(&later.to_bytes(), name).is_err());
+        assert!(Header::parse(&Header { version: 0, ..header }.to_bytes(), name).is_err());
     }
 }

@@ -16,11 +16,11 @@ mod writer;
 
 pub use container::Container;
 pub use digest::{Tally, mix};
-pub use header::{FORMAT_VERSION, Totals};
+pub use header::Totals;
 pub use ranked::{RankCursor, RankedTable};
 pub use spec::{Engine, Layout, Spec, Values};
-pub use work_file::work_path;
-pub use writer::TableWriter;
+pub use work_file::{folder_of, work_path};
+pub use writer::{TableWriter, checkpoint_of};
 
 /// What is wrong with a block's payload. [`Container::damaged_block`] adds the file and the remedy.
 pub type Fault = &'static str;

@@ -12,7 +12,7 @@ use std::{
 use same_file::Handle;
 use tempfile::TempPath;
 
-use crate::run::{Error, ErrorKind, Result};
+use crate::run::{Error, ErrorKind, Result, Run};
 
 /// A power cut loses at most this much of what was written.
 const FLUSH_INTERVAL: Duration = Duration::from_secs(5);
@@ -25,7 +25,7 @@ pub fn work_path(output: &Path) -> PathBuf {
 }
 
 /// The folder that holds `path`.
-pub(super) fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
@@ -39,10 +39,10 @@ pub(super) struct WorkFile {
 
 impl WorkFile {
     /// Opens or makes the work file of `output`, unless another run holds it.
-    pub fn lock(output: &Path, force: bool) -> Result<Self> {
+    pub fn lock(output: &Path, force: bool, run: &Run) -> Result<Self> {
         check_output(output, force)?;
         let path = work_path(output);
-        let failed = |error| Error::io("write", &path, &error);
+        let failed = |error| Error::file("write", &path, error);
         if fs::symlink_metadata(&path).is_ok_and(|found| !found.is_file()) {
             return Err(Error::new(
                 ErrorKind::File,
@@ -54,7 +54,12 @@ impl WorkFile {
         let locked = match file.try_lock() {
             Ok(()) => true,
             Err(TryLockError::WouldBlock) => false,
-            Err(TryLockError::Error(error)) => return Err(Error::io("lock", &path, &error)),
+            // NFS without its lock service, and Lustre without `flock`, each fail in their own way.
+            Err(TryLockError::Error(error)) => {
+                let name = path.display();
+                run.observer().notice(&format!("cannot lock {name}: {error}; going on, so let no other run write it"));
+                true
+            }
         };
         // The other run may have published this very file between our opening and our locking.
         let handle = file.try_clone().and_then(Handle::from_file).map_err(failed)?;
@@ -66,12 +71,12 @@ impl WorkFile {
         if is_ours(output) {
             // Where publishing is a link and an unlink, a run stopped between the two.
             fs::remove_file(&path).map_err(failed)?;
-            return Self::lock(output, force);
+            return Self::lock(output, force, run);
         }
         let mut work = Self { file, path, output: output.to_owned(), force, flusher: None };
         // The other run may also have published before we made a new work file.
         check_output(output, force)?;
-        work.flusher = Some(start_flusher(&work.file).map_err(|error| Error::io("write", &work.path, &error))?);
+        work.flusher = Some(start_flusher(&work.file).map_err(|error| Error::file("write", &work.path, error))?);
         sync_folder(&work.path);
         Ok(work)
     }
@@ -93,7 +98,7 @@ impl WorkFile {
     pub fn publish(&mut self) -> Result<()> {
         self.stop_flusher()
             .and_then(|()| self.file.sync_all())
-            .map_err(|error| Error::io("write", &self.path, &error))?;
+            .map_err(|error| Error::file("write", &self.path, error))?;
         let rename = || {
             let mut name = TempPath::try_from_path(&self.path)?;
             name.disable_cleanup(true);
@@ -102,7 +107,7 @@ impl WorkFile {
         };
         if let Err(error) = rename() {
             check_output(&self.output, self.force)?;
-            return Err(Error::io("write", &self.output, &error));
+            return Err(Error::file("write", &self.output, error));
         }
         sync_folder(&self.output);
         Ok(())

@@ -1,5 +1,6 @@
 //! Checks of a table: every byte by its checksum, then its answers by the rules alone.
 
+mod estimate;
 mod full;
 mod sample;
 mod tally;
@@ -15,6 +16,9 @@ use crate::{
     run::{Error, Result, Run},
     table::{Container, RankedTable, Values},
 };
+
+/// A smaller file is checked before a notice could be read.
+const ANNOUNCED_BYTES: u64 = 16 << 20;
 
 /// What [`verify`] checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +42,11 @@ pub enum Check {
 
 /// Checks a table's structure, checksums, counts and digests, and then its answers by the rules.
 ///
-/// It runs with the settings that the table was opened with. A failed check is an error of the
-/// kind [`Damaged`](crate::ErrorKind::Damaged).
+/// It runs with the settings that the table was opened with.
+///
+/// # Errors
+/// [`Damaged`](crate::ErrorKind::Damaged) if a check fails, [`Limit`](crate::ErrorKind::Limit) if the budget is too
+/// small, and [`Interrupted`](crate::ErrorKind::Interrupted) if the observer cancels.
 ///
 /// ```
 /// use chomp_tablebase::{Check, Generator, verify};
@@ -50,6 +57,15 @@ pub enum Check {
 /// ```
 pub fn verify(table: &Table, check: Check) -> Result<Verified> {
     let (run, container, is_full) = (table.run(), table.container(), check == Check::Full);
+    let job = format_args!("checking {} in full", table.board());
+    match table.contents() {
+        // Its time grows with the square of its rows, so its size is no guide.
+        Contents::ThreeRows(_) if is_full => {
+            check.estimate(table).iter().filter(|it| it.fits()).for_each(|estimate| run.announce(job, estimate));
+        }
+        _ if is_full && container.file_bytes() >= ANNOUNCED_BYTES => run.announce_if_long(job, check.estimate(table)),
+        _ => {}
+    }
     let positions = match table.contents() {
         Contents::ThreeRows(rows) => {
             check_checksums(container, run)?;

@@ -5,7 +5,12 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::{breaks_the_rules, position_at, stage};
-use crate::{position::Outcome, query::Table, run::Result, table::RankedTable};
+use crate::{
+    position::Outcome,
+    query::Table,
+    run::{Estimate, Result, pace::seconds_for},
+    table::RankedTable,
+};
 
 /// Each move may unpack a block, so a board with more cells gets fewer samples. This many moves
 /// take a few seconds at most.
@@ -16,14 +21,22 @@ const MOST_SAMPLES: u64 = 1024;
 /// Returns how many positions were checked. Each call draws another sample.
 pub(super) fn check(table: &Table, ranked: &RankedTable) -> Result<u64> {
     let ranks = Vec::from_iter(draw(ranked, &mut Rng::new())?);
-    stage(table.run(), "checking a sample", ranks.len(), |index| {
-        let position = position_at(ranked, ranks[index])?;
-        let stored = table.outcome(&position)?;
-        if stored != Outcome::from_is_p(table.winning_moves(&position)?.is_empty()) {
-            return Err(breaks_the_rules(ranked, &position, stored));
-        }
-        Ok(1)
-    })
+    stage(table.run(), "checking a sample", ranks.len(), |index| check_rank(table, ranked, ranks[index]).map(|()| 1))
+}
+
+pub(super) fn estimate(table: &Table, ranked: &RankedTable) -> Result<Estimate> {
+    let ranks = Vec::from_iter(draw(ranked, &mut Rng::new())?);
+    let seconds = seconds_for(ranks.len(), |index| check_rank(table, ranked, ranks[index]))?;
+    Ok(Estimate::new(seconds / table.run().at_once(ranks.len()), 0, 0))
+}
+
+fn check_rank(table: &Table, ranked: &RankedTable, rank: u64) -> Result<()> {
+    let position = position_at(ranked, rank)?;
+    let stored = table.outcome(&position)?;
+    if stored != Outcome::from_is_p(table.winning_moves(&position)?.is_empty()) {
+        return Err(breaks_the_rules(ranked, &position, stored));
+    }
+    Ok(())
 }
 
 /// P-positions are under one in a hundred, so half of the sample is drawn from them alone.

@@ -4,6 +4,7 @@
 //! with its children is right, by induction on rank. Nothing here comes from the solvers.
 
 use std::{
+    env,
     ops::Range,
     sync::{
         Mutex, PoisonError,
@@ -16,7 +17,10 @@ use memmap2::MmapMut;
 use super::stage;
 use crate::{
     position::{Position, advance_diagram},
-    run::{Result, Run, mapping},
+    run::{
+        Estimate, Result, Run, mapping,
+        pace::{seconds_for, timed},
+    },
     table::{
         RankedTable, Values,
         values::{self, BLOCK_RANKS},
@@ -28,6 +32,9 @@ const SAMPLE_BLOCKS: usize = 250;
 /// A table this small is checked whole in the time that a sample takes.
 const SMALL_TABLE: u64 = 50_000;
 
+/// An estimate of the full check times the last of so many blocks.
+const TIMED_BLOCKS: usize = 16;
+
 /// Checks the `values_digest`, and the values of a sample of positions, or with `full` of all,
 /// against their moves. Returns how many positions were checked by the rules.
 pub(super) fn check(table: &RankedTable, full: bool, run: &Run) -> Result<u64> {
@@ -38,6 +45,23 @@ pub(super) fn check(table: &RankedTable, full: bool, run: &Run) -> Result<u64> {
     } else {
         check_sample(table, run)
     }
+}
+
+pub(super) fn estimate(table: &RankedTable, full: bool, run: &Run) -> Result<Estimate> {
+    let (ranker, blocks) = (table.ranker(), table.container().blocks());
+    if !full && ranker.positions() > SMALL_TABLE {
+        let ranks = draw(table)?;
+        let seconds = seconds_for(ranks.len(), |index| check_rank(table, ranks[index]))?;
+        return Ok(Estimate::new(seconds / run.at_once(ranks.len()), 0, 0));
+    }
+    let first = (0..blocks.min(TIMED_BLOCKS)).map(|block| unpack(table, block)).collect::<Result<Vec<_>>>()?;
+    let (span, first) = (table.span(first.len() - 1), first.concat());
+    let (seconds, moves) = timed(|| check_span(table, &first, span))?;
+    // A position has a move for each of its cells, which on average are half of the board's.
+    let all_moves = ranker.positions() as f64 * ranker.rows() as f64 * ranker.cols() as f64 / 2.0;
+    let (seconds, bytes) = (seconds * all_moves / moves.max(1) as f64 / run.at_once(blocks), all_bytes(table));
+    let (memory, disk) = if fits_memory(bytes, run) { (bytes, 0) } else { (0, bytes) };
+    Ok(Estimate::new(seconds, memory, disk).within_disk("the full check", &env::temp_dir()))
 }
 
 fn unpack(table: &RankedTable, block: usize) -> Result<Vec<u16>> {
@@ -66,6 +90,11 @@ fn check_digest(table: &RankedTable, run: &Run) -> Result<()> {
 }
 
 fn check_sample(table: &RankedTable, run: &Run) -> Result<u64> {
+    let ranks = draw(table)?;
+    stage(run, "checking a sample of values", ranks.len(), |index| check_rank(table, ranks[index]).map(|()| 1))
+}
+
+fn draw(table: &RankedTable) -> Result<Vec<u64>> {
     let mut ranks = vec![1, table.ranker().positions() - 1];
     let mut p_ranks = Vec::new();
     for _ in 0..SAMPLE_BLOCKS {
@@ -76,22 +105,23 @@ fn check_sample(table: &RankedTable, run: &Run) -> Result<u64> {
     }
     ranks.sort_unstable();
     ranks.dedup();
-    stage(run, "checking a sample of values", ranks.len(), |index| {
-        let rank = ranks[index];
-        let (mut cursor, mut judge) = (table.cursor(), Judge::new(table, rank));
-        let mut children = Vec::new();
-        judge.for_each_child(rank, |child| children.push(child));
-        // In order of rank, each block is unpacked once.
-        children.sort_unstable();
-        for child in children {
-            judge.children.push(cursor.value(child)? as u16);
-        }
-        judge.agrees(cursor.value(rank)? as u16).map(|()| 1)
-    })
+    Ok(ranks)
+}
+
+fn check_rank(table: &RankedTable, rank: u64) -> Result<()> {
+    let (mut cursor, mut judge) = (table.cursor(), Judge::new(table, rank));
+    let mut children = Vec::new();
+    judge.for_each_child(rank, |child| children.push(child));
+    // In order of rank, each block is unpacked once.
+    children.sort_unstable();
+    for child in children {
+        judge.children.push(cursor.value(child)? as u16);
+    }
+    judge.agrees(cursor.value(rank)? as u16)
 }
 
 fn check_all(table: &RankedTable, run: &Run) -> Result<()> {
-    let mut bytes = allocate(2 * table.ranker().positions() as usize, run)?;
+    let mut bytes = allocate(all_bytes(table), run)?;
     let all: &mut [u16] = bytemuck::cast_slice_mut(&mut bytes);
     let places: Vec<_> = all.chunks_mut(BLOCK_RANKS).map(Mutex::new).collect();
     let blocks = places.len();
@@ -100,36 +130,47 @@ fn check_all(table: &RankedTable, run: &Run) -> Result<()> {
         Ok(0)
     })?;
 
-    let check_span = |span: Range<u64>| {
-        let (span, mut children) = (span.start.max(1)..span.end, Vec::new());
-        let mut judge = Judge::new(table, span.start);
-        for rank in span.clone() {
-            children.clear();
-            judge.for_each_child(rank, |child| children.push(all[child as usize]));
-            std::mem::swap(&mut judge.children, &mut children);
-            judge.agrees(all[rank as usize])?;
-            advance_diagram(&mut judge.rows);
-        }
-        Ok(())
-    };
     // The first fault in rank order is the wrong value itself; later ones may be its parents.
     let first_wrong = AtomicUsize::new(blocks);
     stage(run, "checking every value", blocks, |block| {
-        if block < first_wrong.load(Relaxed) && Result::is_err(&check_span(table.span(block))) {
+        if block < first_wrong.load(Relaxed) && check_span(table, all, table.span(block)).is_err() {
             first_wrong.fetch_min(block, Relaxed);
         }
         Ok(0)
     })?;
     let first_wrong = first_wrong.into_inner();
-    if first_wrong < blocks { check_span(table.span(first_wrong)) } else { Ok(()) }
+    if first_wrong < blocks { check_span(table, all, table.span(first_wrong)).map(drop) } else { Ok(()) }
+}
+
+/// Checks the ranks of `span` against `all` the values up to its end. Returns how many moves they have.
+fn check_span(table: &RankedTable, all: &[u16], span: Range<u64>) -> Result<usize> {
+    let (span, mut children, mut moves) = (span.start.max(1)..span.end, Vec::new(), 0);
+    let mut judge = Judge::new(table, span.start);
+    for rank in span {
+        children.clear();
+        judge.for_each_child(rank, |child| children.push(all[child as usize]));
+        moves += children.len();
+        std::mem::swap(&mut judge.children, &mut children);
+        judge.agrees(all[rank as usize])?;
+        advance_diagram(&mut judge.rows);
+    }
+    Ok(moves)
+}
+
+fn all_bytes(table: &RankedTable) -> u64 {
+    table.ranker().positions().saturating_mul(2)
+}
+
+fn fits_memory(bytes: u64, run: &Run) -> bool {
+    bytes <= run.memory() / 2
 }
 
 /// Room for every value: in memory if the budget has it to spare, and otherwise on disk.
-fn allocate(bytes: usize, run: &Run) -> Result<MmapMut> {
-    if bytes as u64 <= run.memory() / 2 {
-        mapping::map_memory(bytes)
+fn allocate(bytes: u64, run: &Run) -> Result<MmapMut> {
+    if fits_memory(bytes, run) {
+        mapping::map_memory(bytes as usize)
     } else {
-        mapping::map_scratch_file(&std::env::temp_dir(), bytes)
+        mapping::map_scratch_file(&env::temp_dir(), bytes as usize)
     }
 }
 

@@ -67,7 +67,9 @@ fn ask(table: &Table, positions: &[Position]) -> Vec<Result<String>> {
 #[track_caller]
 fn assert_helpful(error: &Error, context: &str) {
     let message = error.to_string();
-    let is_helpful = error.kind() == ErrorKind::Damaged && message.contains(TABLE) && message.contains("generate");
+    // The binary words a remedy for each cause.
+    let has_remedy = error.known_cause().is_some() || message.contains("generate");
+    let is_helpful = error.kind() == ErrorKind::Damaged && message.contains(TABLE) && has_remedy;
     assert!(is_helpful, "{context}: {error:?}");
 }
 

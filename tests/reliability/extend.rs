@@ -9,8 +9,8 @@ use chomp_tablebase::{Generator, Observer, Outcome, Settings, Table};
 
 use crate::{
     common::Desk,
+    forgery::with_outcome_flipped,
     jobs::{COMPRESSED, DENSE, DEPTH, Job, LONG, TABLE, THREE_ROWS},
-    verify::with_outcome_flipped,
 };
 
 const START: &str = "start.chomp";

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use chomp_tablebase::internal::solve::{sieve::Plan, three_rows::memory_bytes};
+use chomp_tablebase::Settings;
 
 use crate::{
     common::{Desk, Ran},
@@ -30,10 +30,12 @@ fn assert_keeps_budget(job: Job, mebibytes: u64) {
     assert_eq!(desk.names(), [TABLE]);
 }
 
-/// The least budget for an outcome table, in MiB, and whether it makes the sieve spill to disk.
+/// The least budget for a table, in MiB, and whether it makes the engine spill to disk.
 fn least_budget(job: Job) -> (u64, bool) {
-    let plan = |mebibytes: u64| Plan::new(job.board.parse().unwrap(), 1, mebibytes << 20).ok();
-    (1..).find_map(|mebibytes| Some((mebibytes, plan(mebibytes)?.scratch_bytes > 0))).unwrap()
+    let settings = |mebibytes: u64| Settings::new().threads(1).memory(mebibytes << 20);
+    let estimate = |mebibytes| job.generator().settings(settings(mebibytes)).estimate(None).unwrap();
+    let least = (1..).find(|&mebibytes| estimate(mebibytes).fits()).unwrap();
+    (least, estimate(least).disk_bytes > estimate(1 << 10).disk_bytes)
 }
 
 #[test]
@@ -58,7 +60,18 @@ fn values_that_pass_the_budget_go_to_disk_and_change_no_byte() {
 #[test]
 #[cfg(target_os = "linux")]
 fn three_rows_keep_the_least_budget_that_is_accepted() {
-    assert_keeps_budget(THREE_ROWS.on("3x20000"), memory_bytes(20_000, 1).div_ceil(1 << 20));
+    assert_keeps_budget(THREE_ROWS.on("3x20000"), least_budget(THREE_ROWS.on("3x20000")).0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_full_check_keeps_its_budget() {
+    for job in [COMPRESSED.on("16x16"), COMPRESSED.on("4x300")] {
+        let desk = Desk::new();
+        desk.write(TABLE, job.bytes());
+        let ran = within_memory(&desk, 6 + STACKS_MIB, &format!("verify {TABLE} --full --threads 2 --memory 6M"));
+        assert_eq!(ran.code, Some(0), "{job:?}: {ran:?}");
+    }
 }
 
 #[test]
@@ -109,8 +122,9 @@ fn scratch_space_that_cannot_be_had_is_an_error() {
     }
 }
 
-/// A disk of 1 MiB, in a mount namespace of the test's own.
+/// A disk of 1 MiB, in a mount namespace of the test's own. `clusters.rs` simulates a full disk for every system.
 #[test]
+#[ignore = "needs `unshare`, and a system that lets a user mount a disk"]
 fn a_real_disk_without_room_is_refused_and_the_run_ends_once_there_is_some() {
     let desk = Desk::new();
     let on_small_disk = |script: &str| {
@@ -118,9 +132,6 @@ fn a_real_disk_without_room_is_refused_and_the_run_ends_once_there_is_some() {
         let mut command = Command::new("unshare");
         command.current_dir(desk.path("")).args(["-Urm", "sh", "-c", &script, env!("CARGO_BIN_EXE_chomp")]).output()
     };
-    if !on_small_disk("true").is_ok_and(|tried| tried.status.success()) {
-        return eprintln!("skipped: this system does not let a user mount a small disk");
-    }
     let generate = format!("\"$0\" {} >&2", LONG[0].command());
     let script = format!("head -c 1000000 /dev/zero >other; {generate}; echo $? *; rm other; {generate}; echo $? *");
     let ran = on_small_disk(&script).unwrap();

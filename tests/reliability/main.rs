@@ -3,10 +3,13 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[cfg(target_os = "linux")]
+mod clusters;
 mod damage;
+mod dry_run;
 mod extend;
 mod fixtures;
-mod forged_rows;
+mod forgery;
 mod format;
 mod image;
 mod jobs;

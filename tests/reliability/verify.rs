@@ -1,61 +1,18 @@
 //! `verify` passes what is right, and catches forgeries whose checksums and digests all match.
 
-use chomp_tablebase::{
-    Board, Check, Layout, Position, Settings, Table,
-    internal::{
-        position::Ranker,
-        table::{Tally, compressed, dense, values},
-    },
-    verify,
-};
+use chomp_tablebase::{Check, Position, Settings, Table, verify};
 use fastrand::Rng;
 
 use crate::{
     common::Desk,
+    forgery::{ranks_of, with_outcome_flipped, with_p_ranks, with_values},
     format::Reader,
-    image::{Block, Image, set_word, word},
-    jobs::{COMPRESSED, DENSE, DEPTH, GRUNDY, Job, LONG, TABLE, TINY, open},
+    image::{Image, set_word, word},
+    jobs::{COMPRESSED, DENSE, DEPTH, GRUNDY, Job, LONG, TABLE, THREE_ROWS, TINY, open},
 };
 
-fn ranker(job: Job) -> Ranker {
-    Ranker::new(job.board.parse::<Board>().unwrap()).unwrap()
-}
-
 fn position_at(job: Job, rank: u64) -> Position {
-    let mut rows = vec![0; ranker(job).rows()];
-    ranker(job).unrank(rank, &mut rows);
-    Position::new(rows).unwrap()
-}
-
-fn state_tally(image: &mut Image, p_ranks: &[u64]) {
-    let Tally { count, digest } = Tally::of(p_ranks);
-    (image.header[word::P_POSITIONS], image.header[word::DIGEST]) = (count, digest);
-}
-
-/// The outcome table of `job` with other P-positions, and all else made to match.
-fn with_p_ranks(job: Job, edit: impl FnOnce(&mut Vec<u64>)) -> Vec<u8> {
-    let (mut image, mut ranks) = (Image::parse(&job.bytes()), Reader::new(&job.bytes()).p_ranks());
-    edit(&mut ranks);
-    state_tally(&mut image, &ranks);
-    if job.layout == Layout::Dense {
-        for Block { key, payload } in &mut image.blocks {
-            let span = *key..(*key + dense::BLOCK_RANKS).min(image.header[word::POSITIONS]);
-            let within: Vec<u64> = ranks.iter().copied().filter(|rank| span.contains(rank)).collect();
-            *payload = dense::encode(span, &within);
-        }
-    } else {
-        let block = |ranks: &[u64]| Block { key: ranks[0], payload: compressed::encode(ranks).unwrap() };
-        image.blocks = ranks.chunks(compressed::BLOCK_RANKS).map(block).collect();
-    }
-    image.to_bytes()
-}
-
-pub fn with_outcome_flipped(job: Job, position: &Position) -> Vec<u8> {
-    let rank = ranker(job).rank(position.rows());
-    with_p_ranks(job, |ranks| match ranks.binary_search(&rank) {
-        Ok(index) => drop(ranks.remove(index)),
-        Err(index) => ranks.insert(index, rank),
-    })
+    ranks_of(job).position(rank).unwrap()
 }
 
 #[track_caller]
@@ -88,11 +45,20 @@ fn the_command_reports_what_it_checked() {
 }
 
 #[test]
+fn the_full_check_of_three_rows_says_how_long_it_will_take() {
+    let desk = Desk::new();
+    desk.write(TABLE, THREE_ROWS.on("3x1500").bytes());
+    let ran = desk.run(&format!("verify {TABLE} --full"));
+    assert!(ran.code == Some(0) && ran.stderr.contains("which will take about"), "{ran:?}");
+}
+
+#[test]
 fn any_one_wrong_outcome_is_caught_and_named() {
     for job in [COMPRESSED, DENSE] {
-        assert!(with_p_ranks(job, |_| {}) == job.bytes(), "a forgery must differ by its edit alone");
+        verify(&open(with_p_ranks(job, |_| {})).unwrap(), Check::Full)
+            .expect("a forgery must differ by its edit alone");
         // A compressed table without rank 1 does not even open.
-        for rank in if job == DENSE { 1 } else { 2 }..ranker(job).positions() {
+        for rank in if job == DENSE { 1 } else { 2 }..ranks_of(job).count() {
             let position = position_at(job, rank);
             let table = open(with_outcome_flipped(job, &position)).unwrap();
             assert_caught(&table, Check::Full, &format!("it holds {position} as"));
@@ -104,11 +70,11 @@ fn any_one_wrong_outcome_is_caught_and_named() {
 fn one_wrong_outcome_among_many_blocks_is_caught_within_any_budget() {
     let (mut random, desk) = (Rng::with_seed(8), Desk::new());
     for job in [COMPRESSED.on("10x12"), DENSE.on("10x12")] {
-        let (p_ranks, last) = (Reader::new(&job.bytes()).p_ranks(), ranker(job).positions() - 1);
+        let (p_ranks, last) = (Reader::new(&job.bytes()).p_ranks(), ranks_of(job).count() - 1);
         for rank in [last, p_ranks[p_ranks.len() - 1], random.u64(2..last), random.choice(p_ranks).unwrap()] {
             let position = position_at(job, rank);
             desk.write(TABLE, with_outcome_flipped(job, &position));
-            // The smaller budget takes several windows.
+            // The smaller budget takes smaller pieces.
             for memory in [20_001, 1 << 30] {
                 let table = Table::open_with(desk.path(TABLE), &Settings::new().memory(memory)).unwrap();
                 assert_caught(&table, Check::Full, &format!("it holds {position} as"));
@@ -129,18 +95,9 @@ fn a_sample_catches_a_table_that_is_widely_wrong() {
 fn one_wrong_depth_or_grundy_value_is_caught_and_named() {
     let mut random = Rng::with_seed(9);
     for job in [DEPTH, GRUNDY] {
-        for rank in 1..ranker(job).positions() {
-            let (mut image, mut stored) = (Image::parse(&job.bytes()), Reader::new(&job.bytes()).values());
-            stored[rank as usize] ^= random.u16(1..8);
-            image.blocks[0].payload = values::encode(&stored).unwrap();
-            image.header[word::EXTRA_DIGEST] = values::digest(0, &stored);
-            let p_ranks = Reader::new(&image.to_bytes()).p_ranks();
-            state_tally(&mut image, &p_ranks);
-            assert_caught(
-                &open(image.to_bytes()).unwrap(),
-                Check::Full,
-                &format!("gives {} the", position_at(job, rank)),
-            );
+        for rank in 1..ranks_of(job).count() {
+            let forged = with_values(job, |values| values[rank as usize] ^= random.u16(1..8));
+            assert_caught(&open(forged).unwrap(), Check::Full, &format!("gives {} the", position_at(job, rank)));
         }
     }
 }
@@ -158,7 +115,7 @@ fn a_false_count_or_digest_is_caught() {
 
 #[test]
 fn the_unused_bits_of_a_dense_table_must_be_clear() {
-    for bit in [0, ranker(DENSE).positions() as usize] {
+    for bit in [0, ranks_of(DENSE).count() as usize] {
         let mut image = Image::parse(&DENSE.bytes());
         image.blocks[0].payload[bit / 8] |= 1 << (bit % 8);
         assert_caught(&open(image.to_bytes()).unwrap(), Check::Sample, "marks a rank that is no position");

@@ -15,14 +15,17 @@ pub struct DryRun {
 /// A job that does not fit is an answer too, and no failure.
 pub fn print(estimate: &Estimate, as_json: bool) -> Result<()> {
     let reason = estimate.refusal.as_ref().map(output::describe);
+    let has_figures = estimate.seconds.is_finite();
     if !as_json {
-        output::line(format_args!("This would take {estimate}"))?;
+        if has_figures {
+            output::line(format_args!("This would take {estimate}"))?;
+        }
         return output::line(reason.map_or("It fits".to_owned(), |reason| format!("It does not fit: {reason}")));
     }
     let mut object = json!({
         "seconds": format!("{:.2e}", estimate.seconds).parse().unwrap_or(estimate.seconds),
-        "memory_bytes": estimate.memory_bytes,
-        "disk_bytes": estimate.disk_bytes,
+        "memory_bytes": has_figures.then_some(estimate.memory_bytes),
+        "disk_bytes": has_figures.then_some(estimate.disk_bytes),
         "fits": estimate.fits(),
     });
     if let Some(reason) = reason {

@@ -3,29 +3,24 @@
 mod recorder;
 mod start;
 
-use std::time::Duration;
-
-use super::{Finished, Job};
+use super::{Finished, Job, Needs};
 use crate::{
     position::{
         Board,
         three_rows::{Row, last_row},
     },
-    run::{Result, Run, format_duration},
+    run::{Result, Run},
     solve::three_rows::{
-        Encoder, Report, Reporting, ThreeRowSolver, Tuning, Watch, cells_before, memory_bytes, time_left, workers,
+        Encoder, Report, Reporting, ThreeRowSolver, Tuning, Watch, cells_before, memory_bytes, workers,
     },
     table::three_rows::{BLOCK_ROWS, states},
 };
 
-/// A run that should take longer says so first.
-const ANNOUNCED_TIME: Duration = Duration::from_secs(30);
-/// No machine needs that long for fewer cells, so they are not worth timing a sample for.
-const TIMED_CELLS: u64 = 5_000_000_000;
 /// Checkpoints are at most this many columns apart, which bounds a replay.
 const LONGEST_INTERVAL: u32 = 8192;
-/// What a row's state takes in a checkpoint, once compressed.
-const BYTES_PER_STATE: u64 = 2;
+/// About what a row's state takes in a checkpoint once compressed, and what else a table has for each row.
+const BYTES_PER_STATE: f64 = 0.8;
+const BYTES_PER_ROW: f64 = 7.5;
 
 /// Small tables have close checkpoints, for quick probes. They do not depend on the last row, so
 /// a table shares its first ones with every longer table.
@@ -33,14 +28,21 @@ fn next_checkpoint(column: u32) -> u32 {
     column + ((1 << column.max(1).ilog2()) / 16).clamp(256, LONGEST_INTERVAL)
 }
 
+pub(super) fn needs(board: Board, run: &Run) -> Result<Needs> {
+    let last_row = last_row_within_memory(board, run)?;
+    let (work, workers) = (cells_before(u32::MAX, last_row) as f64, workers(last_row, run));
+    let table_bytes =
+        (BYTES_PER_STATE * work / f64::from(LONGEST_INTERVAL) + BYTES_PER_ROW * f64::from(last_row)) as u64;
+    Ok(Needs { memory_bytes: memory_bytes(last_row, workers), table_bytes, scratch_bytes: 0, workers, work })
+}
+
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
     let (board, run) = (job.spec.board, job.run);
     let last_row = last_row_within_memory(board, run)?;
     let writer = job.writer()?;
-    let cells = cells_before(u32::MAX, last_row);
-    writer.require_disk(BYTES_PER_STATE * (cells / u64::from(LONGEST_INTERVAL) + 8 * u64::from(last_row)))?;
+    writer.require_disk(needs(board, run)?.table_bytes)?;
     let (mut solver, mut recorder, resumed) = start::start(job, last_row, writer)?;
-    begin(board, solver.column(), last_row, run)?;
+    begin(board, solver.column(), last_row, run);
     let encoder = Encoder { block_rows: BLOCK_ROWS, encode: &states::encode };
     finish(&mut solver, last_row, Some(encoder), None, run, |report| recorder.record(report))?;
     Ok(Finished { container: recorder.finish(solver.horizon())?, resumed })
@@ -55,7 +57,7 @@ pub(crate) fn for_each_row(
 ) -> Result<u64> {
     let last_row = last_row_within_memory(board, run)?;
     let mut solver = ThreeRowSolver::new(last_row, Tuning::default());
-    begin(board, 0, last_row, run)?;
+    begin(board, 0, last_row, run);
     finish(&mut solver, last_row, None, watch, run, |report| report.proved.iter().try_for_each(&mut *visit))?;
     Ok(solver.horizon().into())
 }
@@ -85,14 +87,7 @@ fn last_row_within_memory(board: Board, run: &Run) -> Result<u32> {
     run.require_memory(board, memory_bytes(last_row, 1)).map(|()| last_row)
 }
 
-fn begin(board: Board, column: u32, last_row: u32, run: &Run) -> Result<()> {
+fn begin(board: Board, column: u32, last_row: u32, run: &Run) {
     let cells = cells_before(u32::MAX, last_row).saturating_sub(cells_before(column, last_row));
-    let alone = if cells < TIMED_CELLS { Duration::ZERO } else { time_left(column, last_row, run)? };
-    let time = alone / workers(last_row, run) as u32;
-    if time > ANNOUNCED_TIME {
-        let (cells, time) = (cells as f64, format_duration(time));
-        run.observer().notice(&format!("{board}: {cells:.1e} values to find, which will take about {time}"));
-    }
     run.observer().begin(&format!("solving {board}"), cells);
-    Ok(())
 }

@@ -1,19 +1,37 @@
 //! Sizes of memory: how much there is, and how people write them.
 
-mod limits;
+mod cgroup;
+mod slurm;
+mod ulimit;
 
-use std::path::Path;
+use std::{env, fs, path::Path};
 
 use bytesize::ByteSize;
 use sysinfo::System;
 
+pub(crate) use self::ulimit::Ulimits;
 use super::{Error, Result};
 
-/// Three quarters of what is available, which leaves the rest for file pages and other programs.
-pub(super) fn default_budget() -> u64 {
+/// What was `asked`, or else three quarters of what is available, which leaves the rest for file
+/// pages and other programs. No budget may pass the address space.
+pub(super) fn budget(asked: Option<u64>) -> u64 {
+    let ulimits = Ulimits::now();
+    if let Some(asked) = asked {
+        return ulimits.address_room().map_or(asked, |room| asked.min(room / 4 * 3));
+    }
     let mut system = System::new();
     system.refresh_memory();
-    budget_within(system.available_memory(), limits::room(Path::new("/")))
+    let limits = [cgroup::room(Path::new("/")), ulimits.room(), slurm::grant(|name| env::var(name).ok())];
+    budget_within(system.available_memory(), limits.into_iter().flatten().min())
+}
+
+fn read(path: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+}
+
+/// The number on the line that starts with `name`. `max` and `unlimited` are none.
+fn number_after(text: &str, name: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
 }
 
 fn budget_within(available: u64, container: Option<u64>) -> u64 {
@@ -42,6 +60,17 @@ pub fn parse_bytes(text: &str) -> Result<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// A folder that stands for `/`.
+    pub fn root_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+        let root = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = root.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        root
+    }
 
     #[test]
     fn a_container_lowers_the_default_budget() {

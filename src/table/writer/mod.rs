@@ -12,6 +12,7 @@ use std::{
 use tempfile::{SpooledData, SpooledTempFile};
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use self::recovery::checkpoint_of;
 use self::recovery::recover;
 use super::{
     Container, Spec, Totals,
@@ -19,7 +20,7 @@ use super::{
     header::{HEADER_BYTES, Header},
     work_file::{WorkFile, folder_of},
 };
-use crate::run::{Error, Result, Run, mapping::map_file};
+use crate::run::{Error, Result, Run, Ulimits, mapping::map_file};
 
 /// A temporary table stays in memory up to this size, so small boards need no writable folder.
 const SPOOL_BYTES: usize = 4 << 20;
@@ -33,7 +34,8 @@ enum Target {
 
 /// A table under construction.
 pub struct TableWriter {
-    spec: Spec,
+    /// That of the unfinished table.
+    header: Header,
     target: Target,
     index: Vec<Entry>,
     end: u64,
@@ -43,24 +45,24 @@ pub struct TableWriter {
 impl TableWriter {
     /// A table with no name, which is gone once it is closed.
     pub fn temporary(spec: Spec) -> Result<Self> {
-        let mut writer = Self::new(spec, Target::Temporary(SpooledTempFile::new(SPOOL_BYTES)));
-        writer.write_at(0, &Header::unfinished(spec).to_bytes())?;
+        let mut writer = Self::new(Header::unfinished(spec), Target::Temporary(SpooledTempFile::new(SPOOL_BYTES)));
+        writer.write_at(0, &writer.header.to_bytes())?;
         Ok(writer)
     }
 
     /// Locks the work file of `output`, and keeps the whole blocks that an earlier run left in it.
     pub fn resume(spec: Spec, output: &Path, force: bool, run: &Run) -> Result<Self> {
-        let work = WorkFile::lock(output, force)?;
-        let (index, end) = recover(&work, &spec, force, run)?;
-        let mut writer = Self::new(spec, Target::Work(work));
+        let work = WorkFile::lock(output, force, run)?;
+        let (header, index, end) = recover(&work, &spec, force, run)?;
+        let mut writer = Self::new(header, Target::Work(work));
         (writer.index, writer.end) = (index, end);
         writer.truncate(writer.blocks())?;
-        writer.write_at(0, &Header::unfinished(spec).to_bytes())?;
+        writer.write_at(0, &writer.header.to_bytes())?;
         Ok(writer)
     }
 
-    fn new(spec: Spec, target: Target) -> Self {
-        Self { spec, target, index: Vec::new(), end: HEADER_BYTES as u64, buffer: Vec::new() }
+    fn new(header: Header, target: Target) -> Self {
+        Self { header, target, index: Vec::new(), end: HEADER_BYTES as u64, buffer: Vec::new() }
     }
 
     /// The number of blocks so far, with those of an earlier run.
@@ -71,8 +73,9 @@ impl TableWriter {
     /// The blocks in the work file so far, if any. Drop them before calling [`Self::truncate`].
     pub fn written(&self) -> Result<Option<Container>> {
         let (Target::Work(work), false) = (&self.target, self.index.is_empty()) else { return Ok(None) };
-        let bytes = map_file(&work.file).map_err(|error| Error::io("read", &work.path, &error))?;
-        let header = Header { index_offset: self.end, ..Header::unfinished(self.spec) };
+        let bytes = map_file(&work.file).and_then(|map| Ulimits::now().check_spare_room().map(|()| map));
+        let bytes = bytes.map_err(|error| Error::file("read", &work.path, error))?;
+        let header = Header { index_offset: self.end, ..self.header };
         Ok(Some(Container::assemble(Box::new(bytes), &work.path, header, self.index.clone())))
     }
 
@@ -84,7 +87,7 @@ impl TableWriter {
             Target::Work(work) => work.file.set_len(self.end),
             Target::Temporary(spool) => spool.set_len(self.end),
         }
-        .map_err(|error| self.write_error(&error))
+        .map_err(|error| self.write_error(error))
     }
 
     /// The folder that is written to, which is also the place for scratch files.
@@ -100,7 +103,7 @@ impl TableWriter {
         let (folder, needed) = (self.folder(), bytes.saturating_sub(self.end));
         let in_memory = matches!(self.target, Target::Temporary(_)) && bytes <= SPOOL_BYTES as u64;
         match fs4::available_space(&folder) {
-            Ok(free) if free < needed && !in_memory => Err(Error::disk(self.spec.board, &folder, needed, free)),
+            Ok(free) if free < needed && !in_memory => Err(Error::disk(self.header.spec.board, &folder, needed, free)),
             _ => Ok(()),
         }
     }
@@ -116,7 +119,7 @@ impl TableWriter {
         buffer.clear();
         for (key, payload) in blocks {
             self.index.push(Entry { key, offset: self.end + buffer.len() as u64 });
-            frame::write(&self.spec, self.index.len() - 1, key, payload.as_ref(), &mut buffer);
+            frame::write(&self.header, self.index.len() - 1, key, payload.as_ref(), &mut buffer);
         }
         self.write_at(self.end, &buffer).inspect_err(|_| self.index.truncate(before))?;
         let end = self.end + buffer.len() as u64;
@@ -132,14 +135,14 @@ impl TableWriter {
         let entries = self.index.iter().flat_map(|entry| [entry.key, entry.offset]);
         let index: Vec<u8> = entries.flat_map(u64::to_le_bytes).collect();
         let (blocks, index_offset, index_checksum) = (self.blocks() as u64, self.end, xxh3_64(&index));
-        let header = Header { finished: true, spec: self.spec, totals, blocks, index_offset, index_checksum };
+        let header = Header { finished: true, totals, blocks, index_offset, index_checksum, ..self.header };
         // A failed append may have left part of a block.
         self.truncate(self.blocks())?;
         self.write_at(self.end, &index)?;
         self.write_at(0, &header.to_bytes())?;
-        let name = PathBuf::from(format!("the table of {}", self.spec.board));
+        let name = PathBuf::from(format!("the table of {}", self.header.spec.board));
         let open = |file, name: &Path| {
-            Container::from_bytes(map_file(file).map_err(|error| Error::io("read", name, &error))?, name)
+            Container::from_bytes(map_file(file).map_err(|error| Error::file("read", name, error))?, name)
         };
         match std::mem::replace(&mut self.target, Target::Temporary(SpooledTempFile::new(0))) {
             Target::Work(mut work) => work.publish().and_then(|()| open(&work.file, &work.output)),
@@ -158,13 +161,13 @@ impl TableWriter {
             }
             Target::Temporary(spool) => spool.seek(start).and_then(|_| spool.write_all(bytes)),
         }
-        .map_err(|error| self.write_error(&error))
+        .map_err(|error| self.write_error(error))
     }
 
-    fn write_error(&self, error: &io::Error) -> Error {
+    fn write_error(&self, error: io::Error) -> Error {
         match &self.target {
-            Target::Work(work) => Error::io("write", &work.path, error),
-            Target::Temporary(_) => Error::io("write a temporary table in", &self.folder(), error),
+            Target::Work(work) => Error::file("write", &work.path, error),
+            Target::Temporary(_) => Error::file("write a temporary table in", &self.folder(), error),
         }
     }
 }

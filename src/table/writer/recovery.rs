@@ -1,32 +1,56 @@
 //! Finds what an earlier run left in a work file.
 
+use std::{fs::File, path::Path};
+
 use crate::{
     run::{Cause, Error, ErrorKind, Result, Run, format_bytes, mapping::map_file},
     table::{
-        Spec,
+        Container, Spec,
         frame::{self, Entry, FRAME_BYTES},
         header::{HEADER_BYTES, Header},
-        work_file::WorkFile,
+        work_file::{WorkFile, work_path},
     },
 };
 
 /// Reading back more than this from a disk takes long enough to say why.
 const SLOW_BYTES: usize = 1 << 30;
 
-/// The whole blocks at the start of `work`, and where they end. A file that is not from this job
-/// is an error, or with `force` has no blocks.
-pub(super) fn recover(work: &WorkFile, spec: &Spec, force: bool, run: &Run) -> Result<(Vec<Entry>, u64)> {
-    let bytes = map_file(&work.file).map_err(|error| Error::io("read", &work.path, &error))?;
-    let (name, mut index, mut end) = (work.path.display(), Vec::new(), HEADER_BYTES);
-    if bytes.len() > SLOW_BYTES {
-        run.observer().notice(&format!("checking the {} in {name}", format_bytes(bytes.len() as u64)));
+/// The blocks that a run of `spec` into `output` would go on from, if any. This takes no lock, and writes nothing.
+pub fn checkpoint_of(spec: Spec, output: &Path, run: &Run) -> Result<Option<Container>> {
+    let path = work_path(output);
+    if !path.is_file() {
+        return Ok(None);
     }
-    while let Some((key, payload)) = bytes.get(end..).and_then(|rest| frame::read(spec, index.len(), rest)) {
+    let bytes =
+        File::open(&path).and_then(|file| map_file(&file)).map_err(|error| Error::file("read", &path, error))?;
+    let (header, index, end) = sound_blocks(&bytes, &path, &spec, run)?;
+    let header = Header { index_offset: end as u64, ..header };
+    Ok((!index.is_empty()).then(|| Container::assemble(Box::new(bytes), &path, header, index)))
+}
+
+/// The header to go on with, the whole blocks at the start of a work file, and where they end.
+fn sound_blocks(bytes: &[u8], path: &Path, spec: &Spec, run: &Run) -> Result<(Header, Vec<Entry>, usize)> {
+    if bytes.len() > SLOW_BYTES {
+        run.observer().notice(&format!("checking the {} in {}", format_bytes(bytes.len() as u64), path.display()));
+    }
+    let (fresh, mut index, mut end) = (Header::unfinished(*spec), Vec::new(), HEADER_BYTES);
+    // A run goes on in the version that it began in. The header may be torn, but the first block tells which.
+    let mut versions = (1..=fresh.version).rev().map(|version| Header { version, ..fresh });
+    let block_at = |header: &Header, number, at| frame::read(header, number, bytes.get(at..)?);
+    let header = versions.find(|header| block_at(header, 0, end).is_some()).unwrap_or(fresh);
+    while let Some((key, payload)) = block_at(&header, index.len(), end) {
         run.check_cancelled()?;
         index.push(Entry { key, offset: end as u64 });
         end += FRAME_BYTES + payload.len();
     }
-    let header = Header::parse(&bytes, &work.path);
+    Ok((header, index, end))
+}
+
+/// As [`sound_blocks`]. A file that is not from this job is an error, or with `force` has no blocks.
+pub(super) fn recover(work: &WorkFile, spec: &Spec, force: bool, run: &Run) -> Result<(Header, Vec<Entry>, u64)> {
+    let bytes = map_file(&work.file).map_err(|error| Error::file("read", &work.path, error))?;
+    let (kept, index, end) = sound_blocks(&bytes, &work.path, spec, run)?;
+    let (name, header) = (work.path.display(), Header::parse(&bytes, &work.path));
     let foreign = match &header {
         // A block's checksum covers the table's identity, so it vouches for a damaged header.
         _ if !index.is_empty() => None,
@@ -46,7 +70,7 @@ pub(super) fn recover(work: &WorkFile, spec: &Spec, force: bool, run: &Run) -> R
         }
         None => {}
     }
-    Ok((index, end as u64))
+    Ok((kept, index, end as u64))
 }
 
 /// A crash just after the file was made leaves part of a header, or zeros in its place.

@@ -50,9 +50,9 @@ impl Leaves {
     #[inline(always)]
     pub fn fillings(&self, open: &Chunk, start: usize, end: usize) -> Chunk {
         let mut filled = EMPTY;
-        let fresh = bits::without(bits::first_bits(end), bits::first_bits(start));
-        for (index, (open, fresh)) in open.iter().zip(fresh).enumerate().take(end.div_ceil(64)).skip(start / 64) {
-            let (mut word, from) = (open & fresh, 64 * index);
+        for index in start / 64..end.div_ceil(64) {
+            let from = 64 * index;
+            let mut word = open[index] & !0 << start.saturating_sub(from) & !0 >> (from + 64).saturating_sub(end);
             while word != 0 {
                 let index = (from + word.trailing_zeros() as usize) % CHUNK_BITS;
                 filled = bits::or(filled, self.first_row_parents.0[index]);

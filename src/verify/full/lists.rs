@@ -16,8 +16,8 @@ pub(super) struct PList {
 }
 
 impl PList {
-    /// A table's block is seldom larger in the dense layout.
-    pub const BYTES: u64 = 8 * BLOCK_RANKS as u64 + 128;
+    /// With no block unpacked, and with one. A block is seldom larger in the dense layout.
+    pub const BYTES: [u64; 2] = [128, 128 + 8 * BLOCK_RANKS as u64];
 
     /// The P-positions at the places `start..end` after the rank `origin`.
     pub fn new(origin: u64, start: u64, end: u64) -> Self {
@@ -41,6 +41,12 @@ impl PList {
             }
             self.unpack(table)?;
         }
+    }
+
+    /// Frees its block, which it will unpack again if it needs to.
+    pub fn release(&mut self) {
+        self.next = self.ranks.get(self.taken).copied().unwrap_or(self.next);
+        (self.ranks, self.taken) = (Vec::new(), 0);
     }
 
     fn unpack(&mut self, table: &RankedTable) -> Result<()> {

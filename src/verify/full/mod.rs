@@ -21,6 +21,7 @@
 //! Each reads from the table the P-positions that a move in its top rows reaches.
 
 mod bits;
+mod estimate;
 mod leaves;
 mod lists;
 mod piece;
@@ -55,11 +56,11 @@ const PIECE_RANKS: u64 = 1 << 19;
 /// Each section reads much of what is before it, so there are only enough to even out the workers.
 const SECTIONS_PER_WORKER: u64 = 3;
 /// The system clears each page before its first use.
-const CHECKS_PER_FRESH_BYTE: u64 = 2;
+const CHECKS_PER_FRESH_BYTE: u64 = 3;
 const MOST_SECTIONS: usize = 1 << 16;
-const SECTION_BYTES: u64 = 256;
+const SECTION_BYTES: u64 = 192;
 /// What the check may take whatever the budget, as the program itself is larger.
-const LEAST_BUDGET: u64 = 2 << 20;
+const LEAST_BUDGET: u64 = 4 << 20;
 /// A worker's stack and its unpacking.
 const WORKER_BYTES: u64 = 256 << 10;
 
@@ -74,13 +75,20 @@ pub(super) struct FullCheck {
 impl FullCheck {
     /// Refuses a table that the budget is too small for.
     pub fn new(table: &RankedTable, run: &Run) -> Result<Self> {
-        let (ranker, index) = (table.ranker(), table.container().index_bytes());
-        let within = |budget: u64| Self::within(ranker, run.threads(), budget.saturating_sub(index).max(LEAST_BUDGET));
-        within(run.memory()).ok_or_else(|| {
-            let budgets = successors(Some(run.memory().max(LEAST_BUDGET)), |budget| budget.checked_mul(2));
-            let needed = budgets.skip(1).find(|&budget| within(budget).is_some()).unwrap_or(u64::MAX);
-            Error::memory(format_args!("a full check of {}", table.container().spec().board), needed, run.memory())
-        })
+        let job = format_args!("a full check of {}", table.container().spec().board);
+        Self::of_table(table, run, run.memory())
+            .ok_or_else(|| Error::memory(job, Self::least_budget(table, run), run.memory()))
+    }
+
+    /// To within a factor of two, where that of `run` is too small.
+    pub fn least_budget(table: &RankedTable, run: &Run) -> u64 {
+        let mut budgets = successors(Some(run.memory().max(LEAST_BUDGET)), |budget| budget.checked_mul(2));
+        budgets.find(|&budget| Self::of_table(table, run, budget).is_some()).unwrap_or(u64::MAX)
+    }
+
+    fn of_table(table: &RankedTable, run: &Run, budget: u64) -> Option<Self> {
+        let budget = budget.saturating_sub(table.container().index_bytes()).max(LEAST_BUDGET);
+        Self::within(table.ranker(), run.threads(), budget)
     }
 
     /// Workers with less memory read more of the table, but wait less for memory. This takes the
@@ -100,19 +108,21 @@ impl FullCheck {
     }
 
     fn for_workers(ranker: &Ranker, workers: usize, budget: u64) -> Option<Self> {
-        let sections = MOST_SECTIONS.min((budget / 16 / SECTION_BYTES) as usize);
+        let sections = MOST_SECTIONS.min((budget / 4 / SECTION_BYTES) as usize);
         let shares = if workers == 1 { 1 } else { workers as u64 * SECTIONS_PER_WORKER };
         let section_ranks = (ranker.positions() / shares).max(PIECE_RANKS);
         let piece_ranks = PIECE_RANKS.min(budget / workers as u64 / 16);
-        let limits = Limits { piece_ranks, section_ranks, section_bytes: 0, sections };
+        let limits = Limits { piece_ranks, section_ranks, section_bytes: 0, sections, keeps_blocks: true };
         if ranker.rows() <= 2 {
             return Some(Self { limits, sections: Vec::new(), workers: 1 });
         }
         let share = budget.checked_sub(shared_bytes(ranker, sections))? / workers as u64;
         let room = share.checked_sub(piece_bytes(ranker, &limits))?;
         // A worker keeps its largest sets beside the lists of other sections, so all the room may be too much.
-        [room, room - room / 8, room / 2].into_iter().find_map(|section_bytes| {
-            let limits = Limits { section_bytes, ..limits };
+        let mut tries =
+            [true, false].into_iter().flat_map(|keeps| [room, room - room / 8, room / 2].map(|bytes| (bytes, keeps)));
+        tries.find_map(|(section_bytes, keeps_blocks)| {
+            let limits = Limits { section_bytes, keeps_blocks, ..limits };
             let sections = limits.cut(ranker)?;
             let check = Self { limits, workers: workers.min(sections.len()), sections };
             (check.bytes(ranker) <= budget).then_some(check)
@@ -143,9 +153,7 @@ impl FullCheck {
 
     /// Checks the count and the digest too. A failure names the wrong position of least rank.
     pub fn check(&self, table: &RankedTable, run: &Run) -> Result<()> {
-        let Some(rank) = self.first_wrong(table, run)? else { return Ok(()) };
-        let stored = Outcome::from_is_p(table.cursor().is_p(rank)?);
-        Err(breaks_the_rules(table, &position_at(table, rank)?, stored))
+        self.first_wrong(table, run)?.map_or(Ok(()), |rank| Err(wrong_position(table, rank)))
     }
 
     fn first_wrong(&self, table: &RankedTable, run: &Run) -> Result<Option<u64>> {
@@ -191,6 +199,14 @@ impl FullCheck {
             rank => Ok(Some(rank)),
         }
     }
+}
+
+fn wrong_position(table: &RankedTable, rank: u64) -> Error {
+    let error = || {
+        let stored = Outcome::from_is_p(table.cursor().is_p(rank)?);
+        Ok(breaks_the_rules(table, &position_at(table, rank)?, stored))
+    };
+    error().unwrap_or_else(|unreadable| unreadable)
 }
 
 /// What is allocated once for all workers.

@@ -6,7 +6,9 @@ use super::{bits::words_for, lists::PList};
 use crate::position::Ranker;
 
 /// Checking a rank takes about as long as reading this many for their P-positions.
-const READS_PER_CHECK: f64 = 16.0;
+const READS_PER_CHECK: f64 = 20.0;
+/// About what a block of the table covers. A list unpacks one even to read less.
+const RANKS_PER_BLOCK: f64 = 1e6;
 /// A row whose sets have more words than this is read from main memory, which costs as two reads do.
 const CACHED_WORDS: usize = 1 << 18;
 
@@ -25,6 +27,8 @@ pub(super) struct Limits {
     /// For the sets of a section's rows and the lists that it reads.
     pub section_bytes: u64,
     pub sections: usize,
+    /// Whether each list keeps a block unpacked from one piece to the next.
+    pub keeps_blocks: bool,
 }
 
 impl Limits {
@@ -101,10 +105,15 @@ impl Section {
         rows.map(move |row| words_for(ranker.below(row - 1, longest) as usize))
     }
 
+    /// The moves in the top rows that leave the next row within its lengths, or longer.
+    fn lists(&self) -> u64 {
+        self.top.iter().map(|length| length - self.lengths.start).sum()
+    }
+
     /// The memory for the sets of its rows, and for the lists that it reads.
     pub fn bytes(&self, ranker: &Ranker, limits: &Limits) -> [u64; 2] {
-        let lists = 1 + self.top.iter().map(|length| length - self.lengths.start).sum::<u64>();
-        [self.row_words(ranker, limits).map(|words| 16 * words as u64).sum(), lists * PList::BYTES]
+        let lists = 2 * PList::BYTES[1] + self.lists() * PList::BYTES[usize::from(limits.keeps_blocks)];
+        [self.row_words(ranker, limits).map(|words| 16 * words as u64).sum(), lists]
     }
 
     /// Its ranks, and a share for those of others that it reads.
@@ -118,6 +127,8 @@ impl Section {
         };
         let uncached = self.row_words(ranker, limits).filter(|&words| words > CACHED_WORDS).count();
         let reads = before + self.top.iter().map(of_row).sum::<f64>() + 2.0 * uncached as f64 * ranks;
+        let unpackings = if limits.keeps_blocks { 1.0 } else { 1.0 + ranks / limits.piece_ranks as f64 };
+        let reads = reads + self.lists() as f64 * unpackings * RANKS_PER_BLOCK;
         (ranks + reads / READS_PER_CHECK) as u64
     }
 }

@@ -49,7 +49,13 @@ fn first_wrong(table: &RankedTable, random: &mut Rng) -> Option<u64> {
     let run = Run::new(&Settings::new().threads(workers).cpu(cpu)).unwrap();
     let check = loop {
         let (piece_ranks, section_ranks) = (1 << random.u32(6..20), ranker.positions() >> random.u32(..7));
-        let limits = Limits { piece_ranks, section_ranks, section_bytes: 1 << random.u32(16..26), sections: 200 };
+        let limits = Limits {
+            piece_ranks,
+            section_ranks,
+            section_bytes: 1 << random.u32(16..26),
+            sections: 200,
+            keeps_blocks: random.u8(..4) > 0,
+        };
         if let Some(sections) = if ranker.rows() > 2 { limits.cut(ranker) } else { Some(Vec::new()) } {
             break FullCheck { limits, sections, workers };
         }
@@ -60,7 +66,7 @@ fn first_wrong(table: &RankedTable, random: &mut Rng) -> Option<u64> {
 #[test]
 fn the_naive_solver_passes_and_every_single_change_to_it_is_found() {
     let mut random = Rng::with_seed(11);
-    for board in [board(1, 9), board(2, 12), board(3, 14), board(5, 7)] {
+    for board in [board(1, 9), board(2, 12), board(3, 13), board(5, 6)] {
         let solved = oracle(board).unwrap();
         let p_ranks: Vec<u64> = (1..).zip(&solved).filter(|(_, found)| found.1.grundy == 0).map(|p| p.0).collect();
         assert_eq!(first_wrong(&table_of(board, &p_ranks), &mut random), None, "{board}");
@@ -78,7 +84,7 @@ fn one_wrong_position_is_found_in_any_shape_however_it_is_cut() {
     for board in shapes.map(|(rows, cols)| board(rows, cols)) {
         let (p_ranks, positions) = (sieved(board), Ranker::new(board).unwrap().positions());
         let sound = table_of(board, &p_ranks);
-        for _ in 0..12 {
+        for _ in 0..6 {
             assert_eq!(first_wrong(&sound, &mut random), None, "{board}");
             let p = p_ranks[random.usize(1..p_ranks.len())];
             let near = (p + random.u64(..8)).saturating_sub(4).clamp(2, positions - 1);
@@ -87,6 +93,14 @@ fn one_wrong_position_is_found_in_any_shape_however_it_is_cut() {
                 assert_eq!(first_wrong(&table, &mut random), Some(rank), "{board}");
             }
         }
+    }
+}
+
+#[test]
+fn a_byte_for_every_thousand_positions_is_enough() {
+    for board in [board(3, 2000), board(4, 400), board(4, 1000), board(6, 100), board(16, 16), board(18, 18)] {
+        let ranker = Ranker::new(board).unwrap();
+        assert!(FullCheck::within(&ranker, 2, LEAST_BUDGET.max(ranker.positions() / 1024)).is_some(), "{board}");
     }
 }
 

@@ -167,7 +167,7 @@ impl Walk<'_> {
     /// Checks the piece under the row at `depth`, and notes its P-positions in the rows above it.
     #[inline(always)]
     fn piece(&mut self, depth: usize, height: usize, width: u64, start: u64) -> Result<Option<u64>> {
-        let (Ground { table, leaves, run, .. }, origin) = (self.ground, self.origin);
+        let (Ground { table, leaves, limits, run }, origin) = (self.ground, self.origin);
         let size = table.ranker().within(height, width) as usize;
         let (sets, scratch) = self.piece.split_at_mut(2 * words_for(size));
         sets.fill(0);
@@ -199,6 +199,9 @@ impl Walk<'_> {
                             bits::set(won, child);
                             bits::set(row.closed, place + child);
                         })?;
+                        if !limits.keeps_blocks {
+                            list.release();
+                        }
                     }
                 }
             }
@@ -206,6 +209,9 @@ impl Walk<'_> {
         }
         for (_, list) in &mut self.children {
             list.take(table, start, end, |child| bits::set(won, child))?;
+            if !limits.keeps_blocks {
+                list.release();
+            }
         }
 
         p_list.push(usize::MAX);

@@ -5,6 +5,7 @@ use clap::ValueEnum;
 
 use super::info;
 use crate::{
+    dry_run::{self, DryRun},
     options::{Machine, ValuesChoice},
     output,
     progress::Progress,
@@ -39,6 +40,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    dry_run: DryRun,
     #[command(flatten)]
     machine: Machine,
 }
@@ -76,8 +79,12 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         generator = generator.extend_from(table);
     }
     let (path, started) = (args.output.unwrap_or_else(|| generator.file_name()), Instant::now());
+    let generator = generator.settings(args.machine.settings(progress)?);
+    if args.dry_run.is_set {
+        return Ok(dry_run::print(&generator.estimate(Some(&path))?, args.json)?);
+    }
     progress.set_resumable(true);
-    let generated = generator.settings(args.machine.settings(progress)?).write(&path)?;
+    let generated = generator.write(&path)?;
     progress.set_resumable(false);
     let info = generated.table.info()?;
     progress.clear();

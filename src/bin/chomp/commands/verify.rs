@@ -4,7 +4,12 @@ use chomp_tablebase::{Check, Table, verify};
 use indicatif::HumanCount;
 
 use super::info;
-use crate::{options::Machine, output, progress::Progress};
+use crate::{
+    dry_run::{self, DryRun},
+    options::Machine,
+    output,
+    progress::Progress,
+};
 
 /// Check a table's checksums and digest, and its answers by the rules of the game
 #[derive(clap::Args)]
@@ -19,12 +24,18 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    dry_run: DryRun,
+    #[command(flatten)]
     machine: Machine,
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let table = Table::open_with(&args.table, &args.machine.settings(progress)?)?;
-    let verified = verify(&table, if args.full { Check::Full } else { Check::Sample })?;
+    let check = if args.full { Check::Full } else { Check::Sample };
+    if args.dry_run.is_set {
+        return Ok(dry_run::print(&check.estimate(&table)?, args.json)?);
+    }
+    let verified = verify(&table, check)?;
     let info = table.info()?;
     progress.clear();
     if args.json {

@@ -1,12 +1,11 @@
-//! The limits that Linux sets on this process's memory: its control groups, and `ulimit`.
+//! The limits that Linux sets on this process's memory through its control groups.
 //!
 //! A batch job or a container is often a group within a group, and any level may hold the limit.
 //! `sysinfo` reads only the top one. On other systems these files are absent, and so are the limits.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
+
+use super::{number_after, read};
 
 /// How one version of control groups names things.
 struct Version {
@@ -35,9 +34,7 @@ const VERSIONS: [Version; 2] = [
 
 /// The bytes left under the tightest limit, if there is one. `root` is `/`, except in tests.
 pub(super) fn room(root: &Path) -> Option<u64> {
-    let ulimits = read(&root.join("proc/self/limits"));
-    let ulimits = ["Max address space", "Max data size"].map(|name| number_after(&ulimits, name));
-    VERSIONS.iter().map(|version| version.room(root)).chain(ulimits).flatten().min()
+    VERSIONS.iter().filter_map(|version| version.room(root)).min()
 }
 
 impl Version {
@@ -73,15 +70,6 @@ impl Version {
     }
 }
 
-fn read(path: &Path) -> String {
-    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
-}
-
-/// The number on the line that starts with `name`. `max` and `unlimited` are none.
-fn number_after(text: &str, name: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -89,13 +77,7 @@ mod tests {
     const UNIFIED: (&str, &str) = ("proc/self/mountinfo", "30 23 0:26 / /cg rw shared:4 - cgroup2 cgroup2 rw\n");
 
     fn room_with(files: &[(&str, &str)]) -> Option<u64> {
-        let root = tempfile::tempdir().unwrap();
-        for (name, text) in files {
-            let path = root.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        room(root.path())
+        room(super::super::tests::root_with(files).path())
     }
 
     #[test]
@@ -130,9 +112,7 @@ mod tests {
     }
 
     #[test]
-    fn ulimit_counts_and_no_limit_is_none() {
-        let limits = "Max data size   unlimited   unlimited   bytes\nMax address space   600   unlimited   bytes\n";
-        assert_eq!(room_with(&[("proc/self/limits", limits)]), Some(600));
+    fn no_limit_is_none() {
         assert_eq!(room_with(&[UNIFIED, ("proc/self/cgroup", "0::/\n"), ("cg/memory.max", "max\n")]), None);
         assert_eq!(room_with(&[]), None);
     }

@@ -1,0 +1,134 @@
+//! Estimates a job by solving a smaller board with the same engine, and scaling by the work of the two.
+
+use std::{env, path::Path};
+
+use super::{Generator, Needs};
+use crate::{
+    position::{Board, Ranker, three_rows::last_row},
+    run::{
+        Cause, ErrorKind, Estimate, Result, Run,
+        pace::{SAMPLE_TIME, timed},
+    },
+    solve::three_rows::{cells_before, time_left},
+    table::{Container, Engine, Layout, Spec, Values, folder_of, three_rows::Index},
+};
+
+/// The sieve goes through what is solved already, which takes this share of solving it.
+const REREADING: f64 = 0.1;
+/// A job with fewer times the work of its first sample is over before a notice could be read.
+const ANNOUNCED_SAMPLES: f64 = 500.0;
+
+/// Where a job's results go.
+#[derive(Clone, Copy)]
+pub(crate) enum Destination<'a> {
+    File(&'a Path),
+    TemporaryTable,
+    Visitor,
+}
+
+/// The sweep of `board` by `engine` that hands over its outcomes, and keeps no table.
+pub(crate) fn without_table(board: Board, engine: Engine, run: &Run) -> Result<Estimate> {
+    of(outcomes_of(board, engine), Destination::Visitor, &[], run)
+}
+
+/// Says what [`without_table`] gives, if that is long.
+pub(super) fn announce_without_table(board: Board, engine: Engine, run: &Run) {
+    announce(outcomes_of(board, engine), Destination::Visitor, &[], run);
+}
+
+fn outcomes_of(board: Board, engine: Engine) -> Spec {
+    Spec { board, engine, values: Values::Outcome, layout: Layout::Compressed }
+}
+
+/// Says what [`of`] gives, if that is long.
+pub(super) fn announce(spec: Spec, destination: Destination<'_>, starts: &[&Container], run: &Run) {
+    if Needs::of(spec, run).is_ok_and(|needs| needs.work >= ANNOUNCED_SAMPLES * first_sample_work(spec)) {
+        run.announce_if_long(format_args!("solving {}", spec.board), of(spec, destination, starts, run));
+    }
+}
+
+/// `starts` are the tables and the work file that the job may go on from.
+pub(super) fn of(spec: Spec, destination: Destination<'_>, starts: &[&Container], run: &Run) -> Result<Estimate> {
+    let refusal = match Needs::of(spec, run) {
+        Ok(needs) => return with_needs(spec, needs, destination, starts, run),
+        Err(refusal) if refusal.kind() == ErrorKind::Limit => refusal,
+        Err(error) => return Err(error),
+    };
+    let estimate = match refusal.known_cause() {
+        // The figures are those of the least budget that would do.
+        Some(&Cause::Memory { needed, budget }) if needed > budget => {
+            of(spec, destination, starts, &run.with_memory(needed.saturating_add(needed / 64)))?
+        }
+        _ => Estimate::new(f64::INFINITY, u64::MAX, u64::MAX),
+    };
+    Ok(Estimate { refusal: Some(refusal), ..estimate })
+}
+
+fn with_needs(spec: Spec, needs: Needs, to: Destination<'_>, starts: &[&Container], run: &Run) -> Result<Estimate> {
+    let mut done: f64 = 0.0;
+    for start in starts {
+        done = done.max(share_done(spec, start)?);
+    }
+    let alone = match spec.engine {
+        Engine::ThreeRows => time_left(0, last_row(spec.board)?, &run.for_sample()?)?.as_secs_f64(),
+        Engine::Sieve => needs.work * seconds_for_a_unit(spec, run)?,
+    };
+    let rereading = if spec.engine == Engine::Sieve { done * REREADING } else { 0.0 };
+    let seconds = alone * (1.0 - done + rereading) / run.at_once(needs.workers);
+    let written = starts.iter().filter(|start| !start.is_finished()).map(|start| start.file_bytes()).sum();
+    let (table_bytes, folder) = match to {
+        Destination::File(path) => (needs.table_bytes.saturating_sub(written), folder_of(path).to_owned()),
+        Destination::TemporaryTable => (needs.table_bytes, env::temp_dir()),
+        Destination::Visitor => (0, env::temp_dir()),
+    };
+    let disk_bytes = table_bytes.saturating_add(needs.scratch_bytes);
+    Ok(Estimate::new(seconds, needs.memory_bytes, disk_bytes).within_disk(spec.board, &folder))
+}
+
+/// How much of the job's work is in `start`.
+fn share_done(spec: Spec, start: &Container) -> Result<f64> {
+    if spec.engine == Engine::Sieve {
+        let ranks = if start.is_finished() { start.totals().positions } else { start.key(start.blocks() - 1) };
+        return Ok((ranks as f64 / Ranker::new(spec.board)?.positions() as f64).min(1.0));
+    }
+    let (rows, own_rows) = (last_row(spec.board)?, last_row(start.spec().board)?);
+    let column = Index::read(start, own_rows)?.checkpoints.last().map_or(0, |checkpoint| checkpoint.column);
+    // Two tables are alike only until one of them lacks a row that the other has.
+    let column = if rows == own_rows { column } else { column.min(rows.min(own_rows)) };
+    Ok(cells_before(column, rows) as f64 / cells_before(u32::MAX, rows).max(1) as f64)
+}
+
+/// Enough to outweigh an engine's start. It sizes the sample, and is no guess at the machine's pace.
+fn first_sample_work(spec: Spec) -> f64 {
+    match (spec.engine, spec.values) {
+        (Engine::ThreeRows, _) => 1e7,
+        (Engine::Sieve, Values::Outcome) => 1e5,
+        (Engine::Sieve, _) => 2e7,
+    }
+}
+
+/// Solves ever larger boards on one thread, until one takes long enough to trust.
+fn seconds_for_a_unit(spec: Spec, run: &Run) -> Result<f64> {
+    let (run, whole) = (run.for_sample()?, spec.board.wide());
+    // Rows go last, since the pace depends on them most.
+    let cut_to = |cols: u64| Board::new(whole.rows().min(cols), cols);
+    let work_at = |cols| Needs::of(Spec { board: cut_to(cols)?, ..spec }, &run).map(|needs| needs.work.max(1.0));
+    let (mut cols, mut wanted, mut pace) = (whole.cols().min(3), first_sample_work(spec), None);
+    loop {
+        let mut work = work_at(cols);
+        while cols < whole.cols() && work.as_ref().is_ok_and(|&work| work < wanted) {
+            cols = (cols + 1 + cols / (4 * whole.rows())).min(whole.cols());
+            work = work_at(cols);
+        }
+        let sample = Generator::new(cut_to(cols)?).engine(spec.engine).values(spec.values).layout(spec.layout);
+        let (seconds, work) = match work.and_then(|work| timed(|| sample.solve_in(&run).map(|_| work))) {
+            Ok(timed) => timed,
+            // A larger sample may need a temporary folder that the job does not.
+            Err(error) => return pace.ok_or(error),
+        };
+        if seconds >= SAMPLE_TIME.as_secs_f64() || cols == whole.cols() {
+            return Ok(seconds / work);
+        }
+        (wanted, pace) = (2.0 * work, Some(seconds / work));
+    }
+}

@@ -1,0 +1,43 @@
+//! The memory that Slurm has granted. Many clusters enforce it by killing the job, and set no other limit.
+
+use super::parse_bytes;
+
+/// `variable` reads the environment.
+pub(super) fn grant(variable: impl Fn(&str) -> Option<String>) -> Option<u64> {
+    let number = |name| variable(name)?.trim().parse::<u64>().ok().filter(|&number| number > 0);
+    // A bare number is in MiB, and 0 grants the whole node.
+    let size = |name| {
+        let with_unit = || variable(name).filter(|text| text.ends_with(char::is_alphabetic));
+        number(name).map(|mebibytes| mebibytes.saturating_mul(1 << 20)).or_else(|| parse_bytes(&with_unit()?).ok())
+    };
+    let cpus = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"].into_iter().filter_map(number).min().unwrap_or(1);
+    let by_cpus = size("SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cpus));
+    size("SLURM_MEM_PER_NODE").into_iter().chain(by_cpus).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grant_is_for_the_node_or_for_each_cpu() {
+        let cases = [
+            ("", None),
+            ("MEM_PER_NODE=4000", Some(4000)),
+            ("MEM_PER_NODE=2G", Some(2048)),
+            ("MEM_PER_NODE=0", None),
+            ("MEM_PER_NODE=lots MEM_PER_CPU=-1", None),
+            ("MEM_PER_CPU=500", Some(500)),
+            ("MEM_PER_CPU=500 CPUS_ON_NODE=8", Some(4000)),
+            ("MEM_PER_CPU=500 CPUS_ON_NODE=8 CPUS_PER_TASK=2", Some(1000)),
+            ("MEM_PER_CPU=500 CPUS_ON_NODE=8 MEM_PER_NODE=3000", Some(3000)),
+        ];
+        for (variables, mebibytes) in cases {
+            let variable = |name: &str| {
+                let mut pairs = variables.split(' ').filter_map(|pair| pair.split_once('='));
+                pairs.find(|(short, _)| name == format!("SLURM_{short}")).map(|(_, value)| value.to_owned())
+            };
+            assert_eq!(grant(variable), mebibytes.map(|mebibytes: u64| mebibytes << 20), "{variables}");
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What clusters impose: a limit on the address space, Slurm's grant, and file systems that lack a call.
+
+use crate::{
+    common::{Desk, Ran},
+    jobs::{COMPRESSED, DEPTH, LONG, TABLE, WORK},
+};
+
+/// Runs with every use of a system `call` failing with `error`.
+fn with_failing(desk: &Desk, call: &str, error: &str, args: &str) -> Ran {
+    let strace = format!("exec strace -f -o trace -e trace={call} -e inject={call}:error={error}");
+    let ran = Ran::of(desk.command_in_shell(&strace, args), "");
+    let trace = std::fs::read_to_string(desk.path("trace")).unwrap_or_default();
+    assert!(trace.contains("INJECTED"), "strace is missing, or {call} was never called: {ran:?}");
+    ran
+}
+
+#[test]
+fn a_run_goes_on_where_files_cannot_be_locked() {
+    for error in ["ENOSYS", "ENOLCK", "EOPNOTSUPP"] {
+        let desk = Desk::new();
+        let ran = with_failing(&desk, "flock", error, &COMPRESSED.command());
+        assert!(ran.code == Some(0) && ran.stderr.contains(&format!("cannot lock {WORK}")), "{ran:?}");
+        COMPRESSED.assert_done(&desk);
+    }
+}
+
+#[test]
+fn scratch_space_is_written_where_it_cannot_be_reserved() {
+    let (job, desk) = (DEPTH.on("13x13"), Desk::new());
+    let args = format!("{} --threads 1 --memory 7M", job.command());
+    let full = with_failing(&desk, "fallocate", "ENOSPC", &args);
+    assert!(full.code == Some(3) && full.stderr.contains("make room"), "{full:?}");
+    let ran = with_failing(&desk, "fallocate", "EOPNOTSUPP", &args);
+    assert_eq!(ran.code, Some(0), "{ran:?}");
+    job.assert_done(&desk);
+}
+
+#[test]
+fn a_limit_on_the_address_space_is_kept_or_refused() {
+    let jobs = LONG.iter().copied().chain([DEPTH.on("13x13")]);
+    for (job, threads) in jobs.zip([1, 64].into_iter().cycle()) {
+        let [generate, verify] = [format!("{} --force", job.command()), format!("verify {TABLE} --full")];
+        for args in [generate, verify].iter().take(if job.board == "13x13" { 1 } else { 2 }) {
+            let desk = Desk::new();
+            desk.write(TABLE, job.bytes());
+            let codes = [30_000, 40_000, 60_000, 200_000].map(|limit| {
+                let shell = format!("ulimit -v {limit} && exec");
+                Ran::of(desk.command_in_shell(&shell, &format!("{args} --threads {threads}")), "").code
+            });
+            assert!(codes.iter().all(|code| matches!(code, Some(0 | 3))) && codes[3] == Some(0), "{args}: {codes:?}");
+            job.assert_done(&desk);
+        }
+    }
+}
+
+#[test]
+fn the_default_budget_is_within_what_slurm_grants() {
+    for variables in ["SLURM_MEM_PER_NODE=64", "SLURM_MEM_PER_CPU=16 SLURM_CPUS_ON_NODE=4"] {
+        let ran = Ran::of(Desk::new().command_in_shell(&format!("exec env {variables}"), "generate 30x30"), "");
+        assert!(ran.code == Some(3) && ran.stderr.contains("the budget is 48.0 MiB"), "{ran:?}");
+    }
+}
