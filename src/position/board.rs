@@ -4,6 +4,13 @@ use super::Position;
 use crate::run::{Error, Result};
 
 /// A rectangle of at least one cell, written `ROWSxCOLS`.
+///
+/// ```
+/// let board: chomp_tablebase::Board = "4x7".parse()?;
+/// assert_eq!(board.transposed(), chomp_tablebase::Board::new(7, 4)?);
+/// assert!(board.contains(&"5,5,3".parse()?));
+/// # Ok::<(), chomp_tablebase::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Board {
     rows: u64,
@@ -12,6 +19,9 @@ pub struct Board {
 
 impl Board {
     /// A board whose sides are from 1 to [`Position::MAX_LENGTH`].
+    ///
+    /// # Errors
+    /// [`Input`](crate::ErrorKind::Input) for a side of 0, and [`Limit`](crate::ErrorKind::Limit) for one too long.
     pub fn new(rows: u64, cols: u64) -> Result<Self> {
         if rows == 0 || cols == 0 {
             return Err(Error::input(format!("the board {rows}x{cols} is empty; each side must be at least 1")));

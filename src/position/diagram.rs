@@ -6,6 +6,15 @@ use crate::run::{Error, Result};
 /// A Young diagram that still holds its poison: row lengths from the top, none of them growing.
 ///
 /// It parses from the usual notations, such as `5,5,3`, `(5^2, 3)` and `3x5`.
+///
+/// ```
+/// use chomp_tablebase::{Move, Position};
+///
+/// let position = Position::full("3x5".parse()?)?.after(Move::new(3, 4))?;
+/// assert_eq!(position, Position::new([5, 5, 3])?);
+/// assert_eq!((position.transposed()?.rows(), position.moves().count()), (&[3, 3, 3, 2, 2][..], 12));
+/// # Ok::<(), chomp_tablebase::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     rows: Vec<u64>,
@@ -20,6 +29,10 @@ impl Position {
     pub const MAX_ROWS: u64 = 1_000_000;
 
     /// The position with these row lengths. Trailing zeros are dropped.
+    ///
+    /// # Errors
+    /// [`Input`](crate::ErrorKind::Input) if the rows grow or are all empty, and [`Limit`](crate::ErrorKind::Limit) past
+    /// [`Self::MAX_ROWS`] or [`Self::MAX_LENGTH`].
     pub fn new(rows: impl Into<Vec<u64>>) -> Result<Self> {
         let mut rows = rows.into();
         if let Some(above) = rows.windows(2).position(|pair| pair[0] < pair[1]) {
@@ -42,6 +55,9 @@ impl Position {
     }
 
     /// The whole of `board`.
+    ///
+    /// # Errors
+    /// [`Limit`](crate::ErrorKind::Limit) past [`Self::MAX_ROWS`].
     pub fn full(board: Board) -> Result<Self> {
         check_height(board.rows())?;
         Ok(Self { rows: vec![board.cols(); board.rows() as usize] })
@@ -67,7 +83,10 @@ impl Position {
         self.width() != Self::INFINITE
     }
 
-    /// The position with rows and columns exchanged. It fails if that has too many rows.
+    /// The position with rows and columns exchanged.
+    ///
+    /// # Errors
+    /// [`Limit`](crate::ErrorKind::Limit) if that has more than [`Self::MAX_ROWS`].
     pub fn transposed(&self) -> Result<Self> {
         check_height(self.width())?;
         let mut columns = Vec::with_capacity(self.width() as usize);
@@ -77,7 +96,10 @@ impl Position {
         Ok(Self { rows: columns })
     }
 
-    /// The position after `bite`. It fails if that cell is the poison or is not there.
+    /// The position after `bite`.
+    ///
+    /// # Errors
+    /// [`Input`](crate::ErrorKind::Input) if that cell is the poison or is not there.
     pub fn after(&self, bite: Move) -> Result<Self> {
         if bite == Move::new(1, 1) {
             return Err(Error::input("(1,1) is the poison"));

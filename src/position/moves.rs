@@ -1,6 +1,10 @@
 use std::fmt;
 
 /// A move, named by the top-left cell that it eats. Rows and columns count from 1.
+///
+/// ```
+/// assert_eq!(chomp_tablebase::Move::new(3, 4).transposed().to_string(), "(4,3)");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move {
     /// The row, from the top.

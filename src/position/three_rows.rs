@@ -23,7 +23,7 @@ pub fn last_row(board: Board) -> Result<u32> {
     Ok(long_side as u32)
 }
 
-/// How the values of one row start and end.
+/// How the values of one row start and end. [`ThreeRowTable`](crate::three_rows::ThreeRowTable) has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
     /// The length of the third row.

@@ -9,7 +9,7 @@ use crate::{
     table::{Engine, Values},
 };
 
-/// Look-ups among the diagrams beneath a position that take about a second.
+/// About a second of work for the solver of the diagrams beneath a position, which looks up every move of each.
 const QUICK_LOOK_UPS: u64 = 400_000_000;
 
 pub(super) enum Method {
@@ -21,7 +21,7 @@ pub(super) enum Method {
     Beneath(Outline),
 }
 
-/// The time that the bounding board takes, in look-ups of the solver of diagrams beneath.
+/// The time to solve the whole bounding board, counted in such look-ups so that the two methods compare.
 fn board_cost(position: &Position, values: Values) -> u64 {
     let positions = count_diagrams(position.height(), position.width()).unwrap_or(u64::MAX);
     match values {

@@ -3,7 +3,7 @@ use crate::{
     table::{Engine, Layout, Values},
 };
 
-/// What is known of one position.
+/// What is known of one position, from [`Table::evaluate`](crate::Table::evaluate).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Evaluation {
@@ -21,7 +21,8 @@ impl From<Outcome> for Evaluation {
     }
 }
 
-/// What a table holds. A table of the three-row engine is infinite, and has no counts or `digest`.
+/// What a table holds, from [`Table::info`](crate::Table::info). A table of the three-row engine is infinite,
+/// and has no counts or `digest`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TableInfo {

@@ -86,8 +86,8 @@ impl Openings {
     }
 }
 
-/// The opening that leaves the diagram of this rank, if one does, and a
-/// later rank before which no other such diagram lies.
+/// The opening that leaves the diagram of this rank, if one does; and the next rank worth a look, since
+/// no opening leaves a diagram between the two. `rows` is scratch space.
 fn examine(ranker: &Ranker, rank: u64, rows: &mut [u64]) -> (Option<Opening>, u64) {
     ranker.unrank(rank, rows);
     let whole = rows.iter().take_while(|&&length| length == rows[0]).count();

@@ -46,7 +46,7 @@ fn evaluate_rank(table: &RankedTable, cursor: &mut RankCursor<'_>, rank: u64) ->
 
 #[inline]
 pub(super) fn evaluate(table: &RankedTable, position: &Position) -> Result<Evaluation> {
-    // A dense probe is one miss of the caches. With little around it, the next one overlaps it.
+    // A dense probe costs one cache miss. Keeping this path short lets the CPU overlap the misses of successive probes.
     let ranker = table.ranker();
     let fits = position.rows().len() <= ranker.rows() && position.width() <= ranker.cols();
     if fits && table.container().spec().layout == Layout::Dense {
@@ -91,8 +91,8 @@ pub(super) fn board_openings(table: &RankedTable) -> Result<Vec<Move>> {
     moves_to_p(table, &vec![ranker.cols(); ranker.rows()], table.container().spec().board.is_tall())
 }
 
-/// The ranks of the children rise with the row bitten and the length left to it, so one pass over
-/// the table finds them all, and it leaps over the stretches that hold no P-position.
+/// The moves from `rows` to P-positions. Taken by row and then column, moves lead to rising ranks, so one
+/// pass over the table checks them all, leaping from each P rank to the first move that could reach it.
 fn moves_to_p(table: &RankedTable, rows: &[u64], transposed: bool) -> Result<Vec<Move>> {
     let (ranker, mut cursor, mut moves) = (table.ranker(), table.cursor(), Vec::new());
     for (row, &length) in rows.iter().enumerate() {

@@ -1,4 +1,22 @@
 /// Watches a long job, and may stop it. Any thread may call its methods, and often.
+///
+/// ```
+/// use std::{sync::Arc, time::Instant};
+/// use chomp_tablebase::{ErrorKind, Generator, Observer, Settings};
+///
+/// struct Deadline(Instant);
+///
+/// impl Observer for Deadline {
+///     fn cancelled(&self) -> bool {
+///         Instant::now() >= self.0
+///     }
+/// }
+///
+/// let settings = Settings::new().observer(Arc::new(Deadline(Instant::now())));
+/// let stopped = Generator::new("12x12".parse()?).settings(settings).solve();
+/// assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
+/// # Ok::<(), chomp_tablebase::Error>(())
+/// ```
 pub trait Observer: Send + Sync {
     /// A stage of `total` units of work begins, and the one before it is over.
     fn begin(&self, _stage: &str, _total: u64) {}

@@ -36,7 +36,7 @@ pub enum Layout {
     Dense,
 }
 
-/// What a table is of. With the format version, this decides every byte of its file.
+/// What a table is of. With the versions of the format and of zstd, this decides every byte of its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spec {
     /// The board, in the orientation that was asked for.

@@ -39,7 +39,7 @@ fn p_positions(table: Arc<RankedTable>, height: usize, end: u64, run: Run) -> Fi
             let Some(block) = blocks.next() else { break };
             run.check_cancelled()?;
             let span = table.span(block).start..table.span(block).end.min(end);
-            run.observer().advance(span.end - span.start);
+            run.observer().advance(span.end - if block == 0 { 0 } else { span.start });
             diagram.seek(table.ranker(), span.start);
             if diagram.first_rank_of_height(height) < span.end {
                 table.p_ranks(block, &mut ranks)?;

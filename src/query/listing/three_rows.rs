@@ -1,46 +1,54 @@
-//! Lists a table of the three-row engine, which gives only its P-positions.
+//! Lists a table of the three-row engine, which gives only its P-positions, in chunks.
 
 use super::{Fill, Filter};
 use crate::{
     position::{Board, advance_diagram},
+    query::fallible::flatten,
     run::Result,
 };
 
-/// The first `height` rows of each of `p_positions`.
-pub(crate) fn as_given(
-    mut p_positions: impl Iterator<Item = Result<[u64; 3]>> + Send + 'static,
+/// The first `height` rows of each P-position.
+pub(crate) fn as_given<T: Into<u64> + Send + 'static>(
+    mut chunks: impl Iterator<Item = Result<Vec<[T; 3]>>> + Send + 'static,
     height: usize,
 ) -> Fill {
+    let mut chunk = Vec::new().into_iter();
     Box::new(move |batch| {
         while batch.has_room() {
-            let Some(position) = p_positions.next() else { break };
-            batch.push(&position?[..height], true, 0);
+            match chunk.next() {
+                Some(position) => batch.push(&<[T; 3]>::map(position, T::into)[..height], true, 0),
+                None => match chunks.next() {
+                    Some(next) => chunk = next?.into_iter(),
+                    None => break,
+                },
+            }
         }
         Ok(())
     })
 }
 
-/// The positions within `board`, which has rows ≤ columns, from its `p_positions` in rank order.
-pub(crate) fn within(
-    p_positions: impl Iterator<Item = Result<[u64; 3]>> + Send + 'static,
+/// The positions within `board`, which has rows ≤ columns, from its P-positions in rank order.
+pub(crate) fn within<T: Into<u64> + Send + 'static>(
+    chunks: impl Iterator<Item = Result<Vec<[T; 3]>>> + Send + 'static,
     board: Board,
     filter: Filter,
 ) -> Fill {
     let height = board.rows() as usize;
     if filter == Filter::P {
-        return as_given(p_positions, height);
+        return as_given(chunks, height);
     }
-    let (mut p_positions, mut rows) = (p_positions.peekable(), vec![0; height]);
+    let mut p_positions = flatten(chunks).map(|position| Ok(position?.map(T::into))).peekable();
+    let mut rows = vec![0; height];
     Box::new(move |batch| {
         while batch.has_room() {
             advance_diagram(&mut rows);
             if rows[0] > board.cols() {
                 break;
             }
-            let is_p = p_positions.peek().is_some_and(|next| next.as_ref().map_or(true, |next| next[..height] == rows));
-            if is_p {
-                p_positions.next().transpose()?;
-            }
+            let is_p = match p_positions.peek() {
+                Some(Ok(next)) if next[..height] != rows => false,
+                _ => Option::<Result<[u64; 3]>>::transpose(p_positions.next())?.is_some(),
+            };
             if filter.keeps(is_p, 0) {
                 batch.push(&rows, is_p, 0);
             }

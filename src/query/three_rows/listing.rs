@@ -12,6 +12,9 @@ use crate::{
     run::{Error, Result},
 };
 
+/// A period goes on for ever, so its values are made this many at a time.
+const SETTLED_CHUNK: usize = 1024;
+
 impl ThreeRowTable {
     /// The P-positions (p, q, r) with these q and r, by r and then q. Where q is near
     /// [`Position::MAX_LENGTH`], p may pass it.
@@ -54,15 +57,14 @@ impl ThreeRowTable {
             let (own, settled) = (self.board(), horizon - 1);
             return Err(Error::not_covered(format!("the {own} table settles boards up to 3x{settled}, not 3x{cols}")));
         }
-        // Each row has a value at most once, and no row from p on has p.
+        // At most p P-positions have a first row of p, so a chunk of such lengths shrinks as they grow.
         let most = self.chunk_cells();
         let from = move |first: u64| {
             (first <= cols).then(|| first..(first + (most / (first + most.isqrt())).max(1)).min(cols + 1))
         };
         let chunks = std::iter::successors(from(1), move |values| from(values.end));
         self.run.observer().begin("listing positions", cols * cols);
-        let cells = flatten(chunks.map(move |values| table.with_first_row(values)));
-        Ok(fills::within(cells.map(|cell| Ok(cell?.map(u64::from))), board, filter))
+        Ok(fills::within(chunks.map(move |values| table.with_first_row(values)), board, filter))
     }
 
     /// Each chunk costs a replay, so they are large. A cell takes 12 bytes, twice or more while lists grow.
@@ -70,7 +72,7 @@ impl ThreeRowTable {
         (self.run.memory() / 64).clamp(1 << 16, 1 << 22)
     }
 
-    fn by_row(self, rows: Range<u32>, columns: Range<u64>) -> impl Iterator<Item = Result<[u64; 3]>> + Send {
+    fn by_row(self, rows: Range<u32>, columns: Range<u64>) -> impl Iterator<Item = Result<Vec<[u64; 3]>>> + Send {
         // A row's values before its ending span a little over 0.41·r columns.
         let width = columns.end.saturating_sub(columns.start).min(u64::from(rows.end) / 2).max(16);
         let step = (self.chunk_cells() / width).max(1) as u32;
@@ -78,7 +80,11 @@ impl ThreeRowTable {
         flatten(firsts.map(move |first| self.in_rectangle(first..rows.end.min(first + step), columns.clone())))
     }
 
-    fn in_rectangle(&self, span: Range<u32>, columns: Range<u64>) -> Result<impl Iterator<Item = [u64; 3]> + use<>> {
+    fn in_rectangle(
+        &self,
+        span: Range<u32>,
+        columns: Range<u64>,
+    ) -> Result<impl Iterator<Item = Vec<[u64; 3]>> + use<>> {
         self.run.check_cancelled()?;
         let rows = self.stored.rows(span.clone())?;
         let irregular = |row: &Row| columns.start.max(row.r)..columns.end.min(row.ending.column());
@@ -92,8 +98,12 @@ impl ThreeRowTable {
         Ok(rows.into_iter().flat_map(move |row| {
             let replayed = std::iter::from_fn(|| cells.next_if(|cell| cell[2] == row.r));
             let replayed: Vec<_> = replayed.filter(|cell| cell[1] < row.ending.column()).collect();
-            let settled = columns.start.max(row.ending.column())..columns.end;
-            replayed.into_iter().chain(settled.map_while(move |q| Some([row.ending.value(q)?, q, row.r])))
+            let settled =
+                (columns.start.max(row.ending.column())..columns.end).step_by(SETTLED_CHUNK).map(move |first| {
+                    let part = first..columns.end.min(first + SETTLED_CHUNK as u64);
+                    Vec::from_iter(part.map_while(|q| Some([row.ending.value(q)?, q, row.r])))
+                });
+            [replayed].into_iter().chain(settled.take_while(|chunk| !chunk.is_empty()))
         }))
     }
 

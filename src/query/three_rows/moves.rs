@@ -47,8 +47,8 @@ impl ThreeRowTable {
         Ok(moves)
     }
 
-    /// The column whose value is `p`, on the diagonal before `row` or in `row`. There is at most
-    /// one. It may be left out unless it is before `q`.
+    /// The a that makes (p, a, a) a P-position with a ≤ r, or else (p, a, r): the length to cut the second
+    /// row to. There is at most one. The search may stop at `q`, since no move lengthens a row.
     fn second_row(&self, row: &Row, p: u64, q: u64) -> Result<Option<u64>> {
         for piece in holding(&self.stored.index.firsts, 0..row.r as u32 + 1) {
             if self.stored.read(piece.block, first_extremes)?.contains(&p) {
@@ -61,7 +61,7 @@ impl ThreeRowTable {
         row.ending.column_of(p).map_or_else(|| self.column_with(row, p, q), |a| Ok(Some(a)))
     }
 
-    /// The value of `row` in column `q`, and the earlier row whose value there is `p`.
+    /// f(q, r), the length to cut the first row to; and the b < r with f(q, b) = p, that for the third.
     fn search_column(&self, row: &Row, p: u64, q: u64) -> Result<(Option<u64>, Option<u64>)> {
         if q == INFINITE {
             return Ok((None, None));
