@@ -1,46 +1,39 @@
 //! Ranking, generating and probing. Each benchmark first checks its answers.
 
+mod common;
+
 use std::hint::black_box;
 
-use chomp_tablebase::{
-    Board, Generator, Layout, Move, Outcome, Position, Settings, Table,
-    internal::{position::Ranker, run::CpuPath},
-};
+use chomp_tablebase::{Board, Generator, Layout, Move, Outcome, Position, Ranks, Settings, Table};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 
 /// Far more than any cache holds of a table.
 const SAMPLES: usize = 1 << 20;
 
 fn random_positions(board: Board) -> Vec<Position> {
-    let (ranker, mut random) = (Ranker::new(board).unwrap(), fastrand::Rng::with_seed(1));
-    let position = |_| {
-        let mut rows = vec![0; ranker.rows()];
-        ranker.unrank(random.u64(1..ranker.positions()), &mut rows);
-        Position::new(rows).unwrap()
-    };
-    (0..SAMPLES).map(position).collect()
+    let (ranks, mut random) = (Ranks::new(board).unwrap(), fastrand::Rng::with_seed(1));
+    (0..SAMPLES).map(|_| ranks.position(random.u64(1..ranks.count())).unwrap()).collect()
 }
 
 fn ranking(criterion: &mut Criterion) {
-    let ranker = Ranker::new(Board::new(10, 42).unwrap()).unwrap();
-    let (rows, mut found) = ([42, 40, 33, 30, 21, 21, 9, 4, 2, 1], [0; 10]);
-    let rank = ranker.rank(&rows);
-    ranker.unrank(rank, &mut found);
-    assert_eq!(found, rows);
-    criterion.bench_function("rank/10x42", |bencher| bencher.iter(|| ranker.rank(black_box(&rows))));
-    criterion.bench_function("unrank/10x42", |bencher| bencher.iter(|| ranker.unrank(black_box(rank), &mut found)));
+    let ranks = Ranks::new(Board::new(10, 42).unwrap()).unwrap();
+    let position = Position::new([42, 40, 33, 30, 21, 21, 9, 4, 2, 1]).unwrap();
+    let rank = ranks.rank(&position).unwrap();
+    assert_eq!(ranks.position(rank).unwrap(), position);
+    criterion.bench_function("rank/10x42", |bencher| bencher.iter(|| ranks.rank(black_box(&position))));
+    criterion.bench_function("unrank/10x42", |bencher| bencher.iter(|| ranks.position(black_box(rank))));
 }
 
 fn generating(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("generate");
     for (board, p_positions) in [("16x16", 3_317_972), ("10x30", 8_085_081), ("6x100", 9_145_739), ("4x500", 4_316_097)]
     {
-        for path in CpuPath::available() {
-            let settings = Settings::new().threads(1).cpu(path.cpu());
+        for cpu in common::cpus() {
+            let settings = Settings::new().threads(1).cpu(cpu);
             let generator = Generator::new(board.parse().unwrap()).settings(settings);
             let solve = || assert_eq!(generator.solve().unwrap().info().unwrap().p_positions, Some(p_positions));
             group.sample_size(10).throughput(Throughput::Elements(p_positions));
-            group.bench_function(format!("{board}/{:?}", path.cpu()).to_lowercase(), |bencher| bencher.iter(solve));
+            group.bench_function(format!("{board}/{cpu:?}").to_lowercase(), |bencher| bencher.iter(solve));
         }
     }
 }

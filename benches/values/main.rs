@@ -6,19 +6,13 @@
 //! cargo bench --bench values -- memory [BOARD]    the peak memory of a table, of 16x16 (Linux)
 //! ```
 
+#[path = "../common/mod.rs"]
+mod common;
 mod plain;
 
 use std::{env, fs, process::Command, time::Instant};
 
-use chomp_tablebase::{
-    Board, Check, Generator, Settings, Table, Values,
-    internal::{
-        run::{CpuPath, Run, format_bytes},
-        solve::values::{Plan, ValueKind},
-        table::values::{BLOCK_RANKS, digest},
-    },
-    verify,
-};
+use chomp_tablebase::{Board, Check, Generator, Ranks, Settings, Table, Values, format_bytes, verify};
 use criterion::{Criterion, Throughput};
 
 const KINDS: [Values; 2] = [Values::Depth, Values::Grundy];
@@ -26,37 +20,18 @@ const MEMORY_BUDGET: u64 = 2 << 30;
 /// Each time of `ratios` is the least of this many runs.
 const RUNS: usize = 2;
 
-/// An array that the sweep has filled: the same work as the plain solver's.
-struct Swept {
-    plan: Plan,
-    codes: Vec<u8>,
-}
-
-impl Swept {
-    fn new(board: Board, values: Values, settings: &Settings) -> Self {
-        let kind = if values == Values::Depth { ValueKind::Depth } else { ValueKind::Grundy };
-        let run = Run::new(settings).unwrap();
-        let plan = Plan::new(board, kind, &run, u64::MAX).unwrap();
-        let mut codes = vec![0; plan.array_bytes()];
-        plan.solve(&mut codes, 0, &run, |_| Ok(())).unwrap();
-        Self { plan, codes }
-    }
-
-    fn check(&self, expected: &[u8]) {
-        let found = self.plan.values(&self.codes, 0..self.plan.positions());
-        assert!(found.into_iter().eq(expected.iter().map(|&value| u16::from(value))));
-    }
-}
-
 /// The sweep, and then compressing and digesting its values.
 fn table(board: Board, values: Values, settings: &Settings) -> Table {
     Generator::new(board).values(values).settings(settings.clone()).solve().unwrap()
 }
 
+/// Compares about a thousand values, spread evenly over the ranks.
 fn check_table(table: &Table, expected: &[u8]) {
-    let term = |(block, first): (&[u8], u64)| digest(first, &Vec::from_iter(block.iter().map(|&value| value.into())));
-    let sum = expected.chunks(BLOCK_RANKS).zip((0..).step_by(BLOCK_RANKS)).map(term).fold(0, u64::wrapping_add);
-    assert_eq!(table.info().unwrap().values_digest, Some(sum));
+    let ranks = Ranks::new(table.board()).unwrap();
+    for (rank, &value) in (0..).zip(expected).skip(1).step_by(expected.len() / 1000 + 1) {
+        let found = table.evaluate(&ranks.position(rank).unwrap()).unwrap();
+        assert_eq!(found.plies.or(found.grundy), Some(value.into()));
+    }
 }
 
 fn compare(criterion: &mut Criterion) {
@@ -66,14 +41,13 @@ fn compare(criterion: &mut Criterion) {
         let mut group = criterion.benchmark_group(format!("{values}/{board}"));
         group.sample_size(10).throughput(Throughput::Elements(expected.len() as u64));
         group.bench_function("plain", |bencher| bencher.iter(|| plain::solve(board, values)));
-        for path in CpuPath::available() {
-            let settings = one_thread.clone().cpu(path.cpu());
-            Swept::new(board, values, &settings).check(&expected);
-            let name = format!("sweep/{:?}", path.cpu()).to_lowercase();
-            group.bench_function(name, |bencher| bencher.iter(|| Swept::new(board, values, &settings)));
+        for cpu in common::cpus() {
+            let settings = one_thread.clone().cpu(cpu);
+            check_table(&table(board, values, &settings), &expected);
+            group.bench_function(format!("{cpu:?}").to_lowercase(), |bencher| {
+                bencher.iter(|| table(board, values, &settings))
+            });
         }
-        check_table(&table(board, values, &one_thread), &expected);
-        group.bench_function("table", |bencher| bencher.iter(|| table(board, values, &one_thread)));
     }
 }
 
@@ -94,14 +68,11 @@ fn print_ratios(board: Board) {
             println!("{board} {values:<6} {name:<16} {seconds:>8.3} s {:>6.1}x", plain / seconds);
         };
         report("plain array", plain);
-        for path in CpuPath::available() {
-            let (swept, seconds) = timed(|| Swept::new(board, values, &one_thread.clone().cpu(path.cpu())));
-            swept.check(&expected);
-            report(&format!("sweep, {:?}", path.cpu()).to_lowercase(), seconds);
+        for cpu in common::cpus() {
+            let (table, seconds) = timed(|| table(board, values, &one_thread.clone().cpu(cpu)));
+            check_table(&table, &expected);
+            report(&format!("{cpu:?}").to_lowercase(), seconds);
         }
-        let (table, seconds) = timed(|| table(board, values, &one_thread));
-        check_table(&table, &expected);
-        report("whole table", seconds);
     }
 }
 

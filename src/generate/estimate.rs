@@ -2,7 +2,7 @@
 
 use std::{env, path::Path};
 
-use super::{Generator, Needs};
+use super::{Generator, Needs, outcomes, three_rows, values};
 use crate::{
     position::{Board, Ranker, three_rows::last_row},
     run::{
@@ -26,6 +26,15 @@ pub(crate) enum Destination<'a> {
     Visitor,
 }
 
+/// Allocates and writes nothing, but is refused as the job would be.
+fn needs(spec: Spec, run: &Run) -> Result<Needs> {
+    match (spec.engine, spec.values) {
+        (Engine::ThreeRows, _) => three_rows::needs(spec.board, run),
+        (Engine::Sieve, Values::Outcome) => outcomes::needs(spec, run),
+        (Engine::Sieve, _) => values::needs(spec, run),
+    }
+}
+
 /// The sweep of `board` by `engine` that hands over its outcomes, and keeps no table.
 pub(crate) fn without_table(board: Board, engine: Engine, run: &Run) -> Result<Estimate> {
     of(outcomes_of(board, engine), Destination::Visitor, &[], run)
@@ -42,14 +51,14 @@ fn outcomes_of(board: Board, engine: Engine) -> Spec {
 
 /// Says what [`of`] gives, if that is long.
 pub(super) fn announce(spec: Spec, destination: Destination<'_>, starts: &[&Container], run: &Run) {
-    if Needs::of(spec, run).is_ok_and(|needs| needs.work >= ANNOUNCED_SAMPLES * first_sample_work(spec)) {
+    if needs(spec, run).is_ok_and(|needs| needs.work >= ANNOUNCED_SAMPLES * first_sample_work(spec)) {
         run.announce_if_long(format_args!("solving {}", spec.board), of(spec, destination, starts, run));
     }
 }
 
 /// `starts` are the tables and the work file that the job may go on from.
 pub(super) fn of(spec: Spec, destination: Destination<'_>, starts: &[&Container], run: &Run) -> Result<Estimate> {
-    let refusal = match Needs::of(spec, run) {
+    let refusal = match needs(spec, run) {
         Ok(needs) => return with_needs(spec, needs, destination, starts, run),
         Err(refusal) if refusal.kind() == ErrorKind::Limit => refusal,
         Err(error) => return Err(error),
@@ -112,7 +121,7 @@ fn seconds_for_a_unit(spec: Spec, run: &Run) -> Result<f64> {
     let (run, whole) = (run.for_sample()?, spec.board.wide());
     // Rows go last, since the pace depends on them most.
     let cut_to = |cols: u64| Board::new(whole.rows().min(cols), cols);
-    let work_at = |cols| Needs::of(Spec { board: cut_to(cols)?, ..spec }, &run).map(|needs| needs.work.max(1.0));
+    let work_at = |cols| needs(Spec { board: cut_to(cols)?, ..spec }, &run).map(|needs| needs.work.max(1.0));
     let (mut cols, mut wanted, mut pace) = (whole.cols().min(3), first_sample_work(spec), None);
     loop {
         let mut work = work_at(cols);

@@ -10,9 +10,9 @@
 use super::Board;
 use crate::run::{Error, Result};
 
-/// Up to this many rows a count is a short formula. With more, only narrow boards can be ranked,
-/// so a table of counts is small.
-const FORMULA_ROWS: usize = 3;
+/// Boards of up to three rows can be too long for a table of counts, so past this length they use
+/// formulas. With more rows, only shorter boards can be ranked.
+const LONGEST_TABLED: u64 = 4096;
 
 /// How many diagrams fit `rows` × `cols`, the empty one included; `None` past 2^64.
 pub fn count_diagrams(rows: u64, cols: u64) -> Option<u64> {
@@ -30,12 +30,12 @@ pub fn advance_diagram(rows: &mut [u64]) {
     rows[grows + 1..].fill(0);
 }
 
-/// Ranks the diagrams within one board, and finds them again.
+/// Ranks the diagrams within one board, or beneath one position, and finds them again.
 #[derive(Clone, Debug)]
 pub struct Ranker {
     rows: usize,
     cols: u64,
-    /// `below` for each height past `FORMULA_ROWS`, and each length up to `cols + 1`.
+    /// `below` for each height, and each length up to one past that row's longest. Empty where formulas serve.
     tabled: Vec<Vec<u64>>,
 }
 
@@ -55,16 +55,24 @@ impl Ranker {
                 "{board} cannot be ranked: it has {about} positions, and 64-bit ranks stop at 1.8e19"
             )));
         }
-        let mut ranker = Self { rows: rows as usize, cols, tabled: Vec::new() };
-        for height in FORMULA_ROWS..ranker.rows {
-            let sums = (0..=cols + 1).scan(0, |sum, length| {
-                *sum += ranker.below(height, length);
-                Some(*sum)
-            });
-            let sums = sums.collect();
-            ranker.tabled.push(sums);
+        if rows <= 3 && cols > LONGEST_TABLED {
+            return Ok(Self { rows: rows as usize, cols, tabled: Vec::new() });
         }
-        Ok(ranker)
+        Ok(Self::beneath(&vec![cols; rows as usize]))
+    }
+
+    /// A ranker for the diagrams that fit within `outline`, which is not empty. Counts stop at `u64::MAX`.
+    pub fn beneath(outline: &[u64]) -> Self {
+        let mut tabled = vec![(0..=outline[outline.len() - 1] + 1).map(|length| length.min(1)).collect::<Vec<u64>>()];
+        for &longest in outline.iter().rev() {
+            let (lower, mut sum) = (&tabled[tabled.len() - 1], 0u64);
+            let sums = (0..=longest as usize + 1).map(|length| {
+                sum = sum.saturating_add(lower[length.min(lower.len() - 1)]);
+                sum
+            });
+            tabled.push(sums.collect());
+        }
+        Self { rows: outline.len(), cols: outline[0], tabled }
     }
 
     /// The short side of the board.
@@ -85,15 +93,17 @@ impl Ranker {
     /// How many diagrams of at most `height` rows have a first row shorter than `length`.
     #[inline]
     pub fn below(&self, height: usize, length: u64) -> u64 {
+        if let Some(table) = self.tabled.get(height) {
+            return table[length as usize];
+        }
         let wide = u128::from(length);
         match height {
             0 => u64::from(length > 0),
             1 => length,
             2 => (wide * (wide + 1) / 2) as u64,
             // Dividing a u128 is slow, and most products fit a u64.
-            3 if length < 1 << 21 => length * (length + 1) * (length + 2) / 6,
-            3 => (wide * (wide + 1) * (wide + 2) / 6) as u64,
-            _ => self.tabled[height - FORMULA_ROWS - 1][length as usize],
+            _ if length < 1 << 21 => length * (length + 1) * (length + 2) / 6,
+            _ => (wide * (wide + 1) * (wide + 2) / 6) as u64,
         }
     }
 
@@ -112,28 +122,51 @@ impl Ranker {
     /// The rank among the diagrams of at most `height` rows.
     #[inline]
     pub fn rank_among(&self, height: usize, rows: &[u64]) -> u64 {
-        // The tabled heights go first and by themselves, which spares each row the choice of a formula.
-        let tables = &self.tabled[..height.saturating_sub(FORMULA_ROWS)];
-        let tabled: u64 = tables.iter().rev().zip(rows).map(|(table, &length)| table[length as usize]).sum();
-        let rest = rows.iter().enumerate().skip(tables.len());
-        tabled + rest.map(|(i, &length)| self.below(height - i, length)).sum::<u64>()
+        match self.tabled.get(..=height) {
+            Some(tables) => tables.iter().rev().zip(rows).map(|(table, &length)| table[length as usize]).sum(),
+            None => rows.iter().enumerate().map(|(row, &length)| self.below(height - row, length)).sum(),
+        }
     }
 
-    /// Fills `rows` with the diagram of this rank among those of at most `rows.len()` rows.
+    /// The first row, which is at most `longest`, of the diagram of this rank among those of at most `height` rows.
+    #[inline]
+    pub fn first_row(&self, height: usize, rank: u64, mut longest: u64) -> u64 {
+        let mut length = if height == 1 { rank.min(longest) } else { 0 };
+        while height > 1 && length < longest {
+            let middle = length + (longest - length).div_ceil(2);
+            if self.below(height, middle) <= rank {
+                length = middle;
+            } else {
+                longest = middle - 1;
+            }
+        }
+        length
+    }
+
+    /// Fills `rows` with the diagram of this rank among those of at most `rows.len()` rows of a board.
     pub fn unrank(&self, mut rank: u64, rows: &mut [u64]) {
         let (mut longest, heights) = (self.cols, (1..=rows.len()).rev());
         for (row, height) in rows.iter_mut().zip(heights) {
-            let mut length = if height == 1 { rank.min(longest) } else { 0 };
-            while height > 1 && length < longest {
-                let middle = length + (longest - length).div_ceil(2);
-                if self.below(height, middle) <= rank {
-                    length = middle;
-                } else {
-                    longest = middle - 1;
-                }
+            longest = self.first_row(height, rank, longest);
+            rank -= self.below(height, longest);
+            *row = longest;
+        }
+    }
+
+    /// Visits the row of each bite from the diagram of this `rank`, and the rank that it leaves.
+    /// The poison may be eaten too. Going up a column, each bite changes one more term.
+    #[inline]
+    pub fn for_each_child(&self, rows: &[u64], rank: u64, mut visit: impl FnMut(usize, u64)) {
+        let mut bitten = rows.len();
+        for left in 0..rows.first().copied().unwrap_or(0) {
+            while rows[bitten - 1] <= left {
+                bitten -= 1;
             }
-            rank -= self.below(height, length);
-            (*row, longest) = (length, length);
+            let mut child = rank;
+            for row in (0..bitten).rev() {
+                child -= self.below(self.rows - row, rows[row]) - self.below(self.rows - row, left);
+                visit(row, child);
+            }
         }
     }
 }

@@ -1,10 +1,14 @@
 //! Memory maps: of tables, and of scratch space in memory or on disk.
 #![allow(unsafe_code)]
 
-use std::{fs::File, io, path::Path};
+use std::{
+    fs::File,
+    io,
+    path::Path,
+    sync::{Mutex, PoisonError},
+};
 
 use memmap2::{Mmap, MmapMut, MmapOptions};
-use rayon::prelude::*;
 
 use super::{Error, Result, Run, format_bytes};
 
@@ -31,13 +35,14 @@ pub(crate) fn map_memory(bytes: usize) -> Result<MmapMut> {
 
 /// Has the system allocate all of `memory` now, on every thread of `run`. It writes a zero to each
 /// page, so `memory` must be fresh from [`map_memory`].
-pub(crate) fn touch_pages(memory: &mut [u8], run: &Run) -> Result<()> {
-    run.install(|| {
-        memory.par_chunks_mut(HUGE_PAGE).try_for_each(|huge_page| {
-            huge_page.iter_mut().step_by(PAGE).for_each(|byte| *byte = 0);
-            run.check_cancelled()
-        })
-    })
+pub(crate) fn touch_pages(memory: Vec<&mut [u8]>, run: &Run) -> Result<()> {
+    let huge_pages: Vec<_> = memory.into_iter().flat_map(|part| part.chunks_mut(HUGE_PAGE)).map(Mutex::new).collect();
+    let touch = |(): &mut (), index: usize| {
+        let mut huge_page = huge_pages[index].lock().unwrap_or_else(PoisonError::into_inner);
+        huge_page.iter_mut().step_by(PAGE).for_each(|byte| *byte = 0);
+        Ok(())
+    };
+    run.for_each(huge_pages.len(), usize::MAX, || Ok(()), touch)
 }
 
 /// Zeroed space in a nameless file in `folder`, which is outside the memory budget.

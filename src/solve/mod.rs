@@ -2,5 +2,8 @@
 
 pub mod naive;
 pub mod sieve;
+pub(crate) mod sink;
+mod store;
 pub mod three_rows;
+mod tiling;
 pub mod values;

@@ -1,25 +1,20 @@
 //! Where the sieve's P ranks go. A sweep gives all of them, those of a checkpoint too, so a sink
 //! counts every rank but writes only the blocks that its writer lacks.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use crate::{
     run::{CpuPath, Result, Run, vector::dispatch},
-    solve::sieve::{BATCH_RANKS, Sink},
+    solve::{
+        sieve::BATCH_RANKS,
+        sink::{Sink, into_inner, lock},
+    },
     table::{TableWriter, Tally, compressed, dense},
 };
 
-const _: () = assert!(BATCH_RANKS.is_multiple_of(compressed::BLOCK_RANKS));
+const _: () = assert!(BATCH_RANKS == compressed::BLOCK_RANKS);
 
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub(super) fn into_inner<T>(mutex: Mutex<T>) -> T {
-    mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub(super) trait TableSink: Sink {
+pub(super) trait TableSink: Sink<u64> {
     /// The writer with every block in it, and the tally of all ranks.
     fn finish(self) -> Result<(TableWriter, Tally)>;
 }
@@ -36,28 +31,24 @@ impl CompressedSink {
     }
 }
 
-impl Sink for CompressedSink {
-    type Part = (Vec<(u64, Vec<u8>)>, Tally);
+impl Sink<u64> for CompressedSink {
+    type Part = (Option<(u64, Vec<u8>)>, Tally);
 
     fn prepare(&self, number: usize, ranks: &[u64]) -> Result<Self::Part> {
-        let kept = self.kept_blocks.saturating_sub(number * (BATCH_RANKS / compressed::BLOCK_RANKS));
         dispatch(
             self.cpu,
             #[inline(always)]
             || {
-                let mut blocks = Vec::new();
-                for block in ranks.chunks(compressed::BLOCK_RANKS).skip(kept) {
-                    blocks.push((block[0], compressed::encode(block)?));
-                }
-                Ok((blocks, Tally::of(ranks)))
+                let block = if number < self.kept_blocks { None } else { Some((ranks[0], compressed::encode(ranks)?)) };
+                Ok((block, Tally::of(ranks)))
             },
         )
     }
 
-    fn commit(&self, (blocks, part): Self::Part) -> Result<()> {
+    fn commit(&self, parts: Vec<Self::Part>) -> Result<()> {
         let (writer, tally) = &mut *lock(&self.table);
-        *tally = tally.merge(part);
-        writer.append_all(blocks)
+        *tally = parts.iter().fold(*tally, |tally, part| tally.merge(part.1));
+        writer.append_all(parts.into_iter().filter_map(|part| part.0))
     }
 }
 
@@ -97,18 +88,20 @@ impl<'a> DenseSink<'a> {
     }
 }
 
-impl Sink for DenseSink<'_> {
+impl Sink<u64> for DenseSink<'_> {
     type Part = (Vec<u64>, Tally);
 
     fn prepare(&self, _number: usize, ranks: &[u64]) -> Result<Self::Part> {
         Ok((ranks.to_vec(), Tally::of(ranks)))
     }
 
-    fn commit(&self, (ranks, part): Self::Part) -> Result<()> {
+    fn commit(&self, parts: Vec<Self::Part>) -> Result<()> {
         let (writer, tally, pending) = &mut *lock(&self.table);
-        *tally = tally.merge(part);
-        pending.extend_from_slice(&ranks);
-        self.write_until(ranks.last().copied().unwrap_or(0), writer, pending)
+        for (ranks, part) in parts {
+            *tally = tally.merge(part);
+            pending.extend(ranks);
+        }
+        self.write_until(pending.last().copied().unwrap_or(0), writer, pending)
     }
 }
 

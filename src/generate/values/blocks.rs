@@ -1,39 +1,30 @@
 //! Moves values between the solver's array and the table's blocks, and totals them on the way.
 
-use std::ops::Range;
-
-use rayon::prelude::*;
+use std::{ops::Range, sync::Mutex};
 
 use crate::{
-    position::{Board, count_diagrams},
+    position::Board,
     run::{Result, Run},
-    solve::values::{Plan, ValueKind},
+    solve::{
+        sink::{Sink, into_inner, lock},
+        values::{BATCH_VALUES, ValueKind, ValuePlan},
+    },
     table::{
         Container, TableWriter, Tally, Totals,
         values::{self, BLOCK_RANKS},
     },
 };
 
-/// Blocks that each thread packs between two writes.
-const ROUND_BLOCKS: usize = 16;
+const _: () = assert!(BATCH_VALUES == BLOCK_RANKS);
 
-/// What writing the table of `board` allocates: the index, and each thread's blocks and context.
-pub(super) fn memory(board: Board, run: &Run) -> u64 {
-    const INDEX_BYTES: u64 = 96;
-    const CONTEXT_BYTES: u64 = 512 << 10;
-    let blocks = count_diagrams(board.rows(), board.cols()).unwrap_or(u64::MAX).div_ceil(BLOCK_RANKS as u64);
-    let round = blocks.min((ROUND_BLOCKS * run.threads()) as u64);
-    blocks * INDEX_BYTES + round * 4 * BLOCK_RANKS as u64 + blocks.min(run.threads() as u64) * CONTEXT_BYTES
-}
-
-/// About the size of a table. Most take from 2 to 6 bits a position.
-pub(super) fn expected_bytes(positions: u64) -> u64 {
-    positions / 4 * 3
+/// What the index of a table of so many `positions` takes while it is written.
+pub(super) fn index_bytes(positions: u64) -> u64 {
+    positions.div_ceil(BLOCK_RANKS as u64) * 96
 }
 
 /// The part of the header's totals that some blocks make.
 #[derive(Clone, Copy, Default)]
-struct Sums {
+pub(super) struct Sums {
     p_positions: Tally,
     values_digest: u64,
 }
@@ -67,37 +58,36 @@ impl Sums {
 
 /// A table of values under construction.
 pub(super) struct Blocks<'a> {
-    plan: &'a Plan,
+    plan: &'a ValuePlan,
     kind: ValueKind,
-    writer: TableWriter,
-    run: &'a Run,
-    sums: Sums,
+    table: Mutex<(TableWriter, Sums)>,
 }
 
-fn span(plan: &Plan, block: usize) -> Range<usize> {
+fn span(plan: &ValuePlan, block: usize) -> Range<usize> {
     block * BLOCK_RANKS..plan.positions().min((block + 1) * BLOCK_RANKS)
 }
 
 impl<'a> Blocks<'a> {
-    pub(super) fn new(plan: &'a Plan, kind: ValueKind, writer: TableWriter, run: &'a Run) -> Self {
-        Self { plan, kind, writer, run, sums: Sums::default() }
+    pub(super) fn new(plan: &'a ValuePlan, kind: ValueKind, writer: TableWriter) -> Self {
+        Self { plan, kind, table: Mutex::new((writer, Sums::default())) }
     }
 
     /// Unpacks what an earlier run wrote into `codes`, and returns how many ranks that is.
-    pub(super) fn restore(&mut self, codes: &mut [u8], board: Board) -> Result<usize> {
-        let Some(written) = self.writer.written()? else { return Ok(0) };
+    pub(super) fn restore(&self, codes: &mut [u8], board: Board, run: &Run) -> Result<usize> {
+        let (writer, sums) = &mut *lock(&self.table);
+        let Some(written) = writer.written()? else { return Ok(0) };
         let blocks = written.blocks().min(self.plan.positions().div_ceil(BLOCK_RANKS));
         let mut kept = 0;
-        self.run.observer().begin("reading the checkpoint", blocks as u64);
+        run.observer().begin("reading the checkpoint", blocks as u64);
         while let Some(values) = (kept < blocks).then(|| self.unpack(&written, kept, board)).flatten() {
-            self.run.check_cancelled()?;
+            run.check_cancelled()?;
             self.plan.restore(codes, kept * BLOCK_RANKS, &values);
-            self.sums.add(Sums::of(self.kind, kept * BLOCK_RANKS, &values));
-            self.run.observer().advance(1);
+            sums.add(Sums::of(self.kind, kept * BLOCK_RANKS, &values));
+            run.observer().advance(1);
             kept += 1;
         }
         drop(written);
-        self.writer.truncate(kept)?;
+        writer.truncate(kept)?;
         Ok(self.plan.positions().min(kept * BLOCK_RANKS))
     }
 
@@ -109,28 +99,24 @@ impl<'a> Blocks<'a> {
         (written.key(block) == span.start as u64 && largest < Some(board.rows() * board.cols())).then_some(values)
     }
 
-    /// Writes the blocks that the `finished` codes newly fill. It runs on the run's workers.
-    pub(super) fn append(&mut self, finished: &[u8]) -> Result<()> {
-        let (plan, kind, ranks) = (self.plan, self.kind, finished.len() / self.plan.code_bytes());
-        let whole = if ranks == plan.positions() { ranks.div_ceil(BLOCK_RANKS) } else { ranks / BLOCK_RANKS };
-        let pack = |block| {
-            let span = span(plan, block);
-            let values = plan.values(finished, span.clone());
-            Ok((span.start as u64, values::encode(&values)?, Sums::of(kind, span.start, &values)))
-        };
-        while self.writer.blocks() < whole {
-            self.run.check_cancelled()?;
-            let round = self.writer.blocks()..whole.min(self.writer.blocks() + ROUND_BLOCKS * self.run.threads());
-            let packed: Vec<_> = round.into_par_iter().map(pack).collect::<Result<_>>()?;
-            self.writer.append_all(packed.iter().map(|(key, payload, _)| (*key, payload)))?;
-            packed.iter().for_each(|&(_, _, sums)| self.sums.add(sums));
-        }
-        Ok(())
+    pub(super) fn finish(self) -> Result<Container> {
+        let (writer, Sums { p_positions: Tally { count, digest }, values_digest }) = into_inner(self.table);
+        let positions = self.plan.positions() as u64;
+        writer.finish(Totals { positions, p_positions: count, digest, extra_digest: values_digest })
+    }
+}
+
+impl Sink<u16> for Blocks<'_> {
+    type Part = (u64, Vec<u8>, Sums);
+
+    fn prepare(&self, number: usize, values: &[u16]) -> Result<Self::Part> {
+        let first = number * BLOCK_RANKS;
+        Ok((first as u64, values::encode(values)?, Sums::of(self.kind, first, values)))
     }
 
-    pub(super) fn finish(self) -> Result<Container> {
-        let Sums { p_positions: Tally { count, digest }, values_digest } = self.sums;
-        let positions = self.plan.positions() as u64;
-        self.writer.finish(Totals { positions, p_positions: count, digest, extra_digest: values_digest })
+    fn commit(&self, parts: Vec<Self::Part>) -> Result<()> {
+        let (writer, sums) = &mut *lock(&self.table);
+        parts.iter().for_each(|&(_, _, part)| sums.add(part));
+        writer.append_all(parts.into_iter().map(|(key, payload, _)| (key, payload)))
     }
 }

@@ -1,18 +1,19 @@
 //! Makes depth and Grundy tables.
 //!
-//! The solver fills an array of every position's code, and after each of its stages the finished
-//! ranks are appended to the table. To resume, the blocks so far are unpacked into a new array.
+//! The solver fills an array of every position's code, and each block is appended to the table
+//! once its ranks are there. To resume, the blocks so far are unpacked into a new array.
 
 mod blocks;
 
 use memmap2::MmapMut;
 
 use self::blocks::Blocks;
-use super::{Finished, Job};
+use super::{Finished, Job, Needs};
 use crate::{
+    position::count_diagrams,
     run::{Result, Run, format_bytes, mapping},
-    solve::values::{Plan, ValueKind},
-    table::{TableWriter, Values},
+    solve::values::{ValueKind, ValuePlan},
+    table::{Spec, TableWriter, Values},
 };
 
 /// The solver for tables with these values. Depth serves for outcomes too.
@@ -20,33 +21,46 @@ pub(crate) fn kind_for(values: Values) -> ValueKind {
     if values == Values::Grundy { ValueKind::Grundy } else { ValueKind::Depth }
 }
 
+pub(super) fn needs(spec: Spec, run: &Run) -> Result<Needs> {
+    plan(spec, run).map(|(_, needs)| needs)
+}
+
+/// The array of codes is in memory if the budget has room, and otherwise in a scratch file.
+fn plan(spec: Spec, run: &Run) -> Result<(ValuePlan, Needs)> {
+    let positions = count_diagrams(spec.board.rows(), spec.board.cols()).unwrap_or(u64::MAX);
+    let index = blocks::index_bytes(positions);
+    let plan = ValuePlan::new(spec.board, kind_for(spec.values), run, run.memory().saturating_sub(index))?;
+    let (working, array, workers) =
+        (plan.working_memory().saturating_add(index), plan.array_bytes() as u64, plan.workers);
+    run.require_memory(spec, working)?;
+    let scratch_bytes = if array <= run.memory() - working { 0 } else { array };
+    // Depths pack into about 1.3 bits a position, and Grundy values into 6.
+    let table_bytes = positions / 25 * if spec.values == Values::Depth { 4 } else { 19 };
+    let work = positions as f64 * spec.board.rows() as f64 * spec.board.cols() as f64;
+    Ok((plan, Needs { memory_bytes: working + array - scratch_bytes, table_bytes, scratch_bytes, workers, work }))
+}
+
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
     let (run, board, kind) = (job.run, job.spec.board, kind_for(job.spec.values));
-    let plan = Plan::new(board, kind, run, run.memory().saturating_sub(blocks::memory(board, run)))?;
-    let working_memory = plan.working_memory().saturating_add(blocks::memory(board, run));
-    run.require_memory(job.spec, working_memory)?;
-
+    let (plan, needs) = plan(job.spec, run)?;
     let writer = job.writer()?;
-    let mut codes = allocate_codes(&plan, &writer, working_memory, run)?;
-    let mut blocks = Blocks::new(&plan, kind, writer, run);
-    let solved = blocks.restore(&mut codes, board)?;
+    writer.require_disk(needs.disk_bytes())?;
+    let mut codes = allocate_codes(&plan, needs, &writer, run)?;
+    let blocks = Blocks::new(&plan, kind, writer);
+    let solved = blocks.restore(&mut codes, board, run)?;
     if solved > 0 {
         job.announce_resume(solved as u64, plan.positions() as u64);
     }
     run.observer().begin(&format!("solving {board}"), (plan.positions() - solved.max(1)) as u64);
-    plan.solve(&mut codes, solved, run, |finished| blocks.append(finished))?;
+    plan.solve(&mut codes, solved, &blocks, run)?;
     Ok(Finished { container: blocks.finish()?, resumed: solved > 0 })
 }
 
-/// The array of codes: in memory if the budget has room, and otherwise in a scratch file.
-fn allocate_codes(plan: &Plan, writer: &TableWriter, working_memory: u64, run: &Run) -> Result<MmapMut> {
-    let (array, table) = (plan.array_bytes() as u64, blocks::expected_bytes(plan.positions() as u64));
-    if array <= run.memory() - working_memory {
-        writer.require_disk(table)?;
+fn allocate_codes(plan: &ValuePlan, needs: Needs, writer: &TableWriter, run: &Run) -> Result<MmapMut> {
+    if needs.scratch_bytes == 0 {
         return mapping::map_memory(plan.array_bytes());
     }
-    writer.require_disk(table.saturating_add(array))?;
-    let (size, folder) = (format_bytes(array), writer.folder());
+    let (size, folder) = (format_bytes(needs.scratch_bytes), writer.folder());
     run.observer().notice(&format!(
         "keeping {size} of values in a scratch file in {}, to fit the memory budget",
         folder.display()

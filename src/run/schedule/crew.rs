@@ -1,5 +1,6 @@
 //! The threads of one job. Whoever takes a task and sees another wakes one sleeper, or starts one
-//! thread if none sleeps. So no more start than the job can feed.
+//! thread if none sleeps. So no more start than the job can feed. Only a few are on their way at a
+//! time: where they are slow to come, the cores are all busy, and more would only take turns on them.
 
 use std::{
     sync::{
@@ -12,12 +13,16 @@ use std::{
 use super::{Tasks, queue::Queue};
 use crate::run::{Error, Result, Run};
 
+/// The most threads that have been called and have not yet come.
+pub(super) const MOST_CALLED: usize = 4;
+
 struct Crew<'a, T> {
     tasks: &'a T,
     run: &'a Run,
     queue: Queue<'a, T>,
     threads: Vec<OnceLock<Thread>>,
     started: AtomicUsize,
+    called: AtomicUsize,
     /// A bit for each thread.
     asleep: Vec<AtomicU64>,
     is_over: AtomicBool,
@@ -31,6 +36,7 @@ pub(super) fn perform<T: Tasks>(tasks: &T, workers: usize, run: &Run) -> Result<
         queue: Queue::new(tasks),
         threads: vec![OnceLock::new(); workers],
         started: AtomicUsize::new(1),
+        called: AtomicUsize::new(1),
         asleep: (0..workers.div_ceil(64)).map(|_| AtomicU64::new(0)).collect(),
         is_over: AtomicBool::new(false),
         failure: OnceLock::new(),
@@ -43,6 +49,7 @@ impl<T: Tasks> Crew<'_, T> {
     fn work<'scope>(&'scope self, me: usize, scope: &'scope Scope<'scope, '_>) {
         let _ends_the_job = EndOnDrop(self);
         self.threads[me].get_or_init(thread::current);
+        self.called.fetch_sub(1, SeqCst);
         if let Err(error) = self.do_tasks(me, scope) {
             self.failure.get_or_init(|| error);
         }
@@ -54,8 +61,11 @@ impl<T: Tasks> Crew<'_, T> {
             let Some(task) = self.queue.take(&mut earlier).or_else(|| self.take_or_sleep(me, &mut earlier)) else {
                 continue;
             };
-            if self.has_idle_thread() && self.queue.has_work(&mut earlier) && !self.wake_one() {
-                self.start_one(scope);
+            if self.may_call() && self.queue.has_work(&mut earlier) {
+                self.called.fetch_add(1, SeqCst);
+                if !self.wake_one() && !self.start_one(scope) {
+                    self.called.fetch_sub(1, SeqCst);
+                }
             }
             self.run.check_cancelled()?;
             let worker = match &mut worker {
@@ -76,12 +86,15 @@ impl<T: Tasks> Crew<'_, T> {
         while task.is_none() && word.load(SeqCst) & bit != 0 && !self.is_over.load(SeqCst) {
             thread::park();
         }
-        word.fetch_and(!bit, SeqCst);
+        if word.fetch_and(!bit, SeqCst) & bit == 0 {
+            self.called.fetch_sub(1, SeqCst);
+        }
         task
     }
 
-    fn has_idle_thread(&self) -> bool {
-        self.started.load(SeqCst) < self.threads.len() || self.asleep.iter().any(|word| word.load(SeqCst) != 0)
+    fn may_call(&self) -> bool {
+        let has_sleeper = || self.asleep.iter().any(|word| word.load(SeqCst) != 0);
+        self.called.load(SeqCst) < MOST_CALLED && (self.started.load(SeqCst) < self.threads.len() || has_sleeper())
     }
 
     /// The first sleeper is the one whose scratch space is likeliest to be in a cache.
@@ -93,14 +106,14 @@ impl<T: Tasks> Crew<'_, T> {
         sleeper.map(Thread::unpark).is_some()
     }
 
-    fn start_one<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
+    fn start_one<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) -> bool {
         let next = |started: usize| (started < self.threads.len()).then_some(started + 1);
-        if let Ok(new) = self.started.fetch_update(SeqCst, SeqCst, next)
-            && let Err(error) = thread::Builder::new().spawn_scoped(scope, move || self.work(new, scope))
-            && self.started.swap(self.threads.len(), SeqCst) == new + 1
-        {
+        let Ok(new) = self.started.fetch_update(SeqCst, SeqCst, next) else { return false };
+        let Err(error) = thread::Builder::new().spawn_scoped(scope, move || self.work(new, scope)) else { return true };
+        if self.started.swap(self.threads.len(), SeqCst) == new + 1 {
             self.run.observer().notice(&format!("going on with {new} threads, since no more can start: {error}"));
         }
+        false
     }
 }
 

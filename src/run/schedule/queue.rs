@@ -101,7 +101,10 @@ impl<'a, T: Tasks> Queue<'a, T> {
     fn file(&self, task: usize, earlier: &mut Vec<usize>) {
         let (index, window) = (task % self.slots.len(), self.slots.len());
         earlier.clear();
-        self.tasks.waits_on(task, earlier);
+        // With a window of one, all the earlier tasks are done.
+        if window > 1 {
+            self.tasks.waits_on(task, earlier);
+        }
         earlier.sort_unstable();
         for &other in earlier.iter().rev() {
             assert!(other < task, "a task waits only on earlier ones");

@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Tasks, queue::Queue};
+use super::{Tasks, crew::MOST_CALLED, queue::Queue};
 use crate::run::{Result, Run};
 
 /// What the simulation charges a task whose worker was asleep.
@@ -84,16 +84,21 @@ impl Replay {
 pub(super) fn simulate(tasks: &impl Tasks, times: &[Duration], workers: usize) -> Duration {
     let (queue, mut earlier, mut running) = (Queue::new(tasks), Vec::new(), BinaryHeap::new());
     let (mut now, mut left) = (Duration::ZERO, times.len());
+    // When each of the workers that were last called comes. One that has just finished is awake.
+    let (mut called, mut is_awake) = ([Duration::ZERO; MOST_CALLED], true);
     while left > 0 {
-        // The worker that has just finished is awake. Each further one is woken by the one before.
-        let mut start = now;
         while let Some(task) = (running.len() < workers).then(|| queue.take(&mut earlier)).flatten() {
+            let mut start = now;
+            if !std::mem::take(&mut is_awake) {
+                called.rotate_left(1);
+                start = called[MOST_CALLED - 1].max(now) + WAKING;
+                called[MOST_CALLED - 1] = start;
+            }
             running.push(Reverse((start + times.get(task).copied().unwrap_or_default(), task)));
-            start += WAKING;
         }
         let Some(Reverse((end, task))) = running.pop() else { break };
         queue.finish(task, &mut earlier);
-        (now, left) = (end, left - usize::from(task < times.len()));
+        (now, left, is_awake) = (end, left - usize::from(task < times.len()), true);
     }
     now
 }

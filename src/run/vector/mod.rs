@@ -45,6 +45,18 @@ pub(crate) trait Lanes: Copy + Send + Sync {
     fn shift_up(self, vector: Self::Vector, bits: Self::Vector) -> Self::Vector;
     /// Each lane by its own count of `bits`, which is below 64.
     fn shift_down(self, vector: Self::Vector, bits: Self::Vector) -> Self::Vector;
+    /// Bit i is set if lane i has a zero.
+    fn unfilled(self, vector: Self::Vector) -> u32;
+
+    /// Asks for the cache line of `item`, which need not exist.
+    #[inline(always)]
+    fn prefetch<T>(self, _item: *const T) {
+        // SAFETY: every x86-64 has the instruction, and it does not fault on any address.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_item.cast());
+        }
+    }
 
     /// `a` under `mask`, whose bytes are each all set or all clear, and `b` elsewhere.
     #[inline(always)]

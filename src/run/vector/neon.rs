@@ -56,4 +56,10 @@ impl Lanes for Neon {
         // SAFETY: `self` proves NEON.
         unsafe { vdupq_n_u64(word) }
     }
+
+    #[inline(always)]
+    fn unfilled(self, vector: uint64x2_t) -> u32 {
+        // SAFETY: `self` proves NEON.
+        unsafe { vaddvq_u64(self.clear(vceqq_u64(vector, self.splat(!0)), self.load(&[1, 2]))) as u32 }
+    }
 }

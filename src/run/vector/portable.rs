@@ -44,4 +44,9 @@ impl<const N: usize> Lanes for Portable<N> {
     fn splat(self, word: u64) -> Self::Vector {
         [word; N]
     }
+
+    #[inline(always)]
+    fn unfilled(self, vector: Self::Vector) -> u32 {
+        (0..N).fold(0, |bits, lane| bits | u32::from(vector[lane] != !0) << lane)
+    }
 }

@@ -58,6 +58,12 @@ impl Lanes for Avx2 {
         clear: _mm256_andnot_si256, shift_up: _mm256_sllv_epi64, shift_down: _mm256_srlv_epi64);
 
     #[inline(always)]
+    fn unfilled(self, vector: __m256i) -> u32 {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(vector, self.splat(!0)))) as u32 ^ 0b1111 }
+    }
+
+    #[inline(always)]
     fn in_order(self, vector: __m256i) -> __m256i {
         #[inline]
         #[target_feature(enable = "avx2")]
@@ -84,4 +90,10 @@ impl Lanes for Avx512 {
     shared!("avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl", _mm512_set1_epi64,
         or: _mm512_or_si512, and: _mm512_and_si512, xor: _mm512_xor_si512, add: _mm512_add_epi64,
         clear: _mm512_andnot_si512, shift_up: _mm512_sllv_epi64, shift_down: _mm512_srlv_epi64);
+
+    #[inline(always)]
+    fn unfilled(self, vector: __m512i) -> u32 {
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe { _mm512_cmpneq_epi64_mask(vector, self.splat(!0)).into() }
+    }
 }

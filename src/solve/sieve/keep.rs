@@ -1,108 +1,163 @@
-//! Carries that are kept, and handed on from tile to tile.
+//! Carries that are kept, and handed on from piece to piece.
 //!
-//! Each tile reads a [slot](super::slots) for each top row, and adds its own P-positions for the
-//! next. When the row grows past the rows just under it, those may grow too, and their new slots
-//! start as copies of the one that they clamp to.
+//! Each block that is cut has the carry of its first free row, as one set over all the rows under
+//! that. A piece reads its own stretch of the carry of each top row, and adds its P-positions there.
+//! Once such a row is longer, the rows just under it may be too. Their stretches start as copies of
+//! the one that they clamp to.
+#![allow(unsafe_code)]
+
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+};
 
 use super::{
-    bits::{Sizes, first_open, set_all, unite, vectors, vectors_mut, widen},
-    kernel::Kernel,
-    simd::{BITS, Simd},
-    slots::Slots,
-    sweep::CarrySource,
-    tiling::Tiling,
+    cell::{WORDS, first_unfilled, set_all, unite},
+    places::Places,
 };
-use crate::run::Result;
+use crate::{position::Ranker, run::vector::Lanes, solve::store::Store};
 
-pub(super) struct Kept<'a, S> {
-    pub simd: S,
-    pub tiling: &'a Tiling<'a>,
-    pub sizes: &'a Sizes,
-    pub slots: Slots<'a>,
-    /// The first rank whose outcome no earlier run has found.
-    pub known_end: u64,
+/// A stretch of at least so many words has a note of how many at its start are full.
+pub(super) const NOTED_WORDS: usize = 64;
+
+/// One block within a tile, which the kernel solves whole.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a> {
+    pub top: &'a [u64],
+    pub rows: usize,
+    /// The last top row, unless this is the leaf of a block that is cut.
+    pub width: usize,
+    pub words: usize,
 }
 
-impl<S: Simd> Kept<'_, S> {
+impl Piece<'_> {
+    pub fn is_whole_block(&self) -> bool {
+        self.top.last() == Some(&(self.width as u64))
+    }
+}
+
+/// The order of the tiles keeps two workers from one stretch: the pieces that share one differ in a
+/// single top row, so one waits on the other; and a copy is made by a piece that its readers wait on.
+pub(super) struct Kept<'a, L> {
+    lanes: L,
+    ranker: &'a Ranker,
+    places: &'a Places,
+    words: Store<'a, u64>,
+    /// By the first word of a stretch, over [`NOTED_WORDS`]: its full words, times that, plus the
+    /// remainder. On thin boards most words are full, and are skipped. Zero is always true.
+    notes: Vec<AtomicU32>,
+}
+
+impl<'a, L: Lanes> Kept<'a, L> {
+    pub fn new(lanes: L, ranker: &'a Ranker, places: &'a Places, words: &'a mut [u64]) -> Self {
+        let notes = (0..words.len().div_ceil(NOTED_WORDS)).map(|_| AtomicU32::new(0)).collect();
+        Self { lanes, ranker, places, words: Store::new(words), notes }
+    }
+
+    /// Where the stretch of `top` starts within the carry of `row`, once the `grown` rows under that are one longer.
     #[inline(always)]
-    fn hand_on(&self, top: &[u64], row: usize, found: &[u32]) {
-        let (simd, rows, last) = (self.simd, self.tiling.tile_rows(), top.len() - 1);
-        let width = top[last] as usize;
-        let size = self.sizes.within(rows, width);
-        let slot = &mut *self.slots.lock(top, row, 0);
-        if top[row] == 0 {
-            (slot.bits[0], slot.first_open) = (0, 0);
-        }
-        set_all(slot.bits, found, 0);
-        slot.first_open = first_open(simd, slot.bits, slot.first_open, size);
-        if row == last {
-            widen(simd, self.sizes, slot.bits, rows, width);
-        }
-        for grown in (1..=last - row).take_while(|grown| top[row + grown] == top[row]) {
-            let new = &mut *self.slots.lock(top, row, grown);
-            new.bits[..size.div_ceil(64)].copy_from_slice(&slot.bits[..size.div_ceil(64)]);
-            new.first_open = slot.first_open;
-            if row + grown == last {
-                widen(simd, self.sizes, new.bits, rows, width);
+    pub fn offset(&self, top: &[u64], row: usize, grown: usize) -> usize {
+        let start = |lower: usize| {
+            let length = top[lower] as usize + usize::from(lower <= row + grown);
+            self.places.words(self.ranker.rows() - lower, length - 1)
+        };
+        (row + 1..top.len()).map(start).sum()
+    }
+
+    /// # Safety
+    /// The stretch is one of the piece that the caller is solving, and no other slice of it lives.
+    #[inline(always)]
+    #[expect(clippy::mut_from_ref, reason = "workers hold disjoint stretches at once")]
+    pub unsafe fn stretch(&self, start: usize, words: usize) -> &mut [u64] {
+        // SAFETY: the order of the tiles keeps other workers away.
+        unsafe { self.words.claim(start..start + words) }
+    }
+
+    /// For a prefetch.
+    pub fn address(&self, word: usize) -> *const u64 {
+        self.words.address(word)
+    }
+
+    /// How many words at the start of the stretch are known to be full.
+    #[inline(always)]
+    pub fn full_words(&self, start: usize, words: usize) -> usize {
+        let note = if words < NOTED_WORDS { 0 } else { self.notes[start / NOTED_WORDS].load(Relaxed) as usize };
+        if note % NOTED_WORDS == start % NOTED_WORDS { note / NOTED_WORDS } else { 0 }
+    }
+
+    /// Clears the notes of words that another carry may have used.
+    #[inline(always)]
+    fn forget(&self, words: Range<usize>) {
+        self.notes[words.start / NOTED_WORDS..words.end.div_ceil(NOTED_WORDS)]
+            .iter()
+            .for_each(|note| note.store(0, Relaxed));
+    }
+
+    /// Puts the union of the stretches at `starts` in the `part` of `won`.
+    ///
+    /// # Safety
+    /// As [`Self::stretch`].
+    #[inline(always)]
+    pub unsafe fn unite(&self, starts: &[usize], part: Range<usize>, won: &mut [u64]) {
+        // SAFETY: as for this function.
+        let read = |start: usize| unsafe { self.words.finished(start + part.start..start + part.end) };
+        for (pass, starts) in starts.chunks(3).enumerate() {
+            let won = &mut won[part.clone()];
+            match starts.len() {
+                3 => unite(self.lanes, won, [read(starts[0]), read(starts[1]), read(starts[2])], pass > 0),
+                count => unite(self.lanes, won, [read(starts[0]), read(starts[count - 1])], pass > 0),
             }
         }
     }
-}
 
-impl<S: Simd> CarrySource<S> for Kept<'_, S> {
-    type Local = ();
-
-    fn local(&self) -> Result<()> {
-        Ok(())
+    /// Starts the `carry` of a block's first free row, from the places of the P-positions that
+    /// have that row shorter than `length`. Those all lie in the block's leaf.
+    ///
+    /// # Safety
+    /// The caller is solving the first tile of the block, which has `rows`.
+    pub unsafe fn start(&self, carry: usize, rows: usize, length: usize, mut found: &[u32]) {
+        // SAFETY: every other tile of the block waits on this one.
+        let set = unsafe { self.stretch(carry, self.places.words(rows - 1, length)) };
+        self.forget(carry..carry + set.len());
+        set[0] = !1;
+        for width in 0..length {
+            let [start, end] = [width, width + 1].map(|width| self.ranker.below(rows, width as u64) as u32);
+            let child = found.split_off(..found.partition_point(|&place| place < end)).unwrap_or_default();
+            set_all(set, child, start);
+            self.places.widen(set, rows - 1, width);
+        }
     }
 
-    fn gather(&self, (): &mut (), top: &[u64], kernel: &Kernel<'_, S>, won: &mut [u64]) -> usize {
-        let (simd, rows) = (self.simd, self.tiling.tile_rows());
-        let size = self.sizes.within(rows, top[top.len() - 1] as usize);
-        simd.enter(
-            #[inline(always)]
-            || {
-                let slots: Vec<_> =
-                    (0..top.len()).filter(|&row| top[row] > 0).map(|row| self.slots.lock(top, row, 0)).collect();
-                let skipped = slots.iter().map(|slot| slot.first_open).max().unwrap_or(0);
-                if skipped == size {
-                    return size;
-                }
-                let needed = kernel.first_read(rows, skipped) / BITS..size.div_ceil(BITS);
-                let won = &mut vectors_mut(won)[needed.clone()];
-                let part = |index: usize| &vectors(slots[index].bits)[needed.clone()];
-                match slots.len() {
-                    0 => won.fill(Default::default()),
-                    1 | 2 => unite(simd, won, [part(0), part(slots.len() - 1)]),
-                    _ => unite(simd, won, [part(0), part(1), part(2)]),
-                }
-                for more in (3..slots.len()).map(part) {
-                    for (out, more) in won.iter_mut().zip(more) {
-                        *out = simd.store(simd.or(simd.load(out), simd.load(more)));
-                    }
-                }
-                skipped
-            },
-        )
-    }
-
-    /// The first row's slots lie in the order that tiles read them.
-    fn upcoming(&self, top: &[u64]) -> Option<*const u64> {
-        Some(self.slots.lock(top, 0, 0).bits.as_ptr_range().end)
-    }
-
-    fn record(&self, (): &mut (), top: &[u64], found: &[u32]) {
-        // Where every position with this first row is known, nothing reads the lower rows' slots.
-        let all_known = self.tiling.ranker.rank(&[top[0] + 1]) <= self.known_end;
-        self.simd.enter(
-            #[inline(always)]
-            || {
-                for row in 0..if all_known { 1 } else { top.len() } {
-                    if top[row] < self.tiling.longest(top, row) {
-                        self.hand_on(top, row, found);
-                    }
-                }
-            },
-        );
+    /// Adds the P-positions of `piece` to the `carry` of `row`, for the pieces that are one longer there.
+    ///
+    /// # Safety
+    /// The caller is solving `piece`, and `carry` is that of its block.
+    #[inline(always)]
+    pub unsafe fn hand_on(&self, carry: usize, row: usize, piece: Piece<'_>, found: &[u32]) {
+        let Piece { top, rows, width, words } = piece;
+        let (start, wider_words) = (carry + self.offset(top, row, 0), self.places.words(rows, width + 1));
+        let widens = |grown: usize| row + grown + 1 == top.len() && piece.is_whole_block();
+        // SAFETY: the stretch is the piece's own. Where it widens, nothing follows it yet.
+        let own = unsafe { self.stretch(start, if widens(0) { wider_words } else { words }) };
+        set_all(own, found, 0);
+        if words >= NOTED_WORDS {
+            // The last cell is left out, since widening may open the gaps in it.
+            let full = first_unfilled(self.lanes, &own[..words - WORDS], self.full_words(start, words));
+            self.notes[start / NOTED_WORDS].store((full * NOTED_WORDS + start % NOTED_WORDS) as u32, Relaxed);
+        }
+        if widens(0) {
+            self.forget((start + words).next_multiple_of(NOTED_WORDS).min(start + wider_words)..start + wider_words);
+            return self.places.widen(own, rows, width);
+        }
+        for grown in (1..top.len() - row).take_while(|grown| top[row + grown] == top[row]) {
+            let start = carry + self.offset(top, row, grown);
+            // SAFETY: this stretch is new, and the pieces that will read it wait on this one.
+            let copy = unsafe { self.stretch(start, if widens(grown) { wider_words } else { words }) };
+            self.forget(start..start + copy.len());
+            copy[..words].copy_from_slice(own);
+            if widens(grown) {
+                self.places.widen(copy, rows, width);
+            }
+        }
     }
 }

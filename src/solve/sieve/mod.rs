@@ -1,35 +1,35 @@
 //! The sieve: the outcome of every position of a board, without trying a move from any.
 //!
-//! A *tile* is all the positions under one choice of the top rows. Its *carries* say which of them
-//! a move in those rows already wins, and the [`kernel`] finds the P-positions among the rest.
+//! Each row has a *carry*: the set of lower rows for which a move in that row wins. A position that
+//! is in no carry is P, and joins them all. The board is cut into [tiles](super::tiling), whose
+//! top rows are fixed, and a tile is solved one *piece* at a time, which is one block:
 //!
 //! ```text
-//! tiling     cuts the board into tiles, groups them into tasks, and knows which wait on which
-//! schedule   hands ready tasks to the workers, lowest rank first
-//! keep       carries handed on from tile to tile, in `slots`           ┐ the plan
-//! rebuild    carries rebuilt from earlier P-positions, on a `shelf`    ┘ picks one
-//! stream     puts the P ranks back in order, in batches, for a sink
+//! rebuild   the upper top rows' carries, made again from earlier P-positions on a `shelf`  ┐
+//! keep      the other top rows' carries, handed on from piece to piece                     ├ won
+//! kernel    the lower rows: finds the P-positions among those that are not won            ◀┘
+//! stream    puts the P ranks back in order, in batches, for a sink
 //! ```
 //!
 //! docs/sieve.md gives the method and why it is right.
 
-mod bits;
+mod cell;
+mod cuts;
 mod keep;
 mod kernel;
-mod masks;
+mod leaf;
+mod places;
 mod plan;
 mod rebuild;
-mod schedule;
+mod ring;
 mod shelf;
-mod simd;
-mod slots;
 mod stream;
 mod sweep;
 #[cfg(test)]
 mod tests;
-mod tiling;
+mod tile;
 
-pub use plan::{Carries, Plan};
-pub use schedule::Profile;
-pub use stream::{BATCH_RANKS, Sink};
-pub use sweep::{Known, sweep};
+pub(crate) use plan::{Shares, SievePlan};
+pub(crate) use stream::BATCH_RANKS;
+pub(crate) use sweep::sweep;
+pub(crate) use tile::SolvedPrefix;

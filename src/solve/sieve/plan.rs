@@ -1,184 +1,163 @@
-//! Chooses the tiling and the carries for a board, a number of threads and a memory budget.
+//! Chooses which carries to rebuild, and fits the workers to a memory budget.
 
-use super::{BATCH_RANKS, slots::Window};
+use std::ops::Range;
+
+use super::{
+    cuts::{CarryBytes, SieveCuts, tile_work},
+    keep::NOTED_WORDS,
+    places::Places,
+};
 use crate::{
     position::{Board, Ranker},
     run::{Error, Result},
+    solve::tiling::Tiling,
 };
 
-/// The kernel counts within a tile in 32 bits.
-const LARGEST_TILE: u64 = u32::MAX as u64;
-/// The masks, the sink's buffers, the stacks and the program itself.
-const FIXED_BYTES: f64 = 4e6;
+/// The leaves, the sink's buffers and the program itself; and what each worker adds to them.
+const FIXED_BYTES: [f64; 2] = [4e6, 5e5];
+/// How many tiles further the workers may run ahead for each one more of them.
+const LEAD_TILES: f64 = 256.0;
+/// The most that running ahead may add to the carries, for each P-position of the board. Clearing
+/// more memory would take over a tenth of the time.
+const LEAD_BYTES: f64 = 5.0;
+/// The P-positions go to the sink in about so many groups, if that leaves each within [`GROUP_RANKS`].
+const GROUPS: f64 = 256.0;
+/// Writing is serial, and costs half as much a byte in large groups as in small.
+const GROUP_RANKS: Range<f64> = 32e3..512e3;
 
-/// Nanoseconds, from profiles of the standard boards. Only their ratios matter.
+/// What the carries cost, in the time of setting one bit. Only plans are compared by these.
 mod cost {
-    /// The kernel and the sink, for a P-position.
-    pub const P_POSITION: f64 = 45.0;
-    pub const TILE: f64 = 200.0;
-    /// Reading one kept carry, for a position.
-    pub const KEPT_BIT: f64 = 0.014;
-    /// Copying and widening a rebuilt carry, for a position.
-    pub const REBUILT_BIT: f64 = 0.02;
-    /// What a position adds each time that its tile doubles past [`CACHED_TILE`] positions.
-    pub const UNCACHED_BIT: f64 = 0.02;
-    pub const CACHED_TILE: f64 = 3e8;
-    /// What a position adds when the kernel carries the second row too: it cannot skip what that row has won.
-    pub const UNSKIPPED_BIT: f64 = 0.035;
-    /// Setting one bit of a rebuilt carry, and finding the list that it is in.
-    pub const SCATTERED_BIT: f64 = 0.7;
-    pub const LIST: f64 = 10.0;
-    /// A byte of memory, which must be cleared and then misses the caches; and one of a scratch file.
-    pub const MEMORY_BYTE: f64 = 1.5;
-    pub const SCRATCH_BYTE: f64 = 3.0;
-    /// Each use of a kept carry that is in a scratch file, for a position.
-    pub const SPILLED_BIT: f64 = 0.1;
-}
-
-/// How a tile comes by its carries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Carries {
-    /// Handed on from the tile before. Best on thin boards, where each position has many moves.
-    Keep,
-    /// Rebuilt from earlier P-positions. Best on others, where kept carries would be huge.
-    Rebuild,
+    /// Finding and starting a list of P-positions, and shelving one P-position.
+    pub const LIST: f64 = 30.0;
+    pub const SHELVED: f64 = 3.0;
+    /// Using a kept carry, for a position: one that fits [`CACHE_BYTES`], one that does not, and one on disk.
+    pub const KEPT: [f64; 3] = [0.008, 0.025, 0.2];
+    pub const CACHE_BYTES: f64 = 16e6;
+    /// A fresh byte of memory, and one of a scratch file.
+    pub const BYTE: [f64; 2] = [1.0, 4.0];
+    /// The share of all the carries that many workers hold at once.
+    pub const HELD: f64 = 0.1;
 }
 
 /// How to sweep one board. Every plan gives the same P-positions.
-#[derive(Clone, Debug)]
-pub struct Plan {
-    pub(super) ranker: Ranker,
-    /// How many rows a tile fixes.
-    pub top_rows: usize,
-    /// How carries are come by.
-    pub carries: Carries,
+pub(crate) struct SievePlan {
+    pub ranker: Ranker,
+    pub(super) places: Places,
+    pub(super) tile_work: u64,
+    pub shares: Shares,
+}
+
+/// How a sweep shares out its workers and its memory.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shares {
+    pub(super) rebuilt_rows: usize,
+    pub(super) group_tiles: usize,
     /// The most workers that the memory is planned for.
     pub workers: usize,
+    /// How many tasks may be under way.
+    pub(super) window: usize,
+    pub(super) carry_bytes: u64,
+    pub(super) keeps_on_disk: bool,
+    /// The memory that the lists of P-positions may take. The rest of them go to disk.
+    pub(super) list_memory: u64,
     /// About the most memory that the sweep allocates.
     pub memory_bytes: u64,
     /// About the disk that it needs for what passes the budget.
     pub scratch_bytes: u64,
-    /// Small tiles are grouped into tasks of at least this many positions.
-    pub task_positions: u64,
-    /// With kept carries, how far the workers may run ahead.
-    pub(super) window: Option<Window>,
-    /// With rebuilt carries, the memory for the lists.
-    pub(super) list_memory: u64,
-    /// Workers stop running ahead once so many P ranks wait for the sink.
-    pub(super) backlog_ranks: usize,
-    /// An estimate of the time, for comparing plans.
+    /// For comparing plans.
     cost: f64,
 }
 
-impl Plan {
-    /// The plan that should be fastest on `threads` within `memory` bytes.
+impl SievePlan {
+    /// The plan that should be fastest on up to `threads` within `memory` bytes.
     pub fn new(board: Board, threads: usize, memory: u64) -> Result<Self> {
-        Self::best(board, threads, memory, None)
-    }
-
-    /// The best plan with another number of top rows, to confirm a result by another way.
-    pub fn second(board: Board, threads: usize, memory: u64) -> Result<Self> {
-        Self::best(board, threads, memory, Some(Self::new(board, threads, memory)?.top_rows))
-    }
-
-    fn best(board: Board, threads: usize, memory: u64, except_top_rows: Option<usize>) -> Result<Self> {
         let ranker = Ranker::new(board)?;
-        let fewer_workers = std::iter::successors(Some(threads), |&workers| (workers > 1).then_some(workers / 2));
-        let mut plans = Vec::new();
-        for workers in fewer_workers {
-            for top_rows in (1..ranker.rows().max(2)).filter(|&top_rows| Some(top_rows) != except_top_rows) {
-                let both = [Carries::Keep, Carries::Rebuild];
-                plans.extend(
-                    both.into_iter().filter_map(|carries| Self::estimate(&ranker, top_rows, carries, workers, memory)),
-                );
-            }
+        if ranker.rows() > 1 && ranker.cols() >= u32::MAX.into() {
+            return Err(Error::limit(format!("{board} cannot be solved: its rows must be shorter than 2^32 cells")));
         }
-        let least = plans.iter().map(|plan| plan.memory_bytes).min();
-        let fitting = plans.into_iter().filter(|plan| plan.memory_bytes <= memory);
-        fitting.min_by(|a, b| a.cost.total_cmp(&b.cost)).ok_or_else(|| {
-            let job = format!("{board} has {:.1e} positions and cannot fit: it", ranker.positions() as f64);
-            let too_long = Error::limit(format!("{job} needs rows shorter than 2^32 cells"));
-            least.map_or(too_long, |least| Error::memory(job, least, memory))
-        })
-    }
-
-    /// A plan with the given tiling, to confirm a result by another way. It may pass `memory`.
-    pub fn with_tiling(board: Board, top_rows: usize, carries: Carries, threads: usize, memory: u64) -> Result<Self> {
-        let ranker = Ranker::new(board)?;
-        let possible = (1..ranker.rows().max(2)).contains(&top_rows);
-        let plan = possible.then(|| Self::estimate(&ranker, top_rows, carries, threads, memory)).flatten();
-        plan.ok_or_else(|| Error::input(format!("{board} cannot be tiled by {top_rows} top rows")))
-    }
-
-    /// The ranks of the board.
-    pub fn ranker(&self) -> &Ranker {
-        &self.ranker
-    }
-
-    /// About how many P-positions there are.
-    pub fn expected_p_positions(&self) -> u64 {
-        expected_p_positions(&self.ranker) as u64
-    }
-
-    fn estimate(ranker: &Ranker, top_rows: usize, carries: Carries, workers: usize, memory: u64) -> Option<Self> {
-        let (rows, cols, budget) = (ranker.rows(), ranker.cols(), memory as f64);
-        let within = |rows: usize| ranker.within(rows, cols) as f64;
-        let (positions, p_positions, tile) = (within(rows), expected_p_positions(ranker), within(rows - top_rows));
-        if tile > LARGEST_TILE as f64 {
-            return None;
-        }
-        let task_positions = (positions / (workers as f64 * 1024.0)).clamp(65536.0, 3e7);
-        // A worker holds a tile, a carry and a child for each lower row, and a task's P ranks.
-        let sets = tile * if carries == Carries::Rebuild { 2.0 } else { 1.0 }
-            + 2.0 * (0..rows - top_rows).map(within).sum::<f64>();
-        let worker_bytes = sets / 8.0 + 16.0 * (tile + task_positions) * p_positions / positions + 1e6;
-        let backlog_bytes = (budget / 16.0).min(8.0 * p_positions).min(workers as f64 * 256e6);
-        let mut bytes = FIXED_BYTES + workers as f64 * worker_bytes + backlog_bytes;
-        let (mut window, mut list_memory, mut scratch_bytes) = (None, 0.0, 0.0);
-        let parallelism = (positions / (top_rows as f64 * within(rows - top_rows + 1))).max(1.0);
-        let carry_cost = match carries {
-            Carries::Keep => {
-                let (slots, list) = window.insert(Window::new(ranker, top_rows, workers)).bytes(ranker);
-                bytes += list as f64;
-                *if bytes + slots as f64 <= budget { &mut bytes } else { &mut scratch_bytes } += slots as f64;
-                positions * top_rows as f64 * if scratch_bytes > 0.0 { cost::SPILLED_BIT } else { cost::KEPT_BIT }
-            }
-            Carries::Rebuild => {
-                bytes += 8.0 * within(top_rows);
-                let lists = 2.0 * p_positions + 8.0 * within(top_rows) + positions / 32768.0;
-                list_memory = (budget - bytes).max(0.0);
-                (bytes, scratch_bytes) = (bytes + lists.min(list_memory), (lists - list_memory).max(0.0));
-                // Neighbouring rows of a typical position differ by this much.
-                let step = cols as f64 / (rows + 1) as f64;
-                let moves = step * (top_rows * (top_rows - 1)) as f64 / 2.0 + top_rows as f64;
-                positions * cost::REBUILT_BIT
-                    + moves * (p_positions * cost::SCATTERED_BIT + within(top_rows) * cost::LIST)
-            }
+        let (places, tile_work) = (Places::new(&ranker), tile_work(&ranker));
+        let mut plan = Self { ranker, places, tile_work, shares: Shares::default() };
+        // One worker chooses, so that the tiles are the same for any number.
+        let choices = || (0..plan.ranker.rows().max(2) - 1).map(|rebuilt_rows| plan.share(rebuilt_rows, 1, memory));
+        let fitting = choices().filter(|shares| shares.memory_bytes <= memory);
+        let Some(mut alone) = fitting.min_by(|one, other| one.cost.total_cmp(&other.cost)) else {
+            let least = choices().map(|shares| shares.memory_bytes).min().unwrap_or(u64::MAX);
+            return Err(Error::memory(
+                format_args!("{board}, of {:.1e} positions,", plan.ranker.positions()),
+                least,
+                memory,
+            ));
         };
-        let space_cost = (bytes - backlog_bytes) * cost::MEMORY_BYTE + scratch_bytes * cost::SCRATCH_BYTE;
-        let cache_cost = positions * cost::UNCACHED_BIT * (tile / cost::CACHED_TILE).log2().max(0.0);
-        // On three rows a second top row leaves tiles of one row, which this cost was not fitted to.
-        let skip_cost = if top_rows == 1 && rows > 3 { positions * cost::UNSKIPPED_BIT } else { 0.0 };
-        let kernel_cost = p_positions * cost::P_POSITION + cache_cost + skip_cost;
-        let work = kernel_cost + within(top_rows) * cost::TILE + carry_cost + space_cost;
-        Some(Self {
-            ranker: ranker.clone(),
-            top_rows,
-            carries,
-            workers,
-            memory_bytes: bytes as u64,
-            scratch_bytes: scratch_bytes as u64,
-            task_positions: task_positions as u64,
-            window,
-            list_memory: list_memory as u64,
-            backlog_ranks: (backlog_bytes as usize / 8).max(BATCH_RANKS),
-            cost: work * (1.0 / workers as f64).hypot(if workers > 1 { 1.0 / parallelism } else { 0.0 }),
-        })
+        let fed = threads.min(plan.cuts().full_tiles().ceil() as usize);
+        let workers =
+            std::iter::successors(Some(fed), |workers| Some(workers * 3 / 4)).take_while(|&workers| workers > 1);
+        // More workers are not worth moving the carries to disk.
+        let fits = |shares: &Shares| shares.memory_bytes <= memory && shares.keeps_on_disk == alone.keeps_on_disk;
+        plan.shares =
+            workers.map(|workers| plan.share(alone.rebuilt_rows, workers, memory)).find(fits).unwrap_or(alone);
+        Ok(plan)
     }
-}
 
-/// A fit to boards from 2×8 to 20×20: a position is P about as often as one in its number of moves.
-fn expected_p_positions(ranker: &Ranker) -> f64 {
-    let (rows, cols) = (ranker.rows() as f64, ranker.cols() as f64);
-    (ranker.positions() as f64 / (rows * cols) * (3.4 - 2.0 * rows / cols)).max(1.0)
+    pub(super) fn cuts(&self) -> SieveCuts<'_> {
+        let Self { ref ranker, ref places, tile_work, shares } = *self;
+        SieveCuts { ranker, places, rebuilt_rows: shares.rebuilt_rows, tile_work }
+    }
+
+    /// A fit to boards from 2×8 to 20×20: a position is P about as often as one in its number of moves.
+    pub fn expected_p_positions(&self) -> u64 {
+        let (rows, cols) = (self.ranker.rows() as f64, self.ranker.cols() as f64);
+        (self.ranker.positions() as f64 / (rows * cols) * (3.4 - 2.0 * rows / cols)).max(1.0) as u64
+    }
+
+    /// The shares for these choices. They pass `memory` if even the disk does not help.
+    pub(super) fn share(&self, rebuilt_rows: usize, workers: usize, memory: u64) -> Shares {
+        let (cuts, ranker, budget) = (SieveCuts { rebuilt_rows, ..self.cuts() }, &self.ranker, memory as f64);
+        if ranker.rows() == 1 {
+            return Shares { workers, memory_bytes: FIXED_BYTES[0] as u64, ..Shares::default() };
+        }
+        let (positions, p_positions) = (ranker.positions() as f64, self.expected_p_positions() as f64);
+        let (tiles, carries) = (cuts.tiles(), cuts.carry_bytes());
+        let all_carries: f64 = carries.iter().map(|carry| carry.total - carry.largest).sum();
+        // The share of the board that the workers may be ahead by.
+        let ahead = ((workers - 1) as f64 * LEAD_TILES / tiles).min(LEAD_BYTES * p_positions / all_carries).min(1.0);
+        let ring = |&CarryBytes { largest, total }: &CarryBytes| {
+            64.0 + if workers == 1 { largest } else { total.min(2.0 * largest + ahead * total) }
+        };
+        let carry_bytes: f64 = carries.iter().map(ring).sum();
+
+        let (tile_ranks, group_ranks) =
+            (p_positions / tiles, (p_positions / GROUPS).clamp(GROUP_RANKS.start, GROUP_RANKS.end));
+        let worker_bytes = FIXED_BYTES[1] + 8.0 * cuts.worker_words().iter().sum::<usize>() as f64 + 32.0 * tile_ranks;
+        let waiting_bytes = 4.0 * (ahead * p_positions + 2.0 * group_ranks).min(p_positions);
+        let pieces =
+            if rebuilt_rows == 0 { 0.0 } else { ranker.within(rebuilt_rows + 1, ranker.cols()) as f64 + 4.0 * tiles };
+        let shelved = if rebuilt_rows == 0 { 0.0 } else { p_positions + pieces + positions / 5e4 };
+        let indices = tiles * Tiling::TILE_BYTES + 8.0 * pieces + carry_bytes / (2 * NOTED_WORDS) as f64;
+        let least = FIXED_BYTES[0] + workers as f64 * worker_bytes + waiting_bytes + indices;
+        let keeps_on_disk = least + carry_bytes > budget;
+        let list_memory = (budget - least - if keeps_on_disk { 0.0 } else { carry_bytes }).max(0.0);
+        let scratch_bytes = (2.0 * shelved - list_memory).max(0.0) + if keeps_on_disk { carry_bytes } else { 0.0 };
+        let memory_bytes = least + (carry_bytes + 2.0 * shelved - scratch_bytes).max(0.0);
+
+        // Neighbouring rows of a typical position differ by so much.
+        let (step, rebuilt) = (ranker.cols() as f64 / (ranker.rows() + 1) as f64, rebuilt_rows as f64);
+        let place = |bytes: f64| if keeps_on_disk { 2 } else { usize::from(bytes > cost::CACHE_BYTES) };
+        let cost = (step * rebuilt * (rebuilt + 1.0) / 2.0 + rebuilt) * (p_positions + pieces * cost::LIST)
+            + shelved * cost::SHELVED
+            + carries.iter().map(|carry| p_positions + positions * cost::KEPT[place(carry.largest)]).sum::<f64>()
+            + (memory_bytes + all_carries * cost::HELD) * cost::BYTE[0]
+            + scratch_bytes * cost::BYTE[1];
+        Shares {
+            rebuilt_rows,
+            group_tiles: (group_ranks / tile_ranks).clamp(1.0, 1024.0) as usize,
+            workers,
+            window: workers.max((ahead * tiles) as usize),
+            carry_bytes: carry_bytes as u64,
+            keeps_on_disk,
+            list_memory: list_memory as u64,
+            memory_bytes: memory_bytes as u64,
+            scratch_bytes: scratch_bytes as u64,
+            cost,
+        }
+    }
 }

@@ -3,97 +3,103 @@
 
 use std::{
     path::Path,
-    ptr,
+    ptr, slice,
     sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicPtr, Ordering},
+        OnceLock,
+        atomic::{AtomicU64, Ordering},
     },
 };
 
-use memmap2::{MmapMut, MmapRaw};
+use memmap2::MmapRaw;
 
 use crate::run::{
-    Result,
-    mapping::{map_memory, map_scratch_file},
+    Error, Result, Run,
+    mapping::{map_memory, map_scratch_file, touch_pages},
 };
 
-/// Regions double up to this size, so a small board maps little and a large one maps seldom.
-const LARGEST_REGION: usize = 256 << 20;
-const SMALLEST_REGION: usize = 1 << 16;
+/// Space is mapped in regions of so many items. No list is longer.
+const REGION_ITEMS: u64 = 1 << LENGTH_BITS;
+/// A list's entry is where it starts, above its length.
+const LENGTH_BITS: u32 = 24;
 
 /// Lists by number. They fill memory up to a budget, and then scratch files.
 pub(super) struct Shelf<'a> {
-    /// Null until the list is put; then its length, which its items follow.
-    lists: Vec<AtomicPtr<u32>>,
-    space: Mutex<Space>,
+    /// Zero until the list is put.
+    entries: Vec<AtomicU64>,
+    /// Each is mapped by the first worker to reach it.
+    regions: Vec<OnceLock<Result<MmapRaw>>>,
+    /// The first item that is not given out.
+    next: AtomicU64,
+    /// The first region lacks the items before this one, so that memory ends where a region does.
+    first: u64,
+    /// The items before this one are in memory.
+    memory_end: u64,
     scratch_folder: &'a Path,
 }
 
-struct Space {
-    regions: Vec<MmapRaw>,
-    /// The bytes that are given out of the last region.
-    used: usize,
-    memory_left: usize,
-}
-
 impl<'a> Shelf<'a> {
-    pub fn new(lists: usize, memory: usize, scratch_folder: &'a Path) -> Self {
-        let space = Mutex::new(Space { regions: Vec::new(), used: 0, memory_left: memory });
-        Self { lists: (0..lists).map(|_| AtomicPtr::default()).collect(), space, scratch_folder }
+    pub fn new(lists: usize, most_items: u64, memory_bytes: u64, scratch_folder: &'a Path) -> Self {
+        let regions =
+            (0..most_items.min(u64::MAX >> LENGTH_BITS) / REGION_ITEMS + 2).map(|_| OnceLock::new()).collect();
+        let memory_end = (memory_bytes / 2).next_multiple_of(REGION_ITEMS);
+        let (entries, first) = ((0..lists).map(|_| AtomicU64::new(0)).collect(), memory_end - memory_bytes / 2);
+        Self { entries, regions, next: first.into(), first, memory_end, scratch_folder }
     }
 
-    /// Stores `lists` under the numbers from `first` on.
-    pub fn put<'b>(&self, first: usize, lists: impl Iterator<Item = &'b [u16]> + Clone) -> Result<()> {
-        let words = |list: &[u16]| 1 + list.len().div_ceil(2);
-        let mut left: usize = lists.clone().map(words).sum();
-        let mut at = self.reserve(4 * left)?.cast::<u32>();
-        for (slot, list) in self.lists[first..].iter().zip(lists) {
-            left = left.checked_sub(words(list)).expect("the lists are those that were measured");
-            // SAFETY: these words lie in the reserved bytes, which are aligned for u32, stay mapped
-            // as long as `self`, and are seen by no other thread before the store below.
-            unsafe {
-                at.write(u32::try_from(list.len()).expect("a tile has fewer than 2^32 positions"));
-                ptr::copy_nonoverlapping(list.as_ptr(), at.add(1).cast(), list.len());
-                slot.store(at, Ordering::Release);
-                at = at.add(words(list));
-            }
+    /// Has the system allocate the memory of the first `items` now, and not while other tasks wait.
+    pub fn allocate_ahead(&mut self, items: u64, run: &Run) -> Result<()> {
+        let (end, mut fresh) = (self.memory_end.min(self.first + items), Vec::new());
+        for index in 0..end.div_ceil(REGION_ITEMS) {
+            let (region, start) = (self.region(index)?, self.first.max(index * REGION_ITEMS));
+            // SAFETY: the bytes lie in the region, and nothing else has them, since `self` is borrowed.
+            fresh.push(unsafe {
+                slice::from_raw_parts_mut(region.as_mut_ptr(), region.len().min(2 * (end - start) as usize))
+            });
         }
+        touch_pages(fresh, run)
+    }
+
+    /// Stores a list that is not empty.
+    pub fn put(&self, number: usize, list: &[u16]) -> Result<()> {
+        let length = list.len() as u64;
+        assert!((1..REGION_ITEMS).contains(&length));
+        let mut start = self.next.fetch_add(length, Ordering::Relaxed);
+        while start % REGION_ITEMS + length > REGION_ITEMS {
+            start = self.next.fetch_add(length, Ordering::Relaxed);
+        }
+        let base = self.region(start / REGION_ITEMS)?.as_mut_ptr().cast::<u16>();
+        // SAFETY: these items lie in the region, which is aligned to a page, and nobody else is given them.
+        unsafe { ptr::copy_nonoverlapping(list.as_ptr(), base.add(self.offset(start)), list.len()) };
+        self.entries[number].store(start << LENGTH_BITS | length, Ordering::Release);
         Ok(())
     }
 
     /// A list that has been put.
     #[inline(always)]
     pub fn get(&self, number: usize) -> &[u16] {
-        let at = self.lists[number].load(Ordering::Acquire);
-        assert!(!at.is_null(), "a tile was read before it was solved");
-        // SAFETY: `put` wrote this length and so many items before it stored the pointer, and
-        // nothing changes or unmaps them while `self` lives.
-        unsafe { std::slice::from_raw_parts(at.add(1).cast(), at.read() as usize) }
+        let entry = self.entries[number].load(Ordering::Acquire);
+        let (start, length) = (entry >> LENGTH_BITS, entry % REGION_ITEMS);
+        let (Some(Ok(region)), 1..) = (self.regions[(start / REGION_ITEMS) as usize].get(), length) else {
+            unreachable!("a piece is read only once it is solved");
+        };
+        let first = region.as_ptr().cast::<u16>().wrapping_add(self.offset(start));
+        // SAFETY: `put` wrote these items before it stored the entry, and nothing changes or unmaps
+        // them while `self` lives.
+        unsafe { slice::from_raw_parts(first, length as usize) }
     }
 
-    /// Where a list starts, for a prefetch.
+    /// Where an item lies in its region.
     #[inline(always)]
-    pub fn address(&self, number: usize) -> *const u32 {
-        self.lists[number].load(Ordering::Relaxed)
+    fn offset(&self, item: u64) -> usize {
+        (item - self.first.max(item - item % REGION_ITEMS)) as usize
     }
 
-    /// `bytes`, a multiple of four, that nobody else is given.
-    fn reserve(&self, bytes: usize) -> Result<*mut u8> {
-        let space = &mut *self.space.lock().unwrap_or_else(PoisonError::into_inner);
-        let size = space.regions.last().map_or(0, MmapRaw::len);
-        if space.regions.is_empty() || space.used + bytes > size {
-            let wanted = (2 * size).clamp(SMALLEST_REGION, LARGEST_REGION).max(bytes);
-            let in_memory = wanted.min(space.memory_left);
-            let region: MmapMut = if in_memory >= bytes.max(SMALLEST_REGION) {
-                space.memory_left -= in_memory;
-                map_memory(in_memory)?
-            } else {
-                map_scratch_file(self.scratch_folder, wanted)?
-            };
-            space.regions.push(region.into());
-            space.used = 0;
-        }
-        space.used += bytes;
-        Ok(space.regions[space.regions.len() - 1].as_mut_ptr().wrapping_add(space.used - bytes))
+    fn region(&self, index: u64) -> Result<&MmapRaw> {
+        let region = self.regions.get(index as usize);
+        let region = region.ok_or_else(|| Error::limit("the board has more P-positions than can be listed"))?;
+        let (bytes, in_memory) =
+            (2 * (self.offset((index + 1) * REGION_ITEMS - 1) + 1), index * REGION_ITEMS < self.memory_end);
+        let map = || if in_memory { map_memory(bytes) } else { map_scratch_file(self.scratch_folder, bytes) };
+        region.get_or_init(|| map().map(MmapRaw::from)).as_ref().map_err(Error::clone)
     }
 }

@@ -1,144 +1,107 @@
-//! Tasks finish in any order. This puts their P ranks back in order, and cuts them into batches.
+//! Tiles finish in any order. This puts their P ranks back in order, and cuts them into batches.
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    ops::Range,
-    sync::Arc,
+use std::{ops::Range, sync::Arc};
+
+use crate::{
+    run::Result,
+    solve::sink::{Handover, Sink, lock},
 };
 
-use super::tiling::TaskId;
-use crate::run::Result;
+/// The P ranks in every batch but the last.
+pub(crate) const BATCH_RANKS: usize = 1 << 12;
 
-/// The P ranks in every batch but the last: enough for a large write, and few enough for the cache.
-pub const BATCH_RANKS: usize = 1 << 15;
-
-/// Takes the P ranks of a board, in batches that do not depend on the plan, threads or CPU path.
-pub trait Sink: Sync {
-    /// What a batch becomes.
-    type Part: Send;
-
-    /// Digests batch `number`. Workers do this side by side, in any order.
-    fn prepare(&self, number: usize, ranks: &[u64]) -> Result<Self::Part>;
-
-    /// Takes the parts one at a time, in order.
-    fn commit(&self, part: Self::Part) -> Result<()>;
+/// The P ranks of a tile, each counted within its piece.
+#[derive(Default)]
+pub(super) struct TileRanks {
+    pub in_pieces: Vec<u32>,
+    /// For each piece that has any: its first rank, and where its part of the list ends.
+    pub pieces: Vec<(u64, usize)>,
 }
 
-/// The P ranks of a task, counted within their tiles as the kernel finds them.
-pub(super) struct TaskRanks {
-    pub in_tiles: Vec<u32>,
-    /// For each tile that has any: its first rank, and where its part of the list ends.
-    pub tiles: Vec<(u64, usize)>,
-}
-
-impl TaskRanks {
+impl TileRanks {
+    #[inline(always)]
     fn append_to(&self, ranks: &mut Vec<u64>, mut range: Range<usize>) {
-        let mut tiles = self.tiles[self.tiles.partition_point(|&(_, end)| end <= range.start)..].iter();
-        while let (Some(&(start, end)), false) = (tiles.next(), range.is_empty()) {
-            ranks.extend(self.in_tiles[range.start..end.min(range.end)].iter().map(|&rank| start + u64::from(rank)));
+        let mut pieces = self.pieces[self.pieces.partition_point(|&(_, end)| end <= range.start)..].iter();
+        while let (Some(&(start, end)), false) = (pieces.next(), range.is_empty()) {
+            ranks.extend(self.in_pieces[range.start..end.min(range.end)].iter().map(|&rank| start + u64::from(rank)));
             range.start = end;
         }
     }
 }
 
-type Piece = (Arc<TaskRanks>, Range<usize>);
-
-/// A batch, as pieces of the tasks' lists, so that it is copied only once the lock is released.
-pub(super) struct Batch {
-    pub number: usize,
-    pieces: Vec<Piece>,
+/// Ranks in order, as parts of the tiles' lists.
+#[derive(Default)]
+struct Ordered {
+    first_batch: usize,
+    parts: Vec<(Arc<TileRanks>, Range<usize>)>,
 }
 
-impl Batch {
-    pub fn copy_to(self, ranks: &mut Vec<u64>) {
-        ranks.clear();
-        self.pieces.into_iter().for_each(|(list, range)| list.append_to(ranks, range));
-    }
+/// A *group* of neighbouring tiles goes to the sink in three steps: `order`, `prepare` and `commit`.
+/// The first and the last take the groups one after another.
+pub(super) struct Stream<'a, K: Sink<u64>> {
+    sink: &'a K,
+    solved: Handover<TileRanks>,
+    /// What the groups so far have left after their last whole batch.
+    left_over: std::sync::Mutex<Ordered>,
+    ordered: Handover<Ordered>,
+    prepared: Handover<Vec<K::Part>>,
 }
 
-pub(super) struct Stream<P> {
-    /// The first task that is not finished.
-    pub frontier: TaskId,
-    /// The ranks that are found and not yet committed.
-    pub backlog: usize,
-    end: TaskId,
-    early: BTreeMap<TaskId, (TaskId, TaskRanks)>,
-    ordered: VecDeque<Piece>,
-    ordered_ranks: usize,
-    batches_cut: usize,
-    prepared: BTreeMap<usize, P>,
-    batches_committed: usize,
-}
-
-impl<P> Stream<P> {
-    /// A stream of the tasks before `end`.
-    pub fn new(end: TaskId) -> Self {
-        let (early, ordered, prepared) = Default::default();
-        Self {
-            frontier: 0,
-            backlog: 0,
-            end,
-            early,
-            ordered,
-            ordered_ranks: 0,
-            batches_cut: 0,
-            prepared,
-            batches_committed: 0,
-        }
+impl<'a, K: Sink<u64>> Stream<'a, K> {
+    /// For up to so many `tiles` and `groups` under way at once.
+    pub fn new(sink: &'a K, tiles: usize, groups: usize) -> Self {
+        let (solved, ordered, prepared) = (Handover::new(tiles), Handover::new(groups), Handover::new(groups));
+        Self { sink, solved, left_over: Default::default(), ordered, prepared }
     }
 
-    pub fn add(&mut self, task: TaskId, next_task: TaskId, ranks: TaskRanks) {
-        self.backlog += ranks.in_tiles.len();
-        self.early.insert(task, (next_task, ranks));
-        while let Some((next_task, ranks)) = self.early.remove(&self.frontier) {
-            let count = ranks.in_tiles.len();
-            (self.frontier, self.ordered_ranks) = (next_task, self.ordered_ranks + count);
-            self.ordered.extend((count > 0).then(|| (Arc::new(ranks), 0..count)));
-        }
+    pub fn add(&self, tile: usize, ranks: TileRanks) {
+        self.solved.put(tile, ranks);
     }
 
-    pub fn has_batch(&self) -> bool {
-        self.ordered_ranks >= if self.frontier == self.end { 1 } else { BATCH_RANKS }
+    /// Gives `group` the batches that end in its `tiles`.
+    pub fn order(&self, group: usize, tiles: Range<usize>, is_last: bool) {
+        let left_over = &mut *lock(&self.left_over);
+        let mut ordered = std::mem::take(left_over);
+        let lists = tiles.map(|tile| self.solved.take(tile)).filter(|list| !list.in_pieces.is_empty());
+        ordered
+            .parts
+            .extend(lists.map(|list| (0..list.in_pieces.len(), list)).map(|(all, list)| (Arc::new(list), all)));
+        let count: usize = ordered.parts.iter().map(|(_, range)| range.len()).sum();
+        let mut extra = if is_last { 0 } else { count % BATCH_RANKS };
+        while let Some((list, range)) = ordered.parts.pop_if(|_| extra > 0) {
+            let cut = range.end - extra.min(range.len());
+            extra -= range.end - cut;
+            ordered.parts.extend((cut > range.start).then(|| (list.clone(), range.start..cut)));
+            left_over.parts.push((list, cut..range.end));
+        }
+        left_over.parts.reverse();
+        left_over.first_batch = ordered.first_batch + count / BATCH_RANKS;
+        self.ordered.put(group, ordered);
     }
 
-    pub fn take_batch(&mut self) -> Option<Batch> {
-        if !self.has_batch() {
-            return None;
-        }
-        let (mut pieces, mut wanted) = (Vec::new(), BATCH_RANKS);
-        while let (Some((list, range)), 1..) = (self.ordered.front_mut(), wanted) {
-            let taken = wanted.min(range.len());
-            pieces.push((list.clone(), range.start..range.start + taken));
-            (range.start, wanted, self.ordered_ranks) =
-                (range.start + taken, wanted - taken, self.ordered_ranks - taken);
-            if range.start == range.end {
-                self.ordered.pop_front();
+    /// `batch` is scratch space.
+    #[inline(always)]
+    pub fn prepare(&self, group: usize, batch: &mut Vec<u64>) -> Result<()> {
+        let (Ordered { first_batch, parts: lists }, mut parts) = (self.ordered.take(group), Vec::new());
+        batch.clear();
+        for (list, mut range) in lists {
+            while !range.is_empty() {
+                let end = range.end.min(range.start + BATCH_RANKS - batch.len());
+                list.append_to(batch, std::mem::replace(&mut range.start, end)..end);
+                if batch.len() == BATCH_RANKS {
+                    parts.push(self.sink.prepare(first_batch + parts.len(), batch)?);
+                    batch.clear();
+                }
             }
         }
-        self.batches_cut += 1;
-        Some(Batch { number: self.batches_cut - 1, pieces })
+        if !batch.is_empty() {
+            parts.push(self.sink.prepare(first_batch + parts.len(), batch)?);
+        }
+        self.prepared.put(group, parts);
+        Ok(())
     }
 
-    pub fn add_part(&mut self, number: usize, part: P) {
-        self.prepared.insert(number, part);
-    }
-
-    /// The next part to commit. There is no other until [`Self::committed`] is called.
-    pub fn take_part(&mut self) -> Option<P> {
-        self.prepared.remove(&self.batches_committed)
-    }
-
-    pub fn committed(&mut self) {
-        self.batches_committed += 1;
-        self.backlog = self.backlog.saturating_sub(BATCH_RANKS);
-    }
-
-    /// Whether the sink has taken all that it can before another task finishes.
-    pub fn only_waits_for_tasks(&self) -> bool {
-        !self.has_batch() && self.batches_committed == self.batches_cut
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.frontier == self.end && self.only_waits_for_tasks()
+    pub fn commit(&self, group: usize) -> Result<()> {
+        self.sink.commit(self.prepared.take(group))
     }
 }

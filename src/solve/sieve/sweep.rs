@@ -1,181 +1,155 @@
-//! One run of the sieve: its workers, and what each does with a task.
+//! One run of the sieve, as tasks for the scheduler: each group of tiles, and then its way to the sink.
 
 use std::{ops::Range, path::Path};
 
 use bytemuck::cast_slice_mut;
-use memmap2::MmapMut;
 
 use super::{
-    Plan, Profile, Sink,
-    bits::{Sizes, set},
     keep::Kept,
-    kernel::{Block, Found, Kernel},
-    rebuild::{Rebuilt, paged_words},
-    schedule::Schedule,
-    simd::Simd,
-    slots::Slots,
-    stream::TaskRanks,
-    tiling::{Task, Tiling},
+    places::PlaceRanks,
+    plan::SievePlan,
+    rebuild::Rebuilt,
+    ring::Rings,
+    stream::Stream,
+    tile::{SolvedPrefix, TileSolver, Workspace},
 };
-use crate::run::{
-    Result, Run,
-    mapping::{map_memory, touch_pages},
-    vector::with_lanes,
+use crate::{
+    run::{
+        Result, Run, Tasks,
+        mapping::{map_memory, map_scratch_file, touch_pages},
+        vector::{Lanes, with_lanes},
+    },
+    solve::{sink::Sink, tiling::Tiling},
 };
 
-/// P-positions that an earlier run found. The sweep passes them on without solving them again.
-pub trait Known: Sync {
-    /// The first rank whose outcome is not known.
-    fn end(&self) -> u64;
-
-    /// Appends the P ranks within `span`, in order.
-    fn p_ranks(&self, span: Range<u64>, ranks: &mut Vec<u64>) -> Result<()>;
-}
-
-/// Gives every P rank of the planned board to `sink`. What passes the memory budget goes to
-/// nameless files in `scratch_folder`.
-pub fn sweep(
-    plan: &Plan,
-    known: Option<&dyn Known>,
-    sink: &impl Sink,
+/// Gives every P rank of the planned board to `sink`, with those that are `solved` already. What
+/// passes the memory budget goes to nameless files in `scratch_folder`.
+pub(crate) fn sweep(
+    plan: &SievePlan,
+    solved: Option<&dyn SolvedPrefix>,
+    sink: &impl Sink<u64>,
     scratch_folder: &Path,
     run: &Run,
-) -> Result<Profile> {
-    run.observer().begin("solving", plan.ranker.positions());
-    if plan.ranker.rows() == 1 {
+) -> Result<()> {
+    let (SievePlan { ranker, places, shares, .. }, cuts) = (plan, plan.cuts());
+    run.observer().begin("solving", ranker.positions());
+    if ranker.rows() == 1 {
         // One row needs no tiles: its first position is P, and every longer one has a move to that.
-        sink.commit(sink.prepare(0, &[1])?)?;
-        run.observer().advance(plan.ranker.positions());
-        return Ok(Profile::default());
+        sink.commit(vec![sink.prepare(0, &[1])?])?;
+        run.observer().advance(ranker.positions());
+        return Ok(());
     }
-    let tiling = Tiling::new(plan);
-    let sizes = Sizes::new(&plan.ranker, tiling.tile_rows());
-    let sweep = Sweep { plan, tiling: &tiling, sizes: &sizes, known, sink, scratch_folder, run };
-    with_lanes!(run.cpu(), |simd| sweep.run(simd))
+    let tiling = &Tiling::new(ranker, &cuts);
+    // The plan's figure for the rings is an estimate, so the window shrinks until they keep to it.
+    let (mut window, rings) = (shares.window, |window| Rings::new(tiling, places, shares.rebuilt_rows, window));
+    let Rings { offsets, words } = loop {
+        match rings(window) {
+            rings if window == 1 || 8 * rings.words as u64 <= shares.carry_bytes => break rings,
+            _ => window = window * 3 / 4,
+        }
+    };
+    let mut space =
+        if shares.keeps_on_disk { map_scratch_file(scratch_folder, 8 * words)? } else { map_memory(8 * words)? };
+    if shares.workers > 1 && !shares.keeps_on_disk {
+        // A stretch is first written on the longest chain of tiles, where every worker would wait for its pages.
+        touch_pages(vec![&mut space], run)?;
+    }
+    let rebuilt = (shares.rebuilt_rows > 0).then(|| Rebuilt::new(plan, scratch_folder, run)).transpose()?;
+    let place_ranks = PlaceRanks::new(ranker, places, |rows| cuts.widest_piece(rows));
+    let group_tiles = shares.group_tiles;
+    let stream = Stream::new(sink, window + group_tiles, window / group_tiles + 2);
+    with_lanes!(run.cpu(), |lanes| {
+        let kept = Kept::new(lanes, ranker, places, cast_slice_mut(&mut space));
+        let rebuilt = rebuilt.as_ref();
+        let solver = TileSolver { plan, tiling, lanes, kept, carries: offsets, rebuilt, place_ranks, solved };
+        run.perform(&SieveTasks { solver, stream, group_tiles, window, run }, shares.workers)
+    })
 }
 
-/// A way to come by the carries of each tile. A worker takes the tiles of a task in order.
-pub(super) trait CarrySource<S: Simd>: Sync {
-    /// A worker's own state.
-    type Local;
-
-    fn local(&self) -> Result<Self::Local>;
-
-    /// `solving` is false for a task that is known, whose tiles are only recorded.
-    fn begin_task(&self, _local: &mut Self::Local, _task: &Task, _solving: bool) {}
-
-    /// Fills in `won` for the tile under `top`, and returns a rank below which all is won.
-    fn gather(&self, local: &mut Self::Local, top: &[u64], kernel: &Kernel<'_, S>, won: &mut [u64]) -> usize;
-
-    /// The set that the tile after the one under `top` will read from memory, if that is known.
-    fn upcoming(&self, _top: &[u64]) -> Option<*const u64> {
-        None
-    }
-
-    /// Takes the P-positions of the tile under `top`, for the tiles that wait on it.
-    fn record(&self, local: &mut Self::Local, top: &[u64], found: &[u32]);
-
-    fn end_task(&self, _local: &mut Self::Local, _task: &Task) -> Result<()> {
-        Ok(())
-    }
-}
-
-struct Sweep<'a, K> {
-    plan: &'a Plan,
-    tiling: &'a Tiling<'a>,
-    sizes: &'a Sizes,
-    known: Option<&'a dyn Known>,
-    sink: &'a K,
-    scratch_folder: &'a Path,
+struct SieveTasks<'a, L, K: Sink<u64>> {
+    solver: TileSolver<'a, L>,
+    stream: Stream<'a, K>,
+    group_tiles: usize,
+    window: usize,
     run: &'a Run,
 }
 
-struct Worker<L> {
-    local: L,
-    won: MmapMut,
-    scratch: MmapMut,
-    found: Found,
+/// The tasks of a group are those of its tiles, and then these three.
+#[derive(Clone, Copy)]
+enum Step {
+    Solve(usize),
+    Order,
+    Prepare,
+    Commit,
 }
 
-impl<K: Sink> Sweep<'_, K> {
-    fn run<S: Simd>(self, simd: S) -> Result<Profile> {
-        let Self { plan, tiling, sizes, scratch_folder, .. } = self;
-        let Some(window) = plan.window else {
-            return self.run_workers(simd, &Rebuilt::new(simd, plan, tiling, sizes, scratch_folder));
-        };
-        let mut space = window.space(&plan.ranker, (plan.scratch_bytes > 0).then_some(scratch_folder))?;
-        if plan.workers > 1 && plan.scratch_bytes == 0 {
-            // A slot is first written on the longest chain of tiles, where every worker would wait for its pages.
-            touch_pages(&mut space, self.run)?;
+const LAST_STEPS: [Step; 3] = [Step::Order, Step::Prepare, Step::Commit];
+
+impl<L, K: Sink<u64>> SieveTasks<'_, L, K> {
+    fn tiles(&self, group: usize) -> Range<usize> {
+        group * self.group_tiles..((group + 1) * self.group_tiles).min(self.solver.tiling.len())
+    }
+
+    fn task_of(&self, tile: usize) -> usize {
+        tile + tile / self.group_tiles * LAST_STEPS.len()
+    }
+
+    fn step(&self, task: usize) -> (usize, Step) {
+        let stride = self.group_tiles + LAST_STEPS.len();
+        let (tiles, index) = (self.tiles(task / stride), task % stride);
+        (
+            task / stride,
+            index.checked_sub(tiles.len()).map_or(Step::Solve(tiles.start + index), |last| LAST_STEPS[last]),
+        )
+    }
+}
+
+impl<'a, L: Lanes, K: Sink<u64>> Tasks for SieveTasks<'a, L, K> {
+    type Worker = Workspace<'a>;
+
+    fn count(&self) -> usize {
+        self.task_of(self.solver.tiling.len() - 1) + 1 + LAST_STEPS.len()
+    }
+
+    fn window(&self) -> usize {
+        self.window
+    }
+
+    fn waits_on(&self, task: usize, earlier: &mut Vec<usize>) {
+        let (group, step) = self.step(task);
+        // The steps of the group before, from its first on.
+        let before = |step: usize| (group > 0).then(|| self.task_of(self.tiles(group).start) - LAST_STEPS.len() + step);
+        match step {
+            Step::Solve(tile) => self.solver.tiling.waits_on(tile, |other| earlier.push(self.task_of(other))),
+            Step::Order => earlier.extend((task - self.tiles(group).len()..task).chain(before(0))),
+            Step::Prepare => earlier.push(task - 1),
+            Step::Commit => earlier.extend(before(2).into_iter().chain([task - 1])),
         }
-        let (slots, known_end) = (Slots::new(tiling, sizes, window, &mut space), self.known.map_or(0, Known::end));
-        self.run_workers(simd, &Kept { simd, tiling, sizes, slots, known_end })
     }
 
-    fn run_workers<S: Simd, C: CarrySource<S, Local: Send>>(&self, simd: S, carries: &C) -> Result<Profile> {
-        let (rows, width) = (self.tiling.tile_rows(), self.plan.ranker.cols() as usize);
-        let (kernel, schedule) =
-            (Kernel::new(simd, self.sizes, rows), Schedule::new(self.plan, self.tiling, self.sink));
-        let worker = |_| {
-            let won = map_memory(8 * paged_words(self.sizes.within(rows, width)))?;
-            Ok(Worker { local: carries.local()?, won, scratch: kernel.scratch(rows, width)?, found: Found::default() })
-        };
-        let workers: Vec<_> = (0..self.run.threads().min(self.plan.workers)).map(worker).collect::<Result<_>>()?;
-        self.run.install(|| {
-            let (kernel, schedule) = (&kernel, &schedule);
-            rayon::scope(|scope| {
-                for mut worker in workers {
-                    scope.spawn(move |_| {
-                        schedule.work(self.run, |task| self.run_task(task, kernel, carries, &mut worker))
-                    });
-                }
-            });
-            Ok(())
-        })?;
-        schedule.finish()
+    fn worker(&self) -> Result<Workspace<'a>> {
+        Workspace::new(self.solver.plan)
     }
 
-    fn run_task<S: Simd, C: CarrySource<S>>(
-        &self,
-        task: &Task,
-        kernel: &Kernel<'_, S>,
-        carries: &C,
-        worker: &mut Worker<C::Local>,
-    ) -> Result<TaskRanks> {
-        let Worker { local, won, scratch, found } = worker;
-        let (ranker, rows, last) = (&self.plan.ranker, self.tiling.tile_rows(), task.top.len() - 1);
-        let above = ranker.rank(&task.top[..last]);
-        let tile_start = |width| above + ranker.below(rows + 1, width);
-        let span = tile_start(task.widths.start)..tile_start(task.widths.end);
-        let known = self.known.filter(|known| span.end <= known.end());
-        let (mut top, mut known_ranks, mut tiles) = (task.top.clone(), Vec::new(), Vec::new());
-        known.map(|known| known.p_ranks(span.clone(), &mut known_ranks)).transpose()?;
-        carries.begin_task(local, task, known.is_none());
-        found.clear();
-        for width in task.widths.clone() {
-            let (start, end, before) = (tile_start(width), tile_start(width + 1), found.ranks().len());
-            top[last] = width;
-            if known.is_some() {
-                let in_tile = known_ranks[before..].iter().take_while(|&&rank| rank < end);
-                in_tile.for_each(|rank| found.push((rank - start) as usize));
-            } else {
-                let won = cast_slice_mut(won);
-                let first_open = carries.gather(local, &top, kernel, won);
-                if start == 0 {
-                    // The empty board is won: the opponent ate the poison.
-                    set(won, 0);
-                }
-                if (first_open as u64) < end - start {
-                    let upcoming = carries.upcoming(&top).unwrap_or(won.as_ptr());
-                    let block = Block { rows, width: width as usize, won, first_open, base: 0, upcoming };
-                    kernel.solve(block, cast_slice_mut(scratch), found);
-                }
+    fn perform(&self, task: usize, workspace: &mut Workspace<'a>) -> Result<()> {
+        let ((group, step), tiling) = (self.step(task), self.solver.tiling);
+        let tiles = self.tiles(group);
+        match step {
+            Step::Solve(tile) => {
+                // SAFETY: the scheduler runs a tile once, after those it waits on, and within the rings' window.
+                #[allow(unsafe_code)]
+                self.stream.add(tile, unsafe { self.solver.solve(tile, workspace) }?);
             }
-            carries.record(local, &top, &found.ranks()[before..]);
-            tiles.extend((found.ranks().len() > before).then_some((start, found.ranks().len())));
+            Step::Order => {
+                self.run.observer().advance(tiling.ranks(tiles.end - 1).end - tiling.ranks(tiles.start).start);
+                self.stream.order(group, tiles.clone(), tiles.end == tiling.len());
+            }
+            Step::Prepare => self.solver.lanes.enter(
+                #[inline(always)]
+                || self.stream.prepare(group, &mut workspace.ranks),
+            )?,
+            Step::Commit => self.stream.commit(group)?,
         }
-        carries.end_task(local, task)?;
-        self.run.observer().advance(span.end - span.start);
-        Ok(TaskRanks { in_tiles: found.ranks().to_vec(), tiles })
+        Ok(())
     }
 }

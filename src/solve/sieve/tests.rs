@@ -1,33 +1,20 @@
-use std::{env, ops::Range, sync::Mutex};
+use std::{env, ops::Range};
+
+use fastrand::Rng;
 
 use super::*;
 use crate::{
     games::oracle,
     position::Board,
     run::{CpuPath, Result, Run, Settings},
+    solve::sink::Collected,
 };
 
 const AMPLE: u64 = 1 << 30;
 
-#[derive(Default)]
-struct Collected(Mutex<Vec<u64>>);
-
-impl Sink for Collected {
-    type Part = Vec<u64>;
-
-    fn prepare(&self, _number: usize, ranks: &[u64]) -> Result<Vec<u64>> {
-        Ok(ranks.to_vec())
-    }
-
-    fn commit(&self, ranks: Vec<u64>) -> Result<()> {
-        self.0.lock().unwrap().extend(ranks);
-        Ok(())
-    }
-}
-
 struct Prefix<'a>(&'a [u64], u64);
 
-impl Known for Prefix<'_> {
+impl SolvedPrefix for Prefix<'_> {
     fn end(&self) -> u64 {
         self.1
     }
@@ -40,9 +27,9 @@ impl Known for Prefix<'_> {
     }
 }
 
-fn swept(plan: &Plan, known: Option<&dyn Known>, run: &Run) -> Vec<u64> {
+fn swept(plan: &SievePlan, solved: Option<&dyn SolvedPrefix>, run: &Run) -> Vec<u64> {
     let sink = Collected::default();
-    sweep(plan, known, &sink, &env::temp_dir(), run).unwrap();
+    sweep(plan, solved, &sink, &env::temp_dir(), run).unwrap();
     sink.0.into_inner().unwrap()
 }
 
@@ -60,19 +47,26 @@ fn runs() -> Vec<Run> {
     CpuPath::available().into_iter().flat_map(on).collect()
 }
 
-fn tilings(board: Board, threads: usize) -> impl Iterator<Item = Plan> {
-    let both = |top_rows| [Carries::Keep, Carries::Rebuild].map(|carries| (top_rows, carries));
-    let ways = (1..board.wide().rows() as usize).flat_map(both);
-    ways.filter_map(move |(top_rows, carries)| Plan::with_tiling(board, top_rows, carries, threads, AMPLE).ok())
+/// A plan for each number of rebuilt rows, with tiles and a window of random sizes.
+fn plans(board: Board, run: &Run, tile_bits: Range<u32>, random: &mut Rng) -> Vec<SievePlan> {
+    let plan = |rebuilt_rows| {
+        let mut plan = SievePlan::new(board, 1, AMPLE).unwrap();
+        plan.tile_work = 1 << random.u32(tile_bits.clone());
+        plan.shares = plan.share(rebuilt_rows, run.threads(), AMPLE);
+        let Shares { window, group_tiles, carry_bytes, .. } = &mut plan.shares;
+        (*window, *group_tiles, *carry_bytes) = (1 << random.u32(..9), random.usize(1..20), u64::MAX);
+        plan
+    };
+    (0..(board.wide().rows() as usize).max(2) - 1).map(plan).collect()
 }
 
 fn check_every_way(board: Board, runs: &[Run]) {
-    let expected = naive(board);
+    let (expected, mut random) = (naive(board), Rng::with_seed(board.rows() << 32 | board.cols()));
     for run in runs {
-        assert_eq!(swept(&Plan::new(board, run.threads(), AMPLE).unwrap(), None, run), expected, "{board}");
-        for mut plan in tilings(board, run.threads()) {
-            plan.task_positions = if run.threads() == 1 { plan.task_positions } else { 20 };
-            assert!(swept(&plan, None, run) == expected, "{board} {plan:?} {:?}", run.cpu());
+        assert_eq!(swept(&SievePlan::new(board, run.threads(), AMPLE).unwrap(), None, run), expected, "{board}");
+        for plan in [0..8, 8..22].into_iter().flat_map(|tile_bits| plans(board, run, tile_bits, &mut random)) {
+            let way = (plan.shares.rebuilt_rows, plan.tile_work, run.cpu());
+            assert!(swept(&plan, None, run) == expected, "{board} {way:?}");
         }
     }
 }
@@ -96,38 +90,46 @@ fn thin_boards_agree_with_the_naive_solver_in_every_way() {
 
 #[test]
 fn larger_boards_do_not_depend_on_the_way_or_on_where_a_sweep_starts() {
-    let (runs, mut random) = (runs(), fastrand::Rng::with_seed(7));
-    for board in ["3x1100", "4x130", "5x70", "7x25", "12x13"].map(|board| board.parse::<Board>().unwrap()) {
-        let expected = swept(&Plan::new(board, 1, AMPLE).unwrap(), None, &runs[0]);
-        for mut plan in tilings(board, 3).take(8).filter(|plan| plan.top_rows <= board.rows() as usize / 2) {
-            let (run, end) = (random.choice(&runs).unwrap(), random.u64(..plan.ranker().positions()));
-            plan.task_positions = 1 << random.u32(12..20);
-            assert!(swept(&plan, None, run) == expected, "{board} {plan:?}");
-            assert!(swept(&plan, Some(&Prefix(&expected, end)), run) == expected, "{board} from {end} {plan:?}");
+    let (runs, mut random) = (runs(), Rng::with_seed(7));
+    for board in ["2x9000", "3x1100", "4x130", "5x70", "7x25", "12x13"].map(|board| board.parse::<Board>().unwrap()) {
+        let expected = swept(&SievePlan::new(board, 1, AMPLE).unwrap(), None, &runs[0]);
+        let several = &runs[1];
+        for plan in
+            [9..14, 14..22].into_iter().flat_map(|bits| plans(board, several, bits, &mut random)).collect::<Vec<_>>()
+        {
+            if 2 * plan.shares.rebuilt_rows < board.rows() as usize - 1 {
+                let (run, end) = (random.choice(&runs).unwrap(), random.u64(..plan.ranker.positions()));
+                let way = (plan.shares.rebuilt_rows, plan.tile_work, run.cpu());
+                assert!(swept(&plan, None, run) == expected, "{board} {way:?}");
+                assert!(swept(&plan, Some(&Prefix(&expected, end)), run) == expected, "{board} from {end} {way:?}");
+            }
         }
     }
 }
 
-/// Under one top row the tiles of 3×n are blocks of two rows, which have a loop for each range of widths.
-/// The naive solver reaches the start of the third range. Tiles of one row use none of those loops.
+/// In large tiles, the pieces of 3×n are blocks of two rows, which have a loop for each range of
+/// widths. The naive solver reaches the start of the last range. Pieces of one row use none of those loops.
 #[test]
 fn wide_blocks_of_two_rows_agree_with_the_naive_solver_and_with_single_rows() {
-    let (runs, narrow, wide) = (runs(), Board::new(3, 126).unwrap(), Board::new(3, 1100).unwrap());
-    let tiled = |board, top_rows, run: &Run| {
-        swept(&Plan::with_tiling(board, top_rows, Carries::Keep, run.threads(), AMPLE).unwrap(), None, run)
+    let (runs, narrow, wide) = (runs(), Board::new(3, 134).unwrap(), Board::new(3, 1100).unwrap());
+    let tiled = |board, tile_bits: u32, run: &Run| {
+        swept(&plans(board, run, tile_bits..tile_bits + 1, &mut Rng::with_seed(1))[0], None, run)
     };
-    for (board, expected) in [(narrow, naive(narrow)), (wide, tiled(wide, 2, &runs[0]))] {
+    for (board, expected) in [(narrow, naive(narrow)), (wide, tiled(wide, 9, &runs[0]))] {
         for run in &runs {
-            assert!(tiled(board, 1, run) == expected, "{board} {:?}", run.cpu());
+            assert!(tiled(board, 22, run) == expected, "{board} {:?}", run.cpu());
         }
     }
 }
 
-/// One top row takes up to 1.7 times as long on these.
 #[test]
-fn thin_boards_keep_the_carries_of_two_rows_even_on_one_thread() {
-    for board in ["4x1000", "5x200", "6x100"] {
-        let plan = Plan::new(board.parse().unwrap(), 1, AMPLE).unwrap();
-        assert_eq!((plan.top_rows, plan.carries), (2, Carries::Keep), "{board}");
+fn one_tiling_serves_any_number_of_threads_and_a_small_board_gets_few() {
+    for board in ["4x1000", "10x42", "20x20"].map(|board| board.parse().unwrap()) {
+        let [one, many] = [1, 128].map(|threads| SievePlan::new(board, threads, 64 * AMPLE).unwrap());
+        assert_eq!(
+            (one.shares.rebuilt_rows, one.tile_work, many.shares.workers),
+            (many.shares.rebuilt_rows, many.tile_work, 128)
+        );
     }
+    assert!(SievePlan::new("9x14".parse().unwrap(), 256, AMPLE).unwrap().shares.workers < 10);
 }

@@ -5,7 +5,7 @@
 
 use super::ValueKind;
 use crate::{
-    position::Position,
+    position::{Position, Ranker},
     run::{Result, Run},
 };
 
@@ -16,9 +16,8 @@ const REPORT_EVERY: u64 = 1 << 22;
 
 /// The ranks of the diagrams beneath a position.
 pub(crate) struct Outline {
-    caps: Vec<usize>,
-    /// `shorter[row][length]`: the ways to fill `row` and those below, with `row` under `length`.
-    shorter: Vec<Vec<u64>>,
+    caps: Vec<u64>,
+    ranker: Ranker,
 }
 
 impl Outline {
@@ -29,24 +28,13 @@ impl Outline {
         if cells.saturating_mul(cells) / 2 > MAX_LOOK_UPS {
             return None;
         }
-        let caps: Vec<usize> = position.rows().iter().map(|&length| length as usize).collect();
-        let mut shorter: Vec<Vec<u64>> = Vec::with_capacity(caps.len());
-        for &cap in caps.iter().rev() {
-            let mut counts = vec![0u64];
-            for length in 0..=cap {
-                let ways = shorter.last().map_or(1, |next| next[(length + 1).min(next.len() - 1)]);
-                counts.push(counts[length].saturating_add(ways));
-            }
-            shorter.push(counts);
-        }
-        shorter.reverse();
-        let outline = Self { caps, shorter };
+        let outline = Self { caps: position.rows().to_vec(), ranker: Ranker::beneath(position.rows()) };
         (outline.look_ups() <= MAX_LOOK_UPS).then_some(outline)
     }
 
     /// The number of diagrams, the empty one included.
     fn count(&self) -> u64 {
-        self.shorter[0][self.caps[0] + 1]
+        self.ranker.positions()
     }
 
     /// About how many moves all the diagrams have.
@@ -55,7 +43,7 @@ impl Outline {
     }
 
     fn cells(&self) -> usize {
-        self.caps.iter().sum()
+        self.caps.iter().sum::<u64>() as usize
     }
 
     /// The plies or the Grundy value of every diagram.
@@ -93,7 +81,7 @@ impl Outline {
     }
 
     /// Steps `rows`, which has no zeros, to the diagram of the next rank.
-    fn advance(&self, rows: &mut Vec<usize>) {
+    fn advance(&self, rows: &mut Vec<u64>) {
         if rows.len() < self.caps.len() {
             return rows.push(1);
         }
@@ -103,20 +91,13 @@ impl Outline {
         rows.truncate(row + 1);
     }
 
-    /// Going up a column, each bite takes one more row down to that column, so one term changes.
     #[inline]
-    fn for_each_child(&self, rows: &[usize], rank: usize, mut visit: impl FnMut(usize)) {
-        let mut height = rows.len();
-        for keep in 0..rows[0] {
-            while rows[height - 1] <= keep {
-                height -= 1;
+    fn for_each_child(&self, rows: &[u64], rank: usize, mut visit: impl FnMut(usize)) {
+        self.ranker.for_each_child(rows, rank as u64, |_, child| {
+            if child > 0 {
+                visit(child as usize);
             }
-            let mut child = rank;
-            for row in (usize::from(keep == 0)..height).rev() {
-                child -= (self.shorter[row][rows[row]] - self.shorter[row][keep]) as usize;
-                visit(child);
-            }
-        }
+        });
     }
 }
 
@@ -134,10 +115,8 @@ impl Beneath {
 
     /// The value of `position`, if it is among them.
     pub(crate) fn value(&self, position: &Position) -> Option<u32> {
-        let Outline { caps, shorter } = &self.outline;
-        let term =
-            |(row, &length): (usize, &u64)| (length <= *caps.get(row)? as u64).then(|| shorter[row][length as usize]);
-        let rank: u64 = position.rows().iter().enumerate().map(term).sum::<Option<u64>>()?;
-        Some(self.values[rank as usize])
+        let (Outline { caps, ranker }, rows) = (&self.outline, position.rows());
+        let fits = rows.len() <= caps.len() && rows.iter().zip(caps).all(|(length, cap)| length <= cap);
+        fits.then(|| self.values[ranker.rank(rows) as usize])
     }
 }

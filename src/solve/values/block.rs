@@ -1,6 +1,6 @@
-//! The kernel: decides a box of diagrams under fixed upper rows.
+//! The kernel: decides a block of diagrams under fixed upper rows.
 //!
-//! The box is split by its first row `v` into *slabs*, each a box of one row less. A move in that
+//! The block is split by its first row `v` into *slabs*, each a block of one row less. A move in that
 //! row leads from `(v, rest)` to `(u, min(rest, u))` for some `u < v`, and the *carry* summarises
 //! those children for every `rest`:
 //!
@@ -13,16 +13,17 @@
 
 use super::{
     algebra::Algebra,
-    boxes::{Boxes, Shape},
     leaf::{self, Leaf},
+    shape::Shape,
 };
+use crate::position::Ranker;
 use crate::run::{CpuPath, vector::dispatch};
 
 /// What every worker shares.
 pub(super) struct Kernel {
-    pub(super) boxes: Boxes,
+    pub(super) ranker: Ranker,
     pub(super) cpu: CpuPath,
-    /// The leaf of boxes of `index + 2` rows.
+    /// The leaf of blocks of `index + 2` rows.
     leaves: Vec<Leaf>,
 }
 
@@ -31,16 +32,15 @@ pub(super) struct Kernel {
 pub(super) struct BlockSolver<'a, A: Algebra> {
     pub(super) kernel: &'a Kernel,
     pub(super) algebra: A,
-    /// The carry of boxes of `index + 1` rows.
+    /// The carry of blocks of `index + 1` rows.
     carries: Vec<Vec<A::Word>>,
     leaf_values: Box<[A::Value; leaf::CAPACITY]>,
 }
 
 impl Kernel {
-    pub(super) fn new(board: Shape, cpu: CpuPath) -> Self {
-        let boxes = Boxes::new(board);
-        let leaves = (2..=board.rows).map(|rows| Leaf::new(&boxes, rows)).collect();
-        Self { boxes, cpu, leaves }
+    pub(super) fn new(ranker: Ranker, cpu: CpuPath) -> Self {
+        let leaves = (2..=ranker.rows()).map(|rows| Leaf::new(&ranker, rows)).collect();
+        Self { ranker, cpu, leaves }
     }
 }
 
@@ -55,7 +55,7 @@ pub(super) fn scratch<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mu
 
 impl<'a, A: Algebra> BlockSolver<'a, A> {
     pub(super) fn new(kernel: &'a Kernel, algebra: A) -> Self {
-        let carries = vec![Vec::new(); kernel.boxes.board.rows];
+        let carries = vec![Vec::new(); kernel.ranker.rows()];
         let leaf_values = Box::new([A::Value::default(); leaf::CAPACITY]);
         Self { kernel, algebra, carries, leaf_values }
     }
@@ -88,9 +88,9 @@ impl<'a, A: Algebra> BlockSolver<'a, A> {
     #[inline(always)]
     fn solve_slabs(&mut self, shape: Shape, summaries: &mut [A::Word], values: &mut [A::Value]) {
         let (algebra, words) = (self.algebra, self.algebra.words());
-        let (boxes, leaf) = (&self.kernel.boxes, &self.kernel.leaves[shape.rows - 2]);
+        let (ranker, leaf) = (&self.kernel.ranker, &self.kernel.leaves[shape.rows - 2]);
         let leaf_width = shape.width.min(leaf.width);
-        let leaf_size = boxes.size(shape.rows, leaf_width);
+        let leaf_size = Shape { width: leaf_width, ..shape }.size(ranker);
         leaf.solve(algebra, leaf_width, summaries, &mut self.leaf_values);
         values[..leaf_size].copy_from_slice(&self.leaf_values[..leaf_size]);
         if shape.width == leaf_width {
@@ -99,11 +99,11 @@ impl<'a, A: Algebra> BlockSolver<'a, A> {
 
         let rows = shape.rows - 1;
         let mut buffer = std::mem::take(&mut self.carries[rows]);
-        let carry = scratch(&mut buffer, boxes.size(rows, shape.width) * words);
+        let carry = scratch(&mut buffer, Shape { rows, ..shape }.size(ranker) * words);
         leaf.start_carry(algebra, &self.leaf_values, carry);
         for width in leaf_width + 1..=shape.width {
-            boxes.widen(carry, words, Shape { rows, width: width - 1 });
-            let (start, len) = (boxes.narrower(shape.rows, width), boxes.size(rows, width));
+            Shape { rows, width: width - 1 }.widen(ranker, carry, words);
+            let (start, len) = (ranker.below(shape.rows, width) as usize, Shape { rows, width }.size(ranker));
             let summaries = &mut summaries[start * words..][..len * words];
             let values = &mut values[start..][..len];
             algebra.join(summaries, carry);

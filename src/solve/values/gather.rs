@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
-use super::{algebra::Algebra, block::Kernel, boxes::Shape, store::Store};
+use super::{algebra::Algebra, block::Kernel, shape::Shape};
 use crate::run::vector::dispatch;
+use crate::solve::store::Store;
 
 /// Runs absorbed in one pass over the summaries. More would spill their addresses from registers.
 const RUNS_A_PASS: usize = 8;
@@ -18,14 +19,14 @@ pub(super) unsafe fn gather<A: Algebra>(
     kernel: &Kernel,
     algebra: A,
     store: &Store<A::Value>,
-    (top, width): (&[usize], usize),
+    (top, width): (&[u64], u64),
     bitten_rows: Range<usize>,
     summaries: &mut [A::Word],
 ) {
-    let (boxes, words) = (&kernel.boxes, algebra.words());
-    let board_rows = boxes.board.rows;
+    let (ranker, words) = (&kernel.ranker, algebra.words());
+    let board_rows = ranker.rows();
     let rows = board_rows - top.len();
-    let first_rank = boxes.rank(board_rows, top);
+    let first_rank = ranker.rank(top) as usize;
     summaries[..words].fill(A::Word::default());
     dispatch(
         kernel.cpu,
@@ -34,13 +35,13 @@ pub(super) unsafe fn gather<A: Algebra>(
             let mut runs = [&[][..]; RUNS_A_PASS];
             let mut waiting = 0;
             // A bite that keeps `keep` columns clamps the lower rows, so narrow bites are absorbed
-            // while the box is still small, and it is widened as they widen.
+            // while the block is still small, and it is widened as they widen.
             for keep in 0..top[bitten_rows.start] {
-                let len = boxes.size(rows, keep.min(width));
+                let len = Shape { rows, width: keep.min(width) }.size(ranker);
                 let mut start = first_rank;
                 for row in (bitten_rows.start..top.len()).rev().filter(|&row| keep < top[row]) {
                     let below = board_rows - row;
-                    start -= boxes.narrower(below, top[row]) - boxes.narrower(below, keep);
+                    start -= (ranker.below(below, top[row]) - ranker.below(below, keep)) as usize;
                     if row < bitten_rows.end {
                         // SAFETY: these are the children that the caller vouches for.
                         runs[waiting] = unsafe { store.finished(start..start + len) };
@@ -54,7 +55,7 @@ pub(super) unsafe fn gather<A: Algebra>(
                 if keep < width {
                     absorb(algebra, summaries, &runs[..waiting]);
                     waiting = 0;
-                    boxes.widen(summaries, words, Shape { rows, width: keep });
+                    Shape { rows, width: keep }.widen(ranker, summaries, words);
                 }
             }
             absorb(algebra, summaries, &runs[..waiting]);

@@ -1,20 +1,22 @@
 //! Depth for many tiles at once, one in each vector lane.
 //!
-//! Within a small box each position waits on the one before, which leaves a vector idle. But the
-//! tiles of one layer are independent, and those of one shape take exactly the same steps. So they
-//! are transposed, solved as one box of vectors, and transposed back.
+//! Within a small block each position waits on the one before, which leaves a vector idle. But the
+//! tiles of a batch are independent, and take exactly the same steps. So they
+//! are transposed, solved as one block of vectors, and transposed back.
 #![allow(unsafe_code)]
 
 use super::{
     algebra::Code,
+    batches::{TileSolver, gather_tile, ranks},
     block::{BlockSolver, Kernel, scratch},
     depth::{Depth, Preference},
-    store::Store,
-    tiles::{Batch, BatchSolver, TileSolver, gather_tile},
+    shape::Shape,
+    sweep::Method,
 };
 use crate::run::vector::dispatch;
+use crate::solve::{store::Store, tiling::Tiling};
 
-/// Tiles solved at once. Few layers have 64 tiles of one shape, so more lanes would be idle.
+/// Tiles solved at once. Few batches could have 64, so more lanes would be idle.
 pub(super) const LANES: usize = 32;
 
 /// With fewer tiles than this, transposing costs more than the lanes save.
@@ -34,36 +36,35 @@ impl<'a, P: Preference> LaneSolver<'a, P> {
     }
 }
 
-impl<P: Preference + Code> BatchSolver for LaneSolver<'_, P> {
+impl<P: Preference + Code> Method for LaneSolver<'_, P> {
     type Code = P;
-    const BATCH: usize = LANES;
 
-    unsafe fn solve(&mut self, batch: &Batch, store: &Store<P>) {
-        if batch.first_ranks.len() < FEWEST_LANES {
+    unsafe fn solve(&mut self, tiling: &Tiling<'_>, tiles: &[usize], store: &Store<P>) {
+        if tiles.len() < FEWEST_LANES {
             // SAFETY: as for this function.
-            return unsafe { self.single.solve(batch, store) };
+            return unsafe { self.single.solve(tiling, tiles, store) };
         }
         let kernel = self.lanes.kernel;
-        let len = kernel.boxes.size(batch.shape.rows, batch.shape.width);
+        let (len, mut shape) = (ranks(tiling, tiles[0]).len(), Shape { rows: 0, width: 0 });
         let [one, other] = self.buffers.each_mut().map(|buffer| scratch(buffer, len));
-        for (&first, summaries) in batch.first_ranks.iter().zip(one.as_flattened_mut().chunks_mut(len)) {
+        for (&tile, summaries) in tiles.iter().zip(one.as_flattened_mut().chunks_mut(len)) {
             // SAFETY: the caller vouches for the children.
-            unsafe { gather_tile(kernel, Depth::default(), store, batch.shape, first, summaries) };
+            shape = unsafe { gather_tile(kernel, Depth::default(), store, (tiling, tile), summaries) };
         }
         dispatch(
             kernel.cpu,
             #[inline(always)]
             || interleave(one.as_flattened_mut(), other.as_flattened_mut()),
         );
-        self.lanes.solve(batch.shape, other, one);
+        self.lanes.solve(shape, other, one);
         dispatch(
             kernel.cpu,
             #[inline(always)]
             || separate(one.as_flattened_mut(), other.as_flattened_mut()),
         );
-        for (&first, codes) in batch.first_ranks.iter().zip(other.as_flattened().chunks(len)) {
+        for (&tile, codes) in tiles.iter().zip(other.as_flattened().chunks(len)) {
             // SAFETY: the caller vouches for the tile.
-            unsafe { store.claim(first..first + len) }.copy_from_slice(codes);
+            unsafe { store.claim(ranks(tiling, tile)) }.copy_from_slice(codes);
         }
     }
 }

@@ -1,6 +1,7 @@
-//! The smallest boxes, where each position looks its children up in a list.
+//! The smallest blocks, where each position looks its children up in a list.
 
-use super::{algebra::Algebra, boxes::Boxes};
+use super::{algebra::Algebra, shape::Shape};
+use crate::position::Ranker;
 
 /// A leaf is indexed by a byte, which needs no bounds check.
 pub(super) const CAPACITY: usize = 256;
@@ -12,9 +13,9 @@ const MOST_CELLS: usize = 21;
 /// Lists are padded with repeats to a multiple of this, so that their loops are unrolled.
 const GROUP: usize = 4;
 
-/// The moves within the boxes of one number of rows, up to [`Leaf::width`].
+/// The moves within the blocks of one number of rows, up to [`Leaf::width`].
 pub(super) struct Leaf {
-    pub(super) width: usize,
+    pub(super) width: u64,
     /// For each width, the diagrams and their children. They go by area and not by rank, so that
     /// neighbours are independent and the CPU overlaps them.
     moves: Vec<Lists>,
@@ -31,8 +32,7 @@ struct Lists {
 }
 
 impl Lists {
-    fn push(&mut self, target: usize, sources: impl Iterator<Item = usize>) {
-        let sources: Vec<u8> = sources.map(|source| source as u8).collect();
+    fn push(&mut self, target: usize, sources: &[u8]) {
         let padded = |group: &[u8]| std::array::from_fn(|index| group[index % group.len()]);
         self.sources.extend(sources.chunks(GROUP).map(padded));
         self.targets.push((target as u8, sources.len().div_ceil(GROUP) as u8));
@@ -50,46 +50,41 @@ impl Lists {
 }
 
 impl Leaf {
-    pub(super) fn new(boxes: &Boxes, rows: usize) -> Self {
-        let width = boxes.widest(rows, MOST_DIAGRAMS).min(MOST_CELLS / rows).max(1);
-        let mut diagrams = vec![vec![0; rows]; boxes.size(rows, width)];
-        for (rank, diagram) in diagrams.iter_mut().enumerate() {
-            boxes.unrank(rows, rank, diagram);
-        }
-        diagrams.sort_by_key(|diagram| diagram.iter().sum::<usize>());
-        let child = |diagram: &[usize], row: usize, keep: usize| {
-            let mut child = diagram.to_vec();
-            child[row..].iter_mut().for_each(|length| *length = keep.min(*length));
-            boxes.rank(rows, &child)
-        };
+    pub(super) fn new(board: &Ranker, rows: usize) -> Self {
+        let width = Shape::widest(board, rows, MOST_DIAGRAMS).width.min((MOST_CELLS / rows) as u64).max(1);
+        let ranker = Ranker::beneath(&vec![width; rows]);
+        let mut diagrams = vec![vec![0; rows]; ranker.positions() as usize];
+        (0..).zip(&mut diagrams).for_each(|(rank, diagram)| ranker.unrank(rank, diagram));
+        diagrams.sort_by_key(|diagram| diagram.iter().sum::<u64>());
 
         let mut moves: Vec<Lists> = (0..=width).map(|_| Lists::default()).collect();
         let mut first_row_moves = Lists::default();
         for diagram in &diagrams {
-            for lists in &mut moves[diagram[0]..] {
-                let cells = (0..rows).flat_map(|row| (0..diagram[row]).map(move |col| (row, col)));
-                let children = cells.map(|(row, keep)| child(diagram, row, keep));
-                lists.push(boxes.rank(rows, diagram), children);
-            }
+            let rank = ranker.rank(diagram);
+            let (mut children, mut by_first_row) = (Vec::new(), vec![rank as u8]);
+            ranker.for_each_child(diagram, rank, |row, child| {
+                children.push(child as u8);
+                by_first_row.extend((row == 0).then_some(child as u8));
+            });
+            moves[diagram[0] as usize..].iter_mut().for_each(|lists| lists.push(rank as usize, &children));
             if diagram[0] == width {
-                let children = (0..=width).map(|keep| child(diagram, 0, keep));
-                first_row_moves.push(boxes.rank(rows - 1, &diagram[1..]), children);
+                first_row_moves.push(ranker.rank_among(rows - 1, &diagram[1..]) as usize, &by_first_row);
             }
         }
         Self { width, moves, first_row_moves }
     }
 
-    /// Decides the box of `width`, whose `summaries` cover the moves above it.
+    /// Decides the block of `width`, whose `summaries` cover the moves above it.
     #[inline(always)]
     pub(super) fn solve<A: Algebra>(
         &self,
         algebra: A,
-        width: usize,
+        width: u64,
         summaries: &mut [A::Word],
         values: &mut [A::Value; CAPACITY],
     ) {
         let words = algebra.words();
-        for (rank, children) in self.moves[width].iter() {
+        for (rank, children) in self.moves[width as usize].iter() {
             let summary = &mut summaries[rank * words..][..words];
             absorb(algebra, summary, children, values);
             values[rank] = algebra.decide(summary);

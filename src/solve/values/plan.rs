@@ -1,22 +1,21 @@
-//! Chooses the width of a code, the algebra and the schedule for a board.
-
-use std::ops::Range;
+//! Chooses the width of a code, the algebra, the method and the tiles for a board.
 
 use super::{
-    ValueKind,
     algebra::{Algebra, Code},
+    batches::{BlockCuts, TileSolver, batches},
     block::Kernel,
-    boxes::Shape,
-    depth::{self, Depth},
+    depth::Depth,
     grundy::{self, GRUNDY_256, GRUNDY_512, LongGrundy},
+    kind::ValueKind,
     lanes::{LANES, LaneSolver},
-    strips::{self, Strips},
-    sweep::Sweep,
-    tiles::{BatchSolver, TileSolver, Tiles, Tiling},
+    shape::Shape,
+    strips::{self, StripCuts, StripSolver},
+    sweep::{BATCH_VALUES, GROUP_BATCHES, Method, Steps},
 };
 use crate::{
     position::{Board, Ranker},
     run::{Error, Result, Run},
+    solve::{sink::Sink, tiling::Tiling},
 };
 
 /// Values are below the number of cells, and are stored in 16 bits.
@@ -25,29 +24,29 @@ const MAX_CELLS: u64 = u16::MAX as u64;
 /// Larger tiles gather less but leave the cache. These were the fastest on 14×14 and 16×16.
 const DEPTH_TILE: usize = 1 << 14;
 const GRUNDY_TILE: usize = 1 << 16;
-
-/// How far tiles shrink to fit a small budget.
+/// How far tiles shrink, or grow, to fit a small budget.
 const HALVINGS: usize = 7;
-
-/// A stage's positions for each thread: seconds of work, with enough tiles a layer to fill the lanes.
-const DEPTH_STAGE: usize = 1 << 26;
-const GRUNDY_STAGE: usize = 1 << 24;
+/// A stage has enough tiles of each top area and shape to fill the lanes.
+const STAGE_TILES: u64 = 1 << 13;
+/// How many tasks further the workers may run ahead for each one more of them.
+const LEAD_TASKS: usize = 128;
 
 /// Strips pay on boards this many times wider than high: a gather costs in step with the width.
-const THIN: usize = 25;
+const THIN: u64 = 25;
 
 /// How the values of one board are solved.
-pub struct Plan {
+pub(crate) struct ValuePlan {
     kernel: Kernel,
     kind: ValueKind,
-    /// `None` means strips.
-    tiling: Option<Tiling>,
-    stage_ranks: usize,
-    threads: usize,
+    pub(super) has_strips: bool,
+    /// The most positions in a tile, unless it is one row or one strip.
+    pub(super) tile_size: usize,
+    /// The most workers that the memory is planned for.
+    pub workers: usize,
 }
 
-impl Plan {
-    /// The fastest plan whose [`Plan::working_memory`] is within `budget`, or else the smallest.
+impl ValuePlan {
+    /// The fastest plan whose [`Self::working_memory`] is within `budget`, or else the smallest.
     pub fn new(board: Board, kind: ValueKind, run: &Run, budget: u64) -> Result<Self> {
         let ranker = Ranker::new(board)?;
         let cells = u128::from(board.rows()) * u128::from(board.cols());
@@ -59,44 +58,39 @@ impl Plan {
         if ranker.positions() > (usize::MAX / 4) as u64 {
             return Err(Error::limit(format!("{board} has more positions than this machine can address")));
         }
-        let (tile, stage) = match kind {
-            ValueKind::Depth => (DEPTH_TILE, DEPTH_STAGE),
-            ValueKind::Grundy => (GRUNDY_TILE, GRUNDY_STAGE),
+        let tile = if kind == ValueKind::Depth { DEPTH_TILE } else { GRUNDY_TILE };
+        let strips = (ranker.cols() >= THIN * ranker.rows() as u64).then_some((true, GRUNDY_TILE));
+        let blocks = (0..HALVINGS).flat_map(|halvings| [tile >> halvings, tile << halvings]).map(|size| (false, size));
+        let mut plan =
+            Self { kernel: Kernel::new(ranker, run.cpu()), kind, has_strips: false, tile_size: 1, workers: 1 };
+        let memory = |choice| {
+            (plan.has_strips, plan.tile_size) = choice;
+            (plan.working_memory().max(budget), choice)
         };
-        let (shape, threads) = (Shape { rows: ranker.rows(), width: ranker.cols() as usize }, run.threads());
-        let mut plan = Self { kernel: Kernel::new(shape, run.cpu()), kind, tiling: None, stage_ranks: 0, threads };
-        let strips = (shape.width >= THIN * shape.rows).then_some((None, stage * threads));
-        let tiles = (0..HALVINGS).map(|halvings| (Some(tile >> halvings), (stage * threads) >> halvings));
-        let mut smallest = (u64::MAX, (None, 0));
-        for choice in strips.into_iter().chain(tiles) {
-            plan.cut(choice.0, choice.1);
-            if plan.working_memory() <= budget {
-                return Ok(plan);
-            }
-            smallest = smallest.min((plan.working_memory(), choice));
+        let best = strips.into_iter().chain(blocks).map(memory).min_by_key(|&(bytes, _)| bytes);
+        (plan.has_strips, plan.tile_size) = best.map_or((false, tile), |(_, choice)| choice);
+        plan.workers = run.threads().min(plan.positions().div_ceil(GRUNDY_TILE));
+        while plan.workers > 1 && plan.working_memory() > budget {
+            plan.workers = plan.workers * 3 / 4;
         }
-        plan.cut(smallest.1.0, smallest.1.1.max(1));
         Ok(plan)
     }
 
-    /// Cuts the board into tiles of at most `limit` positions, or else into strips.
-    pub(super) fn cut(&mut self, limit: Option<usize>, stage_ranks: usize) {
-        self.stage_ranks = stage_ranks;
-        self.tiling = limit.map(|limit| Tiling::new(&self.kernel.boxes, limit));
-    }
-
     fn cells(&self) -> usize {
-        self.kernel.boxes.board.rows * self.kernel.boxes.board.width
+        self.kernel.ranker.rows() * self.kernel.ranker.cols() as usize
     }
 
-    /// The size of one code.
-    pub fn code_bytes(&self) -> usize {
+    fn code_bytes(&self) -> usize {
         if self.cells() <= u8::MAX.into() { 1 } else { 2 }
+    }
+
+    fn window(&self) -> usize {
+        1 + (self.workers - 1) * LEAD_TASKS
     }
 
     /// The number of ranks.
     pub fn positions(&self) -> usize {
-        self.kernel.boxes.size(self.kernel.boxes.board.rows, self.kernel.boxes.board.width)
+        self.kernel.ranker.positions() as usize
     }
 
     /// The size of the array of codes.
@@ -104,94 +98,81 @@ impl Plan {
         self.positions() * self.code_bytes()
     }
 
-    /// What the sweep allocates besides that array.
+    /// What the sweep allocates besides that array, with the sink's parts.
     pub fn working_memory(&self) -> u64 {
-        /// A tile's place in the lists of a stage.
-        const TILE_BYTES: usize = 128;
-        /// The tables, and the lists of layers and carries, which grow with the cells.
+        /// A tile's place in the tiling and the tasks. Most have over a quarter of the positions that they may.
+        const TILE_BYTES: u128 = 4 * 96;
+        /// The tables and the lists of carries grow with the cells.
         const CELL_BYTES: usize = 128;
-        let boxes = &self.kernel.boxes;
+        /// A worker's means of compressing.
+        const SINK_BYTES: usize = 512 << 10;
+        let (ranker, workers) = (&self.kernel.ranker, self.workers);
         let summary = match self.kind {
             ValueKind::Depth => self.code_bytes(),
             ValueKind::Grundy => grundy::summary_bytes(self.cells()),
         };
-        let bytes = match &self.tiling {
-            None => strips::memory(boxes, summary, self.threads),
-            Some(tiling) => {
-                let (tile, carries) = tiling.largest(boxes);
-                let lanes = if self.kind == ValueKind::Depth { LANES * (2 * tile + carries) } else { 0 };
-                let tiles = (self.stage_ranks * 3 / 2).min(self.positions()) / tiling.smallest(boxes);
-                (self.threads * (tile + carries + lanes) * summary + TILE_BYTES * tiles) as u128
-            }
+        let summaries = if self.has_strips {
+            strips::summaries(ranker, workers, self.window().min(ranker.cols() as usize))
+        } else {
+            let limit = self.tile_size.max(ranker.cols() as usize + 1);
+            let shapes = || (0..ranker.rows()).map(|rows| Shape::widest(ranker, rows, limit));
+            let tile = shapes().map(|shape| shape.size(ranker)).max().unwrap_or(1);
+            let carries: usize =
+                shapes().skip(1).map(|shape| Shape { rows: shape.rows - 1, ..shape }.size(ranker)).sum();
+            let lanes = if self.kind == ValueKind::Depth { LANES * (2 * tile + carries) } else { 0 };
+            (workers * (tile + carries + lanes)) as u128
         };
-        u64::try_from(bytes + (CELL_BYTES * self.cells()) as u128).unwrap_or(u64::MAX)
+        let waiting_values = (self.window().div_ceil(2) * GROUP_BATCHES * BATCH_VALUES).min(self.positions());
+        let bytes = summaries * summary as u128
+            + TILE_BYTES * (self.positions() / self.tile_size) as u128
+            + (CELL_BYTES * self.cells() + workers * SINK_BYTES + waiting_values) as u128;
+        u64::try_from(bytes).unwrap_or(u64::MAX)
     }
 
-    /// Solves all ranks but the first `solved`. The array `codes` is aligned for `u16`, and starts
-    /// with a zero. After each stage, `listener` is given as much of it as is finished.
-    pub fn solve(
-        &self,
-        codes: &mut [u8],
-        solved: usize,
-        run: &Run,
-        mut listener: impl FnMut(&[u8]) -> Result<()> + Send,
-    ) -> Result<()> {
-        let sweep = Sweep { codes, solved: solved.max(1), stage_ranks: self.stage_ranks, run, listener: &mut listener };
-        self.start(sweep)
-    }
-
-    fn start(&self, sweep: Sweep) -> Result<()> {
-        let kernel = &self.kernel;
+    /// Solves all ranks but the first `solved`, which are whole batches, and gives their values to
+    /// `sink`. The array `codes` is aligned for `u16`, and starts with a zero.
+    pub fn solve<K: Sink<u16>>(&self, codes: &mut [u8], solved: usize, sink: &K, run: &Run) -> Result<()> {
+        let (kernel, ranker, limit) = (&self.kernel, &self.kernel.ranker, self.tile_size);
+        let tiling = &match self.has_strips {
+            true => Tiling::new(ranker, &StripCuts { ranker, limit }),
+            false => Tiling::new(ranker, &BlockCuts { ranker, limit }),
+        };
+        let tiles = tiling.tile_of(solved.max(1) as u64)..tiling.len();
+        let tasks = match (self.has_strips, self.kind) {
+            (false, ValueKind::Depth) => batches(tiling, tiles, LANES, STAGE_TILES * limit as u64),
+            _ => tiles.map(|tile| vec![tile]).collect(),
+        };
+        let job = (&Steps::new(tiling, self.kind, tasks, (sink, solved), self.window()), codes, run);
         match (self.kind, self.cells()) {
-            (ValueKind::Depth, ..256) => self.follow(sweep, Depth::<u8>::default(), LaneSolver::new(kernel)),
-            (ValueKind::Depth, _) => self.follow(sweep, Depth::<u16>::default(), LaneSolver::new(kernel)),
-            (ValueKind::Grundy, ..256) => self.follow_singly(sweep, GRUNDY_256),
-            (ValueKind::Grundy, ..512) => self.follow_singly(sweep, GRUNDY_512),
-            (ValueKind::Grundy, cells) => self.follow_singly(sweep, LongGrundy::for_cells(cells)),
+            (ValueKind::Depth, ..256) => self.follow(job, Depth::<u8>::default(), LaneSolver::new(kernel)),
+            (ValueKind::Depth, _) => self.follow(job, Depth::<u16>::default(), LaneSolver::new(kernel)),
+            (ValueKind::Grundy, ..256) => self.follow(job, GRUNDY_256, TileSolver::new(kernel, GRUNDY_256)),
+            (ValueKind::Grundy, ..512) => self.follow(job, GRUNDY_512, TileSolver::new(kernel, GRUNDY_512)),
+            (ValueKind::Grundy, cells) => {
+                self.follow(job, LongGrundy::for_cells(cells), TileSolver::new(kernel, LongGrundy::for_cells(cells)))
+            }
         }
     }
 
-    fn follow<A: Algebra<Value: Code>>(
+    fn follow<A: Algebra<Value: Code>, K: Sink<u16>>(
         &self,
-        sweep: Sweep,
+        (steps, codes, run): (&Steps<'_, K>, &mut [u8], &Run),
         algebra: A,
-        solver: impl BatchSolver<Code = A::Value>,
+        for_blocks: impl Method<Code = A::Value>,
     ) -> Result<()> {
-        match &self.tiling {
-            Some(tiling) => sweep.follow(&Tiles { boxes: &self.kernel.boxes, tiling, solver }),
-            None => sweep.follow(&Strips::new(&self.kernel, algebra)),
+        if !self.has_strips {
+            return steps.follow(for_blocks, codes, self.workers, run);
         }
+        let carries = strips::no_carries(&self.kernel.ranker);
+        steps.follow(StripSolver::new(&self.kernel, algebra, &carries), codes, self.workers, run)
     }
 
-    fn follow_singly<A: Algebra<Value: Code>>(&self, sweep: Sweep, algebra: A) -> Result<()> {
-        self.follow(sweep, algebra, TileSolver::new(&self.kernel, algebra))
-    }
-
-    /// The inverse of [`Plan::values`], for the ranks from `first` on.
+    /// Puts in `codes` the plies or Grundy values of the ranks from `first` on.
     pub fn restore(&self, codes: &mut [u8], first: usize, values: &[u16]) {
-        fn encode<C: Code>(kind: ValueKind, codes: &mut [C], first: usize, values: &[u16]) {
-            for (code, value) in codes[first..].iter_mut().zip(values.iter().map(|&value| usize::from(value))) {
-                *code = if kind == ValueKind::Depth { depth::code(value) } else { C::truncate(value + 1) };
-            }
-            codes[0] = C::default();
-        }
         match self.code_bytes() {
-            1 => encode(self.kind, codes, first, values),
-            _ => encode::<u16>(self.kind, bytemuck::cast_slice_mut(codes), first, values),
+            1 => self.kind.encode(values, &mut codes[first..]),
+            _ => self.kind.encode::<u16>(values, &mut bytemuck::cast_slice_mut(codes)[first..]),
         }
-    }
-
-    /// The plies or Grundy values of `ranks`, from solved `codes`. The empty board gets 0.
-    pub fn values(&self, codes: &[u8], ranks: Range<usize>) -> Vec<u16> {
-        fn decode<C: Code>(kind: ValueKind, codes: &[C]) -> Vec<u16> {
-            match kind {
-                ValueKind::Depth => codes.iter().map(|&code| depth::plies(code)).collect(),
-                ValueKind::Grundy => codes.iter().map(|&code| grundy::value(code)).collect(),
-            }
-        }
-        match self.code_bytes() {
-            1 => decode(self.kind, &codes[ranks]),
-            _ => decode(self.kind, &bytemuck::cast_slice::<u8, u16>(codes)[ranks]),
-        }
+        codes[..self.code_bytes()].fill(0);
     }
 }

@@ -4,6 +4,7 @@ use crate::{
     position::{Board, Position},
     run::{CpuPath, ErrorKind, Run, Settings, mapping::map_memory},
     solve::naive::{Retrograde, Solution},
+    solve::sink::Collected,
 };
 
 const KINDS: [ValueKind; 2] = [ValueKind::Depth, ValueKind::Grundy];
@@ -12,24 +13,24 @@ fn value(kind: ValueKind, solution: Solution) -> u64 {
     if kind == ValueKind::Depth { solution.plies } else { solution.grundy }
 }
 
-/// Every rank's value, of which `known` are taken as solved.
-fn sweep(plan: &Plan, run: &Run, known: &[u16]) -> Vec<u16> {
-    let mut codes = map_memory(plan.array_bytes()).unwrap();
+/// Every rank's value, of which the first are `known`.
+fn sweep(plan: &ValuePlan, run: &Run, known: &[u16]) -> Vec<u16> {
+    let (mut codes, sink) = (map_memory(plan.array_bytes()).unwrap(), Collected(known.to_vec().into()));
     plan.restore(&mut codes, 0, known);
-    plan.solve(&mut codes, known.len(), run, |_| Ok(())).unwrap();
-    plan.values(&codes, 0..plan.positions())
+    plan.solve(&mut codes, known.len(), &sink, run).unwrap();
+    sink.0.into_inner().unwrap()
 }
 
-/// Checks every CPU path and each of `cuts`, from the start and from a random rank.
-fn check_plans(board: Board, kind: ValueKind, expected: &[u16], cuts: &[Option<usize>]) {
+/// Checks every CPU path and each of `cuts`, from the start and from a random rank. A cut is whether
+/// the board has strips, and the size of a tile.
+fn check_plans(board: Board, kind: ValueKind, expected: &[u16], cuts: &[(bool, usize)]) {
     let mut random = fastrand::Rng::with_seed(board.rows() << 32 | board.cols());
     for path in CpuPath::available() {
         let run = Run::new(&Settings::new().cpu(path.cpu()).threads(random.usize(1..=3))).unwrap();
-        let mut plan = Plan::new(board, kind, &run, u64::MAX).unwrap();
+        let mut plan = ValuePlan::new(board, kind, &run, u64::MAX).unwrap();
         for &cut in cuts {
-            plan.cut(cut, expected.len());
+            ((plan.has_strips, plan.tile_size), plan.workers) = (cut, run.threads());
             assert!(sweep(&plan, &run, &[]) == expected, "{board} {kind:?} {path:?} {cut:?}");
-            plan.cut(cut, expected.len() / 3 + 1);
             let known = &expected[..random.usize(..=expected.len())];
             assert!(sweep(&plan, &run, known) == expected, "{board} {kind:?} {path:?} {cut:?} from {}", known.len());
         }
@@ -44,7 +45,12 @@ fn every_board_to_8x8_agrees_with_the_oracle() {
         for kind in KINDS {
             let expected: Vec<u16> =
                 [0].into_iter().chain(solved.iter().map(|entry| value(kind, entry.1) as u16)).collect();
-            check_plans(board, kind, &expected, &[None, Some(1), Some(40), Some(500), Some(1 << 16)]);
+            check_plans(
+                board,
+                kind,
+                &expected,
+                &[(true, 1), (true, 300), (false, 1), (false, 40), (false, 500), (false, 1 << 16)],
+            );
         }
     }
 }
@@ -58,7 +64,7 @@ fn boards_at_each_width_of_code_agree_with_plain_look_ups() {
         for kind in KINDS {
             let beneath = Outline::new(&Position::full(board).unwrap()).unwrap().solve(kind, &run).unwrap();
             let expected: Vec<u16> = beneath.values.iter().map(|&value| value as u16).collect();
-            check_plans(board, kind, &expected, &[None, Some(1500)]);
+            check_plans(board, kind, &expected, &[(true, 9000), (false, 1500)]);
         }
     }
 }
@@ -87,10 +93,10 @@ fn the_diagrams_beneath_a_position_agree_with_the_oracle() {
 fn a_small_budget_gets_a_smaller_plan() {
     let run = Run::new(&Settings::new().threads(2)).unwrap();
     for (board, kind) in [("16x16", ValueKind::Depth), ("16x16", ValueKind::Grundy), ("4x400", ValueKind::Grundy)] {
-        let plan = |budget| Plan::new(board.parse().unwrap(), kind, &run, budget).unwrap().working_memory();
+        let plan = |budget| ValuePlan::new(board.parse().unwrap(), kind, &run, budget).unwrap().working_memory();
         let less = plan(u64::MAX) * 3 / 4;
         assert!(plan(less) <= less, "{board} {kind:?}");
     }
-    let refused = Plan::new("2x40000".parse().unwrap(), ValueKind::Depth, &run, u64::MAX);
+    let refused = ValuePlan::new("2x40000".parse().unwrap(), ValueKind::Depth, &run, u64::MAX);
     assert!(refused.is_err_and(|error| error.kind() == ErrorKind::Limit));
 }

@@ -1,4 +1,4 @@
-//! Finds the P-positions of a *block*: all diagrams within `rows` × `width`, under fixed upper rows.
+//! Finds the P-positions of a block: all diagrams within `rows` × `width`, under fixed upper rows.
 //!
 //! `won` marks the diagrams that a move in the upper rows wins. The block splits by its first row
 //! v into children of `rows − 1` × v. A move in that row takes `(v, rest)` to `(u, rest cut to u)`,
@@ -12,41 +12,41 @@
 //! The children grow with v, and are solved in three ways:
 //!
 //! ```text
-//! | all together in one vector | each in one vector, the carry too | in memory, recursively |
-//! 0                       leaf width                     lower leaf's width               width
+//! | together, as the block's leaf | each a leaf, the carry in registers | in memory, recursively |
+//! 0                           leaf width                       lower leaf's width            width
 //! ```
 
 mod two_rows;
 
-use super::{
-    bits::{Sizes, first_open, set_all, vectors, vectors_mut, widen, window, words_for},
-    masks::Leaf,
-    simd::{BITS, Simd, WORDS},
-};
-use crate::run::{Result, mapping::map_memory};
+use std::hint::{black_box, select_unpredictable};
 
-/// The most P-positions that the children held in vectors can have: two-row leaves are 30 wide.
-const VECTOR_FINDS: usize = 32 * BITS;
+use super::{
+    cell::{BITS, Cell, WORDS, first_unfilled, set_all},
+    leaf::Leaf,
+    places::Places,
+};
+use crate::run::vector::Lanes;
+
+/// The most P-positions that the leaves among a block's children can have: there are up to 30.
+const LEAF_FINDS: usize = 32 * BITS;
 
 /// The diagrams of a block that are still to be solved.
 #[derive(Clone, Copy)]
-pub(super) struct Block<'a> {
+pub(super) struct Unsolved<'a> {
     pub rows: usize,
     pub width: usize,
-    /// It need not be filled in before [`Kernel::first_read`].
+    /// With a spare cell at its end. It need not be filled in before [`first_read`].
     pub won: &'a [u64],
-    /// Every diagram below this rank is won.
+    /// Every word before this one is all won.
     pub first_open: usize,
-    /// Added to each rank that is found.
+    /// Added to each place that is found.
     pub base: usize,
-    /// A set that the next tile will read, for a slow loop to prefetch. It is never followed.
-    pub upcoming: *const u64,
 }
 
-/// A list of ranks whose length can stay in a register while it grows.
+/// A list of places whose length can stay in a register while it grows.
 #[derive(Default)]
 pub(super) struct Found {
-    ranks: Vec<u32>,
+    places: Vec<u32>,
     len: usize,
 }
 
@@ -55,66 +55,72 @@ impl Found {
         self.len = 0;
     }
 
-    pub fn ranks(&self) -> &[u32] {
-        &self.ranks[..self.len]
+    pub fn places(&self) -> &[u32] {
+        &self.places[..self.len]
     }
 
-    pub fn push(&mut self, rank: usize) {
-        self.room(1)[0] = rank as u32;
+    pub fn push(&mut self, place: u32) {
+        self.room(1)[0] = place;
         self.len += 1;
     }
 
     #[inline(always)]
     fn room(&mut self, more: usize) -> &mut [u32] {
-        if self.ranks.len() < self.len + more {
-            self.ranks.resize(self.len + 2 * more, 0);
+        if self.places.len() < self.len + more {
+            self.places.resize(self.len + 2 * more, 0);
         }
-        &mut self.ranks[self.len..][..more]
+        &mut self.places[self.len..][..more]
     }
 }
 
-pub(super) struct Kernel<'a, S> {
-    simd: S,
-    sizes: &'a Sizes,
-    /// From two rows on.
-    leaves: Vec<&'static Leaf>,
+pub(super) struct Kernel<'a, L> {
+    pub lanes: L,
+    pub places: &'a Places,
+    /// Sets that the next piece will read from memory, to be fetched meanwhile. They are never followed.
+    pub upcoming: [*const u64; 2],
 }
 
-impl<'a, S: Simd> Kernel<'a, S> {
-    pub fn new(simd: S, sizes: &'a Sizes, rows: usize) -> Self {
-        Self { simd, sizes, leaves: (2..=rows).map(Leaf::of).collect() }
-    }
+/// The words that the kernel takes for a carry, or a child, of so many `words`.
+pub(super) fn padded(words: usize) -> usize {
+    (words / WORDS + 2) * WORDS
+}
 
-    /// Zeroed space for a carry and a child at each level below `rows` × `width`.
-    pub fn scratch(&self, rows: usize, width: usize) -> Result<memmap2::MmapMut> {
-        map_memory((0..rows).map(|lower| 2 * 8 * words_for(self.sizes.within(lower, width))).sum())
+/// The first row of the diagrams in the word `first_open` of a block, or 0 if that is in its leaf.
+#[inline(always)]
+fn first_child(places: &Places, rows: usize, first_open: usize) -> usize {
+    let ends = places.words_by_width(rows);
+    if ends.get(places.leaf_width(rows)).is_none_or(|&leaf_words| first_open < leaf_words) {
+        return 0;
     }
+    ends.partition_point(|&end| end <= first_open)
+}
 
-    /// The first row of the diagram at `first_open`, or 0 if that lies in the block's leaf.
+/// The first word of `won` that is read, in a block of `rows` that is won before `first_open`.
+#[inline(always)]
+pub(super) fn first_read(places: &Places, rows: usize, first_open: usize) -> usize {
+    if rows == 1 {
+        return first_open;
+    }
+    first_child(places, rows, first_open).checked_sub(1).map_or(0, |narrower| places.words(rows, narrower))
+}
+
+impl<L: Lanes> Kernel<'_, L> {
     #[inline(always)]
-    fn first_child(&self, rows: usize, first_open: usize) -> usize {
-        let (starts, leaf) = (self.sizes.starts(rows), self.leaves[rows - 2]);
-        if starts.get(leaf.width + 1).is_none_or(|&leaf_size| first_open < leaf_size) {
-            return 0;
-        }
-        starts.partition_point(|&start| start <= first_open) - 1
+    fn fetch_ahead(&self, word: usize) {
+        self.upcoming.iter().for_each(|set| self.lanes.prefetch(set.wrapping_add(word)));
     }
 
-    /// The first bit of `won` that is read, in a block of `rows` that is won below `first_open`.
-    #[inline(always)]
-    pub fn first_read(&self, rows: usize, first_open: usize) -> usize {
-        if rows == 1 { first_open } else { self.sizes.starts(rows)[self.first_child(rows, first_open)] }
-    }
-
-    /// Appends the P-positions of `block` to `found`, in order.
-    pub fn solve(&self, block: Block<'_>, scratch: &mut [u64], found: &mut Found) {
-        self.simd.enter(
+    /// Appends the P-positions of `block` to `found`, in order. `scratch` has room for two sets of
+    /// each smaller number of rows.
+    pub fn solve(&self, block: Unsolved<'_>, scratch: &mut [u64], found: &mut Found) {
+        self.lanes.enter(
             #[inline(always)]
             || match block.rows {
                 1 => {
-                    let first = first_open(self.simd, block.won, block.first_open, block.width + 1);
-                    if first <= block.width {
-                        found.push(block.base + first);
+                    let row = &block.won[..self.places.words(1, block.width)];
+                    let index = first_unfilled(self.lanes, row, block.first_open);
+                    if let Some(word) = row.get(index) {
+                        found.push((block.base + 64 * index) as u32 + word.trailing_ones());
                     }
                 }
                 2 => self.solve_two_rows(block, scratch, found),
@@ -124,104 +130,109 @@ impl<'a, S: Simd> Kernel<'a, S> {
     }
 
     #[inline(always)]
-    fn solve_children(&self, block: Block<'_>, scratch: &mut [u64], found: &mut Found) {
-        let Block { rows, width, won, base, .. } = block;
-        let (simd, starts, lower_width) = (self.simd, self.sizes.starts(rows), self.leaves[rows - 3].width);
-        let first_child = self.first_child(rows, block.first_open);
-        let small_carry = self.solve_in_vectors(block, first_child, found);
+    fn solve_children(&self, block: Unsolved<'_>, scratch: &mut [u64], found: &mut Found) {
+        let Unsolved { rows, width, won, base, .. } = block;
+        let (&Self { lanes, places, .. }, lower_width) = (self, self.places.leaf_width(rows - 1));
+        let first_child = first_child(places, rows, block.first_open);
+        let leaf_carry = self.solve_leaves(block, first_child, found);
         if width <= lower_width {
             return;
         }
-        let words = words_for(self.sizes.within(rows - 1, width));
-        let (carry, scratch) = scratch.split_at_mut(words);
-        let (child, scratch) = scratch.split_at_mut(words);
+        let (ends, room) = (places.words_by_width(rows), padded(places.words(rows - 1, width)));
+        let (carry, scratch) = scratch.split_at_mut(room);
+        let (child, scratch) = scratch.split_at_mut(room);
         // The carry is still empty at the first open child, so it need not be widened up to there.
         let first_child = first_child.max(lower_width + 1);
-        vectors_mut(carry)[0] = simd.store(small_carry);
+        carry[..WORDS].copy_from_slice(&leaf_carry.words());
         if first_child > lower_width + 1 {
-            carry[..words_for(self.sizes.within(rows - 1, first_child - 1))].fill(0);
+            carry[..places.words(rows - 1, first_child - 1)].fill(0);
         }
-        for v in first_child..=width {
-            widen(simd, self.sizes, carry, rows - 1, v - 1);
-            let (start, size) = (starts[v], starts[v + 1] - starts[v]);
-            let pairs = vectors_mut(child)[..size.div_ceil(BITS)].iter_mut().zip(vectors(carry));
-            let mut slice = &won[start / 64..];
-            for (out, carried) in pairs {
-                *out = simd.store(simd.or(simd.load(carried), window(simd, slice, start % 64)));
-                slice = &slice[WORDS..];
+        for v in first_child..width + 1 {
+            places.widen(carry, rows - 1, v - 1);
+            let (start, words) = (ends[v - 1], ends[v] - ends[v - 1]);
+            let cells = child.as_chunks_mut::<WORDS>().0[..words.div_ceil(WORDS)].iter_mut();
+            // The last cell may run past the child, and then only fails to show that all is won.
+            let mut in_all = Cell::load(lanes, &[!0; WORDS]);
+            for ((cell, carried), above) in
+                cells.zip(carry.as_chunks::<WORDS>().0).zip(won[start..].as_chunks::<WORDS>().0)
+            {
+                *cell = Cell::load(lanes, carried).or(above).words();
+                in_all = in_all.and(cell);
             }
-            let first_open = first_open(simd, child, 0, size);
-            if first_open == size {
+            if in_all.unfilled() == 0 {
                 continue;
             }
-            let before = found.len;
-            self.solve(
-                Block {
-                    rows: rows - 1,
-                    width: v,
-                    won: child,
-                    first_open,
-                    base: base + start,
-                    upcoming: child.as_ptr(),
-                },
-                scratch,
-                found,
-            );
+            let (before, base) = (found.len, base + 64 * start);
+            self.solve(Unsolved { rows: rows - 1, width: v, won: child, first_open: 0, base }, scratch, found);
             if v < width {
-                set_all(carry, &found.ranks()[before..], (base + start) as u32);
+                set_all(carry, &found.places()[before..], base as u32);
             }
         }
     }
 
     /// Solves the children that are leaves, and returns the carry for the lower leaf's width.
     #[inline(always)]
-    fn solve_in_vectors(&self, block: Block<'_>, first_child: usize, found: &mut Found) -> S::Vector {
-        let Block { rows, width, won, base, .. } = block;
-        let (simd, leaf, lower) = (self.simd, self.leaves[rows - 2], self.leaves[rows - 3]);
-        let (starts, lower_starts) = (self.sizes.starts(rows), self.sizes.starts(rows - 1));
-        let (out, mut count, mut carry) = (found.room(VECTOR_FINDS), 0, simd.load(&[0; WORDS]));
-        let mut report = |rank: usize| {
-            out[count % VECTOR_FINDS] = (base + rank) as u32;
-            count += 1;
-        };
+    fn solve_leaves(&self, block: Unsolved<'_>, first_child: usize, found: &mut Found) -> Cell<L> {
+        let Unsolved { rows, width, won, base, .. } = block;
+        let (leaf, lower, ends) = (Leaf::of(rows), Leaf::of(rows - 1), self.places.words_by_width(rows));
+        let (out, mut count, mut carry) = (found.room(LEAF_FINDS), 0, Cell::empty(self.lanes));
         if first_child == 0 {
-            self.solve_leaf(
+            self.fetch_ahead(base / 64);
+            solve_leaf(
                 leaf,
                 width.min(leaf.width),
-                simd.load(&vectors(won)[0]),
+                Cell::load(self.lanes, won),
                 #[inline(always)]
                 |rank| {
-                    report(rank);
+                    (out[count % LEAF_FINDS], count) = ((base + rank) as u32, count + 1);
                     let lower_rank = usize::from(leaf.lower_reach[rank]);
-                    carry = simd.or(carry, simd.load(lower.reach(lower_rank % BITS, lower_rank >= BITS)));
+                    carry = carry.or(lower.reach(lower_rank, lower_rank >= BITS));
                 },
             );
         }
         for v in first_child.max(leaf.width + 1)..width.min(lower.width) + 1 {
-            let (start, widest) = (starts[v], lower_starts[v]);
-            self.solve_leaf(
+            let (start, narrower) = (ends[v - 1], lower.within[v - 1].1);
+            self.fetch_ahead(base / 64 + start);
+            solve_leaf(
                 lower,
                 v,
-                simd.or(carry, window(simd, won, start)),
+                carry.or(&won[start..]),
                 #[inline(always)]
                 |rank| {
-                    report(start + rank);
-                    carry = simd.or(carry, simd.load(lower.reach(rank, rank >= widest)));
+                    (out[count % LEAF_FINDS], count) = ((base + 64 * start + rank) as u32, count + 1);
+                    carry = carry.or(lower.reach(rank, rank >= narrower));
                 },
             );
         }
         found.len += count;
         carry
     }
+}
 
-    /// The first diagram that is not won is P, and wins for all its parents; and so on.
-    #[inline(always)]
-    fn solve_leaf(&self, leaf: &Leaf, width: usize, won: S::Vector, mut report: impl FnMut(usize)) {
-        let simd = self.simd;
-        let mut won = simd.or(won, simd.load(&leaf.beyond[width].0));
-        while let Some(rank) = simd.first_zero(won) {
-            won = simd.or(won, simd.load(&leaf.parents[rank].0));
-            report(rank);
-        }
+/// The first diagram that is not won is P, and wins for all its parents; and so on.
+///
+/// Each step waits on the last, so what counts is its delay. Four words in plain registers give their
+/// first bit in a third of the time that a vector does, so the halves of the cell go there in turn.
+#[inline(always)]
+fn solve_leaf<L: Lanes>(leaf: &Leaf, width: usize, won: Cell<L>, mut report: impl FnMut(usize)) {
+    let mut open = won.missing_from(&leaf.within[width].0.0);
+    let [mut half @ .., _, _, _, _] = *black_box(&open.words());
+    while let Some(rank) = first_bit(half) {
+        let spared = &leaf.spared[rank].0;
+        (half, open) = (std::array::from_fn(|word| half[word] & spared[word]), open.and(spared));
+        report(rank);
     }
+    let [_, _, _, _, mut half @ ..] = *black_box(&open.words());
+    while let Some(rank) = first_bit(half).map(|bit| BITS / 2 + bit) {
+        let spared = &leaf.spared[rank].0;
+        half = std::array::from_fn(|word| half[word] & spared[WORDS / 2 + word]);
+        report(rank);
+    }
+}
+
+#[inline(always)]
+fn first_bit([a, b, c, d]: [u64; 4]) -> Option<usize> {
+    let low = select_unpredictable(a != 0, a.trailing_zeros(), 64 + b.trailing_zeros());
+    let high = select_unpredictable(c != 0, c.trailing_zeros(), 64 + d.trailing_zeros());
+    (a | b | c | d != 0).then(|| select_unpredictable(a | b != 0, low, 128 + high) as usize)
 }

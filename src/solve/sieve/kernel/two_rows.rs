@@ -6,155 +6,145 @@
 
 use std::ops::Range;
 
-use super::{Block, Found, Kernel, VECTOR_FINDS};
-use crate::solve::sieve::{
-    bits::{vectors, vectors_mut, window, words_for},
-    masks::all_from,
-    simd::{BITS, Simd, WORDS},
+use super::{Found, Kernel, LEAF_FINDS, Unsolved, first_child, padded, solve_leaf};
+use crate::{
+    run::vector::Lanes,
+    solve::sieve::{
+        cell::{BITS, Cell, WORDS},
+        leaf::Leaf,
+    },
 };
 
-/// A load of whole bytes holds so many bits from any start: one word, and two.
-const ONE_WORD: usize = 57;
-const TWO_WORDS: usize = 121;
+/// The wide rows that are searched together. They are equally many words long.
+const WIDE_ROWS: usize = 32;
 
-/// The carry of a narrow block.
-#[derive(Clone, Copy)]
-struct Lengths<W> {
-    /// The second rows that are not won, up to the last child's length.
-    open: W,
-    /// The bit that the next child adds to them, if any.
-    next: W,
-}
-
-/// Solves a range of children with no branch, since whether each has a P-position is a coin toss.
+/// Solves `children` of so many words each, with no branch: whether one has a P-position is a coin toss.
+/// It takes and returns the carry, whose top bit stands for every longer row too.
 macro_rules! solve_narrow {
-    ($name:ident, $word:ty) => {
+    ($name:ident, $word:ty, $words:literal) => {
         #[inline(always)]
-        fn $name(carry: Lengths<$word>, children: Range<usize>, block: Block<'_>, found: &mut Found) -> Lengths<$word> {
-            let (Lengths { mut open, mut next }, bytes) = (carry, bytemuck::cast_slice::<_, u8>(block.won));
-            let (out, mut count) = (found.room(VECTOR_FINDS), 0);
-            let mut start = children.start * (children.start + 1) / 2;
-            for v in children {
-                let loaded =
-                    bytes[start / 8..start / 8 + size_of::<$word>()].try_into().expect("the range is one word");
-                open |= next;
-                let free = open & !(<$word>::from_le_bytes(loaded) >> (start % 8));
+        fn $name(&self, carry: $word, children: Range<usize>, block: Unsolved<'_>, found: &mut Found) -> $word {
+            let (mut open, mut longest, start) =
+                (!carry, 1 << children.start, self.places.words(2, children.start - 1));
+            let (out, mut count, mut place) = (found.room(LEAF_FINDS), 0, (block.base + 64 * start) as u32);
+            for row in &block.won[start..].as_chunks::<$words>().0[..children.len()] {
+                let free = open & !(0..$words).fold(0, |won, word| won | <$word>::from(row[word]) << (64 * word));
                 let first = free & free.wrapping_neg();
-                out[count % VECTOR_FINDS] = (block.base + start) as u32 + free.trailing_zeros();
+                out[count % LEAF_FINDS] = place + free.trailing_zeros();
                 count += usize::from(free != 0);
-                (open, next, start) = (open ^ first, (next & !first) << 1, start + v + 1);
+                open = (open ^ first) & (first & longest).wrapping_sub(1);
+                (longest, place) = (longest << 1, place + <$word>::BITS);
             }
             found.len += count;
-            Lengths { open, next }
+            !open
         }
     };
 }
 
-solve_narrow!(solve_in_one_word, u64);
-solve_narrow!(solve_in_two_words, u128);
+impl<L: Lanes> Kernel<'_, L> {
+    solve_narrow!(solve_in_one_word, u64, 1);
+    solve_narrow!(solve_in_two_words, u128, 2);
 
-impl<S: Simd> Kernel<'_, S> {
     #[inline(always)]
-    pub(super) fn solve_two_rows(&self, block: Block<'_>, scratch: &mut [u64], found: &mut Found) {
-        let (mut first_child, end) = (self.first_child(2, block.first_open), block.width + 1);
-        if end > TWO_WORDS || cfg!(target_endian = "big") {
-            return self.solve_wide(block, first_child, scratch, found);
+    pub(super) fn solve_two_rows(&self, block: Unsolved<'_>, scratch: &mut [u64], found: &mut Found) {
+        let (mut v, end, mut carry) = (first_child(self.places, 2, block.first_open), block.width + 1, 0);
+        if v == 0 {
+            (carry, v) = (self.solve_first_children(block, found), self.places.leaf_width(2) + 1);
         }
-        let mut carry = Lengths { open: (1 << first_child) - 1, next: 1u128 << first_child };
-        if first_child == 0 {
-            (carry, first_child) = (self.solve_first_children(block, found), self.leaves[0].width + 1);
+        if v < end.min(64) {
+            (carry, v) = (self.solve_in_one_word(carry, v..end.min(64), block, found), 64);
         }
-        if first_child < ONE_WORD {
-            let narrow = Lengths { open: carry.open as u64, next: carry.next as u64 };
-            let Lengths { open, next } = solve_in_one_word(narrow, first_child..end.min(ONE_WORD), block, found);
-            carry = Lengths { open: open.into(), next: next.into() };
+        let mut carry = carry as i64 as u128;
+        if v < end.min(128) && carry != !0 {
+            (carry, v) = (self.solve_in_two_words(carry, v..end.min(128), block, found), 128);
         }
-        if end > ONE_WORD && carry.open | carry.next != 0 {
-            solve_in_two_words(carry, first_child.max(ONE_WORD)..end, block, found);
+        if v < end && carry != !0 {
+            let whole = &mut scratch[..padded(block.width / 64 + 1)];
+            whole.fill(((carry as i128) >> 127) as u64);
+            (whole[0], whole[1]) = (carry as u64, (carry >> 64) as u64);
+            self.solve_wide(block, v, whole, found);
         }
     }
 
-    /// Solves the children in the leaf.
+    /// Solves the children in the leaf, and returns the carry for every length below 64.
     #[inline(always)]
-    fn solve_first_children(&self, block: Block<'_>, found: &mut Found) -> Lengths<u128> {
-        let (leaf, won) = (self.leaves[0], self.simd.load(&vectors(block.won)[0]));
-        let (out, mut count, mut carry) = (found.room(VECTOR_FINDS), 0, 0u64);
-        self.solve_leaf(
+    fn solve_first_children(&self, block: Unsolved<'_>, found: &mut Found) -> u64 {
+        let (leaf, out, mut count, mut carry) = (Leaf::of(2), found.room(LEAF_FINDS), 0, 0u64);
+        solve_leaf(
             leaf,
             block.width.min(leaf.width),
-            won,
+            Cell::load(self.lanes, block.won),
             #[inline(always)]
             |rank| {
-                out[count % VECTOR_FINDS] = (block.base + rank) as u32;
-                count += 1;
+                (out[count % LEAF_FINDS], count) = ((block.base + rank) as u32, count + 1);
                 let reach = usize::from(leaf.lower_reach[rank]);
                 carry |= (1 | (reach as u64 / BITS as u64).wrapping_neg()) << (reach % 64);
             },
         );
         found.len += count;
-        let next = 2 << leaf.width;
-        Lengths { open: (!carry & (next - 1)).into(), next: (!carry & next).into() }
+        carry
     }
 
+    /// Solves the children from `first_child` on, a few at a time.
+    ///
+    /// Each row waits on the carry of the last, and searching a row takes a vector long. But the carry
+    /// only grows. So vectors first find the words that an older carry leaves open, with no waiting, and
+    /// then single words decide. Half of the rows have no such word.
     #[inline(always)]
-    fn solve_wide(&self, block: Block<'_>, first_child: usize, scratch: &mut [u64], found: &mut Found) {
-        let (Block { width, won, base, upcoming, .. }, simd) = (block, self.simd);
-        let (out, mut count) = (found.room(width + 1), 0);
-        let (mut v, mut start) = (first_child, self.sizes.starts(2)[first_child]);
-        // Lengths from `end` on are won. Where that is early, one vector holds the carry of every child.
-        let (mut end, mut in_one_vector) = (width + 1, BITS.min(width + 1));
-        let mut carry = simd.load(&[0; WORDS]);
-        while v < in_one_vector {
-            simd.prefetch(upcoming.wrapping_add(start / 64));
-            let vector = simd.or(carry, window(simd, won, start));
-            if let Some(length) = simd.first_zero(vector).filter(|&length| length <= v) {
-                out[count] = (base + start + length) as u32;
-                count += 1;
-                carry = simd.or(carry, simd.first_zero_alone(vector, length));
-                if length == v {
-                    (carry, end, in_one_vector) = (simd.or(carry, simd.load(all_from(v))), v, width + 1);
+    fn solve_wide(&self, block: Unsolved<'_>, first_child: usize, carry: &mut [u64], found: &mut Found) {
+        let Unsolved { width, won, base, .. } = block;
+        let (out, mut count, mut start) = (found.room(width + 1), 0, self.places.words(2, first_child - 1));
+        let mut v = first_child;
+        while v <= width {
+            let (words, rows) = (v / 64 + 1, (width + 1).min((v + 1).next_multiple_of(WIDE_ROWS)) - v);
+            let Some(last_open) = carry[..words].iter().rposition(|&word| word != !0) else { break };
+            (0..rows * words)
+                .step_by(WORDS)
+                .for_each(|word| self.lanes.prefetch(self.upcoming[0].wrapping_add(base / 64 + start + word)));
+            let open_words = self.open_words(&won[start..], words, rows, &carry[..], last_open);
+            let mut open_rows = (0..rows).fold(0u32, |bits, row| bits | u32::from(open_words[row] != 0) << row);
+            while open_rows != 0 {
+                let row = open_rows.trailing_zeros() as usize;
+                open_rows &= open_rows - 1;
+                let (start, mut open) = (start + row * words, open_words[row % WIDE_ROWS]);
+                let mut word = open.trailing_zeros() as usize;
+                while word <= last_open && won[start + word] | carry[word] == !0 {
+                    open &= open.wrapping_sub(1);
+                    word = if word < 63 && open == 0 {
+                        words
+                    } else {
+                        (word + 1).max(open.trailing_zeros() as usize % 64)
+                    };
                 }
-                if end <= v && simd.open_words(carry) == 0 {
-                    found.len += count;
-                    return;
+                if word <= last_open {
+                    let bit = (won[start + word] | carry[word]).trailing_ones() as usize;
+                    (out[count], count) = ((base + 64 * (start + word) + bit) as u32, count + 1);
+                    carry[word] |= 1 << bit;
+                    if 64 * word + bit == v + row {
+                        carry[word] |= !0 << bit;
+                        carry[word + 1..].fill(!0);
+                    }
                 }
             }
-            (v, start) = (v + 1, start + v + 1);
+            (v, start) = (v + rows, start + rows * words);
         }
         found.len += count;
-        if v <= width {
-            let whole_carry = vectors_mut(&mut scratch[..words_for(width)]);
-            whole_carry.fill(Default::default());
-            whole_carry[0] = simd.store(carry);
-            self.solve_widest(block, v, whole_carry, found);
-        }
     }
 
-    /// Solves the children from `first_child` on, which are longer than a vector.
+    /// For each of so many `rows` of `words`, a bit for each word that `carry` leaves open. The top bit
+    /// stands for all the words from there on, and is set if the carry is open there.
     #[inline(always)]
-    fn solve_widest(&self, block: Block<'_>, first_child: usize, carry: &mut [[u64; WORDS]], found: &mut Found) {
-        let (Block { width, won, base, upcoming, .. }, simd) = (block, self.simd);
-        let (out, mut count) = (found.room(width + 1), 0);
-        // The carry is full before the vector `lowest`, and lengths from `end` on are won.
-        let (mut lowest, mut end, mut start) = (0, width + 1, self.sizes.starts(2)[first_child]);
-        for v in first_child..width + 1 {
-            let (mut index, stop) = (lowest, end.min(v + 1));
-            (0..2).for_each(|line| simd.prefetch(upcoming.wrapping_add(start / 64 + line * WORDS)));
-            while index * BITS < stop {
-                let (old, beyond) = (simd.load(&carry[index]), simd.load(all_from((stop - index * BITS).min(BITS))));
-                let vector = simd.or(simd.or(old, beyond), window(simd, won, start + index * BITS));
-                if let Some(bit) = simd.first_zero(vector) {
-                    out[count] = (base + start + index * BITS + bit) as u32;
-                    count += 1;
-                    carry[index] = simd.store(simd.or(old, simd.first_zero_alone(vector, bit)));
-                    end = if index * BITS + bit == v { v } else { end };
-                    lowest += usize::from(index == lowest && simd.open_words(simd.load(&carry[index])) == 0);
-                    break;
+    fn open_words(&self, won: &[u64], words: usize, rows: usize, carry: &[u64], last_open: usize) -> [u64; WIDE_ROWS] {
+        let mut open_words = [u64::from(last_open >= 63) << 63; WIDE_ROWS];
+        for word in (0..last_open.min(62) + 1).step_by(WORDS) {
+            let (carried, in_row) = (Cell::load(self.lanes, &carry[word..]), !(!0 << (words - word).min(WORDS)));
+            if carried.unfilled() != 0 {
+                let cells = won[word..].windows(WORDS).step_by(words);
+                for (open, cell) in open_words[..rows].iter_mut().zip(cells) {
+                    *open |= (carried.or(cell).unfilled() & in_row) << word;
                 }
-                index += 1;
             }
-            start += v + 1;
         }
-        found.len += count;
+        open_words
     }
 }

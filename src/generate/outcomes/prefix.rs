@@ -2,24 +2,24 @@ use std::ops::Range;
 
 use crate::{
     run::Result,
-    solve::sieve::Known,
+    solve::sieve::SolvedPrefix,
     table::{Container, Layout, compressed, dense},
 };
 
 /// The blocks of an outcome table, or of the work file of one, as a start for the sieve.
-pub(super) struct KnownBlocks<'a> {
+pub(super) struct StoredPrefix<'a> {
     container: &'a Container,
     end: u64,
 }
 
-impl<'a> KnownBlocks<'a> {
+impl<'a> StoredPrefix<'a> {
     /// The last block of `container` stops before the rank `end`.
     pub fn new(container: &'a Container, end: u64) -> Self {
         Self { container, end }
     }
 }
 
-impl Known for KnownBlocks<'_> {
+impl SolvedPrefix for StoredPrefix<'_> {
     fn end(&self) -> u64 {
         self.end
     }

@@ -1,0 +1,147 @@
+//! Operations on sets of diagrams, which are runs of words. A *cell* is eight of them: a cache line.
+
+use std::array::from_fn;
+
+use bytemuck::cast_slice_mut;
+
+use crate::run::vector::Lanes;
+
+pub(super) const WORDS: usize = 8;
+pub(super) const BITS: usize = 64 * WORDS;
+
+pub(super) type Words = [u64; WORDS];
+
+/// A cell in registers. It uses only as many of its vectors as it takes to hold one.
+#[derive(Clone, Copy)]
+pub(super) struct Cell<L: Lanes>(L, [L::Vector; WORDS]);
+
+impl<L: Lanes> Cell<L> {
+    const VECTORS: usize = WORDS / L::COUNT;
+
+    /// The first words of `words`.
+    #[inline(always)]
+    pub fn load(lanes: L, words: &[u64]) -> Self {
+        let (words, mut cell) = (&words[..WORDS], Self::empty(lanes));
+        for index in 0..Self::VECTORS {
+            cell.1[index] = lanes.load(&words[index * L::COUNT..]);
+        }
+        cell
+    }
+
+    #[inline(always)]
+    pub fn empty(lanes: L) -> Self {
+        Self(lanes, [lanes.splat(0); WORDS])
+    }
+
+    #[inline(always)]
+    pub fn words(self) -> Words {
+        let mut words = [0; WORDS];
+        for index in 0..Self::VECTORS {
+            self.0.store(self.1[index], &mut words[index * L::COUNT..]);
+        }
+        words
+    }
+
+    #[inline(always)]
+    pub fn or(mut self, words: &[u64]) -> Self {
+        let other = Self::load(self.0, words);
+        for index in 0..Self::VECTORS {
+            self.1[index] = self.0.or(self.1[index], other.1[index]);
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub fn and(mut self, words: &Words) -> Self {
+        let other = Self::load(self.0, words);
+        for index in 0..Self::VECTORS {
+            self.1[index] = self.0.and(self.1[index], other.1[index]);
+        }
+        self
+    }
+
+    /// Those of `words` that are not in this cell.
+    #[inline(always)]
+    pub fn missing_from(mut self, words: &Words) -> Self {
+        let other = Self::load(self.0, words);
+        for index in 0..Self::VECTORS {
+            self.1[index] = self.0.clear(self.1[index], other.1[index]);
+        }
+        self
+    }
+
+    /// Bit i is set if word i has a zero.
+    #[inline(always)]
+    pub fn unfilled(self) -> u64 {
+        let mut unfilled = 0;
+        for index in 0..Self::VECTORS {
+            unfilled |= self.0.unfilled(self.1[index]) << (index * L::COUNT);
+        }
+        unfilled.into()
+    }
+}
+
+/// Sets the bit of each of `places`, less `base`. By half words, so that neighbours wait less on each other.
+#[inline(always)]
+pub(super) fn set_all<P: Copy + Into<u32>>(set: &mut [u64], places: &[P], base: u32) {
+    let (halves, order): (&mut [u32], _) = (cast_slice_mut(set), usize::from(cfg!(target_endian = "big")));
+    let mut set = |place: P| {
+        let place = (place.into() - base) as usize;
+        halves[(place / 32) ^ order] |= 1 << (place % 32);
+    };
+    let (fours, rest) = places.as_chunks::<4>();
+    fours.iter().for_each(|four| four.iter().for_each(|&place| set(place)));
+    rest.iter().for_each(|&place| set(place));
+}
+
+/// The first word of `set` from `from` on that has a zero, or its length.
+#[inline(always)]
+pub(super) fn first_unfilled<L: Lanes>(lanes: L, set: &[u64], from: usize) -> usize {
+    let (cells, rest) = set[from..].as_chunks::<WORDS>();
+    for (index, cell) in cells.iter().enumerate() {
+        if let unfilled @ 1.. = Cell::load(lanes, cell).unfilled() {
+            return from + index * WORDS + unfilled.trailing_zeros() as usize;
+        }
+    }
+    set.len() - rest.len() + rest.iter().take_while(|&&word| word == !0).count()
+}
+
+/// Puts the union of `sets` in `union`, in one pass, so that their cache misses overlap.
+#[inline(always)]
+pub(super) fn unite<L: Lanes, const N: usize>(lanes: L, union: &mut [u64], sets: [&[u64]; N], adds: bool) {
+    let length = union.len();
+    let (cells, rest) = union.as_chunks_mut::<WORDS>();
+    let whole: [&[Words]; N] = from_fn(|set| &sets[set].as_chunks().0[..cells.len()]);
+    for (index, cell) in cells.iter_mut().enumerate() {
+        let mut united = if adds { Cell::load(lanes, cell) } else { Cell::empty(lanes) };
+        for set in whole {
+            united = united.or(&set[index]);
+        }
+        *cell = united.words();
+    }
+    for (index, word) in (length - rest.len()..).zip(rest) {
+        *word = sets.iter().fold(if adds { *word } else { 0 }, |united, set| united | set[index]);
+    }
+}
+
+/// The cell of one bit. Each is a view into one of 64 short rows, which stay in the nearest cache.
+#[inline(always)]
+pub(super) fn single(bit: usize) -> &'static Words {
+    static ROWS: [u64; 65 * WORDS] = {
+        let (mut rows, mut bit) = ([0; 65 * WORDS], 0);
+        while bit < 64 {
+            rows[(bit + 1) * WORDS] = 1 << bit;
+            bit += 1;
+        }
+        rows
+    };
+    static VIEWS: [&Words; BITS] = {
+        let (mut views, mut bit) = ([&[0; WORDS]; BITS], 0);
+        while bit < BITS {
+            views[bit] = ROWS.split_at((bit % 64 + 1) * WORDS - bit / 64).1.first_chunk().expect("a row follows");
+            bit += 1;
+        }
+        views
+    };
+    VIEWS[bit % BITS]
+}
