@@ -4,7 +4,7 @@
 //! and right of it, and whoever eats the poison loses.
 //!
 //! ```
-//! use chomp_tablebase::{Generator, Move, Outcome, Position};
+//! use chomp_tablebase::{Generator, Move, Oriented, Outcome, Position};
 //!
 //! let table = Generator::new("4x7".parse()?).solve()?;
 //! assert_eq!(table.outcome(&Position::new([5, 5, 3])?)?, Outcome::P);
@@ -46,11 +46,8 @@ mod probe;
 
 mod verify;
 
-#[cfg(feature = "internal")]
-mod report;
-
 pub use generate::{Generated, Generator, Sequence, Source};
-pub use position::{Board, Move, Outcome, Position, Ranks};
+pub use position::{Board, Move, Oriented, Outcome, Position, Ranks};
 pub use probe::Prober;
 pub use query::strategy::{Layer, Node, Proof, Strategy};
 pub use query::{Batch, Evaluation, Filter, Table, TableInfo};
@@ -79,5 +76,5 @@ pub mod internal {
     macro_rules! expose {
         ($($module:ident),+) => { $(pub mod $module { pub use crate::$module::*; })+ };
     }
-    expose!(run, position, solve, table, query, generate, verify, report);
+    expose!(run, position, solve, table, query, generate, verify);
 }

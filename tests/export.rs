@@ -97,15 +97,20 @@ fn parquet_holds_the_columns_of_the_csv_in_groups_that_fit_the_budget() {
     let desk = Desk::new();
     desk.text("generate 6x12 --values depth -o table.chomp");
     desk.text("export table.chomp --where all --memory 1M -o out.parquet");
+    let (groups, lines) = parquet_lines(&desk);
+    assert!(groups > 1 && lines == desk.text("export table.chomp --where all"));
+}
+
+/// The row groups of `out.parquet`, and its content as CSV.
+fn parquet_lines(desk: &Desk) -> (usize, String) {
     let reader = SerializedFileReader::new(File::open(desk.path("out.parquet")).unwrap()).unwrap();
-    assert!(reader.num_row_groups() > 1);
-    let columns = reader.metadata().file_metadata().schema_descr().columns();
-    let mut lines = vec![columns.iter().map(|column| column.name()).collect::<Vec<_>>().join(",")];
+    let (groups, columns) = (reader.num_row_groups(), reader.metadata().file_metadata().schema_descr().columns());
+    let mut lines = columns.iter().map(|column| column.name()).collect::<Vec<_>>().join(",") + "\n";
     for row in reader {
         let cells: Vec<String> = row.unwrap().get_column_iter().map(|cell| cell.1.to_string()).collect();
-        lines.push(cells.join(",").replace('"', ""));
+        lines += &(cells.join(",").replace('"', "") + "\n");
     }
-    assert!(desk.text("export table.chomp --where all").lines().eq(&lines));
+    (groups, lines)
 }
 
 #[test]
@@ -158,4 +163,71 @@ fn a_closed_pipe_ends_an_endless_export_quietly() {
     child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn only_what_is_selected_is_solved() {
+    let desk = Desk::new();
+    assert_eq!(desk.text("export 3x100000000 --r 2 --q 3..5"), "p,q,r\n5,3,2\n6,4,2\n7,5,2\n");
+    assert_eq!(desk.text("export 3x100000000 --q 4"), desk.text("export 3x9 --q 4"));
+    assert_eq!(desk.text("export 1000x1000 --within 4x5"), desk.text("export 4x5"));
+    assert_eq!(desk.text("export 1x1000000000000000000"), "row1\n1\n");
+    assert_eq!(desk.text("export 9x1000000 --within 2x1000000").lines().last(), Some("1000000,999999"));
+}
+
+#[test]
+fn the_longest_rows_read_back_with_a_warning_for_json() {
+    let (desk, q) = (Desk::new(), 10u64.pow(18) - 2);
+    let ran = desk.run(&format!("export 3x10 --r 2 --q {q} --format jsonl"));
+    assert_eq!(ran.stdout, format!("{{\"position\":[{},{q},2],\"outcome\":\"P\"}}\n", q + 2));
+    assert!(ran.stderr.contains("2^53"), "{ran:?}");
+    let past = desk.run(&format!("export 3x10 --r 2 --q {}", q + 2));
+    assert!(past.code == Some(3) && past.stdout.is_empty() && past.stderr.contains("10^18"), "{past:?}");
+    let back = desk.run_with_input("probe --file - --json --no-moves", ran.stdout.as_str());
+    assert!(back.stdout == ran.stdout && back.stderr.contains("2^53"), "{back:?}");
+}
+
+#[test]
+fn parquet_of_a_tall_board_takes_few_groups_or_is_refused() {
+    let desk = Desk::new();
+    desk.text("generate 40x2");
+    desk.text("export 40x2.chomp --where all --memory 256K -o out.parquet");
+    assert_eq!(parquet_lines(&desk), (1, desk.text("export 40x2 --where all")));
+    desk.fails("export 16000x1 --where all --memory 8M -o tall.parquet", 3, "--memory");
+}
+
+#[test]
+fn a_dry_run_foretells_the_size_and_a_file_too_large_is_refused() {
+    let desk = Desk::new();
+    for options in ["8x13 --where all -o a.csv", "5x70 -o b.jsonl", "3x900 --q 0..2000 -o c.csv", "300x2 -o d.parquet"]
+    {
+        let [estimate] = &desk.json(&format!("export {options} --dry-run"))[..] else { panic!("{options}") };
+        let name = options.rsplit(' ').next().unwrap();
+        assert!(estimate["fits"] == true && !desk.path(name).exists());
+        desk.text(&format!("export {options}"));
+        let ratio = estimate["disk_bytes"].as_f64().unwrap() / desk.read(name).len() as f64;
+        assert!((0.75..1.33).contains(&ratio), "{options}: {ratio}");
+    }
+    for options in ["24x24 --where all", "3x9 --r 2 --q 0..100000000000000000"] {
+        desk.fails(&format!("export {options} -o huge.csv"), 3, "of disk");
+        assert_eq!(desk.json(&format!("export {options} -o huge.csv --dry-run"))[0]["fits"], false);
+    }
+    // Row 3 ends, so its range costs nothing.
+    desk.text("export 3x9 --r 3 --q 0..100000000000000000 -o short.csv");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_leaves_no_part_of_a_file() {
+    use std::{os::unix::process::ExitStatusExt, process::Command};
+    let desk = Desk::new();
+    let mut child =
+        desk.command("export 3x9 --r 2 --q 0..50000000 -o out.parquet").stderr(Stdio::null()).spawn().unwrap();
+    let has_bytes = |name: &String| desk.path(name).metadata().is_ok_and(|file| file.len() > 0);
+    while !desk.names().iter().any(has_bytes) {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
+    assert_eq!((child.wait().unwrap().signal(), desk.names()), (Some(15), Vec::new()));
 }

@@ -6,7 +6,7 @@ use common::Desk;
 use serde_json::Value;
 
 /// Each form, and the rows that it means.
-const FORMS: [(&str, &str); 23] = [
+const FORMS: [(&str, &str); 25] = [
     ("5,5,3", "[5,5,3]"),
     ("5 5 3", "[5,5,3]"),
     ("(5, 5, 3)", "[5,5,3]"),
@@ -30,11 +30,15 @@ const FORMS: [(&str, &str); 23] = [
     ("inf,inf,3", r#"["inf","inf",3]"#),
     ("(ω, ∞, 3)", r#"["inf","inf",3]"#),
     ("(5^{2},3)", "[5,5,3]"),
+    ("inf^2", r#"["inf","inf"]"#),
+    ("infx3", r#""cols:inf,inf,inf""#),
 ];
 
 /// Each form that is refused, with its exit code and cause.
-const REFUSALS: [(&str, i32, &str); 10] = [
+const REFUSALS: [(&str, i32, &str); 12] = [
     ("3,5,5", 2, "did you mean 5,5,3, or Zeilberger's form, counts:3,5,5"),
+    ("ω^2", 2, "one ordinal"),
+    ("ω+1", 2, "one ordinal"),
     ("5,0,3", 2, "rows grow"),
     ("1,000", 2, "thousands separator"),
     ("5,,3", 2, "row 2 is missing"),
@@ -84,4 +88,15 @@ fn a_position_that_the_shell_split_is_refused_with_a_hint() {
     for words in ["5 5 3", "5, 5, 3", "5 + 5 + 3"] {
         Desk::new().fails(&format!("probe {words}"), 2, "like 5,5,3");
     }
+}
+
+#[test]
+fn infinite_positions_are_answered_as_they_were_written() {
+    let desk = Desk::new();
+    let answers = desk.run_with_input("probe --file - --values grundy", "infx3\n2^inf\ninf,inf\n").stdout;
+    assert_eq!(
+        answers,
+        "cols:inf,inf,inf\tN\t(1,3) -> cols:inf,inf\ncols:inf,inf\tP\tgrundy 0\ninf,inf\tP\tgrundy 0\n"
+    );
+    assert_eq!(desk.run_with_input("probe --file - --values grundy", answers.as_str()).stdout, answers);
 }

@@ -4,9 +4,11 @@ mod common;
 
 use std::io::Cursor;
 
+use chomp_tablebase::{Engine, Generator, Position};
 use common::Desk;
 
 const BLUE: &str = "#0072b2";
+const SKY: &str = "#56b4e9";
 const RED: &str = "#d55e00";
 const ORANGE: &str = "#e69f00";
 
@@ -38,6 +40,7 @@ fn a_position_shows_its_winning_moves_in_their_columns() {
     assert!(picture.contains("8×10 is N") && picture.contains("winning moves (4,9) (5,6)"));
     let [first, second] = marks(&picture, RED)[..] else { panic!("{picture}") };
     assert!(first[0] == tick(&picture, "9") && second[0] == tick(&picture, "6") && first[1] < second[1]);
+    assert!(svg("position infx3").contains("winning move (1,3)"));
     assert!(marks(&svg("position 5,5,3"), RED).is_empty());
     let desk = Desk::new();
     desk.text("generate 8x10");
@@ -63,15 +66,17 @@ fn three_rows_have_one_opening_for_each_n_by_either_engine() {
 
 #[test]
 fn a_sheet_shows_each_p_position_and_how_its_row_ends() {
-    let picture = svg("sheet 3x130 --r 120 --q 120..199");
-    assert_eq!(marks(&picture, BLUE).len() + marks(&picture, RED).len(), 80);
+    let picture = svg("sheet 3x100000000 --r 120 --q 120..199");
+    assert!(picture.rfind("stroke-dasharray") > picture.rfind(SKY), "the lines are drawn over the dots");
+    assert_eq!(marks(&picture, SKY).len() + marks(&picture, RED).len(), 80);
     assert!(picture.contains("period 2 from q = ") && picture.contains("p = r + q/√2"));
     assert!(svg("sheet 3x3").contains("end, at q = 5"));
 }
 
 #[test]
 fn residuals_and_layers_have_a_mark_for_each_row_and_depth() {
-    assert_eq!(marks(&svg("residuals 3x40"), BLUE).len(), 41);
+    assert_eq!(svg("residuals 3x40").lines().find(|line| line.contains(BLUE)).unwrap().matches('M').count(), 41);
+    assert!(svg("residuals 3x10001").contains("rows in a bin"));
     // The positions within 3×5 last from 0 to 11 plies.
     assert_eq!(marks(&svg("layers 3x5"), RED).len(), 6);
 }
@@ -81,11 +86,41 @@ fn a_png_has_the_marks_where_the_svg_has_them() {
     let desk = Desk::new();
     desk.text("plot position 8x10 -o out.PNG");
     let mut reader = png::Decoder::new(Cursor::new(desk.read("out.PNG"))).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let mut pixels = vec![0; reader.output_buffer_size()];
     let width = reader.next_frame(&mut pixels).unwrap().width as usize;
     let pixel = |[x, y]: [f64; 2]| pixels.as_chunks::<3>().0[(3.0 * y) as usize * width + (3.0 * x) as usize];
     let found: Vec<[u8; 3]> = marks(&svg("position 8x10"), RED).into_iter().map(pixel).collect();
     assert_eq!(found, [[0xd5, 0x5e, 0x00]; 2]);
+}
+
+#[test]
+fn winners_are_the_positions_with_a_winning_move_in_the_third_row() {
+    let (picture, r) = (svg("winners 3x100000000 --r 7"), 7);
+    let table = Generator::new("3x40".parse().unwrap()).engine(Engine::Sieve).solve().unwrap();
+    let path = picture.lines().rfind(|line| line.contains(BLUE)).unwrap();
+    let numbers = |text: &str| text.split([' ', 'H', 'V', 'z']).take(4).map(|it| it.parse().unwrap()).collect();
+    let boxes: Vec<Vec<f64>> = path.split('M').skip(1).map(numbers).collect();
+    let (left, bottom, high) = (tick(&picture, "0"), boxes[0][1], boxes[0][1] - boxes[0][3]);
+    let wide = tick(&picture, "1") - left;
+    for (x, y) in (0..=8).flat_map(|x| (0..20).map(move |y| (x, y))) {
+        let moves = table.winning_moves(&Position::new([r + x + y, r + x, r]).unwrap()).unwrap();
+        let (across, up) = (left + wide * x as f64, bottom - high * (y as f64 + 0.5));
+        let is_drawn = boxes.iter().any(|it| (it[0]..it[2]).contains(&across) && (it[3]..it[1]).contains(&up));
+        assert_eq!(is_drawn, moves.iter().any(|bite| bite.row == 3), "{x} {y}");
+    }
+}
+
+#[test]
+fn each_format_has_the_size_that_was_asked() {
+    let desk = Desk::new();
+    for (size, pixels) in [("801x533", (801, 533)), ("300x900", (300, 900)), ("3x2.5in", (900, 750))] {
+        desk.text(&format!("plot layers 3x4 --size {size} -o out.png --force"));
+        assert_eq!(png::Decoder::new(Cursor::new(desk.read("out.png"))).read_info().unwrap().info().size(), pixels);
+    }
+    assert!(svg("layers 3x4 --size 127x76.2mm").contains(r#"width="5.000in" height="3.000in""#));
+    desk.text("plot layers 3x4 --size 5x3in -o out.pdf");
+    let pdf = String::from_utf8_lossy(&desk.read("out.pdf")).into_owned();
+    assert!(pdf.starts_with("%PDF") && pdf.contains("/MediaBox [0 0 360 216]") && pdf.contains("DejaVuSans"));
 }
 
 #[test]
@@ -104,7 +139,7 @@ fn a_title_stays_text() {
 fn what_cannot_be_drawn_is_refused() {
     let desk = Desk::new();
     desk.text("generate 4x7");
-    desk.fails("plot position 2x2 -o out.pdf", 2, ".svg or .png");
+    desk.fails("plot position 2x2 -o out.gif", 2, ".png or .pdf");
     for (options, code, cause) in [
         ("position 3,5", 2, "rows grow"),
         ("position missing.chomp", 1, "missing.chomp"),
@@ -114,6 +149,10 @@ fn what_cannot_be_drawn_is_refused() {
         ("layers 4x7 --position 3", 2, "only with `plot position`"),
         ("layers 4x7.chomp", 3, "no depth values"),
         ("residuals 30x30", 2, "three-row board"),
+        ("winners 3x9 --r 0", 2, "no third row"),
+        ("layers 4x7 --size 6x4", 2, "with a unit"),
+        ("layers 4x7 --size 6x4x2in", 2, "WIDTHxHEIGHT"),
+        ("residuals 3x9 --size 200x200", 2, "no room"),
         ("sheet 3x9 --r 10", 3, "3x10"),
         ("sheet 3x9 --r 3 --q 6..9", 2, "ends at q = 5"),
         ("sheet 3x9 --q 0..99999999", 3, "limit"),

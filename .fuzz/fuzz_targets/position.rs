@@ -1,23 +1,21 @@
 //! Reads any bytes as a board, a position, a size, and a file of positions.
 #![no_main]
 
-use std::{io::Cursor, path::Path, sync::LazyLock};
+#[path = "../../src/bin/chomp/input/mod.rs"]
+#[allow(dead_code)]
+mod input;
 
-use chomp_tablebase::{
-    Board, Error, ErrorKind, Position, Result, Settings,
-    internal::{
-        position::notation::{
-            compact,
-            file::{Columns, PositionFile},
-        },
-        run::{Run, parse_bytes},
-    },
-};
+use std::{io::Cursor, path::Path, sync::Arc};
+
+use chomp_tablebase::{Board, Error, ErrorKind, Observer, Oriented, Position, Result, parse_bytes};
+use input::{Columns, Entry, PositionFile};
 
 /// Printing a position of a million rows is sound, and too slow to fuzz.
 const MOST_PRINTED_ROWS: u64 = 2000;
 
-static RUN: LazyLock<Run> = LazyLock::new(|| Run::new(&Settings::new().threads(1)).unwrap());
+struct Silent;
+
+impl Observer for Silent {}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
@@ -36,23 +34,25 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn read_file(bytes: &[u8], columns: Option<Columns>) -> Result<()> {
-    let mut file = PositionFile::new(Cursor::new(bytes.to_vec()), Path::new("input"), columns, RUN.clone())?;
+    let mut file = PositionFile::new(Box::new(Cursor::new(bytes.to_vec())), Path::new("input"), columns, Arc::new(Silent))?;
     let mut last_line = 0;
-    while let Some((line, read)) = file.next_entry()? {
+    while let Some(Entry { line, position, .. }) = file.next_entry()? {
         assert!(line > last_line, "line {line} comes after line {last_line}");
         last_line = line;
-        check_position(read);
+        check_position(position);
     }
     Ok(())
 }
 
 /// Whatever is accepted is a diagram, and reads back from both of its printed forms.
-fn check_position(read: Result<Position>) {
+fn check_position(read: Result<Oriented>) {
     match read {
-        Ok(position) if position.height() > MOST_PRINTED_ROWS => assert!(position.height() <= Position::MAX_ROWS),
-        Ok(position) => {
+        Ok(Oriented { position, .. }) if position.height() > MOST_PRINTED_ROWS => {
+            assert!(position.height() <= Position::MAX_ROWS);
+        }
+        Ok(Oriented { position, .. }) => {
             assert!(position.rows().is_sorted_by(|upper, lower| upper >= lower && *lower > 0));
-            for printed in [position.to_string(), compact(&position)] {
+            for printed in [position.to_string(), position.compact()] {
                 assert_eq!(printed.parse::<Position>().unwrap(), position, "{printed}");
             }
         }

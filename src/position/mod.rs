@@ -11,5 +11,6 @@ pub mod three_rows;
 pub use board::Board;
 pub use diagram::Position;
 pub use moves::{Move, Outcome};
+pub use notation::Oriented;
 pub use rank::{Ranker, advance_diagram, count_diagrams};
 pub use ranks::Ranks;

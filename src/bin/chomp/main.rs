@@ -15,6 +15,7 @@ mod progress;
 mod refusal;
 mod screen;
 mod signals;
+mod span;
 
 use std::{env, process::ExitCode};
 

@@ -60,14 +60,19 @@ pub fn line(text: impl Display) -> Result<()> {
 
 /// Prints one line of JSON, and warns once if it has a number that many readers would round.
 pub fn json(object: impl Display) -> Result<()> {
-    static WARNING: Once = Once::new();
     let text = object.to_string();
-    let is_large = |word: &str| word.len() >= 16 && word.parse().is_ok_and(|number: u64| number > 1 << 53);
     // A number in a string, such as a digest, has a quote, a space or a letter beside it.
-    if text.split(['[', ']', ',', ':', '}']).any(is_large) {
+    let words = text.as_bytes().split(|byte| b"[],:}".contains(byte)).filter(|word| word.len() >= 16);
+    warn_if_rounded(words.filter_map(|word| str::from_utf8(word).ok()?.parse().ok()));
+    line(text)
+}
+
+/// Warns once if one of these `numbers` of some JSON is too large for a float.
+pub fn warn_if_rounded(mut numbers: impl Iterator<Item = u64>) {
+    static WARNING: Once = Once::new();
+    if numbers.any(|number| number > 1 << 53) {
         WARNING.call_once(|| warn("warning: this JSON holds a number past 2^53, which jq and JavaScript round"));
     }
-    line(text)
 }
 
 /// Sends what is buffered, as before waiting for input.

@@ -13,7 +13,7 @@ use chomp_tablebase::{Error, ErrorKind, Observer, Result, escape_controls};
 
 use crate::{
     output,
-    screen::{Stage, screen},
+    screen::{Outer, Stage, screen},
     signals,
 };
 
@@ -68,8 +68,26 @@ impl Progress {
     /// Ends the stage, and takes its bar off the screen.
     pub fn clear(&self) {
         let mut screen = screen();
-        screen.stage = None;
+        (screen.stage, screen.outer) = (None, None);
         screen.draw(0);
+    }
+
+    /// Begins [`Outer`] work, which shows unless a long stage within it does.
+    pub fn begin_outer(&self, name: &str, total: u64) {
+        let stage = Stage { name: name.to_owned(), total, started: Instant::now() };
+        screen().outer = (!self.quiet).then_some(Outer { stage, finished: 0, current: None });
+    }
+
+    /// Ends any stage, and notes that this much of a batch is done.
+    pub fn show_outer(&self, units: u64) {
+        let mut screen = screen();
+        screen.stage = None;
+        screen.outer.iter_mut().for_each(|outer| outer.current = Some(units));
+    }
+
+    /// Ends a batch of this many units.
+    pub fn rest_outer(&self, units: u64) {
+        screen().outer.iter_mut().for_each(|outer| (outer.finished, outer.current) = (outer.finished + units, None));
     }
 }
 

@@ -13,6 +13,7 @@ const PATIENCE: [Duration; 3] = [Duration::from_millis(300), Duration::from_secs
 
 pub struct Screen {
     pub stage: Option<Stage>,
+    pub outer: Option<Outer>,
     bar: Option<ProgressBar>,
     /// It outlasts a stage, so that work made of many short ones shows too.
     silent_since: Instant,
@@ -25,9 +26,18 @@ pub struct Stage {
     pub started: Instant,
 }
 
+/// Work in batches, each of which may have stages of its own. Between batches it waits for input, and is not shown.
+pub struct Outer {
+    pub stage: Stage,
+    /// The units of the batches that are over.
+    pub finished: u64,
+    /// The units done of the batch in hand.
+    pub current: Option<u64>,
+}
+
 pub fn screen() -> MutexGuard<'static, Screen> {
     static SCREEN: LazyLock<Mutex<Screen>> =
-        LazyLock::new(|| Mutex::new(Screen { stage: None, bar: None, silent_since: Instant::now() }));
+        LazyLock::new(|| Mutex::new(Screen { stage: None, outer: None, bar: None, silent_since: Instant::now() }));
     SCREEN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -40,7 +50,10 @@ impl Screen {
 
     /// Shows that `done` units of the stage are done, if that is due.
     pub fn draw(&mut self, done: u64) {
-        let Some(stage) = self.stage.as_ref().filter(|stage| stage.total == 0 || done < stage.total) else {
+        let outer = self.outer.as_ref().and_then(|it| Some((&it.stage, it.finished + it.current?)));
+        let inner = self.stage.as_ref().filter(|stage| outer.is_none() || stage.started.elapsed() > PATIENCE[1]);
+        let mut stages = inner.map(|stage| (stage, done)).into_iter().chain(outer);
+        let Some((stage, done)) = stages.find(|(stage, done)| stage.total == 0 || *done < stage.total) else {
             return drop(self.bar.take().inspect(|bar| bar.finish_and_clear()));
         };
         let has_bar = !ProgressDrawTarget::stderr().is_hidden();

@@ -22,6 +22,15 @@ pub(super) fn parse(text: &str, noun: &str) -> Result<Vec<Repeat>> {
         return Err(Error::input("it is empty; write the row lengths from the top, like 5,5,3"));
     }
     let text = close_up_exponents(text);
+    if ["omega^", "^omega", "omega+", "+omega"]
+        .iter()
+        .any(|sign| text.contains("omega") && text.replace(' ', "").contains(sign))
+    {
+        return Err(Error::input(format!(
+            "a sum or power of ω may be one ordinal, which is not supported, or several {noun}s; \
+             write those with commas, like ω,ω or ω,1"
+        )));
+    }
     let items = split(&text);
     let pairs = items.iter().filter(|item| item.contains(':')).count();
     if pairs > 0 && !(braces && pairs == items.len()) {

@@ -8,12 +8,15 @@
 //! Whatever has two likely meanings is refused, with both in the message.
 
 mod list;
-pub mod number;
+mod number;
+mod oriented;
 #[cfg(test)]
 mod tests;
-pub mod tidy;
+mod tidy;
 
 use std::str::FromStr;
+
+pub use oriented::Oriented;
 
 use self::list::Repeat;
 use super::Position;
@@ -28,7 +31,24 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        parse(text).map_err(|error| Error::new(error.kind(), format!("cannot read {}: {error}", quoted(text))))
+        let oriented: Oriented = text.parse()?;
+        if oriented.transposed {
+            let transpose = oriented.position.abbreviated();
+            let why = format!(
+                "it is over the limit of rows, {}; its transpose, {transpose}, has the same outcome",
+                Self::MAX_ROWS
+            );
+            return Err(Error::limit(why).context(format_args!("cannot read {}", quoted(text))));
+        }
+        Ok(oriented.position)
+    }
+}
+
+impl FromStr for Oriented {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        parse(text).map_err(|error| error.context(format_args!("cannot read {}", quoted(text))))
     }
 }
 
@@ -48,68 +68,83 @@ impl Position {
 }
 
 /// The user's text for a message: short, and with no control characters.
-pub fn quoted(text: &str) -> String {
+fn quoted(text: &str) -> String {
     let mut characters = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
     let start: String = characters.by_ref().take(MOST_QUOTED).collect();
     format!("`{start}{}`", if characters.next().is_some() { "…" } else { "" })
 }
 
-fn parse(text: &str) -> Result<Position> {
+fn parse(text: &str) -> Result<Oriented> {
     let text = tidy::plain(text);
     let (prefix, body) = match text.split_once(':') {
         Some((prefix, body)) if prefix.trim().chars().all(|c| c.is_ascii_alphabetic()) => (prefix.trim(), body),
         _ => ("rows", &*text),
     };
+    let turned = |columns| expand(columns).map(|position| Oriented { position, transposed: true });
     match prefix {
-        "rows" => from_rows(body),
-        "cols" | "columns" => from_columns(&list::parse_partition(body, "column")?),
-        "counts" => from_counts(&list::parse(body, "count")?),
+        "rows" => match rows(body)? {
+            rows if rows.iter().any(|run| run.times == Position::INFINITE && run.value > 0) => {
+                turned(transpose(&rows)?)
+            }
+            rows => expand(rows).map(Oriented::from),
+        },
+        "cols" | "columns" => match list::parse_partition(body, "column")? {
+            columns if columns.first().is_some_and(|first| first.value > Position::MAX_ROWS) => turned(columns),
+            columns => expand(transpose(&columns)?).map(Oriented::from),
+        },
+        "counts" => from_counts(&list::parse(body, "count")?).map(Oriented::from),
         _ => Err(Error::input("the only prefixes are rows:, cols: and counts:")),
     }
 }
 
-fn from_rows(text: &str) -> Result<Position> {
+fn rows(text: &str) -> Result<Vec<Repeat>> {
     let sides = tidy::unwrap(text)?.0.split_once('x');
     match sides.filter(|(rows, _)| number::is_number(rows)) {
         Some((rows, cols)) if number::is_number(cols) => {
-            expand([Repeat { value: number::parse(cols)?, times: number::parse(rows)? }])
+            Ok(vec![Repeat { value: number::parse(cols)?, times: number::parse(rows)? }])
         }
         Some(_) => Err(Error::input("a board is two whole numbers, ROWSxCOLS, like 4x7")),
-        None => expand(list::parse_partition(text, "row")?),
+        None => list::parse_partition(text, "row"),
     }
 }
 
-fn from_columns(heights: &[Repeat]) -> Result<Position> {
-    let (mut rows, mut width) = (Vec::new(), 0);
-    for (index, columns) in heights.iter().enumerate() {
-        width = widen(width, columns.times)?;
-        let next_height = heights.get(index + 1).map_or(0, |next| next.value);
-        rows.push(Repeat { value: width, times: columns.value - next_height });
+/// Rows from columns, or columns from rows.
+fn transpose(lines: &[Repeat]) -> Result<Vec<Repeat>> {
+    let (mut across, mut length) = (Vec::new(), 0);
+    for (index, run) in lines.iter().enumerate().filter(|run| run.1.value > 0) {
+        length = lengthen(length, run.times)?;
+        let next = lines.get(index + 1).map_or(0, |next| next.value);
+        let is_endless = run.value == Position::INFINITE && next != run.value;
+        across.push(Repeat { value: length, times: if is_endless { run.value } else { run.value - next } });
     }
-    rows.reverse();
-    expand(rows)
+    across.reverse();
+    Ok(across)
 }
 
 /// Zeilberger's form: how many columns have each height, from the tallest down to 1.
 fn from_counts(counts: &[Repeat]) -> Result<Position> {
     let (mut rows, mut width) = (repeated(counts)?, 0);
     for row in &mut rows {
-        width = widen(width, *row)?;
+        width = lengthen(width, *row)?;
         *row = width;
     }
     rows.reverse();
     Position::new(rows)
 }
 
-fn widen(width: u64, columns: u64) -> Result<u64> {
-    match width.saturating_add(columns) {
-        wider if wider == Position::INFINITE || wider <= Position::MAX_LENGTH => Ok(wider),
+fn lengthen(length: u64, cells: u64) -> Result<u64> {
+    match length.saturating_add(cells) {
+        _ if length == Position::INFINITE && cells > 0 => {
+            Err(Error::input("cells follow infinitely many others; lengths past ω, such as ω+1, are not supported"))
+        }
+        longer if longer == Position::INFINITE || longer <= Position::MAX_LENGTH => Ok(longer),
         _ => Err(Error::limit("the first row is over the limit of length, 10^18")),
     }
 }
 
-fn expand(runs: impl IntoIterator<Item = Repeat>) -> Result<Position> {
-    Position::new(repeated(&runs.into_iter().filter(|run| run.value > 0).collect::<Vec<_>>())?)
+fn expand(mut runs: Vec<Repeat>) -> Result<Position> {
+    runs.retain(|run| run.value > 0);
+    Position::new(repeated(&runs)?)
 }
 
 /// Counts before it allocates, so that `5^1000000000` is refused at once.

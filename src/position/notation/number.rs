@@ -11,19 +11,19 @@ const INFINITIES: [&str; 6] = ["inf", "infinity", "+inf", "+infinity", "oo", "om
 const LAST_EXACT_FLOAT: u64 = 1 << 53;
 
 /// Whether plain `text` is meant as one length, even if not a valid one.
-pub fn is_number(text: &str) -> bool {
+pub(super) fn is_number(text: &str) -> bool {
     let text = text.trim();
     let is_numeral = text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first));
     INFINITIES.contains(&text) || is_numeral && text.replace('_', "").parse::<f64>().is_ok()
 }
 
 /// Whether `text` is like the `050` of `1,050`, which nobody writes for a length of its own.
-pub fn is_thousands_group(text: &str) -> bool {
+pub(super) fn is_thousands_group(text: &str) -> bool {
     matches!(text.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9'])
 }
 
 /// The length that plain `text` gives: `5`, `5.0`, `5.0e+00`, `1_000`, `1e18` or `inf`.
-pub fn parse(text: &str) -> Result<u64> {
+pub(super) fn parse(text: &str) -> Result<u64> {
     let text = text.trim();
     if let Ok(length @ ..=Position::MAX_LENGTH) = text.parse() {
         return Ok(length);
@@ -67,6 +67,6 @@ pub fn parse(text: &str) -> Result<u64> {
 }
 
 /// A length as `parse` reads it.
-pub fn write(length: u64) -> String {
+pub(super) fn write(length: u64) -> String {
     if length == Position::INFINITE { "inf".to_owned() } else { length.to_string() }
 }

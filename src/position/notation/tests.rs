@@ -18,6 +18,9 @@ fn every_notation_gives_its_rows() {
         ("553", "553"),
         ("inf,inf,3", "inf,inf,3"),
         ("(ω, ∞, 3)", "inf,inf,3"),
+        ("inf^2", "inf,inf"),
+        ("2×ω", "inf,inf"),
+        ("cols:2^inf,0", "inf,inf"),
         ("2xinf", "inf,inf"),
         ("counts:3,inf,0", "inf,inf,3"),
         ("cols:2^1000000000000", "1000000000000,1000000000000"),
@@ -56,8 +59,18 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         ("3x4x5", Input, "ROWSxCOLS"),
         ("nan", Input, "not a number"),
         ("", Input, "empty"),
+        ("ω^2", Input, "one ordinal"),
+        ("ω²", Input, "one ordinal"),
+        ("ω + ω", Input, "one ordinal"),
+        ("1+ω", Input, "one ordinal"),
+        ("(\\omega^{2}, 3)", Input, "one ordinal"),
+        ("cols:2^omega", Input, "several columns"),
+        ("cols:3^inf,2", Input, "past ω"),
+        ("counts:inf,1", Input, "past ω"),
+        ("3^inf,2", Input, "past ω"),
+        ("infxinf", Limit, "limit of rows"),
         ("5^1000000000", Limit, "limit of rows"),
-        ("infx3", Limit, "limit of rows"),
+        ("infx3", Limit, "its transpose, inf,inf,inf,"),
         ("cols:inf,2", Limit, "limit of rows"),
         ("99999999999999999999999,1", Limit, "limit of length"),
         ("18446744073709551615", Limit, "limit of length"),
@@ -66,6 +79,21 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
     for (text, kind, cause) in refusals {
         let error = text.parse::<Position>().unwrap_err();
         assert!(error.kind() == kind && error.to_string().contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn endless_columns_are_held_as_rows() {
+    let forms = [
+        ("infx3", "inf,inf,inf"),
+        ("ω×2", "inf,inf"),
+        ("3^4,2^inf", "inf,inf,4"),
+        ("cols:inf,1e12", "inf,1000000000000"),
+    ];
+    for (text, columns) in forms {
+        let oriented: Oriented = text.parse().unwrap();
+        assert_eq!((oriented.position.to_string(), oriented.transposed), (columns.to_owned(), true));
+        assert_eq!(oriented.to_string().parse::<Oriented>().unwrap(), oriented);
     }
 }
 

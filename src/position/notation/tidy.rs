@@ -5,7 +5,7 @@ use crate::run::{Error, Result};
 /// In order: a longer command stands before any that starts it.
 const LATEX: [(&str, &str); 14] = [
     ("\\infty", "inf"),
-    ("\\omega", "inf"),
+    ("\\omega", "omega"),
     ("\\times", "x"),
     ("\\left", ""),
     ("\\right", ""),
@@ -24,7 +24,7 @@ const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', 
 const CONSTRUCTORS: [&str; 6] = ["partition", "integerpartition", "array", "np.array", "c", ""];
 
 /// `text` in lower case, with ASCII for its symbols.
-pub fn plain(text: &str) -> String {
+pub(super) fn plain(text: &str) -> String {
     let (mut plain, mut in_exponent) = (String::with_capacity(text.len()), false);
     for character in text.chars() {
         let raised = SUPERSCRIPTS.iter().position(|&digit| digit == character);
@@ -34,7 +34,8 @@ pub fn plain(text: &str) -> String {
             _ => {}
         }
         match character {
-            '∞' | 'ω' => plain.push_str("inf"),
+            '∞' => plain.push_str("inf"),
+            'ω' => plain.push_str("omega"),
             '×' => plain.push('x'),
             '−' | '–' => plain.push('-'),
             '⟨' => plain.push('('),
@@ -70,7 +71,7 @@ fn without_exponent_braces(text: &str) -> String {
 }
 
 /// What is inside the brackets around `text`, and whether the innermost of them are braces.
-pub fn unwrap(text: &str) -> Result<(&str, bool)> {
+pub(super) fn unwrap(text: &str) -> Result<(&str, bool)> {
     let (mut text, mut braces) = (text.trim(), false);
     while let Some(start) = text.find(['(', '[', '{']).filter(|&start| CONSTRUCTORS.contains(&text[..start].trim())) {
         let opening = char::from(text.as_bytes()[start]);

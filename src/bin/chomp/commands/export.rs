@@ -1,24 +1,20 @@
 use std::{
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use chomp_tablebase::{
-    Error, ErrorKind, Observer, Result, Source,
-    internal::{
-        report::export::{self, Filter, Selection, Span},
-        run::Run,
-    },
-};
+use chomp_tablebase::{Observer, Result, Source};
 use clap::ValueEnum;
 
 use crate::{
-    destination::Destination,
-    export::{Export, Format},
-    options::{Machine, ValuesChoice},
+    destination::{self, Destination},
+    dry_run::{self, DryRun},
+    export::{Format, Region, Request, Selection, estimate},
+    options::Machine,
     output,
     progress::Progress,
+    refusal,
 };
 
 /// Write positions in bulk, as CSV, JSON Lines or Parquet
@@ -31,82 +27,67 @@ pub struct Args {
     source: PathBuf,
     /// The kind of file [default: by the extension of --output, or csv]
     #[arg(long, value_enum)]
-    format: Option<FormatChoice>,
+    format: Option<Format>,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Replace the file if it exists
     #[arg(long, requires = "output")]
     force: bool,
-    /// Which positions: P, N, all or grundy=K
-    #[arg(long = "where", value_name = "WHICH", default_value = "P")]
-    filter: Filter,
-    /// Only the positions that fit this board [default: the source's board]
-    #[arg(long, value_name = "BOARD")]
-    within: Option<String>,
-    /// Three rows: the P-positions (p,q,r) with r from A to B, by r and then q [default: 0..COLS]
-    #[arg(long, value_name = "A..B")]
-    r: Option<Span>,
-    /// Three rows: those with q from A to B, however long p is [default: 0..COLS]
-    #[arg(long, value_name = "A..B")]
-    q: Option<Span>,
-    /// What to write for each position [default: what the table holds, or outcome]
-    #[arg(long, value_enum)]
-    values: Option<ValuesChoice>,
+    #[command(flatten)]
+    request: Request,
+    #[command(flatten)]
+    dry_run: DryRun,
+    /// With --dry-run, print the estimate as JSON
+    #[arg(long, requires = "is_set")]
+    json: bool,
     #[command(flatten)]
     machine: Machine,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatChoice {
-    /// A header, and one column a row
-    Csv,
-    /// One JSON object a line
-    #[value(alias = "ndjson")]
-    Jsonl,
-    /// The columns of the CSV, typed and compressed
-    Parquet,
-}
-
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let settings = args.machine.settings(progress)?;
-    let source = Source::open(&args.source, &settings)?;
     let path = args.output.as_deref().filter(|&path| path != Path::new("-"));
-    let format = format(args.format, path)?;
-    let selection = Selection {
-        filter: args.filter,
-        within: args.within.as_deref().map(str::parse).transpose()?,
-        r: args.r,
-        q: args.q,
-        values: args.values.map(Into::into),
-    };
-    let destination = path.map(|path| Destination::new(path, args.force, &source)).transpose()?;
-    let table = selection.table(&source, &settings)?;
-    let export = Export {
-        listing: export::Export::new(&table, &selection)?,
-        selection: &selection,
-        memory: Run::new(&settings)?.memory(),
+    let (format, source) = (format(args.format, path)?, Source::open(&args.source, &settings)?);
+    let mut selection = Selection::new(&args.request, source.clone(), settings)?;
+    if args.dry_run.is_set {
+        return Ok(dry_run::print(&estimate::estimate(&selection, format, path.map(destination::folder))?, args.json)?);
+    }
+    if format == Format::Parquet && path.is_none() && io::stdout().is_terminal() {
+        return Err(refusal::input("Parquet is not text; name a file with -o").into());
+    }
+    let destination = path.map(|path| Destination::new(path, args.force, source.stored())).transpose()?;
+    // Only the rows themselves tell whether they end, and so how long they are.
+    if matches!(selection.region, Region::Sheets { .. }) {
+        selection = selection.solved()?;
+    }
+    // The shell may have sent standard output to a file.
+    if let Some(place) = path.map(destination::folder).or(Some(Path::new("/dev/stdout")).filter(|it| it.is_file())) {
+        estimate::check_room(&selection, format, place)?;
+    }
+    let selection = selection.solved()?;
+    let mut positions = 0;
+    let mut write = |out: &mut (dyn Write + Send), name: &Path| {
+        format.write(&selection, out, name, |batch| {
+            positions += batch.len();
+            if format == Format::Jsonl {
+                output::warn_if_rounded(batch.lengths().iter().step_by(batch.height()).copied());
+            }
+        })
     };
     if let Some((destination, path)) = destination.zip(path) {
-        let positions = export.save(format, &destination)?;
+        destination.write(|file| write(file, path))?;
         progress.clear();
         progress.notice(&format!("wrote {positions} positions to {}", path.display()));
     } else {
-        export.stream(format, &mut output::Stdout, Path::new("standard output"))?;
+        write(&mut output::Stdout, Path::new("to standard output"))?;
     }
     Ok(())
 }
 
-fn format(chosen: Option<FormatChoice>, path: Option<&Path>) -> Result<Format> {
-    let refuse = |why: &str| Err(Error::new(ErrorKind::Input, why));
-    let by_extension = |path: &Path| FormatChoice::from_str(path.extension()?.to_str()?, true).ok();
-    match chosen.or(path.map_or(Some(FormatChoice::Csv), by_extension)) {
-        Some(FormatChoice::Csv) => Ok(Format::Csv),
-        Some(FormatChoice::Jsonl) => Ok(Format::JsonLines),
-        Some(FormatChoice::Parquet) if path.is_none() && io::stdout().is_terminal() => {
-            refuse("Parquet is not text; name a file with -o")
-        }
-        Some(FormatChoice::Parquet) => Ok(Format::Parquet),
-        None => refuse("the output's name does not end in .csv, .jsonl or .parquet; say which with --format"),
-    }
+fn format(chosen: Option<Format>, path: Option<&Path>) -> Result<Format> {
+    let by_extension = |path: &Path| Format::from_str(path.extension()?.to_str()?, true).ok();
+    let unknown =
+        || refusal::input("the output's name does not end in .csv, .jsonl or .parquet; say which with --format");
+    chosen.or(path.map_or(Some(Format::Csv), by_extension)).ok_or_else(unknown)
 }

@@ -3,28 +3,31 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{
-    Board, Error, ErrorKind, Position, Result, Settings, Source, Table, internal::report::export::Span,
-};
+use chomp_tablebase::{Oriented, Position, Prober, Result, Source, Table, Values};
 use clap::ValueEnum;
 
 use crate::{
     destination::Destination,
     options::Machine,
-    plot::{self, Figure, Format},
+    plot::{
+        self, Figure, Format, Size,
+        kinds::{self, Window},
+    },
     progress::Progress,
+    refusal,
+    span::Span,
 };
 
-/// Draw a position, the openings, the three-row geometry or the layers, as SVG or PNG
+/// Draw a position, the openings, the three-row geometry or the layers, as SVG, PNG or PDF
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  chomp plot position 8x10 -o board.svg\n  \
-                        chomp plot sheet 3x500 --r 402 -o sheet.png\n  chomp plot openings 10x42.chomp -o map.svg")]
+                        chomp plot sheet 3x500 --r 402 -o sheet.png\n  chomp plot openings 10x42.chomp --size 8x6cm -o map.pdf")]
 pub struct Args {
     /// What to draw
     kind: Kind,
     /// A table file, or a board to solve on the spot; for `position`, also a position like 5,4,2
     source: PathBuf,
-    /// The file to write, ending in .svg or .png
+    /// The file to write, ending in .svg, .png or .pdf
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Replace the file if it exists
@@ -33,15 +36,18 @@ pub struct Args {
     /// For `position`: the one to ask the table for [default: its whole board]
     #[arg(long)]
     position: Option<String>,
-    /// For `sheet`: the length of the third row [default: the source's last]
+    /// For `sheet` and `winners`: the length of the third row [default: the source's last]
     #[arg(long)]
     r: Option<u64>,
-    /// For `sheet`: the lengths of the second row [default: from r into the tail]
+    /// For `sheet` and `winners`: the lengths of the second row [default: from r to past √2·r]
     #[arg(long, value_name = "A..B")]
     q: Option<Span>,
     /// Another title, or "" for none
     #[arg(long, value_name = "TEXT", value_parser = Figure::plain_title)]
     title: Option<String>,
+    /// WIDTHxHEIGHT or a width alone: in pixels, like 1200x800, or with in, cm or mm [default: 6.6in]
+    #[arg(long)]
+    size: Option<Size>,
     #[command(flatten)]
     machine: Machine,
 }
@@ -54,6 +60,8 @@ enum Kind {
     Openings,
     /// Three rows: the P-positions of one r, with the two lines and the tail
     Sheet,
+    /// Three rows: the positions of one r that a move in the third row wins
+    Winners,
     /// Three rows: the distances from the conjectured lines
     Residuals,
     /// The histogram of depths
@@ -63,46 +71,52 @@ enum Kind {
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let (settings, format) = (args.machine.settings(progress)?, Format::of(&args.output)?);
     refuse_stray_options(&args)?;
-    let (source, position) = match args.kind {
-        Kind::Position => source_and_position(&args.source, args.position.as_deref(), &settings)?,
-        _ => (Source::open(&args.source, &settings)?, None),
+    let destination = |table: Option<&Table>| Destination::new(&args.output, args.force, table);
+    let (destination, mut figure) = if args.kind == Kind::Position {
+        let table = names_file(&args.source).then(|| Table::open_with(&args.source, &settings)).transpose()?;
+        let (position, destination) = (position(&args, table.as_ref())?, destination(table.as_ref())?);
+        let mut prober =
+            table.map_or_else(|| Prober::new(Values::Outcome, &settings), |it| Ok(Prober::with_table(it)))?;
+        (destination, kinds::position(&position, &mut prober)?)
+    } else {
+        let source = Source::open(&args.source, &settings)?;
+        let (destination, window) =
+            (destination(source.stored())?, || Window::new(&source, args.r, args.q.clone(), &settings));
+        let figure = match args.kind {
+            Kind::Sheet => kinds::sheet(&window()?),
+            Kind::Winners => kinds::winners(&window()?),
+            Kind::Residuals => kinds::residuals(&source),
+            Kind::Layers => kinds::layers(&source),
+            _ => kinds::openings(&source),
+        };
+        (destination, figure?)
     };
-    let destination = Destination::new(&args.output, args.force, &source)?;
-    let mut figure = match args.kind {
-        Kind::Position => plot::position(&source, position, &settings),
-        Kind::Openings => plot::openings(&source),
-        Kind::Sheet => plot::sheet(&source, args.r, args.q),
-        Kind::Residuals => plot::residuals(&source),
-        Kind::Layers => plot::layers(&source),
-    }?;
     if let Some(title) = args.title {
         figure = figure.titled(title);
     }
-    Ok(figure.save(format, &destination)?)
+    Ok(plot::save(&figure, format, args.size.unwrap_or_default(), &destination)?)
 }
 
 fn refuse_stray_options(args: &Args) -> Result<()> {
-    let why = if args.kind != Kind::Sheet && (args.r.is_some() || args.q.is_some()) {
-        "--r and --q go only with `plot sheet`"
+    if !matches!(args.kind, Kind::Sheet | Kind::Winners) && (args.r.is_some() || args.q.is_some()) {
+        Err(refusal::input("--r and --q go only with `plot sheet` and `plot winners`"))
     } else if args.kind != Kind::Position && args.position.is_some() {
-        "--position goes only with `plot position`"
+        Err(refusal::input("--position goes only with `plot position`"))
     } else {
-        return Ok(());
-    };
-    Err(Error::new(ErrorKind::Input, why))
+        Ok(())
+    }
 }
 
 /// A `name` that is no file, and is not named like one, is the position itself.
-fn source_and_position(name: &Path, chosen: Option<&str>, settings: &Settings) -> Result<(Source, Option<Position>)> {
-    let has_word_extension =
-        name.extension().and_then(|it| it.to_str()).is_some_and(|it| it.contains(char::is_alphabetic));
-    if name.exists() || has_word_extension {
-        return Ok((Table::open_with(name, settings)?.into(), chosen.map(str::parse).transpose()?));
+fn names_file(name: &Path) -> bool {
+    name.exists() || name.extension().and_then(|it| it.to_str()).is_some_and(|it| it.contains(char::is_alphabetic))
+}
+
+fn position(args: &Args, table: Option<&Table>) -> Result<Oriented> {
+    match (table, &args.position) {
+        (Some(_), Some(chosen)) => chosen.parse(),
+        (Some(table), None) => Position::full(table.board()).map(Oriented::from),
+        (None, Some(_)) => Err(refusal::input("--position needs a table file; without one, the position is SOURCE")),
+        (None, None) => args.source.to_string_lossy().parse(),
     }
-    if chosen.is_some() {
-        return Err(Error::new(ErrorKind::Input, "--position needs a table file; without one, the position is SOURCE"));
-    }
-    let position: Position = name.to_string_lossy().parse()?;
-    let bounds = Board::new(position.height(), position.width().min(Position::MAX_LENGTH))?;
-    Ok((Source::from_board(bounds, settings)?, Some(position)))
 }

@@ -1,10 +1,12 @@
 //! Parquet, a row group at a time. Numbers are signed 64-bit, so that their differences are right.
 
 use std::{
+    borrow::Cow,
     io::{self, Write},
     sync::Arc,
 };
 
+use chomp_tablebase::{Batch, Estimate, Result};
 use parquet::{
     basic::{Compression, ZstdLevel},
     data_type::{ByteArray, ByteArrayType, Int64Type},
@@ -16,39 +18,79 @@ use parquet::{
     schema::parser::parse_message_type,
 };
 
-use super::{Columns, Export, Failure};
-use chomp_tablebase::{Result, internal::report::export::Batch};
+use super::{
+    columns::Columns,
+    selection::{Region, Selection},
+};
 
-/// The numbers of one row group. Readers like large groups, and each adds an entry to the footer.
+/// The numbers of one row group. Readers like large groups.
 const GROUP_BYTES: u64 = 64 << 20;
+/// What the writer keeps for the footer, for each column of each group, and once more for the schema.
+const FOOTER_BYTES: u64 = 1200;
 /// Outcomes become strings this many at a time.
 const OUTCOME_CHUNK: usize = 4096;
 
 type Writer<'a> = SerializedFileWriter<&'a mut (dyn Write + Send)>;
 
-pub(super) fn write(
-    export: &Export<'_>,
+/// How positions are gathered, so that a group and the footer fit the budget.
+pub struct Groups {
+    height: usize,
+    /// The numbers kept for a position: its rows, or its column heights if those are far fewer.
+    /// Otherwise the groups of a tall board would be so many that its footer filled the memory.
+    kept: usize,
+    positions: usize,
+    budget: u64,
+}
+
+impl Groups {
+    pub fn of(selection: &Selection) -> Result<Self> {
+        let (height, kept) = match selection.region {
+            Region::Within(board) if board.rows() / 8 > board.cols() => (board.rows(), board.cols()),
+            Region::Within(board) => (board.rows(), board.rows()),
+            Region::Sheets { .. } => (3, 3),
+        };
+        // A growing vector may hold twice what it needs, and the encoder needs room too.
+        let budget = selection.settings.memory_budget()?;
+        let positions = (GROUP_BYTES.min(budget / 4) / (8 * (kept + 2))).max(1) as usize;
+        Ok(Self { height: height as usize, kept: kept as usize, positions, budget })
+    }
+
+    /// The memory that a file of this many positions takes to write.
+    pub fn memory(&self, positions: u64) -> Estimate {
+        let footer =
+            (positions.div_ceil(self.positions as u64) + 1).saturating_mul((self.height as u64 + 2) * FOOTER_BYTES);
+        let group = positions.min(self.positions as u64) * 12 * (self.kept as u64 + 2);
+        Estimate::new(0.0, footer.saturating_add(group), 0).within_memory("this Parquet file", self.budget)
+    }
+}
+
+pub fn write(
+    batches: &mut dyn Iterator<Item = io::Result<Batch>>,
     columns: &Columns,
+    groups: Groups,
     out: &mut (dyn Write + Send),
-    failure: Failure<'_>,
-) -> Result<u64> {
+) -> io::Result<()> {
     let failed = |error: ParquetError| match error {
-        ParquetError::External(cause) => failure(&cause.downcast().map_or_else(io::Error::other, |error| *error)),
-        other => failure(&io::Error::other(other)),
+        ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |error| *error),
+        other => io::Error::other(other),
     };
-    // A growing vector may hold twice what it needs, and the encoder needs room too.
-    let room = GROUP_BYTES.min(export.memory / 4);
-    let most = room as usize / (size_of::<i64>() * (export.listing.height() + 1));
-    let (mut writer, mut group, mut positions) = (start(columns, out).map_err(failed)?, Group::new(columns), 0);
-    export.listing.for_each_batch(&mut |batch| {
-        group.add(batch);
-        positions += batch.is_p().len() as u64;
-        if group.is_p.len() >= most { group.write(columns, &mut writer).map_err(failed) } else { Ok(()) }
-    })?;
+    let check_memory = |positions| groups.memory(positions).refusal.map_or(Ok(()), |it| Err(io::Error::other(it)));
+    check_memory(1)?;
+    let mut group = Group { lengths: vec![Vec::new(); groups.kept], is_p: Vec::new(), values: Vec::new() };
+    let (mut writer, mut positions) = (start(columns, out).map_err(failed)?, 0);
+    for batch in batches {
+        let batch = batch?;
+        positions += batch.len() as u64;
+        check_memory(positions)?;
+        group.add(&batch);
+        if group.is_p.len() >= groups.positions {
+            group.write(columns, &mut writer).map_err(failed)?;
+        }
+    }
     if !group.is_p.is_empty() {
         group.write(columns, &mut writer).map_err(failed)?;
     }
-    writer.close().map(|_| positions).map_err(failed)
+    writer.close().map(drop).map_err(failed)
 }
 
 fn start<'a>(columns: &Columns, out: &'a mut (dyn Write + Send)) -> Result<Writer<'a>, ParquetError> {
@@ -67,33 +109,45 @@ fn start<'a>(columns: &Columns, out: &'a mut (dyn Write + Send)) -> Result<Write
 
 /// Positions by column.
 struct Group {
-    rows: Vec<Vec<i64>>,
+    /// One list for each of [`Groups::kept`].
+    lengths: Vec<Vec<i64>>,
     is_p: Vec<bool>,
     values: Vec<i64>,
 }
 
 impl Group {
-    fn new(columns: &Columns) -> Self {
-        Self { rows: vec![Vec::new(); columns.rows.len()], is_p: Vec::new(), values: Vec::new() }
-    }
-
     fn add(&mut self, batch: &Batch) {
-        let height = self.rows.len();
-        for (row, column) in self.rows.iter_mut().enumerate() {
-            column.extend(batch.lengths()[row..].iter().step_by(height).map(|&length| length as i64));
+        let (positions, keeps_rows) =
+            (batch.lengths().chunks_exact(batch.height()), self.lengths.len() == batch.height());
+        for (index, list) in self.lengths.iter_mut().enumerate() {
+            if keeps_rows {
+                list.extend(positions.clone().map(|rows| rows[index] as i64));
+            } else {
+                list.extend(positions.clone().map(|rows| rows.partition_point(|&length| length > index as u64) as i64));
+            }
         }
         self.is_p.extend(batch.is_p());
         self.values.extend(batch.values().iter().map(|&value| i64::from(value)));
     }
 
+    /// The length of this row, from 0, in each position of this `height`.
+    fn row(&self, row: usize, height: usize) -> Cow<'_, [i64]> {
+        let length =
+            |position: usize| self.lengths.iter().filter(|heights| heights[position] > row as i64).count() as i64;
+        if self.lengths.len() == height {
+            Cow::from(&self.lengths[row])
+        } else {
+            (0..self.is_p.len()).map(length).collect()
+        }
+    }
+
     /// Leaves the group empty.
     fn write(&mut self, columns: &Columns, writer: &mut Writer<'_>) -> Result<(), ParquetError> {
         let (mut group, letters) = (writer.next_row_group()?, ["N", "P"].map(ByteArray::from));
-        let mut rows = self.rows.iter();
-        let mut outcomes = columns.outcome.map(|_| &self.is_p);
+        let (mut rows, mut outcomes) = (0..columns.rows.len(), columns.outcome.map(|_| &self.is_p));
         while let Some(mut column) = group.next_column()? {
-            if let Some(lengths) = rows.next() {
-                column.typed::<Int64Type>().write_batch(lengths, None, None)?;
+            if let Some(row) = rows.next() {
+                column.typed::<Int64Type>().write_batch(&self.row(row, rows.end), None, None)?;
             } else if let Some(outcomes) = outcomes.take() {
                 for chunk in outcomes.chunks(OUTCOME_CHUNK) {
                     let chunk: Vec<ByteArray> = chunk.iter().map(|&is_p| letters[usize::from(is_p)].clone()).collect();
@@ -104,7 +158,7 @@ impl Group {
             }
             column.close()?;
         }
-        self.rows.iter_mut().for_each(Vec::clear);
+        self.lengths.iter_mut().for_each(Vec::clear);
         self.is_p.clear();
         self.values.clear();
         group.close().map(drop)

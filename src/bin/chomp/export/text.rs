@@ -1,9 +1,12 @@
 //! CSV and JSON Lines. Every cell is a number or a letter of ours, so nothing needs quoting.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use super::{Columns, Export, Failure};
-use chomp_tablebase::Result;
+use chomp_tablebase::Batch;
+
+use super::columns::Columns;
+
+type Batches<'a> = &'a mut dyn Iterator<Item = io::Result<Batch>>;
 
 /// Numbers below this are copied from a table, with no division and no branch on their digits.
 const TABLED: u64 = 1 << 12;
@@ -53,17 +56,12 @@ impl Text {
     }
 }
 
-pub(super) fn write_csv(
-    export: &Export<'_>,
-    columns: &Columns,
-    out: &mut dyn Write,
-    failure: Failure<'_>,
-) -> Result<u64> {
+pub fn write_csv(batches: Batches<'_>, columns: &Columns, out: &mut dyn Write) -> io::Result<()> {
     let names: Vec<&str> =
         columns.rows.iter().map(String::as_str).chain(columns.outcome).chain(columns.value).collect();
     let mut text = Text::new();
     text.add(&(names.join(",") + "\n"));
-    write_lines(export, text, out, failure, |text, rows, is_p, value| {
+    write_lines(batches, text, out, |text, rows, is_p, value| {
         rows.iter().for_each(|&length| text.cell(length));
         if columns.outcome.is_some() {
             text.add(if is_p { "P," } else { "N," });
@@ -75,14 +73,9 @@ pub(super) fn write_csv(
     })
 }
 
-pub(super) fn write_json_lines(
-    export: &Export<'_>,
-    columns: &Columns,
-    out: &mut dyn Write,
-    failure: Failure<'_>,
-) -> Result<u64> {
+pub fn write_json_lines(batches: Batches<'_>, columns: &Columns, out: &mut dyn Write) -> io::Result<()> {
     let value_key = columns.value.map(|name| format!(r#""{name}":"#));
-    write_lines(export, Text::new(), out, failure, |text, rows, is_p, value| {
+    write_lines(batches, Text::new(), out, |text, rows, is_p, value| {
         text.add(r#"{"position":["#);
         rows.iter().take_while(|&&length| length > 0).for_each(|&length| text.cell(length));
         text.close(if is_p { r#"],"outcome":"P","# } else { r#"],"outcome":"N","# });
@@ -96,22 +89,19 @@ pub(super) fn write_json_lines(
 
 /// Writes what `text` holds, and then a `line` for each position.
 fn write_lines(
-    export: &Export<'_>,
+    batches: Batches<'_>,
     mut text: Text,
     out: &mut dyn Write,
-    failure: Failure<'_>,
     line: impl Fn(&mut Text, &[u64], bool, u32),
-) -> Result<u64> {
-    let mut send = |text: &mut Text| out.write_all(text.bytes.drain(..).as_slice()).map_err(|error| failure(&error));
-    let mut lines = 0;
-    export.listing.for_each_batch(&mut |batch| {
+) -> io::Result<()> {
+    for batch in batches {
+        let batch = batch?;
         for ((rows, &is_p), &value) in
-            batch.lengths().chunks_exact(export.listing.height()).zip(batch.is_p()).zip(batch.values())
+            batch.lengths().chunks_exact(batch.height()).zip(batch.is_p()).zip(batch.values())
         {
             line(&mut text, rows, is_p, value);
         }
-        lines += batch.is_p().len() as u64;
-        send(&mut text)
-    })?;
-    send(&mut text).map(|()| lines)
+        out.write_all(text.bytes.drain(..).as_slice())?;
+    }
+    out.write_all(&text.bytes)
 }

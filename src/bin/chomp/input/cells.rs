@@ -1,110 +1,167 @@
-//! The cells of one line, and the position that they hold.
+//! The cells of a record, and the position that they hold.
 
-use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+use std::{
+    cell::RefCell,
+    collections::BTreeMap,
+    io::{Cursor, SeekFrom},
+};
 
-use crate::refusal;
-use chomp_tablebase::Position;
-use chomp_tablebase::Result;
-use chomp_tablebase::internal::position::notation::number;
-use chomp_tablebase::internal::position::notation::quoted;
-use chomp_tablebase::internal::position::notation::tidy;
+use chomp_tablebase::{Error, ErrorKind, Oriented, Position, Result};
+use csv::{Reader, ReaderBuilder, StringRecord};
+use serde_json::Value;
 
 /// The likeliest comes first: a comma may stand within cells that any of the others separate.
-pub(super) const DELIMITERS: [u8; 5] = [b'\t', b';', b'|', b',', SPACES];
-/// The delimiter that stands for any run of white space.
-pub(super) const SPACES: u8 = b' ';
+pub const DELIMITERS: [char; 5] = ['\t', ';', '|', ',', ' '];
 /// How programs fill the cells past the last row.
 const MISSING: [&str; 7] = ["", "na", "nan", "n/a", "<na>", "null", "none"];
 
-/// Splits lines. It keeps a CSV reader for each delimiter, since they are slow to make.
-pub(super) struct Splitter(Vec<(u8, Reader)>);
+type Splitter = (Reader<Cursor<String>>, StringRecord);
 
-impl Splitter {
-    pub fn new() -> Self {
-        Self(
-            DELIMITERS
-                .iter()
-                .map(|&delimiter| (delimiter, ReaderBuilder::new().delimiter(delimiter).build()))
-                .collect(),
-        )
-    }
-
-    /// The trimmed cells, or `None` if a quote is still open at the end.
-    pub fn split(&mut self, line: &str, delimiter: u8) -> Option<Vec<String>> {
-        let line = if delimiter == SPACES { &line.split_whitespace().collect::<Vec<_>>().join(" ") } else { line };
-        if !line.contains('"') {
-            return Some(line.split(char::from(delimiter)).map(|cell| cell.trim().to_owned()).collect());
-        }
-        let reader = &mut self.0.iter_mut().find(|known| known.0 == delimiter)?.1;
-        reader.reset();
-        let ended = format!("{line}\n");
-        let (mut input, mut cell, mut cells) = (ended.as_bytes(), vec![0; ended.len()], Vec::new());
-        loop {
-            let (ReadFieldResult::Field { record_end }, read, written) = reader.read_field(input, &mut cell) else {
-                return None;
-            };
-            cells.push(String::from_utf8_lossy(&cell[..written]).trim().to_owned());
-            if record_end {
-                return Some(cells);
-            }
-            input = &input[read..];
-        }
-    }
-
-    /// The cells by the first delimiter that gives several, and that delimiter.
-    pub fn guess(&mut self, line: &str) -> (u8, Vec<String>) {
-        let several = |delimiter| Some((delimiter, self.split(line, delimiter).filter(|cells| cells.len() > 1)?));
-        DELIMITERS.into_iter().find_map(several).unwrap_or_else(|| (b',', vec![line.trim().to_owned()]))
-    }
+thread_local! {
+    /// One for each delimiter, since a reader is slow to make.
+    static SPLITTERS: RefCell<BTreeMap<char, Splitter>> = RefCell::default();
 }
 
-/// `text` up to any comment, with no space at its end.
-pub(super) fn without_comment(text: &str) -> &str {
-    let start = text.match_indices('#').map(|mark| mark.0).find(|&start| !starts_with_sheet_error(&text[start..]));
-    text[..start.unwrap_or(text.len())].trim_end()
+/// The trimmed cells of `record`. A space stands for any run of white space.
+pub fn split(record: &str, delimiter: char) -> Vec<String> {
+    let record = if delimiter == ' ' { &record.split_whitespace().collect::<Vec<_>>().join(" ") } else { record };
+    let reader = || {
+        ReaderBuilder::new().delimiter(delimiter as u8).has_headers(false).flexible(true).from_reader(Cursor::default())
+    };
+    SPLITTERS.with_borrow_mut(|splitters| {
+        let (reader, cells) = splitters.entry(delimiter).or_insert_with(|| (reader(), StringRecord::new()));
+        record.clone_into(reader.get_mut().get_mut());
+        match reader.seek_raw(SeekFrom::Start(0), csv::Position::new()).and_then(|()| reader.read_record(cells)) {
+            Ok(true) => cells.iter().map(|cell| cell.trim().to_owned()).collect(),
+            _ => vec![String::new()],
+        }
+    })
 }
 
-/// Whether `text` starts with a failed formula, such as `#N/A` or `#DIV/0!`, which is no comment.
-pub(super) fn starts_with_sheet_error(text: &str) -> bool {
-    let Some(rest) = text.strip_prefix('#') else { return false };
-    let after = rest.trim_start_matches(|c: char| c.is_uppercase() || "/0_¡¿".contains(c));
-    let name = &rest[..rest.len() - after.len()];
-    name.len() > 1 && after.starts_with(['!', '?']) || name.starts_with("N/") || name == "NV"
+/// The first delimiter that gives several cells.
+pub fn delimiter(record: &str) -> char {
+    DELIMITERS.into_iter().find(|&it| record.contains(it) && split(record, it).len() > 1).unwrap_or(',')
+}
+
+/// Whether `text` ends within a quoted cell.
+pub fn is_open(text: &str) -> bool {
+    let starts_cell = |(before, _): (&str, _)| before.is_empty() || before.ends_with(DELIMITERS);
+    let is_in_comment = || !uncommented(text).is_empty() && !uncommented(text).contains('"');
+    text.matches('"').count() % 2 == 1
+        && !is_in_comment()
+        && text.replace("\"\"", "").rsplit_once('"').is_some_and(starts_cell)
+}
+
+/// Where the comment in `text` starts. A failed formula, such as `#N/A` or `#DIV/0!`, is none.
+pub fn comment_start(text: &str) -> Option<usize> {
+    text.match_indices('#').map(|mark| mark.0).find(|&start| {
+        let rest = &text[start + 1..];
+        let (name, after) =
+            rest.split_at(rest.find(|c: char| !c.is_uppercase() && !"/0_¡¿".contains(c)).unwrap_or(rest.len()));
+        !(name.len() > 1 && after.starts_with(['!', '?']) || name.starts_with("N/") || name == "NV")
+    })
+}
+
+pub fn uncommented(text: &str) -> &str {
+    text[..comment_start(text).unwrap_or(text.len())].trim_end()
+}
+
+/// The text of a line that starts as a comment does.
+pub fn comment(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let hashed = line.strip_prefix('#').filter(|_| comment_start(line) == Some(0));
+    hashed.or(line.strip_prefix("//")).or(line.strip_prefix('%'))
+}
+
+/// Whether a line is empty cells, a ruled line, a fence of Markdown, or Excel's note of its delimiter.
+pub fn is_blank(line: &str) -> bool {
+    let is_filler = |c: char| c.is_whitespace() || ",;|\"".contains(c);
+    let marks = line.chars().filter(|&c| !is_filler(c));
+    let is_rule = marks.clone().all(|c| "-=_*+:".contains(c)) && !(1..3).contains(&marks.count());
+    let is_fence = line.strip_prefix("```").is_some_and(|language| language.trim().chars().all(char::is_alphabetic));
+    is_rule || is_fence || line.trim_matches(is_filler) == "sep="
+}
+
+/// Whether `cell` is meant as a length, even if not a valid one.
+pub fn is_number(cell: &str) -> bool {
+    cell.parse::<f64>().is_ok() || ["∞", "ω"].contains(&cell)
+}
+
+/// The position that is all of `line`: in any notation, in cells, or as `export` and `probe` print it.
+pub fn whole_line(line: &str) -> Result<Oriented> {
+    // The commonest form need not go through the parser of all the others.
+    let plain = |cell: &str| {
+        cell.parse().ok().filter(|&length| length <= Position::MAX_LENGTH && (cell.len() < 2 || cell >= "1"))
+    };
+    if let Some(Ok(position)) = line.split(',').map(plain).collect::<Option<Vec<u64>>>().map(Position::new) {
+        return Ok(position.into());
+    }
+    let key = line.trim_start().strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
+    if key.is_some_and(|key| !key.starts_with(char::is_numeric)) {
+        let object: Value = serde_json::from_str(line).map_err(|_| refusal(format!("{} is not JSON", quoted(line))))?;
+        return match &object["position"] {
+            Value::String(text) => text.parse(),
+            Value::Array(rows) => position(&Vec::from_iter(rows.iter().map(Value::to_string))),
+            _ => Err(refusal("the object has no \"position\" with a list of rows")),
+        };
+    }
+    let line = uncommented(line).trim_end_matches(DELIMITERS).trim_start_matches('|');
+    if !line.contains(['"', '\t', ';', '|']) {
+        return line.parse();
+    }
+    let delimiter = delimiter(line);
+    let is_notation =
+        line.trim_start().starts_with(['(', '[', '{']) || line.contains(['^', ':']) || line.contains(",\t");
+    match &split(line, delimiter)[..] {
+        [position, outcome, ..] if outcome == "P" || outcome == "N" => position.parse(),
+        // Indented, and not a last row with those above it missing.
+        [before @ .., last] if before.concat().is_empty() && !is_number(last) => last.parse(),
+        _ if delimiter == ' ' || is_notation => line.replace('"', "").parse(),
+        cells => position(cells),
+    }
 }
 
 /// The position whose rows are `cells`. A single cell may hold a whole position.
-pub(super) fn position(cells: &[&str]) -> Result<Position> {
+pub fn position(cells: &[impl AsRef<str>]) -> Result<Oriented> {
     if let [whole] = cells {
-        return without_comment(whole).parse();
+        return uncommented(whole.as_ref()).parse();
     }
-    let lengths = cells.iter().enumerate().map(|(index, cell)| length(cell, index > 0)).collect::<Result<Vec<_>>>()?;
-    let height = lengths.iter().rposition(Option::is_some).map_or(1, |last| last + 1);
-    let present =
-        |(length, row): (&Option<u64>, u64)| length.ok_or_else(|| refusal::input(format!("row {row} is missing")));
-    Position::new(lengths.iter().take(height).zip(1..).map(present).collect::<Result<Vec<_>>>()?)
+    let mut rows = Vec::with_capacity(cells.len());
+    for (index, cell) in cells.iter().map(AsRef::as_ref).enumerate() {
+        match length(cell, index > 0)? {
+            Some(length) if rows.len() == index => rows.push(length),
+            None if index > 0 => {}
+            _ => return Err(refusal(format!("row {} is missing", rows.len() + 1))),
+        }
+    }
+    Position::new(rows).map(Oriented::from)
 }
 
 fn length(cell: &str, follows_another: bool) -> Result<Option<u64>> {
-    if follows_another && number::is_thousands_group(cell) {
-        return Err(refusal::input(format!(
-            "{} may follow a thousands separator; write lengths without",
-            quoted(cell)
-        )));
+    if follows_another && matches!(cell.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9']) {
+        return Err(refusal(format!("{} may follow a thousands separator; write lengths without", quoted(cell))));
     }
     if let Ok(length @ ..=Position::MAX_LENGTH) = cell.parse() {
         return Ok(Some(length));
     }
     // Spreadsheets keep a number as text with `'5` or `="5"`.
-    let plain = tidy::plain(without_comment(cell).trim_start_matches('=').trim_matches(['\'', '"']));
-    if MISSING.contains(&plain.as_str()) {
-        return Ok(None);
+    let text = uncommented(cell).trim_start_matches('=').trim_matches(['\'', '"']);
+    // A decimal comma needs no care: `5,0` is a position of one row.
+    match text.parse::<Position>() {
+        Ok(row) if row.height() == 1 => Ok(Some(row.width())),
+        _ if text.replace(',', ".").parse() == Ok(0.0) => Ok(Some(0)),
+        _ if MISSING.contains(&text.to_lowercase().as_str()) => Ok(None),
+        Err(error) if !text.contains(',') => Err(error),
+        _ => Err(refusal(format!("{} is not one length; write it with no separator or fraction", quoted(cell)))),
     }
-    // A decimal comma means what a point does, and is as doubtful before three zeros.
-    match plain.split_once(',') {
-        Some((whole, "0" | "00")) => number::parse(whole).map(Some),
-        Some((whole, _)) if number::is_number(whole) => {
-            Err(refusal::input(format!("{} is not one length; write it with no separator or fraction", quoted(cell))))
-        }
-        _ => number::parse(&plain).map(Some),
-    }
+}
+
+pub fn refusal(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Input, message)
+}
+
+/// The start of the user's text, for a message.
+pub fn quoted(text: &str) -> String {
+    let (text, most) = (text.trim().replace('\t', " "), 60);
+    format!("`{text:.most$}{}`", if text.chars().count() > most { "…" } else { "" })
 }

@@ -1,13 +1,18 @@
+use std::io;
+
 use super::*;
-use chomp_tablebase::Settings;
+
+struct Silent;
+
+impl Observer for Silent {}
 
 /// Each entry as `line:rows` or `line:error`.
 fn read(bytes: impl Into<Vec<u8>>, columns: Option<&str>) -> Result<Vec<String>> {
     let columns = columns.map(str::parse).transpose()?;
     let mut file =
-        PositionFile::new(io::Cursor::new(bytes.into()), Path::new("f"), columns, Run::new(&Settings::new())?)?;
+        PositionFile::new(Box::new(io::Cursor::new(bytes.into())), Path::new("f"), columns, Arc::new(Silent))?;
     let show =
-        |(line, read): Entry| format!("{line}:{}", read.map_or_else(|error| error.to_string(), |it| it.to_string()));
+        |it: Entry| format!("{}:{}", it.line, it.position.map_or_else(|error| error.to_string(), |it| it.to_string()));
     std::iter::from_fn(|| file.next_entry().transpose()).map(|entry| entry.map(show)).collect()
 }
 
@@ -50,6 +55,17 @@ fn files_as_people_save_them_read_alike() {
         "position\n5,5,3\n4,2\n",
         "name,position\nknown,\"5,5,3\"\nnew,4 2\n",
         "p,q,r,note\n5,5,3,\"two\nlines\"\n4,2,0,#1\n",
+        "id,p,q,r\n#1,5,5,3\n# checked, by hand\n#2,4,2,0\n",
+        "#id;position\n%a;5,5,3\n//b;4,2\n",
+        "id p q r\n#1 5 5 3\n# 1 more\n#2 4 2 0\n",
+        "p,q,r\n#9,9,9\n5,5,3\n4,2 # was 4,1\n",
+        "p,q,r,note\n5,5,3,\"seen twice:\n7,4,3,and more\"\n4,2,0,\n",
+        "id,p,q,r,note\n#1,5,5,3,\"a \"\"b\"\"\n\n# c\n7,7,4,3\"\n#2,4,2,0,\"# d\"\n",
+        "p,q,r,\"long\nnote\"\n5,5,3,6\" bar\n4,2,0,7\"\n",
+        "5,5,3 # an \"open quote\n4,2 # shut\"\n",
+        "# id;0;1;2\n0;5;5;3\n# id;0;1;2\n1;4;2;0\n",
+        "5|5|3\n| 4 | 2 |\n",
+        "5,5,3\tP\n4,2\tN\t(1,4) -> 3,2\n",
         "```csv\n5,5,3\n4,2\n```\n",
         "{\"position\":[\"5\",\"5\",\"3\"]}\n{\"position\":[4.0,2.0,null]}\n",
         "| p | q | r |\n|---|---|---|\n| 5 | 5 | 3 |\n| 4 | 2 | |\n",
@@ -85,6 +101,7 @@ fn doubtful_columns_are_refused_until_chosen() {
         assert!(error.contains("ambiguous") && error.contains("--columns"), "{text}: {error}");
         assert_reads_the_two(text, Some(columns));
     }
+    assert!(read("long mid short\n7 4 x\n7 5 4\n", None).unwrap_err().to_string().contains("ambiguous"));
     for columns in ["x,y", "2-5", "0", "1,1", "p,,q"] {
         assert!(read("5,5,3\n", Some(columns)).is_err(), "{columns}");
     }
@@ -101,7 +118,9 @@ fn each_bad_line_is_named_and_the_rest_are_read() {
         ("p,q,r\n1,000\n2,1", 2, "thousands"),
         ("p;q\n1,200;5\n2;1", 2, "not one length"),
         ("p,q\n9,5,3\n2,1", 2, "the header has 2"),
-        ("p,q,note\n5,3,\"open\n2,1,shut\"", 2, "unclosed"),
+        ("p,q,note\n5,3,\"open\n2,1,", 2, "unclosed"),
+        ("p,q,note\n5,3,\"open\n2,1,\"shut\"", 2, "unclosed"),
+        ("id,p,q\n#1,3,5\n#2,2,1", 2, "rows grow"),
         ("#DIV/0!,5,3\n2,1", 1, "not a number"),
         ("5,5,#N/A\n2,1", 1, "not a number"),
         ("p;q;r\n#WERT!;5;3\n2;1", 2, "not a number"),
@@ -112,6 +131,21 @@ fn each_bad_line_is_named_and_the_rest_are_read() {
         assert!(entries[0].starts_with(&format!("{line}:")) && entries[0].contains(cause), "{text}: {entries:?}");
         assert_eq!(entries[1..], [format!("{}:2,1", line + 1)]);
     }
+}
+
+#[test]
+fn a_first_column_is_an_index_only_if_it_counts_on_and_leaves_positions() {
+    for (text, rest) in [
+        ("0,0,0\n1,0,0\n1,1,0\n1,1,1\n2,0,0", "2:1 3:1,1 4:1,1,1 5:2"),
+        ("0,0\n1,0\n2,1\n3,2", "2:1 3:2,1 4:3,2"),
+        ("1,5,3\n2,1\n7,7", "2:2,1 3:7,7"),
+    ] {
+        assert_eq!(read(text, None).unwrap()[1..].join(" "), rest);
+    }
+    for text in ["0,0,0,0\n1,1,0,0\n\n2,1,1,0", "1\t5\t3\n2\t1\t1\n3\t2\t1"] {
+        assert!(read(text, None).unwrap_err().to_string().contains("counts the lines"), "{text}");
+    }
+    assert_reads_the_two("#1,5,5,3\n#2,4,2,0\n", Some("2-4"));
 }
 
 #[test]

@@ -31,9 +31,14 @@ impl Axis {
         Self { label: label.into(), ends: [low - margin, high + margin], scale: Scale::Whole }
     }
 
+    /// An axis between these `ends`, with no grid to cross what fills it.
+    pub fn spanning(label: impl Into<String>, ends: [f64; 2]) -> Self {
+        Self { label: label.into(), ends, scale: Scale::Cells }
+    }
+
     /// Cells numbered from 1 to `count`.
     pub fn cells(label: impl Into<String>, count: u64) -> Self {
-        Self { label: label.into(), ends: [0.5, count as f64 + 0.5], scale: Scale::Cells }
+        Self::spanning(label, [0.5, count as f64 + 0.5])
     }
 
     /// Logarithms of counts from 1 to `most`.

@@ -1,11 +1,12 @@
 //! What a picture shows, in the units of its data.
 
+use chomp_tablebase::Result;
+
 use super::{
     axis::Axis,
-    canvas::{Colour, Marker, Point},
+    canvas::{Colour, Marker, Point, Stroke},
 };
 use crate::refusal;
-use chomp_tablebase::Result;
 
 /// A longer title would have to be set too small to read.
 const LONGEST_TITLE: usize = 120;
@@ -20,7 +21,11 @@ pub struct Figure {
 }
 
 pub(super) struct Panel {
+    /// A line above it, unless that is empty.
+    pub caption: String,
     pub y: Axis,
+    /// The size of a dot, however many there are.
+    pub least_dot: f64,
     /// Later ones are drawn over earlier ones.
     pub series: Vec<Series>,
 }
@@ -38,14 +43,19 @@ pub(super) enum Marks {
     /// Few and large.
     Highlights(Marker, Vec<Point>),
     /// Straight, from one point to another.
-    Lines(Vec<[Point; 2]>),
+    Lines(Stroke, Vec<[Point; 2]>),
     /// Rectangles, each by two opposite corners.
     Boxes(Vec<[Point; 2]>),
 }
 
 impl Figure {
     pub(super) fn new(title: String, x: Axis, y: Axis, series: Vec<Series>) -> Self {
-        Self { title, x, panels: vec![Panel { y, series }], square_cells: false }
+        Self {
+            title,
+            x,
+            panels: vec![Panel { caption: String::new(), y, least_dot: 1.6, series }],
+            square_cells: false,
+        }
     }
 
     /// Checks a title of the user's, and makes it one line of plain text.
@@ -71,7 +81,7 @@ impl Series {
     pub fn is_empty(&self) -> bool {
         match &self.marks {
             Marks::Points(_, points) | Marks::Highlights(_, points) => points.is_empty(),
-            Marks::Lines(pairs) | Marks::Boxes(pairs) => pairs.is_empty(),
+            Marks::Lines(_, pairs) | Marks::Boxes(pairs) => pairs.is_empty(),
         }
     }
 }

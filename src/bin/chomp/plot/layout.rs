@@ -2,22 +2,25 @@
 
 use std::collections::BTreeSet;
 
+use chomp_tablebase::Result;
+
 use super::{
     axis::Axis,
-    canvas::{Anchor, Canvas, Colour, Marker, Point, Shape, Text, text_width},
+    canvas::{Anchor, Canvas, Colour, Marker, Point, Stroke, text_width},
     figure::{Figure, Marks, Panel, Series},
+    size::Size,
 };
+use crate::refusal;
 
-// Lengths are in hundredths of an inch, so the figure spans a page's text.
-const WIDTH: f64 = 660.0;
+// Lengths are in hundredths of an inch.
 const EDGE: f64 = 10.0;
-/// The height of one panel, and what each further one adds to the stack.
-const PANEL_HEIGHTS: (f64, f64) = (320.0, 60.0);
 const PANEL_GAP: f64 = 10.0;
+/// Below the lowest panel: its ticks, their labels and the name of the axis.
+const FOOT: f64 = 38.0;
 const TITLE_SIZE: f64 = 15.0;
 const LABEL_SIZE: f64 = 12.5;
 const SMALL_SIZE: f64 = 11.5;
-const LEGEND_LINE: f64 = 18.0;
+const LINE: f64 = 18.0;
 const TICK: f64 = 4.0;
 /// The least room for a tick, across and down.
 const TICK_ROOM: Point = [58.0, 26.0];
@@ -31,64 +34,94 @@ struct Frame<'a> {
     axes: [&'a Axis; 2],
 }
 
-pub(super) fn draw(figure: &Figure) -> Canvas {
-    let (mut canvas, count) = (Canvas::new(WIDTH), figure.panels.len() as f64);
-    let mut top = EDGE;
-    if !figure.title.is_empty() {
-        let size = TITLE_SIZE.min((WIDTH - 2.0 * EDGE) / text_width(&figure.title, 1.0));
-        canvas.add(Colour::INK, Text::new(&figure.title, [WIDTH / 2.0, top + 9.0], size, Anchor::Middle));
-        top += 26.0;
+/// The canvas, and its height.
+pub fn draw(figure: &Figure, Size { width, height, .. }: Size) -> Result<(Canvas, f64)> {
+    let (mut canvas, count, mut top) = (Canvas::default(), figure.panels.len() as f64, EDGE);
+    let size = fitted(&figure.title, TITLE_SIZE, width - 2.0 * EDGE).max(SMALL_SIZE);
+    for line in wrap(figure.title.split_inclusive(' '), width - 2.0 * EDGE + 1.0, |word| text_width(word, size)) {
+        let line = line.concat();
+        canvas.text(line.trim_end(), [width / 2.0, top + 9.0], fitted(&line, size, width - EDGE), Anchor::Middle);
+        top += size + 5.0;
     }
-    top = legend(&mut canvas, figure, top) + 4.0;
-    let stack = PANEL_HEIGHTS.0 + (count - 1.0) * (PANEL_HEIGHTS.1 - PANEL_GAP);
+    top = legend(&mut canvas, figure, width, top + 3.0) + 4.0;
+    let captions = figure.panels.iter().filter(|panel| !panel.caption.is_empty()).count() as f64;
+    let around = top + captions * LINE + (count - 1.0) * PANEL_GAP + FOOT + EDGE;
+    let stack = height.map_or((0.49 * width).clamp(150.0, 600.0) + (count - 1.0) * 40.0, |height| height - around);
+    if stack / count < TICK_ROOM[1] {
+        return Err(refusal::input("--size leaves no room below the title and the legend; make it higher"));
+    }
     let labels = figure.panels.iter().flat_map(|panel| panel.y.ticks(stack / count / TICK_ROOM[1]));
     let indent = labels.map(|tick| text_width(&tick.1, SMALL_SIZE)).fold(0.0, f64::max) + 30.0;
-    let room = [WIDTH - indent - 4.0 * EDGE, stack / count];
+    let room = [width - indent - 4.0 * EDGE, stack / count];
     for (index, panel) in figure.panels.iter().enumerate() {
         let axes = [&figure.x, &panel.y];
         let cell = (room[0] / axes[0].length()).min(room[1] / axes[1].length());
-        let size = if figure.square_cells { axes.map(|axis| (cell * axis.length()).max(THINNEST)) } else { room };
+        let square = [0, 1].map(|axis| (cell * axes[axis].length()).max(THINNEST).min(room[axis]));
+        let size = if figure.square_cells { square } else { room };
+        top += if panel.caption.is_empty() { 0.0 } else { LINE } + height.map_or(0.0, |_| (room[1] - size[1]) / 2.0);
         let frame = Frame { corner: [EDGE + indent + (room[0] - size[0]) / 2.0, top], size, axes };
         frame.draw(&mut canvas, panel, indent, index + 1 == figure.panels.len());
         top += size[1] + PANEL_GAP;
     }
-    canvas.height = (top + 28.0 + EDGE).ceil();
-    canvas
+    Ok((canvas, height.unwrap_or((top - PANEL_GAP + FOOT + EDGE).ceil())))
 }
 
-/// Draws the entries in centred lines, and returns where they end.
-fn legend(canvas: &mut Canvas, figure: &Figure, mut top: f64) -> f64 {
-    let width = |series: &Series| 42.0 + text_width(&series.name, SMALL_SIZE);
-    let named = figure.panels.iter().flat_map(|panel| &panel.series);
-    let mut entries = named.filter(|series| !series.name.is_empty() && !series.is_empty()).peekable();
-    while let Some(first) = entries.next() {
-        let (mut line, mut used) = (vec![first], width(first));
-        while let Some(next) = entries.next_if(|next| used + width(next) <= WIDTH) {
-            used += width(next);
-            line.push(next);
+/// `size`, or less if `text` would not fit its `room`.
+fn fitted(text: &str, size: f64, room: f64) -> f64 {
+    size.min(room / text_width(text, 1.0))
+}
+
+/// `items` in lines that fit the `room`.
+fn wrap<T: Copy>(items: impl Iterator<Item = T>, room: f64, width: impl Fn(T) -> f64) -> Vec<Vec<T>> {
+    let (mut lines, mut used) = (Vec::<Vec<T>>::new(), 0.0);
+    for item in items {
+        used += width(item);
+        match lines.last_mut() {
+            Some(line) if used <= room => line.push(item),
+            _ => {
+                lines.push(vec![item]);
+                used = width(item);
+            }
         }
-        let (mut left, y) = ((WIDTH - used) / 2.0 + 8.0, top + LEGEND_LINE / 2.0);
-        for series in line {
-            let sample = match series.marks {
-                Marks::Points(marker, _) | Marks::Highlights(marker, _) => {
-                    Shape::Dots { marker, size: 8.0, centres: vec![[left + 12.0, y]] }
-                }
-                Marks::Lines(_) => Shape::Lines { width: 1.2, ends: vec![[[left, y], [left + 18.0, y]]] },
-                Marks::Boxes(_) => Shape::Boxes(vec![[[left + 6.0, y - 5.5], [left + 17.0, y + 5.5]]]),
-            };
-            canvas.add(series.colour, sample);
-            canvas.add(Colour::INK, Text::new(&series.name, [left + 23.0, y], SMALL_SIZE, Anchor::Start));
-            left += width(series);
+    }
+    lines
+}
+
+/// Draws an entry for each name in centred lines, and returns where they end.
+fn legend(canvas: &mut Canvas, figure: &Figure, room: f64, mut top: f64) -> f64 {
+    let size = |series: &Series| fitted(&series.name, SMALL_SIZE, room - 40.0);
+    let width = |(_, series): (&Panel, &Series)| 36.0 + text_width(&series.name, size(series));
+    let all = figure.panels.iter().flat_map(|panel| panel.series.iter().map(move |series| (panel, series)));
+    let mut named = BTreeSet::from([""]);
+    for line in wrap(all.filter(|(_, series)| !series.is_empty() && named.insert(&series.name)), room, width) {
+        let (mut left, y) = ((room - line.iter().copied().map(width).sum::<f64>()) / 2.0 + 4.0, top + LINE / 2.0);
+        for (panel, series) in line {
+            let (colour, centre) = (series.colour, [[left + 13.0, y]]);
+            match series.marks {
+                Marks::Points(marker, _) => canvas.dots(colour, marker, dot_size(panel).max(4.0), centre),
+                Marks::Highlights(marker, _) => canvas.dots(colour, marker, 8.0, centre),
+                Marks::Lines(stroke, _) => canvas.lines(colour, 0.9, stroke, [[[left - 1.0, y], [left + 19.0, y]]]),
+                Marks::Boxes(_) => canvas.boxes(colour, [[[left + 7.0, y - 5.5], [left + 18.0, y + 5.5]]]),
+            }
+            canvas.text(&series.name, [left + 23.0, y], size(series), Anchor::Start);
+            left += width((panel, series));
         }
-        top += LEGEND_LINE;
+        top += LINE;
     }
     top
 }
 
+/// The more points a panel has, the smaller each is.
+fn dot_size(panel: &Panel) -> f64 {
+    let count = |series: &Series| if let Marks::Points(_, points) = &series.marks { points.len() } else { 0 };
+    (48.0 / (panel.series.iter().map(count).sum::<usize>() as f64).sqrt()).clamp(panel.least_dot, 6.0)
+}
+
 impl Frame<'_> {
-    fn place(&self, [x, y]: Point) -> Point {
-        let [left, top] = self.corner;
-        [left + self.size[0] * self.axes[0].share(x), top + self.size[1] * (1.0 - self.axes[1].share(y))]
+    /// A point outside the axes moves to their edge, as the corner of a last, partial bin must.
+    fn place(&self, point: Point) -> Point {
+        let [x, y] = [0, 1].map(|axis| self.axes[axis].share(point[axis]).clamp(0.0, 1.0));
+        [self.corner[0] + self.size[0] * x, self.corner[1] + self.size[1] * (1.0 - y)]
     }
 
     fn draw(&self, canvas: &mut Canvas, panel: &Panel, indent: f64, is_lowest: bool) {
@@ -103,46 +136,53 @@ impl Frame<'_> {
             grid.extend(x.has_grid().then_some([[at, top], [at, bottom]]));
             strokes.push([[at, bottom], [at, bottom + TICK]]);
             if is_lowest {
-                canvas.add(Colour::INK, Text::new(&label, [at, bottom + 13.0], SMALL_SIZE, Anchor::Middle));
+                canvas.text(&label, [at, bottom + 13.0], SMALL_SIZE, Anchor::Middle);
             }
         }
         for (value, label) in y.ticks(self.size[1] / if y.has_grid() { TICK_ROOM[1] } else { 13.0 }) {
             let at = self.place([0.0, value])[1];
             grid.extend(y.has_grid().then_some([[left, at], [right, at]]));
             strokes.push([[left - TICK, at], [left, at]]);
-            canvas.add(Colour::INK, Text::new(&label, [left - TICK - 3.0, at], SMALL_SIZE, Anchor::End));
+            canvas.text(&label, [left - TICK - 3.0, at], SMALL_SIZE, Anchor::End);
         }
-        canvas.add(Colour::GRID, Shape::Lines { width: 0.7, ends: grid });
-        self.draw_series(canvas, &panel.series);
-        canvas.add(Colour::INK, Shape::Lines { width: 0.8, ends: strokes });
-        let beside = [left - indent + 8.0, top.midpoint(bottom)];
-        canvas.add(Colour::INK, Text { upright: true, ..Text::new(&y.label, beside, LABEL_SIZE, Anchor::Middle) });
+        canvas.lines(Colour::GRID, 0.7, Stroke::Solid, grid);
+        self.draw_series(canvas, panel);
+        canvas.lines(Colour::INK, 0.8, Stroke::Solid, strokes);
+        let size = fitted(&y.label, LABEL_SIZE, self.size[1] + 2.0 * PANEL_GAP);
+        canvas.text(&y.label, [left - indent + 8.0, top.midpoint(bottom)], size, Anchor::Upright);
+        if !panel.caption.is_empty() {
+            canvas.text(
+                &panel.caption,
+                [left, top - 9.0],
+                fitted(&panel.caption, SMALL_SIZE, self.size[0]),
+                Anchor::Start,
+            );
+        }
         if is_lowest {
-            let below = [left.midpoint(right), bottom + 32.0];
-            canvas.add(Colour::INK, Text::new(&x.label, below, LABEL_SIZE, Anchor::Middle));
+            let size = fitted(&x.label, LABEL_SIZE, self.size[0] + 4.0 * EDGE);
+            canvas.text(&x.label, [left.midpoint(right), bottom + 32.0], size, Anchor::Middle);
         }
     }
 
-    fn draw_series(&self, canvas: &mut Canvas, all: &[Series]) {
-        let count = |series: &Series| if let Marks::Points(_, points) = &series.marks { points.len() } else { 0 };
-        let dot = (48.0 / (all.iter().map(count).sum::<usize>() as f64).sqrt()).clamp(1.6, 6.0);
+    fn draw_series(&self, canvas: &mut Canvas, panel: &Panel) {
         let cell = (self.size[0] / self.axes[0].length()).min(self.size[1] / self.axes[1].length());
-        let pairs = |pairs: &[[Point; 2]]| pairs.iter().map(|pair| pair.map(|point| self.place(point))).collect();
-        for series in all.iter().filter(|series| !series.is_empty()) {
-            let shape = match &series.marks {
-                Marks::Points(marker, points) => self.dots(*marker, dot, points),
-                Marks::Highlights(marker, points) => self.dots(*marker, (0.6 * cell).clamp(8.0, 36.0), points),
-                Marks::Lines(ends) => Shape::Lines { width: 1.0, ends: pairs(ends) },
-                Marks::Boxes(corners) => Shape::Boxes(pairs(corners)),
-            };
-            canvas.add(series.colour, shape);
+        let place = |pair: &[Point; 2]| pair.map(|point| self.place(point));
+        for Series { colour, marks, .. } in &panel.series {
+            match marks {
+                Marks::Points(marker, points) => self.dots(canvas, *colour, *marker, dot_size(panel), points),
+                Marks::Highlights(marker, points) => {
+                    self.dots(canvas, *colour, *marker, (0.6 * cell).clamp(8.0, 36.0), points)
+                }
+                Marks::Lines(stroke, ends) => canvas.lines(*colour, 0.9, *stroke, ends.iter().map(place)),
+                Marks::Boxes(corners) => canvas.boxes(*colour, corners.iter().map(place)),
+            }
         }
     }
 
     /// Of the points in one square of a fine mesh, only the first is drawn.
-    fn dots(&self, marker: Marker, size: f64, points: &[Point]) -> Shape {
+    fn dots(&self, canvas: &mut Canvas, colour: Colour, marker: Marker, size: f64, points: &[Point]) {
         let (mesh, mut filled) = (0.7 * size.min(2.0), BTreeSet::new());
         let is_new = |centre: &Point| filled.insert(centre.map(|along| (along / mesh) as i32));
-        Shape::Dots { marker, size, centres: points.iter().map(|&point| self.place(point)).filter(is_new).collect() }
+        canvas.dots(colour, marker, size, points.iter().map(|&point| self.place(point)).filter(is_new));
     }
 }

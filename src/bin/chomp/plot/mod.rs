@@ -1,55 +1,32 @@
 //! Pictures, as docs/export.md describes them.
 //!
 //! ```text
-//! kinds ──▶ Figure ── layout ──▶ Canvas ──▶ SVG or PNG
-//!           series in data units            shapes in points
+//! kinds ──▶ Figure ── layout ──▶ Canvas ── format ──▶ SVG ──▶ PNG by resvg, PDF by svg2pdf
+//!           series in data units            elements
 //! ```
 //!
-//! Marks that would cover each other are drawn once, so the canvas bounds the size of a file.
+//! Marks that would cover each other are drawn once, or as a density, so the page bounds the size of a file.
 
 mod axis;
 mod canvas;
 mod figure;
-mod kinds;
+mod format;
+mod grid;
+pub mod kinds;
 mod layout;
+mod size;
 
-use std::{io::Write, path::Path};
+use std::io::Write;
 
-pub use figure::Figure;
-pub use kinds::{layers, openings, position, residuals, sheet};
-
-use super::destination::Destination;
-use crate::refusal;
 use chomp_tablebase::Result;
+pub use figure::Figure;
+pub use format::Format;
+pub use size::Size;
 
-/// A kind of picture file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// Vectors and text.
-    Svg,
-    /// Pixels, 300 to the inch.
-    Png,
-}
+use crate::destination::Destination;
 
-impl Format {
-    /// The format that the extension of `path` names.
-    pub fn of(path: &Path) -> Result<Self> {
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "svg" => Ok(Self::Svg),
-            Some(extension) if extension == "png" => Ok(Self::Png),
-            _ => Err(refusal::input(format!("cannot draw into {}: end its name in .svg or .png", path.display()))),
-        }
-    }
-}
-
-impl Figure {
-    /// Draws the figure into a file.
-    pub fn save(&self, format: Format, destination: &Destination) -> Result<()> {
-        let canvas = layout::draw(self);
-        let bytes = match format {
-            Format::Svg => Ok(canvas.svg().into_bytes()),
-            Format::Png => canvas.png(),
-        };
-        destination.write(|file| bytes.and_then(|it| file.write_all(&it)).map_err(|error| destination.failure(&error)))
-    }
+pub fn save(figure: &Figure, format: Format, size: Size, destination: &Destination) -> Result<()> {
+    let (canvas, height) = layout::draw(figure, size)?;
+    let bytes = format.encode(&canvas, size, height);
+    destination.write(|file| bytes.and_then(|it| file.write_all(&it)).map_err(|error| destination.failure(error)))
 }

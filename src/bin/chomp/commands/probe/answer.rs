@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use chomp_tablebase::{Evaluation, Layer, Move, Outcome, Position, Prober, Result, Strategy, Values};
+use chomp_tablebase::{Evaluation, Layer, Move, Oriented, Outcome, Prober, Result, Strategy, Values};
+use serde_json::Value;
 
 use crate::{
     commands::explain::plies_text,
@@ -11,7 +12,7 @@ use crate::{
 };
 
 pub struct Answer<'a> {
-    position: &'a Position,
+    asked: &'a Oriented,
     values: Values,
     outcome: Outcome,
     plies: Option<u32>,
@@ -23,21 +24,23 @@ pub struct Answer<'a> {
 
 struct Step {
     bite: Move,
-    result: Position,
+    result: Oriented,
 }
 
 impl<'a> Answer<'a> {
     /// Keeps only the `values` that were asked for.
-    pub fn new(position: &'a Position, evaluation: Evaluation, values: Values) -> Self {
+    pub fn new(asked: &'a Oriented, evaluation: Evaluation, values: Values) -> Self {
         let plies = evaluation.plies.filter(|_| values == Values::Depth);
         let grundy = evaluation.grundy.filter(|_| values == Values::Grundy);
-        Self { position, values, outcome: evaluation.outcome, plies, grundy, winning: None, best: None }
+        Self { asked, values, outcome: evaluation.outcome, plies, grundy, winning: None, best: None }
     }
 
     pub fn with_moves(self, prober: &mut Prober) -> Result<Self> {
-        let step = |bite| Ok(Step { bite, result: self.position.after(bite)? });
-        let winning = if self.outcome == Outcome::N { prober.winning_moves(self.position)? } else { Vec::new() };
-        let best = if self.plies.is_some() { prober.best_move(self.position)? } else { None };
+        let (asked, position) = (self.asked, &self.asked.position);
+        let step = |bite| Ok(Step { bite: asked.orient(bite), result: asked.after(asked.orient(bite))? });
+        let mut winning = if self.outcome == Outcome::N { prober.winning_moves(position)? } else { Vec::new() };
+        winning.sort_unstable_by_key(|&bite| asked.orient(bite));
+        let best = if self.plies.is_some() { prober.best_move(position)? } else { None };
         let winning = Some(winning.into_iter().map(step).collect::<Result<_>>()?);
         Ok(Self { winning, best: best.map(step).transpose()?, ..self })
     }
@@ -58,7 +61,7 @@ impl<'a> Answer<'a> {
     }
 
     fn write_json(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, r#"{{"position":{},"outcome":"{}""#, position_json(self.position), self.outcome)?;
+        write!(f, r#"{{"position":{},"outcome":"{}""#, json(self.asked), self.outcome)?;
         if let Some(winning) = &self.winning {
             write!(f, r#","winning_moves":[{}]"#, winning.iter().map(Step::json).collect::<Vec<_>>().join(","))?;
         }
@@ -75,7 +78,7 @@ impl<'a> Answer<'a> {
     }
 
     fn write_line(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\t{}", self.position.compact(), self.outcome)?;
+        write!(f, "{}\t{}", self.asked, self.outcome)?;
         if let Some(grundy) = self.grundy {
             write!(f, "\tgrundy {grundy}")?;
         }
@@ -91,9 +94,10 @@ impl<'a> Answer<'a> {
     fn write_page(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (wins, winning) = (self.outcome == Outcome::N, self.winning.as_deref().unwrap_or_default());
         let fate = if wins { "wins" } else { "loses" };
-        write!(f, "{} is {}: the player to move {fate}", self.position.compact(), self.outcome)?;
+        write!(f, "{} is {}: the player to move {fate}", self.asked, self.outcome)?;
+        let as_written = Some(&self.asked.position).filter(|_| !self.asked.transposed);
         let marked: Vec<Move> = winning.iter().map(|step| step.bite).collect();
-        if let Some(drawing) = drawing::draw(self.position, &marked) {
+        if let Some(drawing) = as_written.and_then(|position| drawing::draw(position, &marked)) {
             write!(f, "\n{drawing}")?;
         }
         if let Some(grundy) = self.grundy {
@@ -102,11 +106,11 @@ impl<'a> Answer<'a> {
         if let Some(plies) = self.plies {
             write!(f, "\nLayer: {}, {}", layer(plies), plies_text(plies.into()))?;
         }
-        if self.values != Values::Outcome && !self.position.is_finite() && self.grundy.is_none() {
-            write!(f, "\nAn infinite position has no {} value", self.values)?;
+        if self.values != Values::Outcome && self.plies.or(self.grundy).is_none() {
+            write!(f, "\nIts {} value is an ordinal, which is not computed", self.values)?;
         }
         // The poison alone leaves nothing to follow a strategy with.
-        if let Some(strategy) = Strategy::of(self.position).filter(|_| self.position.rows() != [1]) {
+        if let Some(strategy) = as_written.filter(|position| position.rows() != [1]).and_then(Strategy::of) {
             write!(f, "\nKnown strategy: {strategy}")?;
         }
         if let Some(best) = &self.best {
@@ -116,19 +120,24 @@ impl<'a> Answer<'a> {
     }
 }
 
+/// A list of rows, unless there are too many to list.
+fn json(position: &Oriented) -> Value {
+    if position.transposed { position.to_string().into() } else { position_json(&position.position) }
+}
+
 fn layer(plies: u32) -> Layer {
     Layer(plies.into())
 }
 
 impl Step {
     fn json(&self) -> String {
-        format!(r#"{{"move":{},"result":{}}}"#, move_json(self.bite), position_json(&self.result))
+        format!(r#"{{"move":{},"result":{}}}"#, move_json(self.bite), json(&self.result))
     }
 }
 
 impl Display for Step {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} -> {}", self.bite, self.result.compact())
+        write!(f, "{} -> {}", self.bite, self.result)
     }
 }
 

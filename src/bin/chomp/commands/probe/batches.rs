@@ -9,9 +9,12 @@ use std::{
     time::Duration,
 };
 
-use chomp_tablebase::{Error, ErrorKind, Result, internal::run::Run};
+use chomp_tablebase::{Error, ErrorKind, Result};
 
-use crate::input::{Entry, PositionFile};
+use crate::{
+    input::{Entry, PositionFile},
+    progress::Progress,
+};
 
 /// About a million positions of ten rows: dozens for each block of a 10×42 table.
 const MOST_BYTES: u64 = 320 << 20;
@@ -25,7 +28,12 @@ const NAP: Duration = Duration::from_micros(300);
 /// Entries that the reader may be ahead.
 const QUEUE: usize = 4096;
 
-pub fn for_each(mut file: PositionFile, run: &Run, mut answer: impl FnMut(Vec<Entry>) -> Result<()>) -> Result<()> {
+pub fn for_each(
+    mut file: PositionFile,
+    memory: u64,
+    progress: &Progress,
+    mut answer: impl FnMut(Vec<Entry>) -> Result<()>,
+) -> Result<()> {
     let (sender, entries) = mpsc::sync_channel(QUEUE);
     let read = move || {
         while file.next_entry()?.is_some_and(|entry| sender.send(entry).is_ok()) {}
@@ -34,17 +42,17 @@ pub fn for_each(mut file: PositionFile, run: &Run, mut answer: impl FnMut(Vec<En
     let no_reader =
         |cause: &dyn std::fmt::Display| Error::new(ErrorKind::File, format!("cannot read positions: {cause}"));
     let reader = thread::Builder::new().spawn(read).map_err(|error| no_reader(&error))?;
-    let (most, mut room) = (MOST_BYTES.min(run.memory() / 4), ENTRY_BYTES * GROWTH);
+    let (most, mut room) = (MOST_BYTES.min(memory / 4), ENTRY_BYTES * GROWTH);
     let (mut batch, mut bytes) = (Vec::new(), 0);
     loop {
-        run.check_cancelled()?;
+        progress.check_cancelled()?;
         let received = entries.try_recv().or_else(|_| {
             thread::sleep(NAP);
             entries.recv_timeout(PAUSE)
         });
         let pause = received.as_ref().err().copied();
         if let Ok(entry) = received {
-            bytes += ENTRY_BYTES + entry.1.as_ref().map_or(0, |position| 8 * position.height());
+            bytes += ENTRY_BYTES + entry.position.as_ref().map_or(0, |it| 8 * it.position.height());
             batch.push(entry);
         }
         if !batch.is_empty() && (pause.is_some() || bytes >= room) {

@@ -1,9 +1,15 @@
 mod answer;
 mod batches;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    cmp::Reverse,
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use chomp_tablebase::{Error, ErrorKind, Position, Prober, Result, Table, Values, internal::run::Run};
+use chomp_tablebase::{Error, ErrorKind, Evaluation, Oriented, Position, Prober, Result, Table, Values};
 use serde_json::json;
 
 use self::answer::Answer;
@@ -13,6 +19,9 @@ use crate::{
     output,
     progress::Progress,
 };
+
+/// Positions solved on the spot between two reports of progress.
+const SOLVED_TOGETHER: usize = 1024;
 
 /// Say who wins a position, and by which moves
 #[derive(clap::Args)]
@@ -50,22 +59,34 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let (prober, values) = match &args.table {
         Some(path) => {
             let table = Table::open_with(path, &settings)?;
-            table.require(asked.unwrap_or_default())?;
             let values = asked.unwrap_or(table.values());
+            table.require(values)?;
             (Prober::with_table(table), values)
         }
         None => (Prober::new(asked.unwrap_or_default(), &settings)?, asked.unwrap_or_default()),
     };
-    let mut session = Session { args: &args, prober, values, progress };
-    match &args.file {
-        Some(path) => {
-            let run = Run::new(&settings)?;
-            let file = PositionFile::open(path, args.columns.clone(), run.clone())?;
-            batches::for_each(file, &run, |batch| session.answer(batch))?;
-        }
-        None => session.answer((1..).zip(args.positions.iter().map(|text| text.parse())))?,
+    let mut session = Session { args: &args, prober, values, progress, counts_bytes: false };
+    let Some(path) = &args.file else {
+        let entry = |(line, text): (u64, &String)| Entry { line, bytes: 0, position: text.parse() };
+        return Ok(session.answer((1..).zip(&args.positions).map(entry).collect())?);
+    };
+    let (file, bytes) = open(path, args.columns.clone(), progress)?;
+    session.counts_bytes = bytes > 0;
+    progress.begin_outer("answering", bytes);
+    Ok(batches::for_each(file, settings.memory_budget()?, progress, |batch| session.answer(batch))?)
+}
+
+/// The file at `path`, or standard input for `-`, with its size, or 0 if it has none.
+fn open(path: &Path, columns: Option<Columns>, progress: &Arc<Progress>) -> Result<(PositionFile, u64)> {
+    if path == Path::new("-") {
+        return Ok((
+            PositionFile::new(Box::new(io::stdin()), Path::new("standard input"), columns, progress.clone())?,
+            0,
+        ));
     }
-    Ok(())
+    let file = File::open(path).map_err(|error| Error::file("read", path, error))?;
+    let bytes = file.metadata().map_or(0, |found| found.len());
+    Ok((PositionFile::new(Box::new(file), path, columns, progress.clone())?, bytes))
 }
 
 /// The shell splits `5 5 3` and `5, 5, 3` into words, each of which is a position too.
@@ -87,29 +108,62 @@ struct Session<'a> {
     prober: Prober,
     values: Values,
     progress: &'a Progress,
+    /// Whether progress is in bytes of the file, and not in lines.
+    counts_bytes: bool,
 }
 
 impl Session<'_> {
-    fn answer(&mut self, batch: impl IntoIterator<Item = Entry>) -> Result<()> {
-        let mut positions = Vec::new();
-        let lines: Vec<_> = batch.into_iter().map(|(line, read)| (line, read.map(|it| positions.push(it)))).collect();
-        let mut evaluated = positions.iter().zip(self.prober.evaluate_all(&positions));
-        for (line, read) in lines {
-            self.progress.check_cancelled()?;
-            let answer = read.and_then(|()| {
+    fn answer(&mut self, batch: Vec<Entry>) -> Result<()> {
+        let work: u64 = batch.iter().map(|entry| if self.counts_bytes { entry.bytes } else { 1 }).sum();
+        let mut positions = Vec::with_capacity(batch.len());
+        let mut set_aside = |Oriented { position, transposed }| (positions.push(position), transposed).1;
+        let lines: Vec<_> = batch.into_iter().map(|entry| (entry.line, entry.position.map(&mut set_aside))).collect();
+        // Evaluating counts as one half of the work, and the moves and printing as the other.
+        let (progress, count) = (self.progress, lines.len() as u64);
+        let show = |steps: usize| progress.show_outer(work * steps as u64 / (2 * count));
+        let evaluations = self.evaluate(&positions, show);
+        let mut evaluated = positions.into_iter().zip(evaluations);
+        for (index, (line, read)) in lines.into_iter().enumerate() {
+            progress.check_cancelled()?;
+            show(count as usize + index);
+            let printed = read.and_then(|transposed| {
                 let (position, evaluation) = evaluated.next().expect("each position has an evaluation");
-                let answer = Answer::new(position, evaluation?, self.values);
-                if self.args.no_moves { Ok(answer) } else { answer.with_moves(&mut self.prober) }
+                self.print(line, &Oriented { position, transposed }, evaluation?)
             });
-            self.progress.clear();
-            match answer {
-                Ok(answer) if self.args.json => output::json(answer.json())?,
-                Ok(answer) if self.args.file.is_some() => output::line(answer.line())?,
-                Ok(answer) => output::line(format_args!("{}{}", if line > 1 { "\n" } else { "" }, answer.page()))?,
-                Err(error) => self.report(line, error)?,
-            }
+            printed.unwrap_or_else(|error| self.report(line, error))?;
         }
+        progress.rest_outer(work);
         output::flush()
+    }
+
+    /// Tells `show` how many are done.
+    fn evaluate(&mut self, positions: &[Position], show: impl Fn(usize)) -> Vec<Result<Evaluation>> {
+        show(0);
+        if self.args.table.is_some() || positions.len() <= SOLVED_TOGETHER {
+            return self.prober.evaluate_all(positions);
+        }
+        // Large positions go first, since what solves them often covers the rest.
+        let mut order: Vec<usize> = (0..positions.len()).collect();
+        order.sort_by_cached_key(|&index| Reverse(positions[index].width().saturating_mul(positions[index].height())));
+        let mut answers = Vec::with_capacity(positions.len());
+        for chunk in order.chunks(SOLVED_TOGETHER) {
+            let together: Vec<Position> = chunk.iter().map(|&index| positions[index].clone()).collect();
+            answers.extend(chunk.iter().zip(self.prober.evaluate_all(&together)));
+            show(answers.len());
+        }
+        answers.sort_unstable_by_key(|&(index, _)| index);
+        answers.into_iter().map(|(_, answer)| answer).collect()
+    }
+
+    /// The outer error is the position's, and the inner one is a failure to print.
+    fn print(&mut self, line: u64, asked: &Oriented, evaluation: Evaluation) -> Result<Result<()>> {
+        let answer = Answer::new(asked, evaluation, self.values);
+        let answer = if self.args.no_moves { answer } else { answer.with_moves(&mut self.prober)? };
+        Ok(match self.args {
+            Args { json: true, .. } => output::json(answer.json()),
+            Args { file: Some(_), .. } => output::line(answer.line()),
+            _ => output::line(format_args!("{}{}", if line > 1 { "\n" } else { "" }, answer.page())),
+        })
     }
 
     fn report(&mut self, line: u64, error: Error) -> Result<()> {

@@ -1,15 +1,13 @@
 //! How many positions each depth holds.
 
+use chomp_tablebase::{Result, Source, Values};
+
 use super::typeset;
-use crate::plot::axis::Axis;
-use crate::plot::canvas::Colour;
-use crate::plot::canvas::Marker;
-use crate::plot::figure::Figure;
-use crate::plot::figure::Marks;
-use crate::plot::figure::Series;
-use chomp_tablebase::Result;
-use chomp_tablebase::Source;
-use chomp_tablebase::Values;
+use crate::plot::{
+    axis::Axis,
+    canvas::{Colour, Marker},
+    figure::{Figure, Marks, Series},
+};
 
 /// With more layers than this, bars would be too thin to show their colours, and each is a dot.
 const MOST_BARS: usize = 200;

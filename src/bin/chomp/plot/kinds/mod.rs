@@ -5,15 +5,19 @@ mod openings;
 mod position;
 mod residuals;
 mod sheet;
+mod window;
+mod winners;
 
 pub use layers::layers;
 pub use openings::openings;
 pub use position::position;
 pub use residuals::residuals;
 pub use sheet::sheet;
+pub use window::Window;
+pub use winners::winners;
 
 use super::{
-    canvas::Colour,
+    canvas::{Colour, Stroke},
     figure::{Marks, Series},
 };
 use chomp_tablebase::Board;
@@ -31,5 +35,5 @@ fn rules(rows: u64, cols: u64) -> Series {
     let between = |count: u64| (1..if count <= MOST_RULED { count } else { 0 }).map(|line| line as f64 + 0.5);
     let across = between(rows).map(|y| [[0.5, y], [cols as f64 + 0.5, y]]);
     let down = between(cols).map(|x| [[x, 0.5], [x, rows as f64 + 0.5]]);
-    Series::new("", Colour::WHITE, Marks::Lines(across.chain(down).collect()))
+    Series::new("", Colour::WHITE, Marks::Lines(Stroke::Solid, across.chain(down).collect()))
 }

@@ -1,16 +1,14 @@
 //! The winning first moves of the boards within a source.
 
+use chomp_tablebase::{Board, Result, Source};
+
 use super::{rules, typeset};
-use crate::plot::axis::Axis;
-use crate::plot::canvas::Colour;
-use crate::plot::canvas::Marker;
-use crate::plot::figure::Figure;
-use crate::plot::figure::Marks;
-use crate::plot::figure::Series;
-use crate::plot::figure::cells;
-use chomp_tablebase::Board;
-use chomp_tablebase::Result;
-use chomp_tablebase::Source;
+use crate::plot::{
+    axis::Axis,
+    canvas::{Colour, Marker},
+    figure::{Figure, Marks, Series},
+    grid::Grid,
+};
 
 /// A longer side of the map is drawn in bins, each with the most openings of any board in it.
 const MOST_BINS: u64 = 500;
@@ -29,32 +27,17 @@ pub fn openings(source: &Source) -> Result<Figure> {
 }
 
 fn map(source: &Source, board: Board) -> Result<Figure> {
-    let sides = [board.rows(), board.cols()];
-    let bin = sides.map(|side| side.div_ceil(MOST_BINS));
-    let [down, across] = [0, 1].map(|axis| sides[axis].div_ceil(bin[axis]) as usize);
-    let mut most = vec![vec![0; across]; down];
+    let bin = [board.cols(), board.rows()].map(|side| side.div_ceil(MOST_BINS));
+    let mut most = Grid::new([0.5; 2], bin.map(|side| side as f64), board.cols().div_ceil(bin[0]));
     source.for_each_opening(|within, moves| {
-        let (row, col) = ((within.rows() - 1) / bin[0], (within.cols() - 1) / bin[1]);
-        if let Some(most) = most.get_mut(row as usize).and_then(|line| line.get_mut(col as usize)) {
-            *most = moves.len().max(*most).min(CLASSES.len());
+        if within.rows() <= board.rows() && within.cols() <= board.cols() {
+            let most = most.at([within.cols() as f64, within.rows() as f64]);
+            *most = (moves.len().min(CLASSES.len()) as u64).max(*most);
         }
         Ok(())
     })?;
-    let covered =
-        |axis: usize, bins: std::ops::Range<u64>| [bins.start * bin[axis] + 1, sides[axis].min(bins.end * bin[axis])];
-    let mut boxes = CLASSES.map(|_| Vec::new());
-    for (line, row) in most.iter().zip(0..) {
-        let mut col = 0;
-        for run in line.chunk_by(|a, b| a == b) {
-            let end = col + run.len() as u64;
-            if let Some(class) = run[0].checked_sub(1) {
-                boxes[class].push(cells(covered(1, col..end), covered(0, row..row + 1)));
-            }
-            col = end;
-        }
-    }
-    let classes =
-        CLASSES.into_iter().zip(boxes).map(|((name, colour), it)| Series::new(name, colour, Marks::Boxes(it)));
+    let class = |((name, colour), count)| Series::new(name, colour, Marks::Boxes(most.boxes(count..=count)));
+    let classes = CLASSES.into_iter().zip(1..).map(class);
     let series = classes.chain([rules(board.rows(), board.cols())]).collect();
     let binned = if bin == [1, 1] { String::new() } else { format!(" (the most in each {} boards)", bin[0] * bin[1]) };
     let title = format!("Winning openings of the boards within {}{binned}", typeset(board));

@@ -1,13 +1,15 @@
 //! Which columns hold the position: by the names in a header, or as the user says.
 
-use std::{collections::BTreeMap, str::FromStr};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    str::FromStr,
+};
 
-use crate::refusal;
-use chomp_tablebase::Error;
-use chomp_tablebase::Result;
-use chomp_tablebase::internal::position::notation::number;
-use chomp_tablebase::internal::position::notation::quoted;
+use chomp_tablebase::{Error, Result};
 
+use super::cells::{is_number, refusal};
+
+pub const HINT: &str = "say which hold the rows with --columns, like --columns 2,3,4 or --columns p,q,r";
 /// Names of a column that holds a whole position.
 const WHOLE: [&str; 7] = ["position", "pos", "partition", "shape", "diagram", "state", "input"];
 /// Names of columns that never hold a row.
@@ -55,25 +57,19 @@ impl FromStr for Columns {
                     columns.extend((first - 1..last).map(Column::Index));
                 }
                 (Err(_), _) | (_, Err(_)) if !item.is_empty() => columns.push(Column::Name(item.to_lowercase())),
-                _ => return Err(refusal::input("give names, or numbers from 1, like p,q,r or 2,3,4 or 2-4")),
+                _ => return Err(refusal("give names, or numbers from 1, like p,q,r or 2,3,4 or 2-4")),
             }
         }
-        let mut sorted: Vec<&Column> = columns.iter().collect();
-        sorted.sort_unstable();
-        if sorted.windows(2).any(|pair| pair[0] == pair[1]) {
-            return Err(refusal::input("a column is named twice"));
+        if BTreeSet::from_iter(&columns).len() < columns.len() {
+            return Err(refusal("a column is named twice"));
         }
         Ok(Self(columns))
     }
 }
 
 impl Columns {
-    pub(super) fn has_names(&self) -> bool {
-        self.0.iter().any(|column| matches!(column, Column::Name(_)))
-    }
-
     /// Their places under `header`, if each name stands there exactly once.
-    pub(super) fn find(&self, header: &[String]) -> Option<Vec<usize>> {
+    pub fn find(&self, header: &[String]) -> Option<Vec<usize>> {
         let place = |column: &Column| match column {
             Column::Index(index) => Some(*index),
             Column::Name(name) => {
@@ -85,7 +81,7 @@ impl Columns {
 }
 
 /// The places of the position in a line under `header`, if its names leave no doubt.
-pub(super) fn recognise(header: &[String]) -> Option<Vec<usize>> {
+pub fn recognise(header: &[String]) -> Option<Vec<usize>> {
     let names: Vec<String> = header.iter().map(|name| normalise(name)).collect();
     let unknown = names.iter().filter(|name| !OTHER.contains(&name.as_str())).count();
     let wholes = (0..names.len()).filter(|&place| WHOLE.contains(&names[place].as_str()));
@@ -99,14 +95,8 @@ pub(super) fn recognise(header: &[String]) -> Option<Vec<usize>> {
 }
 
 /// Whether `name` is that of a column which never holds a row.
-pub(super) fn is_other(name: &str) -> bool {
+pub fn is_other(name: &str) -> bool {
     OTHER.contains(&normalise(name).as_str())
-}
-
-/// The error for a `header` on this `line` that `recognise` does not settle.
-pub(super) fn ambiguous(line: u64, header: &[String]) -> Error {
-    let names = quoted(&header.join(","));
-    refusal::input(format!("line {line}: the columns {names} are ambiguous; {}", super::COLUMNS_HINT))
 }
 
 /// The series of a stem and a rising number, and whether each is sure.
@@ -115,7 +105,7 @@ fn numbered(header: &[String], names: &[String]) -> Vec<(Vec<usize>, bool)> {
     for (place, name) in names.iter().enumerate() {
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_data =
-            stem.is_empty() && header[place] != *name || number::is_number(stem) || stem.starts_with(char::is_numeric);
+            stem.is_empty() && header[place] != *name || is_number(stem) || stem.starts_with(char::is_numeric);
         if let (Ok(order), false) = (name[stem.len()..].parse(), is_data || NOT_ROW_STEMS.contains(&stem)) {
             stems.entry(stem).or_default().push((order, place));
         }

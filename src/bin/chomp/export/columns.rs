@@ -1,0 +1,28 @@
+use chomp_tablebase::{Filter, Values};
+
+use super::selection::{Region, Selection};
+
+/// The names of the columns of an export, in their order.
+pub struct Columns {
+    pub rows: Vec<String>,
+    /// Only where outcomes differ from line to line.
+    pub outcome: Option<&'static str>,
+    pub value: Option<&'static str>,
+}
+
+impl Columns {
+    pub fn of(selection: &Selection) -> Self {
+        Self {
+            rows: match selection.region {
+                Region::Within(board) => (1..=board.rows()).map(|row| format!("row{row}")).collect(),
+                Region::Sheets { .. } => ["p", "q", "r"].map(String::from).into(),
+            },
+            outcome: (selection.filter == Filter::All).then_some("outcome"),
+            value: match selection.values {
+                Values::Depth => Some("plies"),
+                Values::Grundy => Some("grundy"),
+                _ => None,
+            },
+        }
+    }
+}

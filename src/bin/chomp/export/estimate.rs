@@ -1,0 +1,164 @@
+//! What an export would take. A small region of the same shape is exported, timed and scaled up.
+
+use std::{
+    f64::consts::SQRT_2,
+    io::{self, Seek},
+    ops::RangeInclusive,
+    path::Path,
+    sync::Arc,
+    time::Instant,
+};
+
+use chomp_tablebase::{Board, Error, Estimate, Filter, Generator, Observer, Result, Source, Values};
+
+use super::{
+    format::Format,
+    parquet::Groups,
+    selection::{Region, Selection},
+};
+
+/// A sample writes at most about this many numbers.
+const SAMPLE_NUMBERS: f64 = 2e6;
+/// The most positions that the sieve solves for a sample: of outcomes, and of other values.
+const SAMPLE_POSITIONS: (f64, f64) = (4e7, 2e6);
+/// Third rows that are solved in a moment.
+const QUICK_ROWS: u64 = 10_000;
+/// Batches, their text, and the blocks of the table that they come from.
+const STREAM_BYTES: u64 = 4 << 20;
+/// What sorting takes for each position, and at most.
+const SORTED_BYTES: (u64, u64) = (4, 64 << 20);
+
+/// Refuses a file that `folder` cannot hold. Only a close case takes a sample.
+pub fn check_room(selection: &Selection, format: Format, folder: &Path) -> Result<()> {
+    let lines = match &selection.region {
+        // Two rows have the most P-positions for their size.
+        Region::Within(board) => 4.0 * lines_within(*board, selection.filter),
+        Region::Sheets { r, q } => (r.end() - r.start() + 1) as f64 * (q.end() - q.start() + 1) as f64,
+    };
+    // No line adds more to its rows than the names of JSON do.
+    let most = lines * (row_bytes(&selection.region, Format::Csv) + 60.0);
+    let fits = |bytes| Estimate::new(0.0, 0, bytes).within_disk("this export", folder).refusal.map_or(Ok(()), Err);
+    fits(most as u64).or_else(|_| fits(writing(selection, format)?.disk_bytes))
+}
+
+/// Solving and writing. Without a `folder`, the output takes no room.
+pub fn estimate(selection: &Selection, format: Format, folder: Option<&Path>) -> Result<Estimate> {
+    let solving = match selection.source.stored() {
+        Some(_) => selection.batches().map(|_| Estimate::default())?,
+        None => {
+            let generator = Generator::new(selection.source.board()).values(selection.needed());
+            generator.settings(selection.settings.clone()).estimate(None)?
+        }
+    };
+    let mut writing = writing(selection, format)?;
+    match folder {
+        Some(folder) => writing = writing.within_disk("this export", folder),
+        None => writing.disk_bytes = 0,
+    }
+    Ok(solving.then(writing))
+}
+
+fn writing(selection: &Selection, format: Format) -> Result<Estimate> {
+    let (sample, scratch) = (sample(selection)?, std::env::temp_dir());
+    let failure = |error: io::Error| Error::file("write a sample in", &scratch, error);
+    let (mut file, mut sampled, start) = (tempfile::tempfile().map_err(failure)?, 0, Instant::now());
+    format.write(&sample, &mut file, &scratch, |batch| sampled += batch.len())?;
+    let (seconds, bytes) = (start.elapsed().as_secs_f64(), file.stream_position().map_err(failure)? as f64);
+    let (more_lines, line) = (lines(selection)? / lines(&sample)?, bytes / sampled.max(1) as f64);
+    let [row_bytes, sample_row_bytes] = [selection, &sample].map(|it| row_bytes(&it.region, format));
+    let longer = if format == Format::Parquet {
+        row_bytes / sample_row_bytes
+    } else {
+        1.0 + (row_bytes - sample_row_bytes) / line
+    };
+    let positions = (sampled as f64 * more_lines) as u64;
+    let mut memory =
+        if format == Format::Parquet { Groups::of(selection)?.memory(positions) } else { Estimate::default() };
+    // Three rows are solved again by column, and sorted in large lots.
+    let sorting =
+        positions.saturating_mul(SORTED_BYTES.0).min(SORTED_BYTES.1).min(selection.settings.memory_budget()? / 4);
+    let is_sorted = sample.source.stored().is_some_and(|table| table.three_rows().is_ok());
+    memory.memory_bytes = memory.memory_bytes.saturating_add(STREAM_BYTES + if is_sorted { sorting } else { 0 });
+    let disk = if sampled == 0 { bytes } else { bytes * more_lines * longer };
+    Ok(Estimate::new((seconds * more_lines * longer).min(f64::MAX), 0, disk as u64).then(memory))
+}
+
+/// The same selection of a small region, solved.
+fn sample(selection: &Selection) -> Result<Selection> {
+    struct Silent;
+    impl Observer for Silent {}
+    let settings = selection.settings.clone().observer(Arc::new(Silent));
+    let (board, region) = match selection.region {
+        Region::Sheets { .. } => (Board::new(3, 600)?, Region::Sheets { r: 0..=600, q: 0..=1200 }),
+        Region::Within(mut board) => {
+            let most = if selection.needed() == Values::Outcome { SAMPLE_POSITIONS.0 } else { SAMPLE_POSITIONS.1 };
+            let is_sieved = selection.needed() != Values::Outcome || board.rows().min(board.cols()) > 3;
+            while lines_within(board, selection.filter) * board.rows() as f64 > SAMPLE_NUMBERS
+                || is_sieved && positions(board) > most
+            {
+                // Up to four, a side is kept, since it decides the engine.
+                let [rows, cols] = [board.rows(), board.cols()].map(|side| (side - side.div_ceil(16)).max(side.min(4)));
+                board = Board::new(rows, cols)?;
+            }
+            (board, Region::Within(board))
+        }
+    };
+    Selection { source: Source::from_board(board, &settings)?, settings, ..selection.clone() }
+        .narrowed(region)?
+        .solved()
+}
+
+/// About how many positions are selected, up to a factor that depends on the shape of the region.
+fn lines(selection: &Selection) -> Result<f64> {
+    let (r, q) = match &selection.region {
+        Region::Within(board) => return Ok(lines_within(*board, selection.filter)),
+        Region::Sheets { r, q } => (*r.start()..=*r.end().min(q.end()), q),
+    };
+    let columns = |first: u64, last: u64| (last.min(*q.end()) + 1).saturating_sub(first.max(*q.start())) as f64;
+    if selection.source.stored().is_none() && selection.source.max_r()? > QUICK_ROWS {
+        // Each row ends or turns periodic near q = √2·r, and a share of √2 − 1 goes on.
+        let row =
+            |r: u64| (2.0 - SQRT_2) * columns(r, (SQRT_2 * r as f64) as u64) + (SQRT_2 - 1.0) * columns(r, *q.end());
+        return Ok(r.map(row).sum());
+    }
+    let mut lines = 0.0;
+    selection.source.for_each_row(|row| {
+        let last = if row.ending.offsets().is_empty() { row.ending.column() } else { *q.end() };
+        lines += if r.contains(&row.r) { columns(row.r, last) } else { 0.0 };
+        Ok(())
+    })?;
+    Ok(lines)
+}
+
+/// A position has about as many moves as cells, and the share of those with one value falls in step.
+fn lines_within(board: Board, filter: Filter) -> f64 {
+    let is_dense = matches!(filter, Filter::N | Filter::All);
+    positions(board) / if is_dense { 1.0 } else { board.rows() as f64 * board.cols() as f64 }
+}
+
+fn positions(board: Board) -> f64 {
+    let long = board.rows().max(board.cols()) as f64;
+    (1..=board.rows().min(board.cols())).map(|step| 1.0 + long / step as f64).product()
+}
+
+/// What the rows of a position take on average: bytes of text, or columns of Parquet.
+fn row_bytes(region: &Region, format: Format) -> f64 {
+    match (region, format) {
+        (Region::Within(board), Format::Parquet) => board.rows() as f64,
+        (Region::Sheets { .. }, Format::Parquet) => 3.0,
+        // Over all the positions of a board, each length is as common as any other. JSON leaves out zeros.
+        (Region::Within(board), _) => {
+            let zeros = if format == Format::Jsonl { 2.0 / (board.cols() + 1) as f64 } else { 0.0 };
+            board.rows() as f64 * (cell_bytes(&(0..=board.cols())) - zeros)
+        }
+        (Region::Sheets { r, q }, _) => {
+            cell_bytes(r) + 2.0 * cell_bytes(&(*q.start().max(r.start())..=*q.end().max(r.start())))
+        }
+    }
+}
+
+/// The mean digits of these numbers, and a comma.
+fn cell_bytes(numbers: &RangeInclusive<u64>) -> f64 {
+    let from = |least: u64| (numbers.end() + 1).saturating_sub(least.max(*numbers.start())) as f64;
+    2.0 + (1..=18).map(|power| from(10u64.pow(power))).sum::<f64>() / from(0)
+}

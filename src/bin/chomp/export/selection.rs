@@ -1,0 +1,161 @@
+//! Which positions to export, and the least that must be solved for them.
+
+use std::ops::RangeInclusive;
+
+use chomp_tablebase::{Batch, Board, Filter, Position, Result, Settings, Source, Values};
+
+use crate::{
+    options::ValuesChoice,
+    refusal,
+    span::{Span, rows_up_to},
+};
+
+/// Each row of a position is a column of the file, and spreadsheets stop at 16,384 of those.
+const MOST_ROWS: u64 = 16_000;
+/// Up to this many columns, two rows are sieved in a moment, and in less memory than three rows take.
+const QUICK_COLS: u64 = 1000;
+
+#[derive(clap::Args)]
+pub struct Request {
+    /// Which positions: P, N, all or grundy=K
+    #[arg(long = "where", value_name = "WHICH", default_value = "P")]
+    filter: Filter,
+    /// Only the positions that fit this board [default: the source's board]
+    #[arg(long, value_name = "BOARD")]
+    within: Option<String>,
+    /// Three rows: the P-positions (p,q,r) with r from A to B, by r and then q [default: 0..COLS]
+    #[arg(long, value_name = "A..B")]
+    r: Option<Span>,
+    /// Three rows: those with q from A to B, however long p is [default: 0..COLS]
+    #[arg(long, value_name = "A..B")]
+    q: Option<Span>,
+    /// What to write for each position [default: what the table holds, or outcome]
+    #[arg(long, value_enum)]
+    values: Option<ValuesChoice>,
+}
+
+/// Where the selected positions lie.
+#[derive(Clone, PartialEq)]
+pub enum Region {
+    /// Within a board, in its orientation.
+    Within(Board),
+    /// The P-positions (p, q, r) of three rows, whatever p is.
+    Sheets { r: RangeInclusive<u64>, q: RangeInclusive<u64> },
+}
+
+/// A request that its source can answer.
+#[derive(Clone)]
+pub struct Selection {
+    pub region: Region,
+    pub filter: Filter,
+    /// What is written beside each position.
+    pub values: Values,
+    /// A table, or no more of a board than the region needs.
+    pub source: Source,
+    pub settings: Settings,
+}
+
+impl Selection {
+    pub fn new(request: &Request, source: Source, settings: Settings) -> Result<Self> {
+        let (filter, asked) = (request.filter, request.values.map(Values::from));
+        let held = match filter {
+            Filter::Grundy(_) if asked == Some(Values::Depth) => {
+                return Err(refusal::input("--where grundy=K needs a Grundy table, which holds no depth values"));
+            }
+            Filter::Grundy(_) => Values::Grundy,
+            _ => source.stored().map_or(Values::Outcome, |table| table.values()),
+        };
+        let region = if request.r.is_some() || request.q.is_some() {
+            sheets(request, &source)
+        } else {
+            within(request, &source)
+        }?;
+        Self { region: region.clone(), filter, values: asked.unwrap_or(held), source, settings }.narrowed(region)
+    }
+
+    /// The same for a `region` that its source holds.
+    pub fn narrowed(self, region: Region) -> Result<Self> {
+        let source = match region {
+            // No row is longer than the one above it.
+            Region::Sheets { ref r, ref q } => {
+                rows_up_to(&self.source, *r.end(), &self.settings)?;
+                rows_up_to(&self.source, *r.end().min(q.end()), &self.settings)?
+            }
+            Region::Within(_) if self.source.stored().is_some() => self.source,
+            // The first row of the smallest three-row table holds two rows of any length.
+            Region::Within(board)
+                if board.rows() < 3 && board.cols() > QUICK_COLS && self.needed() == Values::Outcome =>
+            {
+                Source::from_board(Board::new(3, 3)?, &self.settings)?
+            }
+            Region::Within(board) => Source::from_board(board, &self.settings)?,
+        };
+        Ok(Self { region, source, ..self })
+    }
+
+    /// The values that the table must hold.
+    pub fn needed(&self) -> Values {
+        if matches!(self.filter, Filter::Grundy(_)) { Values::Grundy } else { self.values }
+    }
+
+    /// The same, with a table for its source.
+    pub fn solved(self) -> Result<Self> {
+        Ok(Self { source: self.source.table(self.needed())?.into(), ..self })
+    }
+
+    pub fn batches(&self) -> Result<Box<dyn Iterator<Item = Result<Batch>>>> {
+        let table = self.source.table(self.needed())?;
+        Ok(match self.region.clone() {
+            // In one row, the poison alone is P.
+            Region::Within(board) if board.rows() == 1 && self.filter == Filter::P => {
+                Box::new(table.positions(Board::new(1, 1)?, self.filter)?)
+            }
+            Region::Within(board) => Box::new(table.positions(board, self.filter)?),
+            Region::Sheets { r, q } => {
+                let r = *r.start()..=*r.end().min(q.end());
+                // No p is past q + r + 1.
+                let is_safe = q.end() + r.end() < Position::MAX_LENGTH;
+                let batches = table.three_rows()?.p_positions(q, r)?;
+                if is_safe { Box::new(batches) } else { Box::new(batches.map(|batch| refuse_long_rows(batch?))) }
+            }
+        })
+    }
+}
+
+/// What is written must read back.
+fn refuse_long_rows(batch: Batch) -> Result<Batch> {
+    match batch.lengths().as_chunks().0.iter().find(|[p, _, _]| *p > Position::MAX_LENGTH) {
+        Some([p, q, r]) => {
+            Err(refusal::limit(format!("f({q}, {r}) = {p} is over the limit of length, 10^18; end --q sooner")))
+        }
+        None => Ok(batch),
+    }
+}
+
+fn within(request: &Request, source: &Source) -> Result<Region> {
+    let (whole, sides) =
+        (source.board(), |board: Board| [board.rows().min(board.cols()), board.rows().max(board.cols())]);
+    let part = request.within.as_deref().map_or(Ok(whole), str::parse)?;
+    if sides(part).into_iter().zip(sides(whole)).any(|(part, whole)| part > whole) {
+        return Err(refusal::not_covered(format!("{part} is outside the board {whole}; use a larger source")));
+    }
+    if part.rows() > MOST_ROWS {
+        let remedy = format!("turn it with --within {}", part.transposed());
+        return Err(refusal::limit(format!("{part} is over the limit of {MOST_ROWS} rows in an export; {remedy}")));
+    }
+    Ok(Region::Within(part))
+}
+
+fn sheets(request: &Request, source: &Source) -> Result<Region> {
+    if request.filter != Filter::P
+        || request.within.is_some()
+        || request.values.is_some_and(|it| it != ValuesChoice::Outcome)
+    {
+        return Err(refusal::input(
+            "--r and --q list P-positions alone, and go with no --within, other --where or other --values",
+        ));
+    }
+    let length = source.max_r()?;
+    let [r, q] = [&request.r, &request.q].map(|span| span.clone().map_or(0..=length, |span| span.0));
+    Ok(Region::Sheets { r, q })
+}

@@ -1,0 +1,97 @@
+//! Where the position stands in each record of a table.
+
+use std::collections::BTreeSet;
+
+use chomp_tablebase::{Oriented, Result};
+
+use super::{
+    cells::{self, DELIMITERS, quoted, refusal},
+    columns::{self, Columns},
+};
+
+pub struct Layout {
+    pub delimiter: char,
+    /// The places of the rows from the top, or of the whole position.
+    pub places: Vec<usize>,
+    /// Empty if the file has none.
+    pub header: Vec<String>,
+}
+
+impl Layout {
+    /// No table: each line is a position.
+    pub const WHOLE_LINES: Self = Self { delimiter: ',', places: Vec::new(), header: Vec::new() };
+
+    /// The layout below `line`, if that has the `named` columns, or else names that leave no doubt.
+    pub fn below(line: &str, named: Option<&Columns>) -> Option<Self> {
+        let splits = DELIMITERS.into_iter().map(|delimiter| (delimiter, cells::split(line, delimiter)));
+        let mut splits =
+            splits.filter(|split| split.1.len() > 1).chain([(',', vec![line.trim().trim_matches('"').to_owned()])]);
+        splits.find_map(|(delimiter, header)| {
+            let places = named.map_or_else(|| columns::recognise(&header), |named| named.find(&header))?;
+            // `Position,,` and `Position list` are titles, and `id position` is a header.
+            let is_title = match delimiter {
+                ' ' => places.len() == 1 && !header.iter().any(|name| columns::is_other(name)),
+                _ => header.len() > 1 && header[1..].concat().is_empty() || header == ["0"],
+            };
+            (named.is_some() || !is_title).then_some(Self { delimiter, places, header })
+        })
+    }
+
+    /// Whether `line` has a length or a position where one belongs. One that starts as a comment does
+    /// may too, after a label such as `#1`.
+    pub fn has_rows(&self, line: &str) -> bool {
+        let cells = cells::split(line, self.delimiter);
+        let rows: Vec<&str> = self.places.iter().filter_map(|&place| Some(cells.get(place)?.as_str())).collect();
+        let is_label = !self.places.contains(&0) && (self.delimiter != ' ' || cells[0].contains(char::is_alphanumeric));
+        // pandas names its columns 0, 1 and so on.
+        (is_label && !rows.starts_with(&["0", "1"]) || cells::comment(line).is_none())
+            && rows.iter().any(|row| cells::is_number(row) || row.parse::<Oriented>().is_ok())
+    }
+
+    /// The position in `record`, or `None` if that repeats the header, as in files that were joined.
+    pub fn read(&self, record: &str) -> Option<Result<Oriented>> {
+        if cells::is_open(record) {
+            return Some(Err(refusal("a quote is unclosed")));
+        } else if self.places.is_empty() {
+            return Some(cells::whole_line(record));
+        }
+        let (mut cells, width) = (cells::split(record, self.delimiter), self.header.len());
+        if cells == self.header {
+            return None;
+        }
+        let has_rows_alone = self.places.iter().copied().eq(0..width);
+        if has_rows_alone && (width == 1 || cells.len() == 1 || record.starts_with(['(', '['])) {
+            return Some(cells::whole_line(record));
+        }
+        // A comment that starts among the rows, or past the header, runs to the end of the line.
+        let ends_rows = |place| width > 0 && place >= width || self.places.contains(&place);
+        let commented =
+            (0..cells.len()).find(|&place| cells::comment_start(&cells[place]).is_some() && ends_rows(place));
+        cells.truncate(commented.map_or(cells.len(), |place| place + 1));
+        if width > 0 && cells.iter().skip(width).any(|cell| !cells::uncommented(cell).is_empty()) {
+            let count = cells.len();
+            return Some(Err(refusal(format!("it has {count} cells, and the header has {width}; {}", columns::HINT))));
+        }
+        let cell = |&place: &usize| cells.get(place).map_or("", String::as_str);
+        Some(cells::position(&self.places.iter().map(cell).collect::<Vec<_>>()))
+    }
+
+    /// A notice, if a column of unknown meaning is passed over: it might be one more row.
+    pub fn doubt(&self) -> Option<String> {
+        let places: BTreeSet<&usize> = self.places.iter().collect();
+        let names = |read: bool| {
+            let wanted =
+                |(place, name): &(usize, &str)| places.contains(place) == read && (read || !columns::is_other(name));
+            self.header
+                .iter()
+                .map(String::as_str)
+                .enumerate()
+                .filter(wanted)
+                .map(|it| it.1)
+                .collect::<Vec<_>>()
+                .join(",")
+        };
+        let [read, unread] = [true, false].map(|read| quoted(&names(read)));
+        (unread != "``").then(|| format!("reading the columns {read} and not {unread}; --columns chooses others"))
+    }
+}

@@ -1,0 +1,87 @@
+//! The kinds of picture file. Each is made from the SVG.
+
+use std::{io, path::Path};
+
+use chomp_tablebase::Result;
+use resvg::{
+    tiny_skia::{Pixmap, Transform},
+    usvg::{Options, Tree},
+};
+use svg2pdf::{ConversionOptions, PageOptions};
+
+use super::{canvas::Canvas, size::Size};
+use crate::refusal;
+
+/// The pixels of a PNG to a unit of the layout: 300 to the inch.
+const PRINT_PIXELS: f64 = 3.0;
+const UNITS_PER_METRE: f64 = 10_000.0 / 2.54;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Svg,
+    Png,
+    Pdf,
+}
+
+impl Format {
+    /// The format that the extension of `path` names.
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("svg") => Ok(Self::Svg),
+            Some("png") => Ok(Self::Png),
+            Some("pdf") => Ok(Self::Pdf),
+            _ => {
+                Err(refusal::input(format!("cannot draw into {}: end its name in .svg, .png or .pdf", path.display())))
+            }
+        }
+    }
+
+    /// The file of a `canvas` that is as wide as `size` says, and this high.
+    pub(super) fn encode(self, canvas: &Canvas, size: Size, height: f64) -> io::Result<Vec<u8>> {
+        let (width, pixels) = (size.width, size.pixels.unwrap_or(PRINT_PIXELS));
+        let [across, down] = [width, height].map(|length| match size.pixels {
+            None if self != Self::Png => format!("{:.3}in", length / 100.0),
+            _ => (length * pixels).round().to_string(),
+        });
+        let svg = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{across}\" height=\"{down}\" \
+             viewBox=\"0 0 {width:.1} {height:.1}\" font-family=\"DejaVu Sans, Helvetica, Arial, sans-serif\">\n\
+             <rect x=\"-1\" y=\"-1\" width=\"102%\" height=\"102%\" fill=\"#ffffff\"/>\n{}</svg>\n",
+            canvas.elements
+        );
+        match self {
+            Self::Svg => Ok(svg.into_bytes()),
+            Self::Png => png(&parse(&svg)?, pixels),
+            Self::Pdf => svg2pdf::to_pdf(
+                &parse(&svg)?,
+                ConversionOptions::default(),
+                PageOptions { dpi: Options::default().dpi },
+            )
+            .map_err(|error| io::Error::other(error.to_string())),
+        }
+    }
+}
+
+/// With the built-in font alone, so that a picture is the same on every machine.
+fn parse(svg: &str) -> io::Result<Tree> {
+    let mut options = Options::default();
+    options.fontdb_mut().load_font_data(dejavu::sans::regular().to_vec());
+    Tree::from_str(svg, &options).map_err(io::Error::other)
+}
+
+/// With its resolution, so that a document shows it at the size that it was laid out for.
+fn png(tree: &Tree, pixels: f64) -> io::Result<Vec<u8>> {
+    let (width, height) = tree.size().to_int_size().dimensions();
+    let mut image = Pixmap::new(width, height).ok_or(io::ErrorKind::InvalidInput)?;
+    resvg::render(tree, Transform::identity(), &mut image.as_mut());
+    let (mut bytes, density) = (Vec::new(), (pixels * UNITS_PER_METRE).round() as u32);
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Default);
+    encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: density, yppu: density, unit: png::Unit::Meter }));
+    let opaque: Vec<u8> = image.pixels().iter().flat_map(|it| [it.red(), it.green(), it.blue()]).collect();
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&opaque)?;
+    writer.finish()?;
+    Ok(bytes)
+}

@@ -1,3 +1,0 @@
-//! Exports.
-
-pub mod export;
