@@ -120,3 +120,29 @@ fn the_openings_of_two_rows_keep_a_small_budget() {
         assert_eq!((ran.code, ran.stdout.as_str()), (Some(0), ""), "{ran:?}");
     }
 }
+
+#[test]
+fn a_dry_run_of_openings_or_periods_only_estimates() {
+    let desk = Desk::new();
+    desk.text("generate 3x300");
+    desk.text("generate 6x9");
+    for (args, fits) in [
+        ("openings 18x18", true),
+        ("openings 30x30 --memory 1G", false),
+        ("openings 40x40", false),
+        ("openings 6x9.chomp", true),
+        ("openings 3x300.chomp", true),
+        ("periods 3x1000000", true),
+        ("periods 3x1000000 --summary --memory 1M", false),
+        ("periods 3x300.chomp", true),
+    ] {
+        let lines = desk.json(&format!("{args} --dry-run"));
+        assert!(
+            lines.len() == 1 && lines[0]["fits"] == fits && lines[0]["memory_bytes"].as_u64() > Some(0),
+            "{args}: {lines:?}"
+        );
+    }
+    desk.fails("periods 4x7 --dry-run", 2, "not a three-row board");
+    desk.fails("periods 6x9.chomp --dry-run", 3, "three-rows engine");
+    assert_eq!(desk.names(), ["3x300.chomp", "6x9.chomp"]);
+}

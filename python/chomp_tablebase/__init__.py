@@ -7,8 +7,8 @@ that it eats, (row, col) from 1. In an N position the player to move wins; in a 
 from . import _native
 from ._errors import ChompError, DamagedError, FileError, InputError, LimitError, NotCoveredError
 from ._no_table import Board, explain, probe, probe_many
-from ._results import Answer, Answers, Info, Node, Row, Verified
-from ._table import Table, generate, open
+from ._results import Answer, Answers, Estimate, Info, Node, Row, Verified
+from ._table import Table, estimate, generate, open
 
 __version__ = _native.VERSION
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Board",
     "ChompError",
     "DamagedError",
+    "Estimate",
     "FileError",
     "Info",
     "InputError",
@@ -26,6 +27,7 @@ __all__ = [
     "Row",
     "Table",
     "Verified",
+    "estimate",
     "explain",
     "generate",
     "open",

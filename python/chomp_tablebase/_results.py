@@ -86,3 +86,18 @@ class Verified:
 
     blocks: int
     positions: int
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What a job would take on this machine, from timing a sample of it. `refusal` says why it would not start."""
+
+    seconds: float
+    memory_bytes: int
+    disk_bytes: int
+    refusal: str | None
+
+    @property
+    def fits(self) -> bool:
+        """Whether the job is within the limits of size, memory and disk."""
+        return self.refusal is None

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native, _probing
 from ._arguments import BoardLike, PositionLike, board_text, count, machine, whole_numbers
 from ._errors import InputError, LimitError, checked
-from ._results import Answer, Answers, Engine, Info, Layout, Node, Row, Values, Verified
+from ._results import Answer, Answers, Engine, Estimate, Info, Layout, Node, Row, Values, Verified
 
 _MOST_VALUES = 2**30
 _Whole = int | np.integer[Any]
@@ -42,6 +42,14 @@ class Source:
         """For each number of plies from 0, how many positions last so long. A table needs depth values."""
         return self._native.layers()
 
+    def estimate_openings(self) -> Estimate:
+        """What finding the `openings` would take, apart from the dict that holds them."""
+        return Estimate(*self._native.estimate_openings())
+
+    def estimate_periods(self) -> Estimate:
+        """What finding the `periods` would take, apart from the list that holds them."""
+        return Estimate(*self._native.estimate_rows())
+
 
 class Table(Source):
     """An open table, from `generate` or `open`. Many threads may share one.
@@ -66,6 +74,11 @@ class Table(Source):
     def verify(self, *, full: bool = False) -> Verified:
         """Checks every checksum, and by the rules a sample of the positions, or all. A fault raises `DamagedError`."""
         return Verified(*self._native.verify(full))
+
+    @checked
+    def estimate_verify(self, *, full: bool = False) -> Estimate:
+        """What `verify` would take."""
+        return Estimate(*self._native.estimate_verify(full))
 
     @checked
     def probe(self, position: PositionLike) -> Answer:
@@ -154,6 +167,22 @@ def generate(
     """
     kind: dict[str, str] = {"values": values, "layout": layout, "engine": engine}
     return Table(_native.generate(board_text(board), path, kind, force, machine(threads, memory)))
+
+
+@checked
+def estimate(
+    board: BoardLike,
+    path: str | PathLike[str] | None = None,
+    *,
+    values: Values = "outcome",
+    layout: Layout = "compressed",
+    engine: Engine = "auto",
+    threads: int | None = None,
+    memory: int | str | None = None,
+) -> Estimate:
+    """What `generate` would take with these arguments. It writes nothing."""
+    kind: dict[str, str] = {"values": values, "layout": layout, "engine": engine}
+    return Estimate(*_native.estimate(board_text(board), path, kind, machine(threads, memory)))
 
 
 @checked

@@ -26,7 +26,7 @@ import_exception!(chomp_tablebase._errors, LimitError);
 import_exception!(chomp_tablebase._errors, NotCoveredError);
 
 /// The library's message, and what to do about it in Python.
-pub fn raise(error: Error) -> PyErr {
+pub fn describe(error: &Error) -> String {
     let remedy = match error.known_cause() {
         Some(Cause::Exists { .. }) => "; pass force=True to replace it",
         Some(Cause::NotATable { .. }) => "; generate() makes one",
@@ -42,7 +42,11 @@ pub fn raise(error: Error) -> PyErr {
         Some(Cause::Contradiction { .. }) => "; check the table with verify(full=True)",
         _ => "",
     };
-    let message = format!("{error}{remedy}");
+    format!("{error}{remedy}")
+}
+
+pub fn raise(error: Error) -> PyErr {
+    let message = describe(&error);
     match error.kind() {
         ErrorKind::Damaged => DamagedError::new_err(message),
         ErrorKind::Input => InputError::new_err(message),

@@ -6,14 +6,14 @@ mod prober;
 mod source;
 mod stream;
 
-use std::{fmt::Display, path::PathBuf};
+use std::{fmt::Display, path::PathBuf, sync::Arc};
 
 use chomp_tablebase::{Engine, Error, ErrorKind, Generator, Layout, Ranks, Result, Table, Values};
 use pyo3::prelude::*;
 
 use crate::{
-    job::{Machine, raise},
-    source::Source,
+    job::{Machine, Stop, raise},
+    source::{Estimate, Source, figures},
 };
 
 #[derive(FromPyObject)]
@@ -38,6 +38,12 @@ fn generate(
         let generator = generator.settings(settings);
         path.map_or_else(|| generator.solve(), |path| Ok(generator.write(path)?.table)).map(Into::into)
     })
+}
+
+#[pyfunction]
+fn estimate(py: Python<'_>, board: &str, path: Option<PathBuf>, kind: Kind, machine: Machine) -> PyResult<Estimate> {
+    let stop = Arc::<Stop>::default();
+    stop.run(py, || generator(board, &kind)?.settings(machine.settings(&stop)?).estimate(path.as_deref()).map(figures))
 }
 
 #[pyfunction]
@@ -86,7 +92,7 @@ fn choose<T: Copy + Display>(argument: &str, name: &str, choices: &[T]) -> Resul
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{board, generate, open, prober::Prober, rank, source::Source, stream::Stream, unrank};
+    use super::{board, estimate, generate, open, prober::Prober, rank, source::Source, stream::Stream, unrank};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

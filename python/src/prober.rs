@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chomp_tablebase::{Error, Evaluation, Outcome, Position, Result, Settings, Table, Values};
+use chomp_tablebase::{Error, Evaluation, Move, Oriented, Outcome, Position, Result, Settings, Table, Values};
 use pyo3::prelude::*;
 
 use crate::{
@@ -55,10 +55,12 @@ impl Prober {
 
     fn probe(&self, py: Python<'_>, position: &str) -> PyResult<Answer> {
         self.stop.run(py, || {
-            let (asked, mut prober): (Position, _) = (position.parse()?, self.start()?);
-            let Evaluation { outcome, plies, grundy, .. } = prober.evaluate(&asked)?;
-            let moves = if outcome == Outcome::N { prober.winning_moves(&asked)? } else { Vec::new() };
-            Ok((asked.rows().to_vec(), false, outcome == Outcome::P, pairs(&moves), plies, grundy))
+            let (asked, mut prober): (Oriented, _) = (position.parse()?, self.start()?);
+            let Evaluation { outcome, plies, grundy, .. } = prober.evaluate(&asked.position)?;
+            let moves = if outcome == Outcome::N { prober.winning_moves(&asked.position)? } else { Vec::new() };
+            let mut moves: Vec<Move> = moves.into_iter().map(|bite| asked.orient(bite)).collect();
+            moves.sort_unstable();
+            Ok((asked.position.rows().to_vec(), asked.transposed, outcome == Outcome::P, pairs(&moves), plies, grundy))
         })
     }
 

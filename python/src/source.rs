@@ -6,7 +6,7 @@ use chomp_tablebase::{Check, Filter, Move, Result, Sequence, Settings, Table, Va
 use pyo3::prelude::*;
 
 use crate::{
-    job::{Machine, Stop},
+    job::{Machine, Stop, describe},
     prober::Prober,
     stream::Stream,
 };
@@ -14,6 +14,9 @@ use crate::{
 pub type Pair = (u64, u64);
 /// r, f(r, r), the q of the ending, and the offsets of a period.
 type Row = (u64, u64, u64, Vec<u64>);
+
+/// Seconds, memory, disk, and why the job would be refused.
+pub type Estimate = (f64, u64, u64, Option<String>);
 
 #[derive(IntoPyObject)]
 struct Info {
@@ -85,6 +88,18 @@ impl Source {
         Ok((verified.blocks, verified.positions))
     }
 
+    fn estimate_verify(&self, py: Python<'_>, full: bool) -> PyResult<Estimate> {
+        self.ask(py, |table| check(full).estimate(&table).map(figures))
+    }
+
+    fn estimate_openings(&self, py: Python<'_>) -> PyResult<Estimate> {
+        self.stop.run(py, || self.source.estimate_openings().map(figures))
+    }
+
+    fn estimate_rows(&self, py: Python<'_>) -> PyResult<Estimate> {
+        self.stop.run(py, || self.source.estimate_rows().map(figures))
+    }
+
     fn positions(&self, py: Python<'_>, within: Option<&str>, filter: &str) -> PyResult<Stream> {
         self.ask(py, |table| {
             let within = within.map_or(Ok(table.board()), str::parse)?;
@@ -139,6 +154,10 @@ impl Source {
 
 fn check(full: bool) -> Check {
     if full { Check::Full } else { Check::Sample }
+}
+
+pub fn figures(estimate: chomp_tablebase::Estimate) -> Estimate {
+    (estimate.seconds, estimate.memory_bytes, estimate.disk_bytes, estimate.refusal.as_ref().map(describe))
 }
 
 pub fn pairs(moves: &[Move]) -> Vec<Pair> {

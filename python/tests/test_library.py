@@ -29,6 +29,16 @@ def test_verify_counts_and_finds_damage(tmp_path: Path) -> None:
         chomp.open(tmp_path / "bad").verify()
 
 
+def test_estimates_say_whether_a_job_fits(tmp_path: Path) -> None:
+    estimate = chomp.estimate("10x42", tmp_path / "table")
+    assert (estimate.fits, estimate.seconds > 0, list(tmp_path.iterdir())) == (True, True, [])
+    assert 50e6 < estimate.disk_bytes < 500e6
+    tight = chomp.Board("3x1000000", memory="1M")
+    for refused in (chomp.estimate("20x20", memory="1M"), tight.estimate_openings(), tight.estimate_periods()):
+        assert (refused.fits, refused.memory_bytes > 2**20, "memory=" in refused.refusal) == (False, True, True)
+    assert chomp.generate("9x9").estimate_verify(full=True).fits
+
+
 def test_positions_come_with_their_values_in_the_order_of_their_ranks() -> None:
     board, table = chomp.Board("4x7"), chomp.generate("4x7", values="grundy")
     [(positions, answers)] = table.positions()
@@ -43,6 +53,7 @@ def test_positions_are_answered_with_no_table() -> None:
     assert chomp.probe([5, 4, 2], values="depth") == chomp.Answer((5, 4, 2), "N", [(2, 4), (3, 1)], 9, None)
     assert chomp.probe([20000, 20000], values="grundy").grundy == 29999
     assert chomp.probe_many([[math.inf, math.inf], [math.inf, 3]], values="grundy").grundy.tolist() == [0, -1]
+    assert chomp.probe("infx3") == chomp.Answer((math.inf,) * 3, "N", [(1, 3)], None, None, by_columns=True)
 
 
 def test_a_proof_answers_every_reply() -> None:

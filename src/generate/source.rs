@@ -6,8 +6,8 @@ use crate::{
         Board, Move,
         three_rows::{Row, last_row},
     },
-    query::{Table, three_rows::OpeningFinder},
-    run::{Result, Run, Settings},
+    query::{Contents, Table, openings, three_rows::OpeningFinder},
+    run::{Estimate, Result, Run, Settings},
     table::{Engine, Values},
 };
 
@@ -135,6 +135,38 @@ impl Source {
         };
         table.three_rows()?.for_each_row(&mut visit)?;
         table.three_rows()?.horizon()
+    }
+
+    /// What [`Self::for_each_opening`] would take, apart from its visitor.
+    ///
+    /// # Errors
+    /// As that method, except that a job over a limit is an estimate that does not fit.
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Settings, Source};
+    /// let source = Source::open("3x1000000", &Settings::new().memory(1000))?;
+    /// assert!(!source.estimate_openings()?.fits() && !source.estimate_rows()?.fits());
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn estimate_openings(&self) -> Result<Estimate> {
+        let Some(table) = &self.stored else {
+            return estimate::without_table(self.board, Generator::new(self.board).spec()?.engine, &self.run);
+        };
+        let reading = table.estimate_reading()?;
+        let Contents::Ranked(ranked) = table.contents() else { return Ok(reading) };
+        let search = openings::estimate(ranked, &self.run)?;
+        Ok(Estimate::new(search.seconds, search.memory_bytes + reading.memory_bytes, 0))
+    }
+
+    /// What [`Self::for_each_row`] would take, apart from its visitor.
+    ///
+    /// # Errors
+    /// As that method, except that a job over a limit is an estimate that does not fit.
+    pub fn estimate_rows(&self) -> Result<Estimate> {
+        match &self.stored {
+            Some(table) => table.three_rows().and_then(|_| table.estimate_reading()),
+            None => estimate::without_table(self.board, Engine::ThreeRows, &self.run),
+        }
     }
 }
 

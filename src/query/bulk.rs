@@ -115,6 +115,7 @@ impl Table {
             counts.iter_mut().zip(other).for_each(|(count, more)| *count += more);
             Ok(counts)
         };
-        run.install(|| (0..blocks).into_par_iter().try_fold(Vec::new, add_block).try_reduce(Vec::new, merge))
+        run.at_most(blocks)
+            .install(|| (0..blocks).into_par_iter().try_fold(Vec::new, add_block).try_reduce(Vec::new, merge))
     }
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::{
     position::{Board, Move, Ranker},
-    run::{Result, Run},
+    run::{Estimate, Result, Run, pace::seconds_for},
     table::RankedTable,
 };
 
@@ -114,28 +114,42 @@ pub(crate) fn among(ranker: &Ranker, mut p_ranks: &[u64]) -> Vec<Opening> {
     found
 }
 
+fn in_block(table: &RankedTable, block: usize, p_ranks: &mut Vec<u64>, run: &Run) -> Result<Vec<Opening>> {
+    run.check_cancelled()?;
+    let (ranker, span) = (table.ranker(), table.span(block));
+    if matches!(examine(ranker, span.start, &mut vec![0; ranker.rows()]), (None, next) if next >= span.end) {
+        return Ok(Vec::new());
+    }
+    table.p_ranks(block, p_ranks).map(|()| among(ranker, p_ranks))
+}
+
+/// Few enough to keep the budget where every P-position is an opening, as in two rows.
+fn blocks_at_once(run: &Run) -> usize {
+    ((run.memory() >> 20) as usize).clamp(1, 16 * run.threads())
+}
+
 pub(super) fn of_table(table: &RankedTable, run: &Run) -> Result<Openings> {
-    let ranker = table.ranker();
-    let in_block = |p_ranks: &mut Vec<u64>, block| {
-        run.check_cancelled()?;
-        let span = table.span(block);
-        if matches!(examine(ranker, span.start, &mut vec![0; ranker.rows()]), (None, next) if next >= span.end) {
-            return Ok(Vec::new());
-        }
-        table.p_ranks(block, p_ranks).map(|()| among(ranker, p_ranks))
-    };
     let (mut openings, blocks) = (Openings::new(table.container().spec().board), table.container().blocks());
-    // In a block of two rows, every P-position is an opening.
-    let step = (run.memory() >> 20).clamp(1, 1024) as usize;
+    let step = blocks_at_once(run);
     run.observer().begin("finding openings", blocks as u64);
-    run.install(|| {
+    run.at_most(blocks.min(step)).install(|| {
         (0..blocks).step_by(step).try_for_each(|first| {
             let chunk = (first..blocks.min(first + step)).into_par_iter();
-            let found: Vec<Vec<Opening>> = chunk.map_init(Vec::new, in_block).collect::<Result<_>>()?;
+            let found = chunk.map_init(Vec::new, |p_ranks, block| in_block(table, block, p_ranks, run));
+            let found: Vec<_> = found.collect::<Result<_>>()?;
             run.observer().advance(found.len() as u64);
             found.into_iter().for_each(|found| openings.extend(found));
             Ok(())
         })
     })?;
     Ok(openings)
+}
+
+/// What [`of_table`] takes, beyond the memory to read a table with.
+pub(crate) fn estimate(table: &RankedTable, run: &Run) -> Result<Estimate> {
+    let (blocks, mut p_ranks, mut most) = (table.container().blocks(), Vec::new(), 0);
+    let sample =
+        |block| in_block(table, block, &mut p_ranks, run).map(|found| most = most.max(size_of_val(&found[..])));
+    let (seconds, at_once) = (seconds_for(blocks, sample)?, blocks.min(blocks_at_once(run)));
+    Ok(Estimate::new(seconds / run.at_once(at_once), (most * at_once) as u64, 0))
 }

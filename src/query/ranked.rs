@@ -75,7 +75,11 @@ pub(super) fn evaluate_all(table: &RankedTable, positions: &[&Position], run: &R
         let mut answer = |rank| go_on.clone().and_then(|()| evaluate_rank(table, &mut cursor, rank));
         chunk.iter().map(|&(rank, index)| (index, answer(rank))).collect()
     };
-    let parallel = || run.install(|| Ok(ranked.par_chunks(CHUNK).flat_map_iter(look_up).collect())).ok();
+    let parallel = || {
+        run.at_most(ranked.len().div_ceil(CHUNK))
+            .install(|| Ok(ranked.par_chunks(CHUNK).flat_map_iter(look_up).collect()))
+            .ok()
+    };
     answers.extend((ranked.len() > CHUNK).then(parallel).flatten().unwrap_or_else(|| look_up(&ranked)));
     answers.sort_unstable_by_key(|&(index, _)| index);
     answers.into_iter().map(|(_, answer)| answer).collect()
@@ -116,6 +120,9 @@ fn moves_to_p(table: &RankedTable, rows: &[u64], transposed: bool) -> Result<Vec
 
 /// The first of `range` that passes a test which, once passed, stays passed; else the range's end.
 fn first_where(mut range: std::ops::Range<u64>, passes: impl Fn(u64) -> bool) -> u64 {
+    if range.is_empty() || passes(range.start) {
+        return range.start;
+    }
     while !range.is_empty() {
         let middle = range.start.midpoint(range.end);
         range = if passes(middle) { range.start..middle } else { middle + 1..range.end };

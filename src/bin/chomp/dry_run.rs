@@ -1,5 +1,7 @@
 //! `--dry-run`, for every command that has it.
 
+use std::{hint::black_box, time::Instant};
+
 use chomp_tablebase::{Estimate, Result};
 use serde_json::json;
 
@@ -10,6 +12,14 @@ pub struct DryRun {
     /// Only estimate the time, memory and disk, and say whether the job fits
     #[arg(long = "dry-run")]
     pub is_set: bool,
+}
+
+/// The time to word so many `lines`, each like `line`.
+pub fn printing(lines: f64, line: impl Fn() -> String) -> Estimate {
+    const SAMPLE: u32 = 2000;
+    let started = Instant::now();
+    (0..SAMPLE).for_each(|_| drop(black_box(line())));
+    Estimate::new(lines * (started.elapsed() / SAMPLE).as_secs_f64(), 0, 0)
 }
 
 /// A job that does not fit is an answer too, and no failure.

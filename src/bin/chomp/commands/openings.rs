@@ -4,6 +4,7 @@ use chomp_tablebase::{Board, Move, Source};
 use serde_json::{Value, json};
 
 use crate::{
+    dry_run::{self, DryRun},
     options::{Machine, Style, TableFormat},
     output,
     progress::Progress,
@@ -21,11 +22,22 @@ pub struct Args {
     #[command(flatten)]
     format: TableFormat,
     #[command(flatten)]
+    dry_run: DryRun,
+    #[command(flatten)]
     machine: Machine,
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let (source, style) = (Source::open(&args.source, &args.machine.settings(progress)?)?, args.format.style());
+    if args.dry_run.is_set {
+        // Nearly every board has one opening.
+        let (board, bite) = (source.board(), Move::new(source.board().rows(), source.board().cols()));
+        let boards = if args.min_count > 1 { 0.0 } else { board.rows() as f64 * board.cols() as f64 };
+        let is_three_rows = source.stored().map_or(source.max_r().is_ok(), |table| table.three_rows().is_ok());
+        let lines = if is_three_rows { boards / 3.0 * std::f64::consts::SQRT_2 } else { boards };
+        let estimate = source.estimate_openings()?.then(dry_run::printing(lines, || line(style, board, &[bite])));
+        return Ok(dry_run::print(&estimate, style == Style::Json)?);
+    }
     // The header waits for the first board, so that a refusal prints nothing.
     let mut header = (style == Style::Csv).then_some("rows,cols,openings");
     Ok(source.for_each_opening(|board, moves| {

@@ -1,10 +1,11 @@
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{Result, Source, three_rows::Row};
+use chomp_tablebase::{Result, Source, three_rows::Ending};
 use serde_json::{Value, json};
 
 use crate::{
     distances::{Extremes, Line, Summary},
+    dry_run::{self, DryRun},
     options::Machine,
     output,
     progress::Progress,
@@ -29,11 +30,19 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    dry_run: DryRun,
+    #[command(flatten)]
     machine: Machine,
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let source = Source::open(&args.source, &args.machine.settings(progress)?)?;
+    if args.dry_run.is_set {
+        let side = source.board().rows().max(source.board().cols());
+        let lines = if args.summary || args.min_period > 1 { 0.0 } else { side as f64 };
+        let printing = dry_run::printing(lines, || line(side, side, &Ending::Ends { q: side }, args.json));
+        return Ok(dry_run::print(&source.estimate_rows()?.then(printing), args.json)?);
+    }
     if args.summary {
         let mut summary = Summary::default();
         source.for_each_row(|row| {
@@ -47,18 +56,19 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let mut header = (!args.json).then_some("r,first_p,period,q,offsets");
     source.for_each_row(|row| {
         header.take().map(output::line).transpose()?;
-        if row.ending.offsets().len() >= args.min_period { print_row(row, args.json) } else { Ok(()) }
+        let is_wanted = row.ending.offsets().len() >= args.min_period;
+        if is_wanted { output::line(line(row.r, row.first, &row.ending, args.json)) } else { Ok(()) }
     })?;
     Ok(())
 }
 
-fn print_row(Row { r, first, ending, .. }: &Row, as_json: bool) -> Result<()> {
+fn line(r: u64, first: u64, ending: &Ending, as_json: bool) -> String {
     let (period, q, offsets) = (ending.offsets().len(), ending.column(), ending.offsets());
     if as_json {
-        return output::line(json!({"r": r, "first_p": first, "period": period, "q": q, "offsets": offsets}));
+        return json!({"r": r, "first_p": first, "period": period, "q": q, "offsets": offsets}).to_string();
     }
     let offsets: Vec<String> = offsets.iter().map(u64::to_string).collect();
-    output::line(format_args!("{r},{first},{period},{q},{}", offsets.join(" ")))
+    format!("{r},{first},{period},{q},{}", offsets.join(" "))
 }
 
 fn extremes_json(line: Line, Extremes { least, greatest }: &Extremes) -> Value {
