@@ -25,7 +25,7 @@
 //! | Set threads and memory, show progress, cancel | [`Settings`], [`Observer`] |
 //!
 //! The default feature, `cli`, builds the `chomp` command. A library needs none of it.
-#![warn(missing_docs)]
+#![warn(missing_docs, clippy::missing_errors_doc)]
 
 // Each module uses only those above it.
 mod run;
@@ -67,14 +67,4 @@ pub mod three_rows {
         position::three_rows::{Ending, Row},
         query::three_rows::ThreeRowTable,
     };
-}
-
-/// What the binary, the benchmarks and the Python package share. It may change in any release.
-#[cfg(feature = "internal")]
-#[doc(hidden)]
-pub mod internal {
-    macro_rules! expose {
-        ($($module:ident),+) => { $(pub mod $module { pub use crate::$module::*; })+ };
-    }
-    expose!(run, position, solve, table, query, generate, verify);
 }

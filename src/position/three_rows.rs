@@ -25,6 +25,7 @@ pub fn last_row(board: Board) -> Result<u32> {
 
 /// How the values of one row start and end. [`ThreeRowTable`](crate::three_rows::ThreeRowTable) has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Row {
     /// The length of the third row.
     pub r: u64,
@@ -33,7 +34,7 @@ pub struct Row {
     /// What becomes of the row.
     pub ending: Ending,
     /// Every value before the ending's column is below this.
-    pub reach: u64,
+    pub(crate) reach: u64,
 }
 
 /// What becomes of a row. By Byrnes' theorem there is no third way.
@@ -69,7 +70,7 @@ impl Ending {
     }
 
     /// The value in a column from [`Self::column`] on.
-    pub fn value(&self, q: u64) -> Option<u64> {
+    pub(crate) fn value(&self, q: u64) -> Option<u64> {
         match self {
             Self::Ends { q: end } => (q == *end).then_some(q),
             Self::Periodic { start, offsets } => Some(q + offsets[((q - start) % offsets.len() as u64) as usize]),
@@ -77,7 +78,7 @@ impl Ending {
     }
 
     /// The column, from [`Self::column`] on, whose value is `p`. A row has no value twice.
-    pub fn column_of(&self, p: u64) -> Option<u64> {
+    pub(crate) fn column_of(&self, p: u64) -> Option<u64> {
         let offsets = if self.offsets().is_empty() { &[0] } else { self.offsets() };
         let mut columns = offsets.iter().filter_map(|&offset| p.checked_sub(offset));
         columns.find(|&q| q >= self.column() && self.value(q) == Some(p))

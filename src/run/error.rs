@@ -189,11 +189,6 @@ impl Error {
             free,
         })
     }
-
-    pub(crate) fn io(action: &str, path: &Path, error: &io::Error) -> Self {
-        let copy = error.raw_os_error().map(io::Error::from_raw_os_error);
-        Self::file(action, path, copy.unwrap_or_else(|| io::Error::new(error.kind(), error.to_string())))
-    }
 }
 
 impl Display for Error {

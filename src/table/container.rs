@@ -34,7 +34,7 @@ pub struct Container {
 impl Container {
     /// Maps a finished table.
     pub fn open(path: &Path) -> Result<Self> {
-        let failed = |error| Error::io("read", path, &error);
+        let failed = |error| Error::file("read", path, error);
         if !path.exists() && work_path(path).is_file() {
             return Err(unfinished(path, ErrorKind::File));
         }

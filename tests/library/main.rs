@@ -5,3 +5,4 @@ mod listing;
 #[path = "../common/oracle.rs"]
 mod oracle;
 mod progress;
+mod three_rows_resume;

@@ -55,7 +55,6 @@ pub fn exit() -> ! {
 /// While this lives, [`exit`] removes its file.
 pub struct Removal(PathBuf);
 
-#[allow(dead_code)]
 pub fn remove_on_exit(draft: &Path) -> Removal {
     drafts().push(draft.to_owned());
     Removal(draft.to_owned())

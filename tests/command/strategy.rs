@@ -1,14 +1,13 @@
 //! Answers with no table: the known strategies, and the diagrams beneath a position.
 
-mod common;
-
 use std::collections::{BTreeSet, HashMap};
 
 use chomp_tablebase::{
     Board, Engine, Generator, Layout, Move, Outcome, Position, Prober, Ranks, Settings, Strategy, Table, Values,
     games::{Chomp, Retrograde},
 };
-use common::{Desk, oracle};
+
+use crate::common::{Desk, oracle};
 use serde_json::json;
 
 fn solve(board: Board, values: Values) -> Table {

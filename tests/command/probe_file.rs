@@ -1,7 +1,5 @@
 //! `probe --file`. The reader's own tests hold more of the ways that files are saved.
 
-mod common;
-
 use std::{
     io::{BufRead, BufReader, Write},
     process::Stdio,
@@ -10,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use common::Desk;
+use crate::common::Desk;
 use serde_json::{Value, json};
 
 const ANSWERS: &str = "5,5,3\tP\n4,2\tN\n";

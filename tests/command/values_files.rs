@@ -1,15 +1,11 @@
 //! The files of depth and Grundy tables: their format, resuming them, and verifying them.
 
-mod common;
-#[allow(dead_code)]
-#[path = "reliability/image.rs"]
-mod image;
-
 use std::{fs, path::PathBuf, sync::Arc};
 
 use chomp_tablebase::{ErrorKind, Generator, Observer, Settings, Values, games::Solution};
-use common::{Desk, cpus, oracle};
-use image::{Image, word};
+
+use crate::common::{Desk, cpus, oracle};
+use crate::image::{Image, word};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const KINDS: [Values; 2] = [Values::Depth, Values::Grundy];

@@ -3,14 +3,12 @@
 //! The counts, digests and openings of the boards here were computed by an independent solver.
 //! The two openings of 6x13 and of 8x10 are in Ekhad and Zeilberger (2018).
 
-mod common;
-
 use std::{
     io::{BufRead, BufReader},
     process::Stdio,
 };
 
-use common::Desk;
+use crate::common::Desk;
 use serde_json::{Value, json};
 
 /// The compressed and the dense table of 4x7.
@@ -195,7 +193,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
 #[test]
 #[cfg(target_os = "linux")]
 fn results_that_cannot_be_written_are_an_error() {
-    let ran = common::Ran::of(Desk::new().command_in_shell("exec", "openings 4x7 >/dev/full"), "");
+    let ran = crate::common::Ran::of(Desk::new().command_in_shell("exec", "openings 4x7 >/dev/full"), "");
     assert!(ran.code == Some(1) && ran.stderr.contains("cannot write to standard output"), "{ran:?}");
 }
 

@@ -1,11 +1,10 @@
 //! `export`.
 
-mod common;
-
 use std::{fs::File, io::Read, process::Stdio};
 
 use chomp_tablebase::{Outcome, Position, Table};
-use common::Desk;
+
+use crate::common::Desk;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 
 /// Every position within a board, padded with zeros, in lexicographic order.

@@ -1,8 +1,6 @@
 //! What scripts and terminals meet: pipes, signals, odd names and progress.
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::{
     io::{self, BufRead, BufReader, Read},
     os::unix::process::ExitStatusExt,
@@ -11,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use common::{Desk, Ran};
+use crate::common::{Desk, Ran};
 
 fn signal(name: &str, child: &Child) {
     assert!(Command::new("sh").arg("-c").arg(format!("kill -s {name} {}", child.id())).status().unwrap().success());

@@ -1,8 +1,6 @@
 //! The ways people write positions, on the command line and in files.
 
-mod common;
-
-use common::Desk;
+use crate::common::Desk;
 use serde_json::Value;
 
 /// Each form, and the rows that it means.

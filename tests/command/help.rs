@@ -1,8 +1,6 @@
 //! `--help` and `completions`.
 
-mod common;
-
-use common::Desk;
+use crate::common::Desk;
 
 /// The subcommands that a page of help lists.
 fn subcommands(help: &str) -> Vec<&str> {

@@ -1,9 +1,8 @@
 //! Depth and Grundy tables, and the commands that read them.
 
-mod common;
-
 use chomp_tablebase::{Board, Generator, Move, Outcome, Position, Settings, Table, Values};
-use common::{Desk, cpus, oracle};
+
+use crate::common::{Desk, cpus, oracle};
 use serde_json::json;
 
 /// Plies and Grundy values from a naive solver that shares no code with this crate.

@@ -1,11 +1,10 @@
 //! `plot`.
 
-mod common;
-
 use std::io::Cursor;
 
 use chomp_tablebase::{Engine, Generator, Position};
-use common::Desk;
+
+use crate::common::Desk;
 
 const BLUE: &str = "#0072b2";
 const SKY: &str = "#56b4e9";

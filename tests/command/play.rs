@@ -1,9 +1,8 @@
 //! `chomp play`, with piped input.
 
-mod common;
-
 use chomp_tablebase::{Generator, Move, Position, Prober, Settings, Values};
-use common::Desk;
+
+use crate::common::Desk;
 
 #[track_caller]
 fn play(args: &str, input: impl Into<Vec<u8>>) -> String {

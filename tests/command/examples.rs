@@ -9,11 +9,9 @@
 //!   checks only that it succeeds.
 #![cfg(unix)]
 
-mod common;
-
 use std::{env, fs, path::Path, process::Command};
 
-use common::Desk;
+use crate::common::Desk;
 
 /// What installs, builds or tests the project, which CI does by itself.
 const SETUP: [&str; 7] = ["cargo ", "pip ", "python", "git ", "cd ", ".ci/", "scripts/"];

@@ -1,9 +1,8 @@
 //! The three-row engine against the sieve, and against published values.
 
-mod common;
-
 use chomp_tablebase::{Batch, Board, Engine, Filter, Generator, Outcome, Position, Result, Settings, Table};
-use common::Desk;
+
+use crate::common::Desk;
 use serde_json::json;
 
 fn solve(board: &str, engine: Engine) -> Table {

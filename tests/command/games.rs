@@ -1,8 +1,6 @@
 //! `chomp game heap` and `chomp game box`.
 
-mod common;
-
-use common::Desk;
+use crate::common::Desk;
 use serde_json::{Value, json};
 
 const SHRINKING: &str = "game heap --moves=-3,-5,/4 --win-at-most 10";

@@ -1,11 +1,10 @@
 //! `chomp explain`. Its proofs are checked by the rules alone.
 
-mod common;
-
 use std::collections::HashSet;
 
 use chomp_tablebase::{Move, Position};
-use common::Desk;
+
+use crate::common::Desk;
 use serde_json::{Value, json};
 
 fn position(node: &Value) -> Position {

@@ -1,0 +1,23 @@
+//! The `chomp` command, as users run it. One binary holds these tests, since each takes long to link.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[allow(dead_code)]
+#[path = "../reliability/image.rs"]
+mod image;
+
+mod cli;
+mod examples;
+mod explain;
+mod export;
+mod games;
+mod help;
+mod notation;
+mod play;
+mod plot;
+mod probe_file;
+mod shell;
+mod strategy;
+mod three_rows;
+mod values;
+mod values_files;
