@@ -13,6 +13,18 @@ use crate::{
 };
 
 /// Solves a board, into a file or for the moment.
+///
+/// ```
+/// use chomp_tablebase::{Engine, Generator, Layout, Settings};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let folder = folder.path();
+/// let generator = Generator::new("3x40".parse()?).engine(Engine::Sieve).layout(Layout::Dense);
+/// let path = folder.join(generator.file_name());
+/// let written = generator.settings(Settings::new().threads(2).memory(1 << 30)).write(path)?;
+/// assert_eq!((written.resumed, written.table.info()?.positions), (false, Some(12_341)));
+/// # Ok::<(), chomp_tablebase::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Generator {
@@ -82,11 +94,19 @@ impl Generator {
 
     /// Writes the table to `path`, where it appears only when whole. An unfinished run of the same
     /// table goes on from its checkpoint, which is `path` with `.work` added.
+    ///
+    /// # Errors
+    /// Those of [`Self::solve`]; [`File`](crate::ErrorKind::File) if `path` exists, is in use or cannot be written; and
+    /// [`Damaged`](crate::ErrorKind::Damaged) if the checkpoint is of another job.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<Generated> {
         self.generate(Some(path.as_ref()), Run::new(&self.settings)?)
     }
 
     /// Solves the board into a temporary table.
+    ///
+    /// # Errors
+    /// [`Input`](crate::ErrorKind::Input) if the choices conflict, [`Limit`](crate::ErrorKind::Limit) if the board
+    /// is too large for ranks, memory or disk, and [`Interrupted`](crate::ErrorKind::Interrupted) if the observer cancels.
     pub fn solve(&self) -> Result<Table> {
         self.solve_in(&Run::new(&self.settings)?)
     }

@@ -14,7 +14,7 @@ pub(crate) mod vector;
 
 pub(crate) use budget::Ulimits;
 pub use budget::{format_bytes, parse_bytes};
-pub use cpu::{Cpu, CpuPath, Level};
+pub use cpu::{Cpu, CpuPath};
 pub use duration::format_duration;
 pub use error::{Cause, Error, ErrorKind, Result, escape_controls};
 pub use estimate::Estimate;

@@ -11,7 +11,7 @@ use super::{Cpu, CpuPath, Error, ErrorKind, Observer, Replay, Result, budget, ma
 /// More than any one machine has; a larger number is a slip, and would exhaust the system.
 const MAX_THREADS: usize = 1024;
 
-/// How a job may use the machine. No setting changes a result.
+/// How a job may use the machine. No setting changes a result. [`Generator`](crate::Generator) has an example.
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Settings {

@@ -50,4 +50,3 @@ pub use reports::{Block, Encoder, Report, Reporting};
 pub use solver::ThreeRowSolver;
 pub use tuning::{StateReader, Tuning};
 pub use watch::{Cell, Watch};
-pub use windows::Margins;

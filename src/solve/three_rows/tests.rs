@@ -1,5 +1,6 @@
 use std::{ops::Range, sync::Mutex};
 
+use super::windows::Margins;
 use super::{
     columns::Columns,
     diagonal::Diagonal,
