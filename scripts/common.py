@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 @cache
 def built(name: str) -> str:
-    """The path of a release build of the binary `chomp` or the example `survey`. $CHOMP and $SURVEY override it."""
+    """The path of a release build of the binary `chomp` or the example `replay`. $CHOMP and $REPLAY override it."""
     if given := os.environ.get(name.upper()):
         return str(Path(given).resolve())
     target = "--bin" if name == "chomp" else "--example"
@@ -31,6 +31,7 @@ class Timed:
     """One run of a process. The peak is of resident memory, so it counts mapped file pages too."""
 
     seconds: float
+    cpu_seconds: float
     peak_bytes: int
     output: str
 
@@ -53,7 +54,8 @@ def run(command: Sequence[object], environment: Mapping[str, str] | None = None)
         if process.returncode != 0:
             sys.exit(f"`{' '.join(words)}` failed with {process.returncode}")
         output.seek(0)
-        return Timed(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), output.read())
+        peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        return Timed(seconds, usage.ru_utime + usage.ru_stime, peak_bytes, output.read())
 
 
 def chomp(*arguments: object) -> Timed:
