@@ -15,8 +15,8 @@ use crate::{
 
 /// The sieve goes through what is solved already, which takes this share of solving it.
 const REREADING: f64 = 0.1;
-/// A job with fewer times the work of its first sample is over before a notice could be read.
-const ANNOUNCED_SAMPLES: f64 = 500.0;
+/// A job is short, and not worth a sample, if each worker has fewer times the work of the first sample.
+const ANNOUNCED_SAMPLES: f64 = 1500.0;
 
 /// Where a job's results go.
 #[derive(Clone, Copy)]
@@ -51,7 +51,9 @@ fn outcomes_of(board: Board, engine: Engine) -> Spec {
 
 /// Says what [`of`] gives, if that is long.
 pub(super) fn announce(spec: Spec, destination: Destination<'_>, starts: &[&Container], run: &Run) {
-    if needs(spec, run).is_ok_and(|needs| needs.work >= ANNOUNCED_SAMPLES * first_sample_work(spec)) {
+    if needs(spec, run)
+        .is_ok_and(|needs| needs.work / needs.workers as f64 >= ANNOUNCED_SAMPLES * first_sample_work(spec))
+    {
         run.announce_if_long(format_args!("solving {}", spec.board), of(spec, destination, starts, run));
     }
 }

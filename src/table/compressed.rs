@@ -9,7 +9,7 @@
 //! | n, 2 bytes | a zstd frame of the classes, n bytes | the low bits, lowest first, zero-padded |
 //! ```
 
-use std::ops::Range;
+use std::{array::from_fn, ops::Range};
 
 use super::{
     Fault,
@@ -90,8 +90,15 @@ fn split_small(ranks: &[u64; GROUP + 1], classes: &mut [u8], low_bits: &mut LowB
         (classes[index], lows[index], shifts[index]) =
             ((4 * shift + (gap >> shift)) as u8, gap & !(!0 << shift), shift);
     }
-    for (lows, shifts) in lows.as_chunks::<2>().0.iter().zip(shifts.as_chunks::<2>().0) {
-        low_bits.put(u64::from(lows[0]) | u64::from(lows[1]) << shifts[0], shifts[0] + shifts[1]);
+    // Each piece waits on the last, so they are joined first, in fours where those fit.
+    let pair = |index: usize| u64::from(lows[2 * index]) | u64::from(lows[2 * index + 1]) << shifts[2 * index];
+    let pairs: [u64; GROUP / 2] = from_fn(pair);
+    let lengths: [u32; GROUP / 2] = from_fn(|index| shifts[2 * index] + shifts[2 * index + 1]);
+    if lengths.iter().fold(0, |most, &length| most.max(length)) > PIECE_BITS / 2 {
+        return pairs.into_iter().zip(lengths).for_each(|(pair, length)| low_bits.put(pair, length));
+    }
+    for (pairs, lengths) in pairs.as_chunks::<2>().0.iter().zip(lengths.as_chunks::<2>().0) {
+        low_bits.put(pairs[0] | pairs[1] << lengths[0], lengths[0] + lengths[1]);
     }
 }
 

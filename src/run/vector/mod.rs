@@ -45,8 +45,8 @@ pub(crate) trait Lanes: Copy + Send + Sync {
     fn shift_up(self, vector: Self::Vector, bits: Self::Vector) -> Self::Vector;
     /// Each lane by its own count of `bits`, which is below 64.
     fn shift_down(self, vector: Self::Vector, bits: Self::Vector) -> Self::Vector;
-    /// Bit i is set if lane i has a zero.
-    fn unfilled(self, vector: Self::Vector) -> u32;
+    /// Bit i is set if lane i has no zero.
+    fn filled(self, vector: Self::Vector) -> u32;
 
     /// Asks for the cache line of `item`, which need not exist.
     #[inline(always)]

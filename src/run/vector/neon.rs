@@ -58,8 +58,8 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn unfilled(self, vector: uint64x2_t) -> u32 {
+    fn filled(self, vector: uint64x2_t) -> u32 {
         // SAFETY: `self` proves NEON.
-        unsafe { vaddvq_u64(self.clear(vceqq_u64(vector, self.splat(!0)), self.load(&[1, 2]))) as u32 }
+        unsafe { vaddvq_u64(self.and(vceqq_u64(vector, self.splat(!0)), self.load(&[1, 2]))) as u32 }
     }
 }

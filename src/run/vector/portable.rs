@@ -46,7 +46,7 @@ impl<const N: usize> Lanes for Portable<N> {
     }
 
     #[inline(always)]
-    fn unfilled(self, vector: Self::Vector) -> u32 {
-        (0..N).fold(0, |bits, lane| bits | u32::from(vector[lane] != !0) << lane)
+    fn filled(self, vector: Self::Vector) -> u32 {
+        (0..N).fold(0, |bits, lane| bits | u32::from(vector[lane] == !0) << lane)
     }
 }

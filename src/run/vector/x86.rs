@@ -58,9 +58,9 @@ impl Lanes for Avx2 {
         clear: _mm256_andnot_si256, shift_up: _mm256_sllv_epi64, shift_down: _mm256_srlv_epi64);
 
     #[inline(always)]
-    fn unfilled(self, vector: __m256i) -> u32 {
+    fn filled(self, vector: __m256i) -> u32 {
         // SAFETY: `self` proves AVX2.
-        unsafe { _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(vector, self.splat(!0)))) as u32 ^ 0b1111 }
+        unsafe { _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(vector, self.splat(!0)))) as u32 }
     }
 
     #[inline(always)]
@@ -92,8 +92,8 @@ impl Lanes for Avx512 {
         clear: _mm512_andnot_si512, shift_up: _mm512_sllv_epi64, shift_down: _mm512_srlv_epi64);
 
     #[inline(always)]
-    fn unfilled(self, vector: __m512i) -> u32 {
+    fn filled(self, vector: __m512i) -> u32 {
         // SAFETY: `self` proves AVX-512 F.
-        unsafe { _mm512_cmpneq_epi64_mask(vector, self.splat(!0)).into() }
+        unsafe { _mm512_cmpeq_epi64_mask(vector, self.splat(!0)).into() }
     }
 }

@@ -70,28 +70,39 @@ impl<L: Lanes> Cell<L> {
         self
     }
 
-    /// Bit i is set if word i has a zero.
+    /// Bit i is set if word i has no zero.
     #[inline(always)]
-    pub fn unfilled(self) -> u64 {
-        let mut unfilled = 0;
+    pub fn filled(self) -> u8 {
+        let mut filled = 0;
         for index in 0..Self::VECTORS {
-            unfilled |= self.0.unfilled(self.1[index]) << (index * L::COUNT);
+            filled |= self.0.filled(self.1[index]) << (index * L::COUNT);
         }
-        unfilled.into()
+        filled as u8
     }
 }
 
-/// Sets the bit of each of `places`, less `base`. By half words, so that neighbours wait less on each other.
+/// Sets the bit of each of `places`, less `base`, in each of `sets`, which are equally long. By half
+/// words, so that neighbours wait less on each other.
 #[inline(always)]
-pub(super) fn set_all<P: Copy + Into<u32>>(set: &mut [u64], places: &[P], base: u32) {
-    let (halves, order): (&mut [u32], _) = (cast_slice_mut(set), usize::from(cfg!(target_endian = "big")));
-    let mut set = |place: P| {
-        let place = (place.into() - base) as usize;
-        halves[(place / 32) ^ order] |= 1 << (place % 32);
-    };
+pub(super) fn set_all<P: Copy + Into<u32>, const N: usize>(sets: [&mut [u64]; N], places: &[P], base: u32) {
+    let words = sets[0].len();
+    let mut sets = sets.map(|set| &mut cast_slice_mut::<_, u32>(set)[..2 * words]);
     let (fours, rest) = places.as_chunks::<4>();
-    fours.iter().for_each(|four| four.iter().for_each(|&place| set(place)));
-    rest.iter().for_each(|&place| set(place));
+    for four in fours {
+        for &place in four {
+            set(&mut sets, place.into() - base);
+        }
+    }
+    for &place in rest {
+        set(&mut sets, place.into() - base);
+    }
+
+    #[inline(always)]
+    fn set<const N: usize>(sets: &mut [&mut [u32]; N], place: u32) {
+        for halves in sets {
+            halves[(place as usize / 32) ^ usize::from(cfg!(target_endian = "big"))] |= 1 << (place % 32);
+        }
+    }
 }
 
 /// The first word of `set` from `from` on that has a zero, or its length.
@@ -99,28 +110,28 @@ pub(super) fn set_all<P: Copy + Into<u32>>(set: &mut [u64], places: &[P], base: 
 pub(super) fn first_unfilled<L: Lanes>(lanes: L, set: &[u64], from: usize) -> usize {
     let (cells, rest) = set[from..].as_chunks::<WORDS>();
     for (index, cell) in cells.iter().enumerate() {
-        if let unfilled @ 1.. = Cell::load(lanes, cell).unfilled() {
-            return from + index * WORDS + unfilled.trailing_zeros() as usize;
+        if let filled @ ..u8::MAX = Cell::load(lanes, cell).filled() {
+            return from + index * WORDS + filled.trailing_ones() as usize;
         }
     }
     set.len() - rest.len() + rest.iter().take_while(|&&word| word == !0).count()
 }
 
-/// Puts the union of `sets` in `union`, in one pass, so that their cache misses overlap.
+/// Puts the union of `sets` in `union`, or `ADDS` it, in one pass, so that their cache misses overlap.
 #[inline(always)]
-pub(super) fn unite<L: Lanes, const N: usize>(lanes: L, union: &mut [u64], sets: [&[u64]; N], adds: bool) {
+pub(super) fn unite<L: Lanes, const N: usize, const ADDS: bool>(lanes: L, union: &mut [u64], sets: [&[u64]; N]) {
     let length = union.len();
     let (cells, rest) = union.as_chunks_mut::<WORDS>();
     let whole: [&[Words]; N] = from_fn(|set| &sets[set].as_chunks().0[..cells.len()]);
     for (index, cell) in cells.iter_mut().enumerate() {
-        let mut united = if adds { Cell::load(lanes, cell) } else { Cell::empty(lanes) };
+        let mut united = if ADDS { Cell::load(lanes, cell) } else { Cell::empty(lanes) };
         for set in whole {
             united = united.or(&set[index]);
         }
         *cell = united.words();
     }
     for (index, word) in (length - rest.len()..).zip(rest) {
-        *word = sets.iter().fold(if adds { *word } else { 0 }, |united, set| united | set[index]);
+        *word = sets.iter().fold(if ADDS { *word } else { 0 }, |united, set| united | set[index]);
     }
 }
 

@@ -8,6 +8,7 @@
 
 use std::{
     ops::Range,
+    slice,
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
@@ -18,7 +19,12 @@ use super::{
 use crate::{position::Ranker, run::vector::Lanes, solve::store::Store};
 
 /// A stretch of at least so many words has a note of how many at its start are full.
-pub(super) const NOTED_WORDS: usize = 64;
+const NOTED_WORDS: usize = 64;
+
+/// The words that so many words of carries take, with their notes.
+pub(super) fn space_words(carry_words: usize) -> usize {
+    carry_words.saturating_add(carry_words / (2 * NOTED_WORDS) + 1)
+}
 
 /// One block within a tile, which the kernel solves whole.
 #[derive(Clone, Copy)]
@@ -45,12 +51,15 @@ pub(super) struct Kept<'a, L> {
     words: Store<'a, u64>,
     /// By the first word of a stretch, over [`NOTED_WORDS`]: its full words, times that, plus the
     /// remainder. On thin boards most words are full, and are skipped. Zero is always true.
-    notes: Vec<AtomicU32>,
+    notes: &'a [AtomicU32],
 }
 
 impl<'a, L: Lanes> Kept<'a, L> {
-    pub fn new(lanes: L, ranker: &'a Ranker, places: &'a Places, words: &'a mut [u64]) -> Self {
-        let notes = (0..words.len().div_ceil(NOTED_WORDS)).map(|_| AtomicU32::new(0)).collect();
+    /// `space` is zeroed, and as long as [`space_words`] says.
+    pub fn new(lanes: L, ranker: &'a Ranker, places: &'a Places, space: &'a mut [u64], carry_words: usize) -> Self {
+        let (words, notes) = space.split_at_mut(carry_words);
+        // SAFETY: an atomic is laid out as its number is, and these are borrowed for as long.
+        let notes = unsafe { slice::from_raw_parts(notes.as_mut_ptr().cast(), 2 * notes.len()) };
         Self { lanes, ranker, places, words: Store::new(words), notes }
     }
 
@@ -103,9 +112,12 @@ impl<'a, L: Lanes> Kept<'a, L> {
         let read = |start: usize| unsafe { self.words.finished(start + part.start..start + part.end) };
         for (pass, starts) in starts.chunks(3).enumerate() {
             let won = &mut won[part.clone()];
-            match starts.len() {
-                3 => unite(self.lanes, won, [read(starts[0]), read(starts[1]), read(starts[2])], pass > 0),
-                count => unite(self.lanes, won, [read(starts[0]), read(starts[count - 1])], pass > 0),
+            let three = || [0, 1, 2].map(|index| read(starts[index % starts.len()]));
+            match (pass, starts) {
+                (0, &[a, b]) => unite::<L, 2, false>(self.lanes, won, [read(a), read(b)]),
+                (0, _) => unite::<L, 3, false>(self.lanes, won, three()),
+                (_, &[a]) => unite::<L, 1, true>(self.lanes, won, [read(a)]),
+                _ => unite::<L, 3, true>(self.lanes, won, three()),
             }
         }
     }
@@ -123,23 +135,39 @@ impl<'a, L: Lanes> Kept<'a, L> {
         for width in 0..length {
             let [start, end] = [width, width + 1].map(|width| self.ranker.below(rows, width as u64) as u32);
             let child = found.split_off(..found.partition_point(|&place| place < end)).unwrap_or_default();
-            set_all(set, child, start);
+            set_all([&mut *set], child, start);
             self.places.widen(set, rows - 1, width);
         }
     }
 
-    /// Adds the P-positions of `piece` to the `carry` of `row`, for the pieces that are one longer there.
+    /// Adds the places that are `found` to the stretches at `starts`, several in a pass.
+    ///
+    /// # Safety
+    /// As [`Self::stretch`], and the stretches differ.
+    #[inline(always)]
+    pub unsafe fn add(&self, starts: &[usize], words: usize, found: &[u32]) {
+        // SAFETY: as for this function.
+        let own = |start: usize| unsafe { self.stretch(start, words) };
+        for starts in starts.chunks(3) {
+            match *starts {
+                [a, b, c] => set_all([own(a), own(b), own(c)], found, 0),
+                [a, b] => set_all([own(a), own(b)], found, 0),
+                _ => set_all([own(starts[0])], found, 0),
+            }
+        }
+    }
+
+    /// Readies the `carry` of `row`, which has the P-positions of `piece`, for the pieces that are one longer there.
     ///
     /// # Safety
     /// The caller is solving `piece`, and `carry` is that of its block.
     #[inline(always)]
-    pub unsafe fn hand_on(&self, carry: usize, row: usize, piece: Piece<'_>, found: &[u32]) {
+    pub unsafe fn hand_on(&self, carry: usize, row: usize, piece: Piece<'_>) {
         let Piece { top, rows, width, words } = piece;
         let (start, wider_words) = (carry + self.offset(top, row, 0), self.places.words(rows, width + 1));
         let widens = |grown: usize| row + grown + 1 == top.len() && piece.is_whole_block();
         // SAFETY: the stretch is the piece's own. Where it widens, nothing follows it yet.
         let own = unsafe { self.stretch(start, if widens(0) { wider_words } else { words }) };
-        set_all(own, found, 0);
         if words >= NOTED_WORDS {
             // The last cell is left out, since widening may open the gaps in it.
             let full = first_unfilled(self.lanes, &own[..words - WORDS], self.full_words(start, words));

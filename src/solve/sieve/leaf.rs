@@ -1,4 +1,5 @@
 //! Tables for the *leaves*: blocks so small that they fit one cell, with a bit for each rank.
+#![allow(unsafe_code)]
 
 use std::{array::from_fn, hint::select_unpredictable, sync::OnceLock};
 
@@ -8,28 +9,44 @@ use crate::position::{Ranker, advance_diagram, count_diagrams};
 /// Boards with a longer short side cannot be ranked.
 const MOST_ROWS: usize = 33;
 
+/// Widening a leaf seldom adds more words.
+const USUAL_WORDS: usize = 16;
+
 /// One cell, on one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct Mask(pub Words);
 
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(super) struct Half(pub [u64; WORDS / 2]);
+
 /// The widest block of some number of rows that is a leaf. Masks are indexed by rank.
 pub(super) struct Leaf {
     pub width: usize,
-    /// All but the diagram and those that have a move to it.
-    pub spared: [Mask; BITS],
+    /// All but the diagram and those that have a move to it, in its own half of the cell.
+    pub spared_near: [Half; BITS],
+    /// The same in the upper half, for a diagram of the lower.
+    pub spared_far: [Half; BITS / 2],
     /// The diagram, with all wider ones that clamp to it.
     wider: [Mask; BITS],
     /// The rank of the diagram's lower rows, plus [`BITS`] if they are as wide as its first.
     pub lower_reach: [u16; BITS],
     /// By width: the diagrams that fit, and how many they are.
     pub within: Vec<(Mask, usize)>,
-    /// By width: the bits that widening by one column copies.
-    copies: Vec<Vec<Bits>>,
+    /// By width.
+    widenings: Vec<Widening>,
+}
+
+/// The bits that widening by one column copies.
+struct Widening {
+    /// The words of the wider set.
+    end: usize,
+    runs: Vec<Run>,
 }
 
 /// A run of bits that lies in one word, both before and after it is copied.
-struct Bits {
+struct Run {
     from_word: u8,
     to_word: u8,
     turn: u8,
@@ -60,14 +77,20 @@ impl Leaf {
     /// As [`Places::widen`](super::places::Places::widen), for a `set` that is a leaf so far.
     #[inline(always)]
     pub fn widen(&self, set: &mut [u64], width: usize) {
-        let size = self.within[width].1;
-        // The word that is being filled, and its bits so far.
-        let (mut filling, mut word) = (size / 64, set[size / 64] | !0 << (size % 64));
-        for &Bits { from_word, to_word, turn, others } in &self.copies[width] {
-            let bits = set[usize::from(from_word)].rotate_left(turn.into()) | others;
-            word = bits & select_unpredictable(usize::from(to_word) == filling, word, !0);
-            filling = to_word.into();
-            set[filling] = word;
+        let (size, Widening { end, runs }) = (self.within[width].1, &self.widenings[width]);
+        set[size / 64] |= !0 << (size % 64);
+        match set[size / 64 + 1..].first_chunk_mut::<USUAL_WORDS>() {
+            // What is too much lies past the wider set, and a fixed length needs no loop.
+            Some(new) if *end <= size / 64 + 1 + USUAL_WORDS => *new = [!0; USUAL_WORDS],
+            _ => set[size / 64 + 1..*end].fill(!0),
+        }
+        let set = &mut set[..*end];
+        for &Run { from_word, to_word, turn, others } in runs {
+            // SAFETY: `Widening::new` puts `end` past every word of a run.
+            unsafe {
+                let bits = set.get_unchecked(usize::from(from_word)).rotate_left(turn.into());
+                *set.get_unchecked_mut(usize::from(to_word)) &= bits | others;
+            }
         }
     }
 
@@ -78,19 +101,22 @@ impl Leaf {
         let sizes = (0..=width).map(|width| ranker.within(rows, width) as usize);
         let mut leaf = Box::new(Self {
             width: width as usize,
-            spared: [Mask([!0; WORDS]); BITS],
+            spared_near: [Half([!0; WORDS / 2]); BITS],
+            spared_far: [Half([!0; WORDS / 2]); BITS / 2],
             wider: [Mask([0; WORDS]); BITS],
             lower_reach: [0; BITS],
             within: sizes.map(|size| (mask(size), size)).collect(),
-            copies: (0..=width).map(|width| copies(&ranker, width)).collect(),
+            widenings: (0..=width).map(|width| Widening::new(&ranker, width)).collect(),
         });
         let mut diagram = vec![0; rows];
         for rank in 0..ranker.positions() as usize {
             let (word, bit) = (rank / 64, 1 << (rank % 64));
-            leaf.spared[rank].0[word] &= !bit;
+            leaf.spared_near[rank].0[word % (WORDS / 2)] &= !bit;
             leaf.wider[rank].0[word] |= bit;
             ranker.for_each_child(&diagram, rank as u64, |row, child| {
-                leaf.spared[child as usize].0[word] &= !bit;
+                let is_near = child as usize / (BITS / 2) == rank / (BITS / 2);
+                let spared = if is_near { &mut leaf.spared_near[..] } else { &mut leaf.spared_far[..] };
+                spared[child as usize].0[word % (WORDS / 2)] &= !bit;
                 leaf.wider[child as usize].0[word] |= if row == 0 { bit } else { 0 };
             });
             let lower_rank = rank - ranker.below(rows, diagram[0]) as usize;
@@ -101,22 +127,24 @@ impl Leaf {
     }
 }
 
-/// In rank order, the clamps of the diagrams that are one wider are ever shorter tails of the leaf.
-fn copies(ranker: &Ranker, width: u64) -> Vec<Bits> {
-    let (end, mut copies) = (ranker.within(ranker.rows(), width), Vec::new());
-    let mut to = end;
-    for rows in (0..ranker.rows()).rev() {
-        if rows > 0 && count_diagrams(rows as u64 + 1, width + 1).is_none_or(|count| count > BITS as u64) {
-            to = to.next_multiple_of(64);
+impl Widening {
+    /// In rank order, the clamps of the diagrams that are one wider are ever shorter tails of the leaf.
+    fn new(ranker: &Ranker, width: u64) -> Self {
+        let (end, mut runs) = (ranker.within(ranker.rows(), width), Vec::new());
+        let mut to = end;
+        for rows in (0..ranker.rows()).rev() {
+            if rows > 0 && count_diagrams(rows as u64 + 1, width + 1).is_none_or(|count| count > BITS as u64) {
+                to = to.next_multiple_of(64);
+            }
+            let mut from = end - ranker.within(rows, width);
+            while from < end {
+                let length = (end - from).min(64 - from % 64).min(64 - to % 64);
+                let others = !(u64::MAX >> (64 - length) << (to % 64));
+                let turn = (to.wrapping_sub(from) % 64) as u8;
+                runs.push(Run { from_word: (from / 64) as u8, to_word: (to / 64) as u8, turn, others });
+                (from, to) = (from + length, to + length);
+            }
         }
-        let mut from = end - ranker.within(rows, width);
-        while from < end {
-            let length = (end - from).min(64 - from % 64).min(64 - to % 64);
-            let others = !(u64::MAX >> (64 - length) << (to % 64));
-            let turn = (to.wrapping_sub(from) % 64) as u8;
-            copies.push(Bits { from_word: (from / 64) as u8, to_word: (to / 64) as u8, turn, others });
-            (from, to) = (from + length, to + length);
-        }
+        Self { end: to.div_ceil(64) as usize, runs }
     }
-    copies
 }

@@ -68,10 +68,13 @@ impl Places {
         while rows > 1 && width > self.leaf_width(rows) {
             let (last_child, end) = (self.words(rows, width - 1), self.words(rows, width));
             // Most children are short, and whole cells are quicker than a call. What is too much is written again.
-            if end - last_child <= 2 * WORDS && end + 2 * WORDS <= set.len() {
-                set.copy_within(last_child..last_child + 2 * WORDS, end);
-            } else {
-                set.copy_within(last_child..end, end);
+            match end - last_child {
+                ..=WORDS if end + WORDS <= set.len() => set.copy_within(last_child..last_child + WORDS, end),
+                words if words <= 3 * WORDS && end + 3 * WORDS <= set.len() => {
+                    let cells: [u64; 3 * WORDS] = std::array::from_fn(|word| set[last_child..][..3 * WORDS][word]);
+                    set[end..][..3 * WORDS].copy_from_slice(&cells);
+                }
+                _ => set.copy_within(last_child..end, end),
             }
             (set, rows) = (&mut set[end..], rows - 1);
         }
@@ -85,44 +88,54 @@ impl Places {
 
 /// Turns the places of blocks into ranks within them, and back.
 pub(super) struct PlaceRanks {
-    /// By rows, from two on: the rank of the first bit of each word.
-    firsts: Vec<Vec<u32>>,
+    /// By rows, from two on: the bits in the gaps before each word.
+    gaps: Vec<Vec<u32>>,
 }
 
 impl PlaceRanks {
     /// For blocks up to the `widest` of each number of rows, which does not rise with the rows.
     pub fn new(ranker: &Ranker, places: &Places, widest: impl Fn(usize) -> usize) -> Self {
-        let mut all = Self { firsts: Vec::new() };
+        let mut all = Self { gaps: Vec::new() };
         for rows in 2..ranker.rows() {
             let leaf_width = places.leaf_width(rows).min(widest(rows));
-            let mut firsts: Vec<u32> = (0..places.words(rows, leaf_width) as u32).map(|word| 64 * word).collect();
+            let mut gaps = vec![0; places.words(rows, leaf_width)];
             for width in leaf_width + 1..=widest(rows) {
-                let (start, words) = (ranker.below(rows, width as u64) as u32, 0..places.words(rows - 1, width));
-                firsts.extend(words.map(|word| start + all.rank(rows - 1, 64 * word as u32)));
+                let before = (64 * gaps.len() as u64 - ranker.below(rows, width as u64)) as u32;
+                let within = |word: usize| all.of(rows - 1).map_or(0, |lower| lower[word]);
+                gaps.extend((0..places.words(rows - 1, width)).map(|word| before + within(word)));
             }
-            all.firsts.push(firsts);
+            all.gaps.push(gaps);
         }
         all
     }
 
-    fn rank(&self, rows: usize, place: u32) -> u32 {
-        if rows == 1 { place } else { self.firsts[rows - 2][place as usize / 64] + place % 64 }
+    /// One row has no gaps.
+    #[inline(always)]
+    fn of(&self, rows: usize) -> Option<&[u32]> {
+        rows.checked_sub(2).map(|index| &self.gaps[index][..])
     }
 
     #[inline(always)]
     pub fn append_ranks(&self, rows: usize, places: &[u32], ranks: &mut Vec<u32>) {
-        let Some(firsts) = self.firsts.get(rows.wrapping_sub(2)) else { return ranks.extend_from_slice(places) };
-        let firsts = &firsts[..];
-        ranks.extend(places.iter().map(move |&place| firsts[place as usize / 64] + place % 64));
+        let before = ranks.len();
+        ranks.extend_from_slice(places);
+        if let Some(gaps) = self.of(rows) {
+            let close_up = |place: &mut u32| *place -= gaps[*place as usize / 64];
+            let (fours, rest) = ranks[before..].as_chunks_mut::<4>();
+            fours.iter_mut().for_each(|four| four.iter_mut().for_each(close_up));
+            rest.iter_mut().for_each(close_up);
+        }
     }
 
     /// The places of rising `ranks`.
     pub fn places(&self, rows: usize, ranks: impl Iterator<Item = u32>) -> impl Iterator<Item = u32> {
-        let (firsts, mut word) = (self.firsts.get(rows.wrapping_sub(2)), 0);
+        let (gaps, mut word) = (self.of(rows), 0);
         ranks.map(move |rank| {
-            let Some(firsts) = firsts else { return rank };
-            word += firsts[word + 1..].iter().take_while(|&&first| first <= rank).count();
-            64 * word as u32 + (rank - firsts[word])
+            let Some(gaps) = gaps else { return rank };
+            while gaps.get(word + 1).is_some_and(|gap| 64 * (word as u32 + 1) - gap <= rank) {
+                word += 1;
+            }
+            rank + gaps[word]
         })
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     cuts::{CarryBytes, SieveCuts, tile_work},
-    keep::NOTED_WORDS,
+    keep::space_words,
     places::Places,
 };
 use crate::{
@@ -80,7 +80,7 @@ impl SievePlan {
         // One worker chooses, so that the tiles are the same for any number.
         let choices = || (0..plan.ranker.rows().max(2) - 1).map(|rebuilt_rows| plan.share(rebuilt_rows, 1, memory));
         let fitting = choices().filter(|shares| shares.memory_bytes <= memory);
-        let Some(mut alone) = fitting.min_by(|one, other| one.cost.total_cmp(&other.cost)) else {
+        let Some(alone) = fitting.min_by(|one, other| one.cost.total_cmp(&other.cost)) else {
             let least = choices().map(|shares| shares.memory_bytes).min().unwrap_or(u64::MAX);
             return Err(Error::memory(
                 format_args!("{board}, of {:.1e} positions,", plan.ranker.positions()),
@@ -123,7 +123,7 @@ impl SievePlan {
         let ring = |&CarryBytes { largest, total }: &CarryBytes| {
             64.0 + if workers == 1 { largest } else { total.min(2.0 * largest + ahead * total) }
         };
-        let carry_bytes: f64 = carries.iter().map(ring).sum();
+        let carry_bytes = 8.0 * space_words((carries.iter().map(ring).sum::<f64>() / 8.0) as usize) as f64;
 
         let (tile_ranks, group_ranks) =
             (p_positions / tiles, (p_positions / GROUPS).clamp(GROUP_RANKS.start, GROUP_RANKS.end));
@@ -132,7 +132,7 @@ impl SievePlan {
         let pieces =
             if rebuilt_rows == 0 { 0.0 } else { ranker.within(rebuilt_rows + 1, ranker.cols()) as f64 + 4.0 * tiles };
         let shelved = if rebuilt_rows == 0 { 0.0 } else { p_positions + pieces + positions / 5e4 };
-        let indices = tiles * Tiling::TILE_BYTES + 8.0 * pieces + carry_bytes / (2 * NOTED_WORDS) as f64;
+        let indices = tiles * Tiling::TILE_BYTES + 8.0 * pieces;
         let least = FIXED_BYTES[0] + workers as f64 * worker_bytes + waiting_bytes + indices;
         let keeps_on_disk = least + carry_bytes > budget;
         let list_memory = (budget - least - if keeps_on_disk { 0.0 } else { carry_bytes }).max(0.0);

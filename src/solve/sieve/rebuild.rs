@@ -102,7 +102,7 @@ pub(super) fn scatter<L: Lanes>(lanes: L, lists: &mut [&[u16]], page: &mut [u64]
     for list in lists {
         let (places, rest) = list[1..].split_at(list[0].into());
         (0..8).for_each(|line| lanes.prefetch(rest.as_ptr().wrapping_add(32 * line)));
-        set_all(page, places, 0);
+        set_all([&mut *page], places, 0);
         *list = rest;
     }
 }

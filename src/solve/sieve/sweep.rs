@@ -5,7 +5,7 @@ use std::{ops::Range, path::Path};
 use bytemuck::cast_slice_mut;
 
 use super::{
-    keep::Kept,
+    keep::{Kept, space_words},
     places::PlaceRanks,
     plan::SievePlan,
     rebuild::Rebuilt,
@@ -44,12 +44,12 @@ pub(crate) fn sweep(
     let (mut window, rings) = (shares.window, |window| Rings::new(tiling, places, shares.rebuilt_rows, window));
     let Rings { offsets, words } = loop {
         match rings(window) {
-            rings if window == 1 || 8 * rings.words as u64 <= shares.carry_bytes => break rings,
+            rings if window == 1 || 8 * space_words(rings.words) as u64 <= shares.carry_bytes => break rings,
             _ => window = window * 3 / 4,
         }
     };
-    let mut space =
-        if shares.keeps_on_disk { map_scratch_file(scratch_folder, 8 * words)? } else { map_memory(8 * words)? };
+    let bytes = 8 * space_words(words);
+    let mut space = if shares.keeps_on_disk { map_scratch_file(scratch_folder, bytes)? } else { map_memory(bytes)? };
     if shares.workers > 1 && !shares.keeps_on_disk {
         // A stretch is first written on the longest chain of tiles, where every worker would wait for its pages.
         touch_pages(vec![&mut space], run)?;
@@ -59,7 +59,7 @@ pub(crate) fn sweep(
     let group_tiles = shares.group_tiles;
     let stream = Stream::new(sink, window + group_tiles, window / group_tiles + 2);
     with_lanes!(run.cpu(), |lanes| {
-        let kept = Kept::new(lanes, ranker, places, cast_slice_mut(&mut space));
+        let kept = Kept::new(lanes, ranker, places, cast_slice_mut(&mut space), words);
         let rebuilt = rebuilt.as_ref();
         let solver = TileSolver { plan, tiling, lanes, kept, carries: offsets, rebuilt, place_ranks, solved };
         run.perform(&SieveTasks { solver, stream, group_tiles, window, run }, shares.workers)

@@ -137,12 +137,16 @@ impl<'a, L: Lanes> TileSolver<'a, L> {
                     kernel.solve(block, cast_slice_mut(&mut space.scratch), &mut space.found);
                 }
                 let found = space.found.places();
-                for (row, &carry) in (first_kept..top.len()).zip(&space.carries) {
-                    let longest = row.checked_sub(1).map_or(self.plan.ranker.cols(), |above| top[above]);
-                    if let Some(carry) = carry.filter(|_| top[row] < longest) {
-                        // SAFETY: as for this function.
-                        unsafe { self.kept.hand_on(carry, row, piece, found) };
-                    }
+                // A row that can grow no more has no use for its carry.
+                let grows =
+                    |row: usize| top[row] < row.checked_sub(1).map_or(self.plan.ranker.cols(), |above| top[above]);
+                let mut rows_of_stretches = first_kept..;
+                space.stretches.retain(|_| rows_of_stretches.next().is_some_and(grows));
+                // SAFETY: as for this function.
+                unsafe { self.kept.add(&space.stretches, words, found) };
+                for (row, &carry) in (first_kept..top.len()).zip(&space.carries).filter(|&(row, _)| grows(row)) {
+                    // SAFETY: as for this function.
+                    carry.into_iter().for_each(|carry| unsafe { self.kept.hand_on(carry, row, piece) });
                 }
                 self.place_ranks.append_ranks(rows, found, &mut space.in_pieces);
                 self.rebuilt.map_or(Ok(()), |rebuilt| rebuilt.record(piece, found, &mut space.list))

@@ -18,7 +18,10 @@
 
 mod two_rows;
 
-use std::hint::{black_box, select_unpredictable};
+use std::{
+    array::from_fn,
+    hint::{black_box, select_unpredictable},
+};
 
 use super::{
     cell::{BITS, Cell, WORDS, first_unfilled, set_all},
@@ -159,13 +162,13 @@ impl<L: Lanes> Kernel<'_, L> {
                 *cell = Cell::load(lanes, carried).or(above).words();
                 in_all = in_all.and(cell);
             }
-            if in_all.unfilled() == 0 {
+            if in_all.filled() == u8::MAX {
                 continue;
             }
             let (before, base) = (found.len, base + 64 * start);
             self.solve(Unsolved { rows: rows - 1, width: v, won: child, first_open: 0, base }, scratch, found);
             if v < width {
-                set_all(carry, &found.places()[before..], base as u32);
+                set_all([&mut *carry], &found.places()[before..], base as u32);
             }
         }
     }
@@ -215,17 +218,16 @@ impl<L: Lanes> Kernel<'_, L> {
 /// first bit in a third of the time that a vector does, so the halves of the cell go there in turn.
 #[inline(always)]
 fn solve_leaf<L: Lanes>(leaf: &Leaf, width: usize, won: Cell<L>, mut report: impl FnMut(usize)) {
-    let mut open = won.missing_from(&leaf.within[width].0.0);
-    let [mut half @ .., _, _, _, _] = *black_box(&open.words());
+    let open = won.missing_from(&leaf.within[width].0.0).words();
+    let ([mut half @ .., _, _, _, _], [_, _, _, _, mut upper @ ..]) = (*black_box(&open), open);
     while let Some(rank) = first_bit(half) {
-        let spared = &leaf.spared[rank].0;
-        (half, open) = (std::array::from_fn(|word| half[word] & spared[word]), open.and(spared));
+        half = from_fn(|word| half[word] & leaf.spared_near[rank].0[word]);
+        upper = from_fn(|word| upper[word] & leaf.spared_far[rank].0[word]);
         report(rank);
     }
-    let [_, _, _, _, mut half @ ..] = *black_box(&open.words());
+    half = *black_box(&{ upper });
     while let Some(rank) = first_bit(half).map(|bit| BITS / 2 + bit) {
-        let spared = &leaf.spared[rank].0;
-        half = std::array::from_fn(|word| half[word] & spared[WORDS / 2 + word]);
+        half = from_fn(|word| half[word] & leaf.spared_near[rank].0[word]);
         report(rank);
     }
 }

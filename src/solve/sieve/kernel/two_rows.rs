@@ -87,7 +87,7 @@ impl<L: Lanes> Kernel<'_, L> {
 
     /// Solves the children from `first_child` on, a few at a time.
     ///
-    /// Each row waits on the carry of the last, and searching a row takes a vector long. But the carry
+    /// Each row waits on the carry of the last, and a vector is slow to find a bit. But the carry
     /// only grows. So vectors first find the words that an older carry leaves open, with no waiting, and
     /// then single words decide. Half of the rows have no such word.
     #[inline(always)]
@@ -101,26 +101,23 @@ impl<L: Lanes> Kernel<'_, L> {
             (0..rows * words)
                 .step_by(WORDS)
                 .for_each(|word| self.lanes.prefetch(self.upcoming[0].wrapping_add(base / 64 + start + word)));
-            let open_words = self.open_words(&won[start..], words, rows, &carry[..], last_open);
-            let mut open_rows = (0..rows).fold(0u32, |bits, row| bits | u32::from(open_words[row] != 0) << row);
+            let filled = self.filled_words(&won[start..], words, rows, carry, last_open);
+            let mut open_rows = (0..WIDE_ROWS).fold(0u32, |bits, row| bits | u32::from(filled[row] != !0) << row);
+            let (won, first_place) = (&won[start..], (base + 64 * start) as u32);
             while open_rows != 0 {
                 let row = open_rows.trailing_zeros() as usize;
                 open_rows &= open_rows - 1;
-                let (start, mut open) = (start + row * words, open_words[row % WIDE_ROWS]);
-                let mut word = open.trailing_zeros() as usize;
-                while word <= last_open && won[start + word] | carry[word] == !0 {
-                    open &= open.wrapping_sub(1);
-                    word = if word < 63 && open == 0 {
-                        words
-                    } else {
-                        (word + 1).max(open.trailing_zeros() as usize % 64)
-                    };
+                let (row_start, mut word) = (row * words, filled[row].trailing_ones() as usize);
+                let mut taken = won[row_start + word] | carry[word];
+                while taken == !0 && word < last_open {
+                    word += 1;
+                    taken = won[row_start + word] | carry[word];
                 }
-                if word <= last_open {
-                    let bit = (won[start + word] | carry[word]).trailing_ones() as usize;
-                    (out[count], count) = ((base + 64 * (start + word) + bit) as u32, count + 1);
+                if taken != !0 {
+                    let bit = taken.trailing_ones();
+                    (out[count], count) = (first_place + 64 * (row_start + word) as u32 + bit, count + 1);
                     carry[word] |= 1 << bit;
-                    if 64 * word + bit == v + row {
+                    if 64 * word + bit as usize == v + row {
                         carry[word] |= !0 << bit;
                         carry[word + 1..].fill(!0);
                     }
@@ -131,20 +128,33 @@ impl<L: Lanes> Kernel<'_, L> {
         found.len += count;
     }
 
-    /// For each of so many `rows` of `words`, a bit for each word that `carry` leaves open. The top bit
-    /// stands for all the words from there on, and is set if the carry is open there.
+    /// For each of so many `rows` of `words`, a bit for each word that it fills together with `carry`.
+    /// The top bit stands for all the words from there on, and is set only if the carry fills those.
     #[inline(always)]
-    fn open_words(&self, won: &[u64], words: usize, rows: usize, carry: &[u64], last_open: usize) -> [u64; WIDE_ROWS] {
-        let mut open_words = [u64::from(last_open >= 63) << 63; WIDE_ROWS];
-        for word in (0..last_open.min(62) + 1).step_by(WORDS) {
-            let (carried, in_row) = (Cell::load(self.lanes, &carry[word..]), !(!0 << (words - word).min(WORDS)));
-            if carried.unfilled() != 0 {
-                let cells = won[word..].windows(WORDS).step_by(words);
-                for (open, cell) in open_words[..rows].iter_mut().zip(cells) {
-                    *open |= (carried.or(cell).unfilled() & in_row) << word;
+    fn filled_words(
+        &self,
+        won: &[u64],
+        words: usize,
+        rows: usize,
+        carry: &[u64],
+        last_open: usize,
+    ) -> [u64; WIDE_ROWS] {
+        /// From index `WORDS − n` on: the words of a cell past its first n.
+        static PAST: [[u64; WORDS]; 2] = [[0; WORDS], [!0; WORDS]];
+        let mut filled = [[u8::MAX; WORDS]; WIDE_ROWS];
+        for cell in 0..(last_open / WORDS + 1).min(WORDS) {
+            let past_the_row = &PAST.as_flattened()[WORDS.saturating_sub(words - cell * WORDS)..];
+            let (carried, mut won) =
+                (Cell::load(self.lanes, &carry[cell * WORDS..]).or(past_the_row), &won[cell * WORDS..]);
+            if carried.filled() != u8::MAX {
+                for row in &mut filled[..rows] {
+                    (row[cell], won) = (carried.or(won).filled(), won.get(words..).unwrap_or_default());
                 }
             }
         }
-        open_words
+        if last_open >= 63 {
+            filled[..rows].iter_mut().for_each(|row| row[WORDS - 1] &= u8::MAX >> 1);
+        }
+        filled.map(u64::from_le_bytes)
     }
 }
