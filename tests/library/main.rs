@@ -1,8 +1,9 @@
 //! The public API, with none of the command: these tests also run with `--no-default-features`.
 
 mod errors;
+mod large;
 mod listing;
+mod old_work_files;
 #[path = "../common/oracle.rs"]
 mod oracle;
 mod progress;
-mod three_rows_resume;

@@ -79,7 +79,17 @@ fn every_task_runs_once_and_after_those_it_waits_on() {
 #[test]
 fn threads_past_the_cores_are_honoured_and_only_when_fed() {
     let all_at_once = Barrier::new(70);
-    run(70).for_each(70, usize::MAX, || Ok(()), |(), _| Ok(_ = all_at_once.wait())).unwrap();
+    run(70)
+        .for_each(
+            70,
+            usize::MAX,
+            || Ok(()),
+            |(), _| {
+                all_at_once.wait();
+                Ok(())
+            },
+        )
+        .unwrap();
     let chain = Graph::chain(500, 4);
     run(70).perform(&chain, usize::MAX).unwrap();
     assert_eq!(chain.workers.into_inner(), 1);
@@ -89,7 +99,8 @@ fn threads_past_the_cores_are_honoured_and_only_when_fed() {
 fn an_error_or_a_panic_ends_the_job() {
     let fail = |(): &mut (), piece| if piece == 90 { Err(Error::limit("piece 90")) } else { Ok(()) };
     assert_eq!(run(8).for_each(usize::MAX, 8, || Ok(()), fail).unwrap_err().to_string(), "piece 90");
-    let panics = || run(8).for_each(usize::MAX, 8, || Ok(()), |(), piece| Ok(assert_ne!(piece, 90)));
+    let panics =
+        || run(8).for_each(usize::MAX, 8, || Ok(()), |(), piece| if piece == 90 { panic!("piece 90") } else { Ok(()) });
     assert!(std::panic::catch_unwind(panics).is_err());
 }
 

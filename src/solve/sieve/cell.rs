@@ -110,7 +110,8 @@ pub(super) fn set_all<P: Copy + Into<u32>, const N: usize>(sets: [&mut [u64]; N]
 pub(super) fn first_unfilled<L: Lanes>(lanes: L, set: &[u64], from: usize) -> usize {
     let (cells, rest) = set[from..].as_chunks::<WORDS>();
     for (index, cell) in cells.iter().enumerate() {
-        if let filled @ ..u8::MAX = Cell::load(lanes, cell).filled() {
+        let filled = Cell::load(lanes, cell).filled();
+        if filled != u8::MAX {
             return from + index * WORDS + filled.trailing_ones() as usize;
         }
     }

@@ -107,6 +107,14 @@ fn larger_boards_do_not_depend_on_the_way_or_on_where_a_sweep_starts() {
     }
 }
 
+/// A mask has a bit for each of a row's first 63 words, and longer rows are searched word by word.
+#[test]
+fn blocks_of_two_rows_past_64_words_agree_with_single_rows() {
+    let (run, board) = (&runs()[0], Board::new(3, 4200).unwrap());
+    let tiled = |bits: u32| swept(&plans(board, run, bits..bits + 1, &mut Rng::with_seed(1))[0], None, run);
+    assert!(tiled(22) == tiled(14));
+}
+
 /// In large tiles, the pieces of 3×n are blocks of two rows, which have a loop for each range of
 /// widths. The naive solver reaches the start of the last range. Pieces of one row use none of those loops.
 #[test]

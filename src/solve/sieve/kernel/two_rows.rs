@@ -107,10 +107,15 @@ impl<L: Lanes> Kernel<'_, L> {
             while open_rows != 0 {
                 let row = open_rows.trailing_zeros() as usize;
                 open_rows &= open_rows - 1;
-                let (row_start, mut word) = (row * words, filled[row].trailing_ones() as usize);
+                let (row_start, mut filled) = (row * words, filled[row]);
+                let mut word = filled.trailing_ones() as usize;
                 let mut taken = won[row_start + word] | carry[word];
-                while taken == !0 && word < last_open {
-                    word += 1;
+                while taken == !0 {
+                    filled |= filled.wrapping_add(1);
+                    word = (word + 1).max(filled.trailing_ones().min(63) as usize);
+                    if word > last_open {
+                        break;
+                    }
                     taken = won[row_start + word] | carry[word];
                 }
                 if taken != !0 {
@@ -139,22 +144,17 @@ impl<L: Lanes> Kernel<'_, L> {
         carry: &[u64],
         last_open: usize,
     ) -> [u64; WIDE_ROWS] {
-        /// From index `WORDS − n` on: the words of a cell past its first n.
-        static PAST: [[u64; WORDS]; 2] = [[0; WORDS], [!0; WORDS]];
-        let mut filled = [[u8::MAX; WORDS]; WIDE_ROWS];
-        for cell in 0..(last_open / WORDS + 1).min(WORDS) {
-            let past_the_row = &PAST.as_flattened()[WORDS.saturating_sub(words - cell * WORDS)..];
-            let (carried, mut won) =
-                (Cell::load(self.lanes, &carry[cell * WORDS..]).or(past_the_row), &won[cell * WORDS..]);
+        let mut filled = [!0; WIDE_ROWS];
+        filled[..rows].fill(!0 >> u32::from(last_open >= 63));
+        for word in (0..last_open.min(63) + 1).step_by(WORDS) {
+            let (carried, in_row) =
+                (Cell::load(self.lanes, &carry[word..]), u8::MAX >> WORDS.saturating_sub(words - word));
             if carried.filled() != u8::MAX {
-                for row in &mut filled[..rows] {
-                    (row[cell], won) = (carried.or(won).filled(), won.get(words..).unwrap_or_default());
+                for (filled, cell) in filled[..rows].iter_mut().zip(won[word..].windows(WORDS).step_by(words)) {
+                    *filled &= !(u64::from(!carried.or(cell).filled() & in_row) << word);
                 }
             }
         }
-        if last_open >= 63 {
-            filled[..rows].iter_mut().for_each(|row| row[WORDS - 1] &= u8::MAX >> 1);
-        }
-        filled.map(u64::from_le_bytes)
+        filled
     }
 }
