@@ -23,9 +23,9 @@ fn most_rows(last_row: u32) -> u32 {
     (f64::from(last_row) * (1.0 - FRAC_1_SQRT_2)) as u32
 }
 
-/// A worker needs a segment of its own.
+/// Strips pass the edge one at a time, and that takes about as long as two short segments. More workers would wait.
 fn most_workers(last_row: u32) -> usize {
-    (most_rows(last_row) / FEWEST_SEGMENT_ROWS).max(1) as usize
+    (most_rows(last_row) / (2 * FEWEST_SEGMENT_ROWS)).max(1) as usize
 }
 
 /// The workers for a sweep to `last_row`: as many of the run's threads as it can feed within the memory budget.

@@ -81,7 +81,8 @@ impl ExactRow {
         while waiting != 0 {
             let (index, mut free) = self.word(position);
             let (base, taken) = (columns.base(index), columns.words(index));
-            let mut unserved = if free == 0 { 0 } else { waiting };
+            let taken_by_all = taken.iter().fold(!0, |all, word| all & word);
+            let mut unserved = if free & !taken_by_all == 0 { 0 } else { waiting };
             while unserved != 0 {
                 let column = unserved.trailing_zeros();
                 unserved &= unserved - 1;
