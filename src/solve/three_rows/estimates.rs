@@ -50,5 +50,7 @@ pub fn memory_bytes(last_row: u32, workers: usize) -> u64 {
     // A column holds the bits between its two windows, at most 0.2·R, and some pages around them.
     let band = u64::from(BAND) * rows / 40 + (48 << 10);
     let bands = shape(last_row, workers).open_strips as u64 * u64::from(STRIP_BANDS);
-    (2 << 20) + 18 * rows + bands * band + workers as u64 * (256 << 10)
+    // While a long period is being proved, some thousands of rows wait at the edge with their latest values.
+    let waiting = (24 * rows).min(6 << 20);
+    (2 << 20) + 18 * rows + waiting + bands * band + workers as u64 * (256 << 10)
 }
