@@ -198,8 +198,13 @@ fn results_that_cannot_be_written_are_an_error() {
 }
 
 #[test]
-fn the_plan_goes_to_standard_error_unless_quiet() {
+fn the_estimate_of_a_long_job_goes_to_standard_error_unless_quiet() {
     let desk = Desk::new();
-    assert!(desk.run("generate 1x2000000000 -o first").stderr.contains("2.00e9 positions"));
-    assert_eq!(desk.run("generate 1x2000000000 -o second --quiet").stderr, "");
+    for (option, is_announced) in [("", true), ("--quiet", false)] {
+        // The limit on file size ends the job at its first blocks, long after it is announced.
+        let args = format!("generate 3x3000000 --threads 1 --force {option}");
+        let ran = crate::common::Ran::of(desk.command_in_shell("ulimit -f 2 && exec", &args), "");
+        assert_eq!((ran.code, ran.stdout.as_str()), (Some(3), ""), "{ran:?}");
+        assert_eq!(ran.stderr.contains("solving 3x3000000, which will take about"), is_announced, "{ran:?}");
+    }
 }

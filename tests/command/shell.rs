@@ -49,7 +49,7 @@ fn control_characters_never_reach_the_terminal() {
         "generate 2x3 -o @",
         "verify @",
         "export @ -o @.csv",
-        "plot openings @ -o out.svg",
+        "plot layers @ -o out.svg",
         "probe --file @.csv --columns @",
         "probe --file @.txt",
         "probe 1, @",
@@ -127,7 +127,6 @@ fn a_dry_run_of_openings_or_periods_only_estimates() {
     for (args, fits) in [
         ("openings 18x18", true),
         ("openings 30x30 --memory 1G", false),
-        ("openings 40x40", false),
         ("openings 6x9.chomp", true),
         ("openings 3x300.chomp", true),
         ("periods 3x1000000", true),
@@ -140,6 +139,8 @@ fn a_dry_run_of_openings_or_periods_only_estimates() {
             "{args}: {lines:?}"
         );
     }
+    let unranked = &desk.json("openings 40x40 --dry-run")[0];
+    assert!(unranked["fits"] == false && unranked["seconds"].is_null(), "{unranked}");
     desk.fails("periods 4x7 --dry-run", 2, "not a three-row board");
     desk.fails("periods 6x9.chomp --dry-run", 3, "three-rows engine");
     assert_eq!(desk.names(), ["3x300.chomp", "6x9.chomp"]);

@@ -104,7 +104,7 @@ fn probe_names_the_layer_and_the_best_move() {
     for line in ["Layer: W5, 9 plies", "Fastest win: (2,4) -> 5,3,2", "Layer: L5, 10 plies", "Longest defence: (2,5)"] {
         assert!(page.contains(line), "{page}");
     }
-    assert!(page.contains("An infinite position has no depth value"), "{page}");
+    assert!(page.contains("Its depth value is an ordinal, which is not computed"), "{page}");
 }
 
 #[test]
