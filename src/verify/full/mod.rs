@@ -55,6 +55,8 @@ use crate::{
 const PIECE_RANKS: u64 = 1 << 19;
 /// Each section reads much of what is before it, so there are only enough to even out the workers.
 const SECTIONS_PER_WORKER: u64 = 3;
+/// Workers that cannot run at once would only add to the reading.
+const WORKERS_PER_CORE: usize = 4;
 /// The system clears each page before its first use.
 const CHECKS_PER_FRESH_BYTE: u64 = 3;
 const MOST_SECTIONS: usize = 1 << 16;
@@ -88,7 +90,8 @@ impl FullCheck {
 
     fn of_table(table: &RankedTable, run: &Run, budget: u64) -> Option<Self> {
         let budget = budget.saturating_sub(table.container().index_bytes()).max(LEAST_BUDGET);
-        Self::within(table.ranker(), run.threads(), budget)
+        let threads = run.threads().min(WORKERS_PER_CORE * run.at_once(run.threads()) as usize);
+        Self::within(table.ranker(), threads, budget)
     }
 
     /// Workers with less memory read more of the table, but wait less for memory. This takes the
