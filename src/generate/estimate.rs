@@ -2,7 +2,10 @@
 
 use std::{env, path::Path};
 
-use super::{Generator, Needs, outcomes, three_rows, values};
+use super::{
+    Job, Needs,
+    engines::{generate, needs},
+};
 use crate::{
     position::{Board, Ranker, three_rows::last_row},
     run::{
@@ -24,15 +27,6 @@ pub(crate) enum Destination<'a> {
     File(&'a Path),
     TemporaryTable,
     Visitor,
-}
-
-/// Allocates and writes nothing, but is refused as the job would be.
-fn needs(spec: Spec, run: &Run) -> Result<Needs> {
-    match (spec.engine, spec.values) {
-        (Engine::ThreeRows, _) => three_rows::needs(spec.board, run),
-        (Engine::Sieve, Values::Outcome) => outcomes::needs(spec, run),
-        (Engine::Sieve, _) => values::needs(spec, run),
-    }
 }
 
 /// The sweep of `board` by `engine` that hands over its outcomes, and keeps no table.
@@ -114,13 +108,15 @@ fn first_sample_work(spec: Spec) -> f64 {
     match (spec.engine, spec.values) {
         (Engine::ThreeRows, _) => 1e7,
         (Engine::Sieve, Values::Outcome) => 1e5,
-        (Engine::Sieve, _) => 2e7,
+        (Engine::Sieve, _) => 2e5,
     }
 }
 
 /// Solves ever larger boards on one thread, until one takes long enough to trust.
 fn seconds_for_a_unit(spec: Spec, run: &Run) -> Result<f64> {
     let (run, whole) = (run.for_sample()?, spec.board.wide());
+    // The engine of values builds large tables first.
+    let long_enough = if spec.values == Values::Outcome { SAMPLE_TIME } else { 4 * SAMPLE_TIME };
     // Rows go last, since the pace depends on them most.
     let cut_to = |cols: u64| Board::new(whole.rows().min(cols), cols);
     let work_at = |cols| needs(Spec { board: cut_to(cols)?, ..spec }, &run).map(|needs| needs.work.max(1.0));
@@ -131,13 +127,14 @@ fn seconds_for_a_unit(spec: Spec, run: &Run) -> Result<f64> {
             cols = (cols + 1 + cols / (4 * whole.rows())).min(whole.cols());
             work = work_at(cols);
         }
-        let sample = Generator::new(cut_to(cols)?).engine(spec.engine).values(spec.values).layout(spec.layout);
-        let (seconds, work) = match work.and_then(|work| timed(|| sample.solve_in(&run).map(|_| work))) {
+        let spec = Spec { board: cut_to(cols)?, ..spec };
+        let sample = Job { spec, run: &run, from: None, output: None, force: false, announce: &|_| {} };
+        let (seconds, work) = match work.and_then(|work| timed(|| generate(&sample).map(|_| work))) {
             Ok(timed) => timed,
             // A larger sample may need a temporary folder that the job does not.
             Err(error) => return pace.ok_or(error),
         };
-        if seconds >= SAMPLE_TIME.as_secs_f64() || cols == whole.cols() {
+        if seconds >= long_enough.as_secs_f64() || cols == whole.cols() {
             return Ok(seconds / work);
         }
         (wanted, pace) = (2.0 * work, Some(seconds / work));

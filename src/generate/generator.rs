@@ -1,9 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Finished, Job,
+    Finished, Job, engines,
     estimate::{self, Destination},
-    outcomes, three_rows, values,
 };
 use crate::{
     position::Board,
@@ -161,12 +160,10 @@ impl Generator {
             let (start, output) = (start.display(), output.display());
             return Err(Error::input(format!("cannot go on from {start}: it is the work file of {output}; rename it")));
         }
-        let job = Job { spec, run: &run, from: from.as_ref(), output, force: self.force };
-        let Finished { container, resumed } = match (spec.engine, spec.values) {
-            (Engine::ThreeRows, _) => three_rows::generate(&job)?,
-            (Engine::Sieve, Values::Outcome) => outcomes::generate(&job)?,
-            (Engine::Sieve, _) => values::generate(&job)?,
-        };
+        let destination = output.map_or(Destination::TemporaryTable, Destination::File);
+        let announce = &|starts: &[&Container]| estimate::announce(spec, destination, starts, &run);
+        let job = Job { spec, run: &run, from: from.as_ref(), output, force: self.force, announce };
+        let Finished { container, resumed } = engines::generate(&job)?;
         Ok(Generated { table: Table::new(container, run)?, resumed })
     }
 }

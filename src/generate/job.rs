@@ -1,6 +1,5 @@
 use std::path::Path;
 
-use super::estimate::{self, Destination};
 use crate::{
     query::Table,
     run::{Result, Run},
@@ -16,6 +15,8 @@ pub(crate) struct Job<'a> {
     /// `None` for a temporary table.
     pub output: Option<&'a Path>,
     pub force: bool,
+    /// Says what the job will take, once it is known which tables and work file it may go on from.
+    pub announce: &'a (dyn Fn(&[&Container]) + Sync),
 }
 
 pub(crate) struct Finished {
@@ -25,15 +26,13 @@ pub(crate) struct Finished {
 }
 
 impl Job<'_> {
-    /// The writer, with any blocks that an earlier run of this job left. A long job now says what it will take.
+    /// The writer, with any blocks that an earlier run of this job left.
     pub fn writer(&self) -> Result<TableWriter> {
-        let (writer, destination) = match self.output {
-            Some(output) => (TableWriter::resume(self.spec, output, self.force, self.run)?, Destination::File(output)),
-            None => (TableWriter::temporary(self.spec)?, Destination::TemporaryTable),
+        let writer = match self.output {
+            Some(output) => TableWriter::resume(self.spec, output, self.force, self.run)?,
+            None => TableWriter::temporary(self.spec)?,
         };
-        let written = writer.written()?;
-        let starts = Vec::from_iter(written.iter().chain(self.from.map(Table::container)));
-        estimate::announce(self.spec, destination, &starts, self.run);
+        (self.announce)(&Vec::from_iter(writer.written()?.iter().chain(self.from.map(Table::container))));
         Ok(writer)
     }
 

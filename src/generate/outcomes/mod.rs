@@ -16,14 +16,17 @@ use crate::{
     table::{Layout, Spec, Totals},
 };
 
-/// The compressed tables of the standard boards take from 8 to 9.6 bits a P-position.
-const BYTES_PER_P_POSITION: f64 = 1.15;
+/// A fit to compressed tables: a P-position takes the first of these bits, and the second for each bit of the mean gap.
+const BITS_PER_P_POSITION: [f64; 2] = [3.6, 0.64];
 
 pub(super) fn needs(spec: Spec, run: &Run) -> Result<Needs> {
     let plan = SievePlan::new(spec.board, run.threads(), run.memory())?;
     let (Shares { memory_bytes, scratch_bytes, workers, .. }, work) = (plan.shares, plan.expected_p_positions() as f64);
     let table_bytes = match spec.layout {
-        Layout::Compressed => (work * BYTES_PER_P_POSITION) as u64,
+        Layout::Compressed => {
+            let gap_bits = (plan.ranker.positions() as f64 / work).log2();
+            (work * (BITS_PER_P_POSITION[0] + BITS_PER_P_POSITION[1] * gap_bits) / 8.0) as u64
+        }
         Layout::Dense => plan.ranker.positions() / 8,
     };
     Ok(Needs { memory_bytes, table_bytes, scratch_bytes, workers, work })

@@ -36,7 +36,7 @@ fn plan(spec: Spec, run: &Run) -> Result<(ValuePlan, Needs)> {
     let scratch_bytes = if array <= run.memory() - working { 0 } else { array };
     // Depths pack into about 1.3 bits a position, and Grundy values into 6.
     let table_bytes = positions / 25 * if spec.values == Values::Depth { 4 } else { 19 };
-    let work = positions as f64 * spec.board.rows() as f64 * spec.board.cols() as f64;
+    let work = positions as f64;
     Ok((plan, Needs { memory_bytes: working + array - scratch_bytes, table_bytes, scratch_bytes, workers, work }))
 }
 

@@ -50,9 +50,8 @@ impl Leaves {
     #[inline(always)]
     pub fn fillings(&self, open: &Chunk, start: usize, end: usize) -> Chunk {
         let mut filled = EMPTY;
-        for index in start / 64..end.div_ceil(64) {
-            let from = 64 * index;
-            let mut word = open[index] & !0 << start.saturating_sub(from) & !0 >> (from + 64).saturating_sub(end);
+        for from in (start / 64..end.div_ceil(64)).map(|index| 64 * index) {
+            let mut word = open[from / 64] & !0 << start.saturating_sub(from) & !0 >> (from + 64).saturating_sub(end);
             while word != 0 {
                 let index = (from + word.trailing_zeros() as usize) % CHUNK_BITS;
                 filled = bits::or(filled, self.first_row_parents.0[index]);
