@@ -15,7 +15,7 @@ use super::{
     grid::{Grid, Shape},
     layout::BAND,
     reports::{Encoder, Reporting},
-    tasks::{GridTasks, Receive, lock},
+    tasks::{GridTasks, Receive},
     tuning::Tuning,
     watch::{Cell, Watch},
 };
@@ -25,6 +25,7 @@ use crate::{
         Result, Run,
         vector::{Lanes, with_lanes},
     },
+    solve::sink::lock,
 };
 
 /// The rows up to `last_row`, before some column. After an error it is of no more use.

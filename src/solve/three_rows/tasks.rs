@@ -5,7 +5,7 @@
 
 use std::{
     mem::take,
-    sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockWriteGuard},
+    sync::{Mutex, PoisonError, RwLock, RwLockWriteGuard},
 };
 
 use super::{
@@ -19,6 +19,7 @@ use super::{
 use crate::{
     position::three_rows::RowStates,
     run::{Result, Tasks, vector::Lanes},
+    solve::sink::lock,
 };
 
 pub(super) type Receive<'a> = &'a mut (dyn FnMut(Report) -> Result<()> + Send);
@@ -43,11 +44,6 @@ pub(super) struct GridTasks<'a, L> {
     pub drafts: Vec<RwLock<Draft>>,
     pub encoder: Option<Encoder<'a>>,
     pub receive: Mutex<Receive<'a>>,
-}
-
-/// A panic ends the whole job, so a poisoned lock needs no care.
-pub(super) fn lock<T>(part: &Mutex<T>) -> MutexGuard<'_, T> {
-    part.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<L: Lanes> Tasks for GridTasks<'_, L> {
