@@ -13,8 +13,10 @@ use crate::{
     solve::tiling::Tiling,
 };
 
-/// The leaves, the sink's buffers and the program itself; and what each worker adds to them.
-const FIXED_BYTES: [f64; 2] = [4e6, 5e5];
+/// The sink's buffers and the program itself; what each row's leaf adds; and what each worker does.
+const FIXED_BYTES: f64 = 2.5e6;
+const ROW_BYTES: f64 = 1e5;
+const WORKER_BYTES: f64 = 5e5;
 /// How many tiles further the workers may run ahead for each one more of them.
 const LEAD_TILES: f64 = 256.0;
 /// The most that running ahead may add to the carries, for each P-position of the board. Clearing
@@ -113,7 +115,7 @@ impl SievePlan {
     pub(super) fn share(&self, rebuilt_rows: usize, workers: usize, memory: u64) -> Shares {
         let (cuts, ranker, budget) = (SieveCuts { rebuilt_rows, ..self.cuts() }, &self.ranker, memory as f64);
         if ranker.rows() == 1 {
-            return Shares { workers, memory_bytes: FIXED_BYTES[0] as u64, ..Shares::default() };
+            return Shares { workers, memory_bytes: FIXED_BYTES as u64, ..Shares::default() };
         }
         let (positions, p_positions) = (ranker.positions() as f64, self.expected_p_positions() as f64);
         let (tiles, carries) = (cuts.tiles(), cuts.carry_bytes());
@@ -127,13 +129,14 @@ impl SievePlan {
 
         let (tile_ranks, group_ranks) =
             (p_positions / tiles, (p_positions / GROUPS).clamp(GROUP_RANKS.start, GROUP_RANKS.end));
-        let worker_bytes = FIXED_BYTES[1] + 8.0 * cuts.worker_words().iter().sum::<usize>() as f64 + 32.0 * tile_ranks;
+        let worker_bytes = WORKER_BYTES + 8.0 * cuts.worker_words().iter().sum::<usize>() as f64 + 32.0 * tile_ranks;
         let waiting_bytes = 4.0 * (ahead * p_positions + 2.0 * group_ranks).min(p_positions);
         let pieces =
             if rebuilt_rows == 0 { 0.0 } else { ranker.within(rebuilt_rows + 1, ranker.cols()) as f64 + 4.0 * tiles };
         let shelved = if rebuilt_rows == 0 { 0.0 } else { p_positions + pieces + positions / 5e4 };
         let indices = tiles * Tiling::TILE_BYTES + 8.0 * pieces;
-        let least = FIXED_BYTES[0] + workers as f64 * worker_bytes + waiting_bytes + indices;
+        let fixed = FIXED_BYTES + ranker.rows() as f64 * ROW_BYTES;
+        let least = fixed + workers as f64 * worker_bytes + waiting_bytes + indices;
         let keeps_on_disk = least + carry_bytes > budget;
         let list_memory = (budget - least - if keeps_on_disk { 0.0 } else { carry_bytes }).max(0.0);
         let scratch_bytes = (2.0 * shelved - list_memory).max(0.0) + if keeps_on_disk { carry_bytes } else { 0.0 };
