@@ -47,7 +47,7 @@ pub fn delimiter(record: &str) -> char {
 pub fn is_open(text: &str) -> bool {
     let starts_cell = |(before, _): (&str, _)| before.is_empty() || before.ends_with(DELIMITERS);
     let is_in_comment = || !uncommented(text).is_empty() && !uncommented(text).contains('"');
-    text.matches('"').count() % 2 == 1
+    text.bytes().filter(|&byte| byte == b'"').count() % 2 == 1
         && !is_in_comment()
         && text.replace("\"\"", "").rsplit_once('"').is_some_and(starts_cell)
 }
@@ -89,10 +89,9 @@ pub fn is_number(cell: &str) -> bool {
 
 /// The position that is all of `line`: in any notation, in cells, or as `export` and `probe` print it.
 pub fn whole_line(line: &str) -> Result<Oriented> {
+    let is_length = |length: &u64| *length <= Position::MAX_LENGTH;
     // The commonest form need not go through the parser of all the others.
-    let plain = |cell: &str| {
-        cell.parse().ok().filter(|&length| length <= Position::MAX_LENGTH && (cell.len() < 2 || cell >= "1"))
-    };
+    let plain = |cell: &str| cell.parse().ok().filter(|it| is_length(it) && (cell == "0" || !cell.starts_with('0')));
     if let Some(Ok(position)) = line.split(',').map(plain).collect::<Option<Vec<u64>>>().map(Position::new) {
         return Ok(position.into());
     }
@@ -101,7 +100,12 @@ pub fn whole_line(line: &str) -> Result<Oriented> {
         let object: Value = serde_json::from_str(line).map_err(|_| refusal(format!("{} is not JSON", quoted(line))))?;
         return match &object["position"] {
             Value::String(text) => text.parse(),
-            Value::Array(rows) => position(&Vec::from_iter(rows.iter().map(Value::to_string))),
+            Value::Array(rows) => {
+                match rows.iter().map(|row| row.as_u64().filter(is_length)).collect::<Option<Vec<_>>>() {
+                    Some(rows) => Position::new(rows).map(Oriented::from),
+                    None => position(&Vec::from_iter(rows.iter().map(Value::to_string))),
+                }
+            }
             _ => Err(refusal("the object has no \"position\" with a list of rows")),
         };
     }

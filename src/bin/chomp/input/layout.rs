@@ -44,8 +44,9 @@ impl Layout {
         let rows: Vec<&str> = self.places.iter().filter_map(|&place| Some(cells.get(place)?.as_str())).collect();
         let is_label = !self.places.contains(&0) && (self.delimiter != ' ' || cells[0].contains(char::is_alphanumeric));
         // pandas names its columns 0, 1 and so on.
-        (is_label && !rows.starts_with(&["0", "1"]) || cells::comment(line).is_none())
-            && rows.iter().any(|row| cells::is_number(row) || row.parse::<Oriented>().is_ok())
+        let is_names = rows.starts_with(&["0", "1"]);
+        let has_rows = rows.iter().any(|row| cells::is_number(row) || row.parse::<Oriented>().is_ok());
+        has_rows && !is_names && (is_label || cells::comment(line).is_none())
     }
 
     /// The position in `record`, or `None` if that repeats the header, as in files that were joined.

@@ -145,6 +145,7 @@ fn a_first_column_is_an_index_only_if_it_counts_on_and_leaves_positions() {
     for text in ["0,0,0,0\n1,1,0,0\n\n2,1,1,0", "1\t5\t3\n2\t1\t1\n3\t2\t1"] {
         assert!(read(text, None).unwrap_err().to_string().contains("counts the lines"), "{text}");
     }
+    assert_reads_the_two("n 0 1 2 weight\n7 5 5 3 1\n8 4 2 0 1\n", Some("2-4"));
     assert_reads_the_two("#1,5,5,3\n#2,4,2,0\n", Some("2-4"));
 }
 

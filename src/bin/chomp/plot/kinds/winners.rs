@@ -45,8 +45,8 @@ pub fn winners(window: &Window) -> Result<Figure> {
     };
     let mut series = match area {
         1 => vec![
-            Series::new("won only by cutting rows 2 and 3", Colour::SKY, Marks::Boxes(cuts(window, &q, &mut grid)?)),
             Series::new("won by a move in row 3", Colour::BLUE, Marks::Boxes(grid.boxes(1..=1))),
+            Series::new("or else by cutting rows 2 and 3", Colour::SKY, Marks::Boxes(cuts(window, &q, &mut grid)?)),
         ],
         _ => (1..=shades).map(shade).collect(),
     };
@@ -57,7 +57,7 @@ pub fn winners(window: &Window) -> Result<Figure> {
     Ok(Figure::new(format!("Positions (p, q, r) that a move in the third row wins, for r = {r}"), x, y, series))
 }
 
-/// The positions that only a move to (p, a, a) with a < r wins. With those of the `grid`, they are all
+/// The other positions that a move to (p, a, a) with a < r wins. With those of the `grid`, they are all
 /// that shortening the third row wins: Friedman and Landsberg's "instant winners".
 fn cuts(window: &Window, q: &RangeInclusive<u64>, grid: &mut Grid) -> Result<Vec<[Point; 2]>> {
     const CUT: u64 = 2;
