@@ -81,9 +81,10 @@ impl SieveCuts<'_> {
         [won + PAGE_WORDS, piece_rows.skip(1).map(|rows| 2 * words(rows - 1, rows)).sum::<usize>() + 1]
     }
 
-    /// A leaf is never cut.
+    /// A leaf is never cut. Two rows are cut late, since a single row is too little for a piece.
     fn is_too_large(&self, rows: usize, width: u64) -> bool {
-        rows > 1 && work_below(self.ranker, rows, width + 1) > self.tile_work && width > leaf_width(rows)
+        let most = if rows == 2 { (16 * self.tile_work).min(TILE_WORK.end) } else { self.tile_work };
+        rows > 1 && work_below(self.ranker, rows, width + 1) > most && width > leaf_width(rows)
     }
 }
 

@@ -123,7 +123,7 @@ fn wide_blocks_of_two_rows_agree_with_the_naive_solver_and_with_single_rows() {
     let tiled = |board, tile_bits: u32, run: &Run| {
         swept(&plans(board, run, tile_bits..tile_bits + 1, &mut Rng::with_seed(1))[0], None, run)
     };
-    for (board, expected) in [(narrow, naive(narrow)), (wide, tiled(wide, 9, &runs[0]))] {
+    for (board, expected) in [(narrow, naive(narrow)), (wide, tiled(wide, 5, &runs[0]))] {
         for run in &runs {
             assert!(tiled(board, 22, run) == expected, "{board} {:?}", run.cpu());
         }
