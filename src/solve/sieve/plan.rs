@@ -19,9 +19,12 @@ const ROW_BYTES: f64 = 1e5;
 const WORKER_BYTES: f64 = 5e5;
 /// How many tiles further the workers may run ahead for each one more of them.
 const LEAD_TILES: f64 = 256.0;
-/// The most that running ahead may add to the carries, for each P-position of the board. Clearing
-/// more memory would take over a tenth of the time.
-const LEAD_BYTES: f64 = 5.0;
+/// The most that running ahead may add to the carries, for each P-position of a board. Clearing more
+/// memory would cost a short job over a tenth of its time; a long one needs its workers more.
+const LEAD_BYTES: [f64; 2] = [5.0, 20.0];
+const LONG_JOB_P_POSITIONS: f64 = 2e8;
+/// The window that holds the most carries has about so many times the average.
+const FULLEST_WINDOW: f64 = 1.8;
 /// The P-positions go to the sink in about so many groups, if that leaves each within [`GROUP_RANKS`].
 const GROUPS: f64 = 256.0;
 /// Writing is serial, and costs half as much a byte in large groups as in small.
@@ -121,9 +124,11 @@ impl SievePlan {
         let (tiles, carries) = (cuts.tiles(), cuts.carry_bytes());
         let all_carries: f64 = carries.iter().map(|carry| carry.total - carry.largest).sum();
         // The share of the board that the workers may be ahead by.
-        let ahead = ((workers - 1) as f64 * LEAD_TILES / tiles).min(LEAD_BYTES * p_positions / all_carries).min(1.0);
+        let lead_bytes = p_positions * LEAD_BYTES[usize::from(p_positions >= LONG_JOB_P_POSITIONS)];
+        let affordable = lead_bytes / (FULLEST_WINDOW * all_carries);
+        let ahead = ((workers - 1) as f64 * LEAD_TILES / tiles).min(affordable).min(1.0);
         let ring = |&CarryBytes { largest, total }: &CarryBytes| {
-            64.0 + if workers == 1 { largest } else { total.min(2.0 * largest + ahead * total) }
+            64.0 + if workers == 1 { largest } else { total.min(2.0 * largest + FULLEST_WINDOW * ahead * total) }
         };
         let carry_bytes = 8.0 * space_words((carries.iter().map(ring).sum::<f64>() / 8.0) as usize) as f64;
 
