@@ -29,6 +29,8 @@ pub(super) fn needs(spec: Spec, run: &Run) -> Result<Needs> {
         }
         Layout::Dense => plan.ranker.positions() / 8,
     };
+    // With up to three rows, each tile waits on the one before.
+    let workers = if plan.ranker.rows() > 3 { workers } else { 1 };
     Ok(Needs { memory_bytes, table_bytes, scratch_bytes, workers, work })
 }
 

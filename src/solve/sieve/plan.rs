@@ -127,8 +127,9 @@ impl SievePlan {
         let lead_bytes = p_positions * LEAD_BYTES[usize::from(p_positions >= LONG_JOB_P_POSITIONS)];
         let affordable = lead_bytes / (FULLEST_WINDOW * all_carries);
         let ahead = ((workers - 1) as f64 * LEAD_TILES / tiles).min(affordable).min(1.0);
+        // Even a short window may hold two neighbours, and going round the ring may skip as much again.
         let ring = |&CarryBytes { largest, total }: &CarryBytes| {
-            64.0 + if workers == 1 { largest } else { total.min(2.0 * largest + FULLEST_WINDOW * ahead * total) }
+            64.0 + if workers == 1 { largest } else { total.min(3.0 * largest + FULLEST_WINDOW * ahead * total) }
         };
         let carry_bytes = 8.0 * space_words((carries.iter().map(ring).sum::<f64>() / 8.0) as usize) as f64;
 

@@ -4,20 +4,34 @@
 
 use std::collections::VecDeque;
 
-use super::places::Places;
+use super::{keep::space_words, places::Places, plan::SievePlan};
 use crate::solve::tiling::Tiling;
 
 pub(super) struct Rings {
     /// The first word of each block's carry.
     pub offsets: Vec<usize>,
     pub words: usize,
+    /// They serve if a tile starts only when all are done that are so many before it, or more.
+    pub window: usize,
 }
 
 impl Rings {
-    /// For the blocks with at least `least_top_rows`, if a tile starts only when all are done that
-    /// are `window` or more before it.
-    pub fn new(tiling: &Tiling<'_>, places: &Places, least_top_rows: usize, window: usize) -> Self {
-        let (rows, mut rings) = (tiling.ranker.rows(), Self { offsets: vec![0; tiling.blocks.len()], words: 0 });
+    /// The plan's figure for the rings is an estimate, so its window shrinks until they keep to that.
+    pub fn within(plan: &SievePlan, tiling: &Tiling<'_>) -> Self {
+        let mut window = plan.shares.window;
+        loop {
+            let rings = Self::new(tiling, &plan.places, plan.shares.rebuilt_rows, window);
+            if window == 1 || 8 * space_words(rings.words) as u64 <= plan.shares.carry_bytes {
+                return rings;
+            }
+            window = window * 3 / 4;
+        }
+    }
+
+    /// For the blocks with at least `least_top_rows`.
+    fn new(tiling: &Tiling<'_>, places: &Places, least_top_rows: usize, window: usize) -> Self {
+        let (rows, mut rings) =
+            (tiling.ranker.rows(), Self { offsets: vec![0; tiling.blocks.len()], words: 0, window });
         for top_rows in least_top_rows..rows - 1 {
             let blocks = || tiling.blocks.iter().enumerate().filter(|(_, block)| block.top_rows == top_rows);
             // For each block: its words, and how many words the earlier ones may still be using.

@@ -40,14 +40,7 @@ pub(crate) fn sweep(
         return Ok(());
     }
     let tiling = &Tiling::new(ranker, &cuts);
-    // The plan's figure for the rings is an estimate, so the window shrinks until they keep to it.
-    let (mut window, rings) = (shares.window, |window| Rings::new(tiling, places, shares.rebuilt_rows, window));
-    let Rings { offsets, words } = loop {
-        match rings(window) {
-            rings if window == 1 || 8 * space_words(rings.words) as u64 <= shares.carry_bytes => break rings,
-            _ => window = window * 3 / 4,
-        }
-    };
+    let Rings { offsets, words, window } = Rings::within(plan, tiling);
     let bytes = 8 * space_words(words);
     let mut space = if shares.keeps_on_disk { map_scratch_file(scratch_folder, bytes)? } else { map_memory(bytes)? };
     if shares.workers > 1 && !shares.keeps_on_disk {

@@ -7,7 +7,7 @@ use crate::{
     games::oracle,
     position::Board,
     run::{CpuPath, Result, Run, Settings},
-    solve::sink::Collected,
+    solve::{sink::Collected, tiling::Tiling},
 };
 
 const AMPLE: u64 = 1 << 30;
@@ -140,4 +140,16 @@ fn one_tiling_serves_any_number_of_threads_and_a_small_board_gets_few() {
         );
     }
     assert!(SievePlan::new("9x14".parse().unwrap(), 256, AMPLE).unwrap().shares.workers < 10);
+}
+
+/// A window that shrank to nothing would leave one worker, and change no result.
+#[test]
+fn the_rings_keep_to_the_plan_and_still_leave_every_worker_some_tiles() {
+    for board in ["4x1000", "6x100", "10x42", "18x18"].map(|board| board.parse().unwrap()) {
+        for threads in [2, 16, 128] {
+            let plan = SievePlan::new(board, threads, 64 * AMPLE).unwrap();
+            let rings = ring::Rings::within(&plan, &Tiling::new(&plan.ranker, &plan.cuts()));
+            assert!(rings.window >= 4 * threads, "{board} on {threads}: {}", rings.window);
+        }
+    }
 }
