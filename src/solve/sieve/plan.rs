@@ -41,7 +41,7 @@ mod cost {
     /// A fresh byte of memory, and one of a scratch file.
     pub const BYTE: [f64; 2] = [1.0, 4.0];
     /// The share of all the carries that many workers hold at once.
-    pub const HELD: f64 = 0.1;
+    pub const HELD: f64 = 0.04;
 }
 
 /// How to sweep one board. Every plan gives the same P-positions.
