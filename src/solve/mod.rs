@@ -1,6 +1,7 @@
 //! The solvers. They know no files.
 
 pub mod naive;
+pub(crate) mod ranked;
 pub mod sieve;
 pub(crate) mod sink;
 mod store;

@@ -12,7 +12,10 @@ use self::{
 use super::{Finished, Job, Needs};
 use crate::{
     run::{Result, Run},
-    solve::sieve::{Shares, SievePlan, SolvedPrefix, sweep},
+    solve::{
+        ranked::SolvedPrefix,
+        sieve::{Shares, SievePlan, sweep},
+    },
     table::{Layout, Spec, Totals},
 };
 

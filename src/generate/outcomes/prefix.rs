@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use crate::{
     run::Result,
-    solve::sieve::SolvedPrefix,
+    solve::ranked::SolvedPrefix,
     table::{Container, Layout, compressed, dense},
 };
 

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use crate::{
     run::{CpuPath, Result, Run, vector::dispatch},
     solve::{
-        sieve::BATCH_RANKS,
+        ranked::BATCH_RANKS,
         sink::{Sink, into_inner, lock},
     },
     table::{TableWriter, Tally, compressed, dense},

@@ -8,12 +8,10 @@
 //! rebuild   the upper top rows' carries, made again from earlier P-positions on a `shelf`  ┐
 //! keep      the other top rows' carries, handed on from piece to piece                     ├ won
 //! kernel    the lower rows: finds the P-positions among those that are not won            ◀┘
-//! stream    puts the P ranks back in order, in batches, for a sink
 //! ```
 //!
 //! docs/sieve.md gives the method and why it is right.
 
-mod cell;
 mod cuts;
 mod keep;
 mod kernel;
@@ -22,14 +20,12 @@ mod places;
 mod plan;
 mod rebuild;
 mod ring;
-mod shelf;
-mod stream;
 mod sweep;
 #[cfg(test)]
 mod tests;
 mod tile;
 
 pub(crate) use plan::{Shares, SievePlan};
-pub(crate) use stream::BATCH_RANKS;
 pub(crate) use sweep::sweep;
-pub(crate) use tile::SolvedPrefix;
+
+use super::ranked::cell;

@@ -13,10 +13,10 @@
 
 use std::path::Path;
 
-use super::{cell::set_all, keep::Piece, leaf::leaf_width, places::PAGE_WORDS, plan::SievePlan, shelf::Shelf};
+use super::{cell::set_all, keep::Piece, leaf::leaf_width, places::PAGE_WORDS, plan::SievePlan};
 use crate::{
     run::{Result, Run, vector::Lanes},
-    solve::tiling::Cuts,
+    solve::{ranked::Shelf, tiling::Cuts},
 };
 
 /// A place within a page fits 16 bits.

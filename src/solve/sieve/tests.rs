@@ -7,7 +7,7 @@ use crate::{
     games::oracle,
     position::Board,
     run::{CpuPath, Result, Run, Settings},
-    solve::{sink::Collected, tiling::Tiling},
+    solve::{ranked::SolvedPrefix, sink::Collected, tiling::Tiling},
 };
 
 const AMPLE: u64 = 1 << 30;

@@ -1,8 +1,6 @@
 //! Solves one tile, piece by piece: gathers what the top rows win, runs the kernel, and hands on.
 #![allow(unsafe_code)]
 
-use std::ops::Range;
-
 use bytemuck::cast_slice_mut;
 use memmap2::MmapMut;
 
@@ -12,21 +10,14 @@ use super::{
     places::{PAGE_WORDS, PlaceRanks},
     plan::{Shares, SievePlan},
     rebuild::{Lists, Rebuilt, scatter},
-    stream::TileRanks,
 };
 use crate::{
     run::{Result, mapping::map_memory, vector::Lanes},
-    solve::tiling::Tiling,
+    solve::{
+        ranked::{SolvedPrefix, TileRanks},
+        tiling::Tiling,
+    },
 };
-
-/// P-positions that an earlier run found. The sweep passes them on without solving them again.
-pub(crate) trait SolvedPrefix: Sync {
-    /// The first rank whose outcome is not known.
-    fn end(&self) -> u64;
-
-    /// Appends the P ranks within `span`, in order.
-    fn p_ranks(&self, span: Range<u64>, ranks: &mut Vec<u64>) -> Result<()>;
-}
 
 pub(super) struct TileSolver<'a, L> {
     pub plan: &'a SievePlan,
@@ -51,7 +42,7 @@ pub(super) struct Workspace<'a> {
     lists: Lists<'a>,
     list: Vec<u16>,
     in_pieces: Vec<u32>,
-    pub ranks: Vec<u64>,
+    ranks: Vec<u64>,
 }
 
 impl Workspace<'_> {

@@ -23,7 +23,7 @@ const REGION_ITEMS: u64 = 1 << LENGTH_BITS;
 const LENGTH_BITS: u32 = 24;
 
 /// Lists by number. They fill memory up to a budget, and then scratch files.
-pub(super) struct Shelf<'a> {
+pub(crate) struct Shelf<'a> {
     /// Zero until the list is put.
     entries: Vec<AtomicU64>,
     /// Each is mapped by the first worker to reach it.
@@ -96,7 +96,7 @@ impl<'a> Shelf<'a> {
 
     fn region(&self, index: u64) -> Result<&MmapRaw> {
         let region = self.regions.get(index as usize);
-        let region = region.ok_or_else(|| Error::limit("the board has more P-positions than can be listed"))?;
+        let region = region.ok_or_else(|| Error::limit("there are more P-positions than can be listed"))?;
         let (bytes, in_memory) =
             (2 * (self.offset((index + 1) * REGION_ITEMS - 1) + 1), index * REGION_ITEMS < self.memory_end);
         let map = || if in_memory { map_memory(bytes) } else { map_scratch_file(self.scratch_folder, bytes) };

@@ -12,7 +12,7 @@ pub(crate) const BATCH_RANKS: usize = 1 << 12;
 
 /// The P ranks of a tile, each counted within its piece.
 #[derive(Default)]
-pub(super) struct TileRanks {
+pub(crate) struct TileRanks {
     pub in_pieces: Vec<u32>,
     /// For each piece that has any: its first rank, and where its part of the list ends.
     pub pieces: Vec<(u64, usize)>,

@@ -1,4 +1,4 @@
-//! Operations on sets of diagrams, which are runs of words. A *cell* is eight of them: a cache line.
+//! Operations on sets of positions, which are runs of words. A *cell* is eight of them: a cache line.
 
 use std::array::from_fn;
 
@@ -6,14 +6,14 @@ use bytemuck::cast_slice_mut;
 
 use crate::run::vector::Lanes;
 
-pub(super) const WORDS: usize = 8;
-pub(super) const BITS: usize = 64 * WORDS;
+pub(crate) const WORDS: usize = 8;
+pub(crate) const BITS: usize = 64 * WORDS;
 
-pub(super) type Words = [u64; WORDS];
+pub(crate) type Words = [u64; WORDS];
 
 /// A cell in registers. It uses only as many of its vectors as it takes to hold one.
 #[derive(Clone, Copy)]
-pub(super) struct Cell<L: Lanes>(L, [L::Vector; WORDS]);
+pub(crate) struct Cell<L: Lanes>(L, [L::Vector; WORDS]);
 
 impl<L: Lanes> Cell<L> {
     const VECTORS: usize = WORDS / L::COUNT;
@@ -84,7 +84,7 @@ impl<L: Lanes> Cell<L> {
 /// Sets the bit of each of `places`, less `base`, in each of `sets`, which are equally long. By half
 /// words, so that neighbours wait less on each other.
 #[inline(always)]
-pub(super) fn set_all<P: Copy + Into<u32>, const N: usize>(sets: [&mut [u64]; N], places: &[P], base: u32) {
+pub(crate) fn set_all<P: Copy + Into<u32>, const N: usize>(sets: [&mut [u64]; N], places: &[P], base: u32) {
     let words = sets[0].len();
     let mut sets = sets.map(|set| &mut cast_slice_mut::<_, u32>(set)[..2 * words]);
     let (fours, rest) = places.as_chunks::<4>();
@@ -107,7 +107,7 @@ pub(super) fn set_all<P: Copy + Into<u32>, const N: usize>(sets: [&mut [u64]; N]
 
 /// The first word of `set` from `from` on that has a zero, or its length.
 #[inline(always)]
-pub(super) fn first_unfilled<L: Lanes>(lanes: L, set: &[u64], from: usize) -> usize {
+pub(crate) fn first_unfilled<L: Lanes>(lanes: L, set: &[u64], from: usize) -> usize {
     let (cells, rest) = set[from..].as_chunks::<WORDS>();
     for (index, cell) in cells.iter().enumerate() {
         let filled = Cell::load(lanes, cell).filled();
@@ -120,7 +120,7 @@ pub(super) fn first_unfilled<L: Lanes>(lanes: L, set: &[u64], from: usize) -> us
 
 /// Puts the union of `sets` in `union`, or `ADDS` it, in one pass, so that their cache misses overlap.
 #[inline(always)]
-pub(super) fn unite<L: Lanes, const N: usize, const ADDS: bool>(lanes: L, union: &mut [u64], sets: [&[u64]; N]) {
+pub(crate) fn unite<L: Lanes, const N: usize, const ADDS: bool>(lanes: L, union: &mut [u64], sets: [&[u64]; N]) {
     let length = union.len();
     let (cells, rest) = union.as_chunks_mut::<WORDS>();
     let whole: [&[Words]; N] = from_fn(|set| &sets[set].as_chunks().0[..cells.len()]);
@@ -138,7 +138,7 @@ pub(super) fn unite<L: Lanes, const N: usize, const ADDS: bool>(lanes: L, union:
 
 /// The cell of one bit. Each is a view into one of 64 short rows, which stay in the nearest cache.
 #[inline(always)]
-pub(super) fn single(bit: usize) -> &'static Words {
+pub(crate) fn single(bit: usize) -> &'static Words {
     static ROWS: [u64; 65 * WORDS] = {
         let (mut rows, mut bit) = ([0; 65 * WORDS], 0);
         while bit < 64 {
