@@ -14,6 +14,7 @@ mod plot;
 mod progress;
 mod refusal;
 mod screen;
+mod serve;
 mod signals;
 mod span;
 

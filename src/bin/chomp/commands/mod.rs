@@ -5,14 +5,15 @@ mod explain;
 mod export;
 mod game;
 mod generate;
-mod info;
+pub mod info;
 mod layers;
-mod openings;
-mod periods;
+pub mod openings;
+pub mod periods;
 mod play;
 mod plot;
-mod probe;
+pub mod probe;
 mod sequence;
+mod serve;
 mod verify;
 
 use std::sync::Arc;
@@ -34,6 +35,7 @@ pub enum Command {
     Explain(explain::Args),
     Play(play::Args),
     Game(game::Args),
+    Serve(serve::Args),
     Completions(completions::Args),
 }
 
@@ -53,6 +55,7 @@ impl Command {
             Self::Explain(args) => explain::run(args, progress),
             Self::Play(args) => play::run(args, progress),
             Self::Game(args) => game::run(args, progress),
+            Self::Serve(args) => serve::run(args, progress),
             Self::Completions(args) => completions::run(args, progress),
         }
     }

@@ -46,7 +46,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     })?)
 }
 
-fn line(style: Style, board: Board, moves: &[Move]) -> String {
+pub fn line(style: Style, board: Board, moves: &[Move]) -> String {
     let (rows, cols) = (board.rows(), board.cols());
     match style {
         Style::Text => format!("{:<10} {}", board.to_string(), output::moves_text(moves)),

@@ -62,7 +62,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn line(r: u64, first: u64, ending: &Ending, as_json: bool) -> String {
+pub fn line(r: u64, first: u64, ending: &Ending, as_json: bool) -> String {
     let (period, q, offsets) = (ending.offsets().len(), ending.column(), ending.offsets());
     if as_json {
         return json!({"r": r, "first_p": first, "period": period, "q": q, "offsets": offsets}).to_string();

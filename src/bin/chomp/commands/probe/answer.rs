@@ -121,7 +121,7 @@ impl<'a> Answer<'a> {
 }
 
 /// A list of rows, unless there are too many to list.
-fn json(position: &Oriented) -> Value {
+pub fn json(position: &Oriented) -> Value {
     if position.transposed { position.to_string().into() } else { position_json(&position.position) }
 }
 

@@ -1,4 +1,4 @@
-mod answer;
+pub mod answer;
 mod batches;
 
 use std::{

@@ -1,0 +1,78 @@
+//! Sends each question to where it is answered: a look-up, or work on the spot.
+
+use std::{num::NonZero, path::PathBuf, sync::Arc, thread, time::Duration};
+
+use chomp_tablebase::{Board, Prober, Result, Settings, Values};
+use tokio::sync::Semaphore;
+
+use super::{
+    lists,
+    probe::Question,
+    shelf::Shelf,
+    watch::Watch,
+    workshop::{Workshop, on_thread},
+};
+
+/// So that a few slow look-ups, such as replays of three rows, leave room for others.
+const LOOK_UPS_A_CORE: usize = 2;
+
+pub struct Explorer {
+    shelf: Arc<Shelf>,
+    look_ups: Arc<Semaphore>,
+    workshop: Workshop,
+}
+
+impl Explorer {
+    /// Work on the spot has the memory of `settings` in all, and `time` for each request.
+    pub fn new(tables: &[PathBuf], settings: &Settings, time: Duration) -> Result<Self> {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        // A look-up shows no progress, and is never stopped.
+        let unwatched = settings.clone().threads(1).observer(Arc::new(Watch::default()));
+        Ok(Self {
+            shelf: Arc::new(Shelf::open(tables, &unwatched)?),
+            look_ups: Arc::new(Semaphore::new(LOOK_UPS_A_CORE * cores)),
+            workshop: Workshop::new(tables, settings, time)?,
+        })
+    }
+
+    pub async fn probe(&self, position: String, values: Option<Values>) -> Result<String> {
+        let looked_up = self.look_up(move |shelf| {
+            let question = Question::new(&position)?;
+            let Some(table) = question.table(shelf, values)? else { return Ok(Err(question)) };
+            question.answer(&mut Prober::with_table(table.clone()), values.unwrap_or(table.values())).map(Ok)
+        });
+        let question = match looked_up.await? {
+            Ok(answer) => return Ok(answer),
+            Err(uncovered) => uncovered,
+        };
+        let (name, values) = ("solving this position".to_owned(), values.unwrap_or(question.cheap_values()));
+        self.workshop.run(name, move |bench| bench.with_prober(values, |prober| question.answer(prober, values))).await
+    }
+
+    pub async fn openings(&self, board: Board) -> Result<String> {
+        let name = format!("finding the openings of {board}");
+        self.workshop.run(name, move |bench| lists::openings(board, bench)).await
+    }
+
+    pub async fn periods(&self, board: Board, least: usize) -> Result<String> {
+        let name = format!("finding the periods of {board}");
+        self.workshop.run(name, move |bench| lists::periods(board, least, bench)).await
+    }
+
+    pub async fn sheet(&self, r: u64) -> Result<String> {
+        self.workshop.run(format!("finding the sheet of r = {r}"), move |bench| lists::sheet(r, bench)).await
+    }
+
+    pub async fn tables(&self) -> Result<String> {
+        self.look_up(lists::tables).await
+    }
+
+    async fn look_up<T: Send + 'static>(&self, job: impl FnOnce(&Shelf) -> Result<T> + Send + 'static) -> Result<T> {
+        let (shelf, turn) = (self.shelf.clone(), self.look_ups.clone().acquire_owned().await);
+        on_thread(move || {
+            let _turn = turn;
+            job(&shelf)
+        })
+        .await
+    }
+}

@@ -1,0 +1,156 @@
+//! Work on the spot, within limits of time and memory.
+//!
+//! Two lanes each run one job at a time. The *main* lane has the threads and most of the memory. While it is
+//! taken, a job first gets a moment in the *side* lane, so that small jobs do not wait for large ones.
+
+use std::{
+    path::PathBuf,
+    pin::pin,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use chomp_tablebase::{Error, ErrorKind, Observer, Prober, Result, Settings, Values};
+use tokio::{
+    sync::{Mutex, OwnedMutexGuard},
+    task,
+    time::{timeout, timeout_at},
+};
+
+use super::{shelf::Shelf, watch::Watch};
+use crate::refusal;
+
+const SIDE_TIME: Duration = Duration::from_millis(250);
+/// Eighths of the memory, for the main lane and the side lane. The last is for what probers keep.
+const EIGHTHS: [u64; 2] = [6, 1];
+/// A job is given up once a stage has run for a tenth of the limit, and needs this many times what is left.
+const HOPELESS: f64 = 2.0;
+const TICK: Duration = Duration::from_millis(25);
+
+pub struct Workshop {
+    main: Lane,
+    side: Lane,
+    time: Duration,
+}
+
+struct Lane {
+    bench: Arc<Mutex<Bench>>,
+    watch: Arc<Watch>,
+}
+
+/// What a job works with. All of it stops when the job is stopped, which is why it has a shelf of its own.
+pub struct Bench {
+    pub settings: Settings,
+    pub shelf: Shelf,
+    watch: Arc<Watch>,
+    /// The next position is most often one move on from the last, and solved with it.
+    kept: Option<Kept>,
+    /// A prober that has worked for longer is dropped, which bounds its temporary tables.
+    keep_for: Duration,
+}
+
+struct Kept {
+    values: Values,
+    prober: Prober,
+    worked: Duration,
+}
+
+impl Workshop {
+    pub fn new(tables: &[PathBuf], settings: &Settings, time: Duration) -> Result<Self> {
+        let eighth = settings.memory_budget()? / 8;
+        let [main, side] = EIGHTHS.map(|eighths| settings.clone().memory((eighth * eighths).max(1)));
+        Ok(Self { main: Lane::new(tables, main, time)?, side: Lane::new(tables, side.threads(1), SIDE_TIME)?, time })
+    }
+
+    /// Runs `job`, perhaps twice. A refusal calls it `name`, as in "solving 5,4,2".
+    pub async fn run(
+        &self,
+        name: String,
+        job: impl Fn(&mut Bench) -> Result<String> + Send + Sync + 'static,
+    ) -> Result<String> {
+        let (job, deadline) = (Arc::new(job), Instant::now() + self.time);
+        let mut was_kept_waiting = false;
+        let attempts = async {
+            let bench = match self.main.bench.clone().try_lock_owned() {
+                Ok(bench) => bench,
+                Err(_) => {
+                    was_kept_waiting = true;
+                    let side = self.side.bench.clone().lock_owned().await;
+                    match timeout(SIDE_TIME, self.side.work(side, job.clone(), |_| false)).await {
+                        Ok(Some(Err(error))) if error.kind() == ErrorKind::Limit => {}
+                        Ok(answer) => return answer,
+                        Err(_) => {}
+                    }
+                    self.main.bench.clone().lock_owned().await
+                }
+            };
+            let is_hopeless = |watch: &Watch| {
+                let left = deadline.saturating_duration_since(Instant::now()).as_secs_f64();
+                watch.seconds_left(self.time / 10).is_some_and(|needed| needed > HOPELESS * left)
+            };
+            self.main.work(bench, job, is_hopeless).await
+        };
+        timeout_at(deadline.into(), attempts).await.ok().flatten().unwrap_or_else(|| {
+            let seconds = self.time.as_secs_f64();
+            let waiting = if was_kept_waiting { ", with its wait for other work" } else { "" };
+            Err(refusal::limit(format!(
+                "{name} is over the limit of {seconds} s for work on the spot{waiting}; \
+                 start the server with a table that covers it, or with a longer --time"
+            )))
+        })
+    }
+}
+
+impl Lane {
+    fn new(tables: &[PathBuf], settings: Settings, keep_for: Duration) -> Result<Self> {
+        let watch = Arc::new(Watch::default());
+        let settings = settings.observer(watch.clone());
+        let bench =
+            Bench { shelf: Shelf::open(tables, &settings)?, settings, watch: watch.clone(), kept: None, keep_for };
+        Ok(Self { bench: Arc::new(Mutex::new(bench)), watch })
+    }
+
+    /// `None` if it was given up. However this future ends, the job stops, and holds the bench until it has.
+    async fn work(
+        &self,
+        mut bench: OwnedMutexGuard<Bench>,
+        job: Arc<impl Fn(&mut Bench) -> Result<String> + Send + Sync + 'static>,
+        is_hopeless: impl Fn(&Watch) -> bool,
+    ) -> Option<Result<String>> {
+        let _ticket = self.watch.start_job();
+        let mut running = pin!(on_thread(move || job(&mut bench)));
+        while !is_hopeless(&self.watch) {
+            if let Ok(answer) = timeout(TICK, &mut running).await {
+                return Some(answer);
+            }
+        }
+        None
+    }
+}
+
+impl Bench {
+    /// Asks a prober that has no table.
+    pub fn with_prober<T>(&mut self, values: Values, ask: impl FnOnce(&mut Prober) -> Result<T>) -> Result<T> {
+        self.kept.take_if(|kept| kept.worked > self.keep_for);
+        let mut used = match self.kept.take_if(|kept| kept.values == values) {
+            Some(kept) => kept,
+            None => Kept { values, prober: Prober::new(values, &self.settings)?, worked: Duration::ZERO },
+        };
+        let began = Instant::now();
+        let answer = ask(&mut used.prober).inspect(|_| used.worked += began.elapsed());
+        // The one that would take longer to make again stays.
+        self.kept = self.kept.take().filter(|other| other.worked > used.worked).or(Some(used));
+        answer
+    }
+
+    /// For loops that the library does not watch.
+    pub fn check_cancelled(&self) -> Result<()> {
+        if self.watch.cancelled() { Err(Error::new(ErrorKind::Interrupted, "interrupted")) } else { Ok(()) }
+    }
+}
+
+/// Runs `job` off the thread of the connections. If it panics, only its request fails.
+pub async fn on_thread<T: Send + 'static>(job: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let ended = task::spawn_blocking(job).await;
+    ended.unwrap_or_else(|error| Err(Error::new(ErrorKind::File, format!("the server failed: {error}"))))
+}
