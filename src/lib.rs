@@ -17,6 +17,7 @@
 //! | Make a table, or estimate what that takes | [`Generator`] |
 //! | Look positions up, or list P-positions, openings and layers | [`Table`] |
 //! | Read periods and f(q, r) of three rows | [`three_rows`] |
+//! | Read the periods of four and more rows | [`tails`] |
 //! | Answer a position with no table, or walk a proof | [`Prober`], [`Proof`] |
 //! | Find openings, periods or a [`Sequence`] with no table kept | [`Source`] |
 //! | Check a table by the rules | [`verify`] |
@@ -57,6 +58,17 @@ pub use run::{
 };
 pub use table::{Engine, Layout, Values};
 pub use verify::{Check, Verified, verify};
+
+/// Any lower rows under two rows of any length, from [`Table::tails`].
+///
+/// A position is (p, q, T), where the *tail* T is its rows from the third down. For each q at most one p makes it a
+/// P-position. As q grows, each tail ends or becomes periodic, as a row of [`three_rows`] does.
+pub mod tails {
+    pub use crate::{
+        position::tails::{BOARD_ROWS as ROWS, Tail},
+        query::tails::TailTable,
+    };
+}
 
 /// Three-row Chomp, from [`Table::three_rows`].
 ///

@@ -1,6 +1,6 @@
 //! Chooses the engine for a kind of table.
 
-use super::{Finished, Job, Needs, outcomes, three_rows, values};
+use super::{Finished, Job, Needs, outcomes, tails, three_rows, values};
 use crate::{
     run::{Result, Run},
     table::{Engine, Spec, Values},
@@ -10,6 +10,7 @@ use crate::{
 pub(super) fn needs(spec: Spec, run: &Run) -> Result<Needs> {
     match (spec.engine, spec.values) {
         (Engine::ThreeRows, _) => three_rows::needs(spec.board, run),
+        (Engine::Tails, _) => tails::needs(spec.board, run),
         (Engine::Sieve, Values::Outcome) => outcomes::needs(spec, run),
         (Engine::Sieve, _) => values::needs(spec, run),
     }
@@ -18,6 +19,7 @@ pub(super) fn needs(spec: Spec, run: &Run) -> Result<Needs> {
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
     match (job.spec.engine, job.spec.values) {
         (Engine::ThreeRows, _) => three_rows::generate(job),
+        (Engine::Tails, _) => tails::generate(job),
         (Engine::Sieve, Values::Outcome) => outcomes::generate(job),
         (Engine::Sieve, _) => values::generate(job),
     }

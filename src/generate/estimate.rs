@@ -5,6 +5,7 @@ use std::{env, path::Path};
 use super::{
     Job, Needs,
     engines::{generate, needs},
+    tails,
 };
 use crate::{
     position::{Board, Ranker, three_rows::last_row},
@@ -16,7 +17,7 @@ use crate::{
     table::{Container, Engine, Layout, Spec, Values, folder_of, three_rows::Index},
 };
 
-/// The sieve goes through what is solved already, which takes this share of solving it.
+/// An engine goes through what is solved already, which takes this share of solving it.
 const REREADING: f64 = 0.1;
 /// A job is short, and not worth a sample, if each worker has fewer times the work of the first sample.
 const ANNOUNCED_SAMPLES: f64 = 1500.0;
@@ -76,9 +77,9 @@ fn with_needs(spec: Spec, needs: Needs, to: Destination<'_>, starts: &[&Containe
     }
     let alone = match spec.engine {
         Engine::ThreeRows => time_left(0, last_row(spec.board)?, &run.for_sample()?)?.as_secs_f64(),
-        Engine::Sieve => needs.work * seconds_for_a_unit(spec, run)?,
+        _ => needs.work * seconds_for_a_unit(spec, run)?,
     };
-    let rereading = if spec.engine == Engine::Sieve { done * REREADING } else { 0.0 };
+    let rereading = if spec.engine == Engine::ThreeRows { 0.0 } else { done * REREADING };
     let seconds = alone * (1.0 - done + rereading) / run.at_once(needs.workers);
     let written = starts.iter().filter(|start| !start.is_finished()).map(|start| start.file_bytes()).sum();
     let (table_bytes, folder) = match to {
@@ -96,6 +97,9 @@ fn share_done(spec: Spec, start: &Container) -> Result<f64> {
         let ranks = if start.is_finished() { start.totals().positions } else { start.key(start.blocks() - 1) };
         return Ok((ranks as f64 / Ranker::new(spec.board)?.positions() as f64).min(1.0));
     }
+    if spec.engine == Engine::Tails {
+        return tails::share_done(spec.board, start);
+    }
     let (rows, own_rows) = (last_row(spec.board)?, last_row(start.spec().board)?);
     let column = Index::read(start, own_rows)?.checkpoints.last().map_or(0, |checkpoint| checkpoint.column);
     // Two tables are alike only until one of them lacks a row that the other has.
@@ -106,7 +110,7 @@ fn share_done(spec: Spec, start: &Container) -> Result<f64> {
 /// Enough to outweigh an engine's start. It sizes the sample, and is no guess at the machine's pace.
 fn first_sample_work(spec: Spec) -> f64 {
     match (spec.engine, spec.values) {
-        (Engine::ThreeRows, _) => 1e7,
+        (Engine::ThreeRows | Engine::Tails, _) => 1e7,
         (Engine::Sieve, Values::Outcome) => 1e5,
         (Engine::Sieve, _) => 2e5,
     }
@@ -114,11 +118,12 @@ fn first_sample_work(spec: Spec) -> f64 {
 
 /// Solves ever larger boards on one thread, until one takes long enough to trust.
 fn seconds_for_a_unit(spec: Spec, run: &Run) -> Result<f64> {
-    let (run, whole) = (run.for_sample()?, spec.board.wide());
+    let is_turned = spec.engine != Engine::Tails;
+    let (run, whole) = (run.for_sample()?, if is_turned { spec.board.wide() } else { spec.board });
     // The engine of values builds large tables first.
     let long_enough = if spec.values == Values::Outcome { SAMPLE_TIME } else { 4 * SAMPLE_TIME };
     // Rows go last, since the pace depends on them most.
-    let cut_to = |cols: u64| Board::new(whole.rows().min(cols), cols);
+    let cut_to = |cols: u64| Board::new(if is_turned { whole.rows().min(cols) } else { whole.rows() }, cols);
     let work_at = |cols| needs(Spec { board: cut_to(cols)?, ..spec }, &run).map(|needs| needs.work.max(1.0));
     let (mut cols, mut wanted, mut pace) = (whole.cols().min(3), first_sample_work(spec), None);
     loop {

@@ -68,7 +68,8 @@ impl Generator {
         Self { layout, ..self }
     }
 
-    /// Goes on from an outcome table with the same short side. The result is that of a fresh run.
+    /// Goes on from an outcome table with the same short side, or from any table of tails. The result is that of a
+    /// fresh run.
     pub fn extend_from(self, table: impl Into<PathBuf>) -> Self {
         Self { from: Some(table.into()), ..self }
     }
@@ -83,9 +84,10 @@ impl Generator {
         Self { settings, ..self }
     }
 
-    /// The usual name of the file, such as `10x42.chomp` or `10x42.depth.chomp`.
+    /// The usual name of the file, such as `10x42.chomp`, `10x42.depth.chomp` or `4x100.tails.chomp`.
     pub fn file_name(&self) -> PathBuf {
         match self.values {
+            _ if self.engine == Some(Engine::Tails) => format!("{}.tails.chomp", self.board).into(),
             Values::Outcome => format!("{}.chomp", self.board).into(),
             values => format!("{}.{values}.chomp", self.board).into(),
         }
@@ -175,7 +177,7 @@ fn open_start(path: &Path, spec: Spec, run: &Run) -> Result<Table> {
     let (has, needs) = (start.board.wide().rows(), spec.board.wide().rows());
     let why = if spec.values != Values::Outcome || start.values != Values::Outcome {
         "only outcome tables can be extended".to_owned()
-    } else if has != needs && (start.engine, spec.engine) != (Engine::ThreeRows, Engine::ThreeRows) {
+    } else if has != needs && (start.engine != spec.engine || spec.engine == Engine::Sieve) {
         format!("its short side is {has}, and that of {} is {needs}", spec.board)
     } else if start.engine != spec.engine {
         let refusal = Error::input(format!("cannot go on from {name}: it is from the {} engine", start.engine));

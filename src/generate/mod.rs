@@ -8,6 +8,7 @@ mod needs;
 pub mod outcomes;
 mod sequence;
 mod source;
+mod tails;
 #[cfg(test)]
 mod tests;
 pub mod three_rows;

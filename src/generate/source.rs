@@ -1,13 +1,14 @@
 use std::path::Path;
 
-use super::{Generator, estimate, outcomes, three_rows};
+use super::{Generator, estimate, outcomes, tails, three_rows};
 use crate::{
     position::{
         Board, Move,
+        tails::Tail,
         three_rows::{Row, last_row},
     },
     query::{Contents, Table, openings, three_rows::OpeningFinder},
-    run::{Estimate, Result, Run, Settings},
+    run::{Estimate, Result, Run, Settings, pace::seconds_for},
     table::{Engine, Values},
 };
 
@@ -135,6 +136,41 @@ impl Source {
         };
         table.three_rows()?.for_each_row(&mut visit)?;
         table.three_rows()?.horizon()
+    }
+
+    /// Whether its periods are those of tails, and not of three rows: it is a table of tails, or a board with no side of 3.
+    pub fn has_tails(&self) -> bool {
+        self.stored.as_ref().map_or(self.board.rows() != 3 && self.board.cols() != 3, |table| table.tails().is_ok())
+    }
+
+    /// Visits what [`TailTable::iter`](crate::tails::TailTable::iter) lists. A board is not turned.
+    ///
+    /// # Errors
+    /// As [`Engine::Tails`] for a board, and [`Table::tails`] for a table.
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Settings, Source};
+    /// let (source, mut periodic) = (Source::open("4x4", &Settings::new())?, Vec::new());
+    /// source.for_each_tail(|tail| Ok(periodic.extend((tail.period() > 0).then(|| tail.rows.clone()))))?;
+    /// assert!(periodic.contains(&vec![3, 2]) && source.has_tails() && source.estimate_tails()?.fits());
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn for_each_tail(&self, mut visit: impl FnMut(&Tail) -> Result<()> + Send) -> Result<()> {
+        let Some(table) = &self.stored else {
+            estimate::announce_without_table(self.board, Engine::Tails, &self.run);
+            return tails::for_each_tail(self.board, &self.run, visit);
+        };
+        table.tails()?.iter().try_for_each(|tail| visit(&tail?))
+    }
+
+    /// What [`Self::for_each_tail`] would take, apart from its visitor.
+    ///
+    /// # Errors
+    /// As that method, except that a job over a limit is an estimate that does not fit.
+    pub fn estimate_tails(&self) -> Result<Estimate> {
+        let Some(table) = &self.stored else { return estimate::without_table(self.board, Engine::Tails, &self.run) };
+        let stored = table.tails()?.stored();
+        Ok(Estimate { seconds: seconds_for(stored.count(), |rank| stored.tail(rank))?, ..table.estimate_reading()? })
     }
 
     /// What [`Self::for_each_opening`] would take, apart from its visitor.

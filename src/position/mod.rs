@@ -6,6 +6,7 @@ mod moves;
 pub mod notation;
 mod rank;
 mod ranks;
+pub mod tails;
 pub mod three_rows;
 
 pub use board::Board;

@@ -1,6 +1,6 @@
 //! Chooses how to solve a position that no table or known strategy answers.
 
-use super::solved::Solved;
+use super::{solved::Solved, tails::TailsWithin};
 use crate::{
     generate::{Generator, values::kind_for},
     position::{Board, Position, count_diagrams},
@@ -11,17 +11,21 @@ use crate::{
 
 /// About a second of work for the solver of the diagrams beneath a position, which looks up every move of each.
 const QUICK_LOOK_UPS: u64 = 400_000_000;
+/// The steps of the tails engine that take as long as one look-up.
+const TAIL_STEPS: u64 = 25;
 
 pub(super) enum Method {
     /// The three-row engine, up to this third row.
     ThreeRows(u64),
+    /// The tails within the position's own, or its transpose's.
+    Tails(TailsWithin),
     /// A table of the bounding board.
     Board,
     /// Only the diagrams beneath the position.
     Beneath(Outline),
 }
 
-/// The time to solve the whole bounding board, counted in such look-ups so that the two methods compare.
+/// The time to solve the whole bounding board, counted in such look-ups so that the methods compare.
 fn board_cost(position: &Position, values: Values) -> u64 {
     let positions = count_diagrams(position.height(), position.width()).unwrap_or(u64::MAX);
     match values {
@@ -32,27 +36,29 @@ fn board_cost(position: &Position, values: Values) -> u64 {
 }
 
 impl Method {
-    /// The cheapest method, and one to try if that is refused.
-    pub(super) fn choose(position: &Position, values: Values) -> Result<(Self, Option<Self>)> {
+    /// The methods to try, cheapest first. There is at least one.
+    pub(super) fn choose(position: &Position, values: Values) -> Result<Vec<Self>> {
+        // An infinite position has no other values.
+        let outcome_suffices = values == Values::Outcome || !position.is_finite();
         let rows = position.rows();
         let third_row = (rows.len() == 3).then(|| rows[2]);
         let third_column = (rows[0] == 3).then(|| rows.partition_point(|&length| length == 3) as u64);
-        if let Some(third) = third_row.or(third_column).filter(|_| values == Values::Outcome || !position.is_finite()) {
+        if let Some(third) = third_row.or(third_column).filter(|_| outcome_suffices) {
             // Any three-row table answers for three infinite rows.
-            return Ok((Self::ThreeRows(if third == Position::INFINITE { 3 } else { third.max(3) }), None));
+            return Ok(vec![Self::ThreeRows(if third == Position::INFINITE { 3 } else { third.max(3) })]);
         }
+        let tails = outcome_suffices.then(|| TailsWithin::cheapest(position)).flatten();
         if !position.is_finite() {
-            return Err(Error::not_covered(format!(
-                "{} cannot be solved: infinite rows are known in up to three rows, or over a single column",
-                position.abbreviated()
-            )));
+            let known =
+                "two infinite rows are known over up to 14 finite ones, three alone, and one over a single column";
+            let unknown = || Error::not_covered(format!("{} cannot be solved: {known}", position.abbreviated()));
+            return Ok(vec![Self::Tails(tails.ok_or_else(unknown)??)]);
         }
-        Ok(match Outline::new(position) {
-            Some(outline) if outline.look_ups() < board_cost(position, values) => {
-                (Self::Beneath(outline), Some(Self::Board))
-            }
-            outline => (Self::Board, outline.map(Self::Beneath)),
-        })
+        let mut methods = vec![(board_cost(position, values), Self::Board)];
+        methods.extend(Outline::new(position).map(|outline| (outline.look_ups(), Self::Beneath(outline))));
+        methods.extend(tails.and_then(Result::ok).map(|tails| (tails.work() / TAIL_STEPS, Self::Tails(tails))));
+        methods.sort_by_key(|&(cost, _)| cost);
+        Ok(methods.into_iter().map(|(_, method)| method).collect())
     }
 
     /// A way to the depths of all that `start` leads to, if one is quick. A game or a proof asks
@@ -67,6 +73,7 @@ impl Method {
     pub(super) fn solve(self, position: &Position, values: Values, run: &Run) -> Result<Solved> {
         let generator = match self {
             Self::Beneath(outline) => return Ok(Solved::Beneath(outline.solve(kind_for(values), run)?, values)),
+            Self::Tails(tails) => return tails.solve(position, run).map(Solved::Tails),
             Self::ThreeRows(third) => Generator::new(Board::new(3, third)?).engine(Engine::ThreeRows),
             Self::Board => {
                 Generator::new(Board::new(position.height(), position.width())?).engine(Engine::Sieve).values(values)

@@ -4,5 +4,6 @@ mod method;
 mod prober;
 mod proofs;
 mod solved;
+mod tails;
 
 pub use prober::Prober;

@@ -184,16 +184,16 @@ impl Prober {
             return Ok(&self.solved[index]);
         }
         self.run.check_cancelled()?;
-        let (first, fallback) = Method::choose(position, self.values)?;
-        match (self.keep(position, first), fallback) {
-            (Err(refusal), Some(method)) if refusal.kind() == ErrorKind::Limit => {
-                // If both are refused, the cheaper method's refusal is the easier to remedy.
-                self.keep(position, method)
-                    .map_err(|error| if error.kind() == ErrorKind::Limit { refusal } else { error })
+        let mut refusals = Vec::new();
+        for method in Method::choose(position, self.values)? {
+            match self.keep(position, method) {
+                Ok(()) => return Ok(&self.solved[self.solved.len() - 1]),
+                Err(refusal) if refusal.kind() == ErrorKind::Limit => refusals.push(refusal),
+                Err(error) => return Err(error),
             }
-            (result, _) => result,
-        }?;
-        Ok(&self.solved[self.solved.len() - 1])
+        }
+        // The cheapest method's refusal is the easiest to remedy.
+        Err(refusals.swap_remove(0))
     }
 
     /// Solves `position`, after dropping the oldest results if they would strain the budget.

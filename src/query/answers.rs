@@ -21,8 +21,8 @@ impl From<Outcome> for Evaluation {
     }
 }
 
-/// What a table holds, from [`Table::info`](crate::Table::info). A table of the three-row engine is infinite,
-/// and has no counts or `digest`.
+/// What a table holds, from [`Table::info`](crate::Table::info). A table of the three-row or tails engine is
+/// infinite, and has no counts or `digest`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TableInfo {
@@ -44,7 +44,7 @@ pub struct TableInfo {
     pub digest: Option<u64>,
     /// In depth and Grundy tables, a name for all the values.
     pub values_digest: Option<u64>,
-    /// In three-row tables, a name for each row's first value and ending.
+    /// In three-row tables, a name for each row's first value and ending. In tables of tails, for all the offsets.
     pub rows_digest: Option<u64>,
     /// The winning first moves on the whole board.
     pub openings: Vec<Move>,

@@ -21,6 +21,7 @@ impl Table {
                 let mut ranks = Vec::new();
                 seconds_for(self.container().blocks(), |block| table.p_ranks(block, &mut ranks))?
             }
+            Contents::Tails(table) => seconds_for(table.stored().count(), |rank| table.stored().offsets(rank))?,
             Contents::ThreeRows(table) => {
                 let pieces = &table.stored().index.endings;
                 seconds_for(pieces.len(), |piece| table.stored().rows(pieces[piece].rows.clone()))?

@@ -9,6 +9,7 @@ pub mod openings;
 mod ranked;
 pub mod strategy;
 mod table;
+pub mod tails;
 pub mod three_rows;
 
 pub use answers::{Evaluation, TableInfo};

@@ -1,6 +1,10 @@
 use std::{fmt, path::Path, sync::Arc};
 
-use super::{Evaluation, TableInfo, ranked, three_rows::ThreeRowTable};
+use super::{
+    Evaluation, TableInfo, ranked,
+    tails::{Solution, TailTable},
+    three_rows::ThreeRowTable,
+};
 use crate::{
     position::{Board, Move, Outcome, Position},
     run::{Cause, Error, Result, Run, Settings},
@@ -37,6 +41,7 @@ pub struct Table {
 pub(crate) enum Contents {
     Ranked(Arc<RankedTable>),
     ThreeRows(ThreeRowTable),
+    Tails(TailTable),
 }
 
 impl Table {
@@ -80,6 +85,7 @@ impl Table {
         let contents = match container.spec().engine {
             Engine::Sieve => Contents::Ranked(Arc::new(RankedTable::new(container)?)),
             Engine::ThreeRows => Contents::ThreeRows(ThreeRowTable::new(container, run.clone())?),
+            Engine::Tails => Contents::Tails(TailTable::new(container, run.clone())?),
         };
         Ok(Self { contents, run })
     }
@@ -104,6 +110,7 @@ impl Table {
         match &self.contents {
             Contents::Ranked(_) => self.board().contains(position) || self.board().transposed().contains(position),
             Contents::ThreeRows(table) => table.covers(position),
+            Contents::Tails(table) => table.split(position).is_some(),
         }
     }
 
@@ -140,6 +147,7 @@ impl Table {
             openings: match &self.contents {
                 Contents::Ranked(table) => ranked::board_openings(table)?,
                 Contents::ThreeRows(table) => table.board_openings()?,
+                Contents::Tails(table) => table.winning_moves(&Position::full(spec.board)?)?,
             },
             bytes: self.container().file_bytes(),
         })
@@ -163,6 +171,7 @@ impl Table {
         match &self.contents {
             Contents::Ranked(table) => ranked::evaluate(table, position),
             Contents::ThreeRows(table) => table.evaluate(position),
+            Contents::Tails(table) => table.evaluate(position),
         }
     }
 
@@ -175,6 +184,7 @@ impl Table {
         match &self.contents {
             Contents::Ranked(table) => ranked::evaluate_all(table, positions, &self.run),
             Contents::ThreeRows(table) => table.evaluate_all(positions),
+            Contents::Tails(table) => table.evaluate_all(positions),
         }
     }
 
@@ -186,6 +196,7 @@ impl Table {
         match &self.contents {
             Contents::Ranked(table) => ranked::winning_moves(table, position),
             Contents::ThreeRows(table) => table.winning_moves(position),
+            Contents::Tails(table) => table.winning_moves(position),
         }
     }
 
@@ -203,6 +214,18 @@ impl Table {
         Ok(table)
     }
 
+    /// What a table of the tails engine has besides: its tails, and their periods.
+    ///
+    /// # Errors
+    /// [`NotCovered`](crate::ErrorKind::NotCovered) if it is from another engine.
+    pub fn tails(&self) -> Result<&TailTable> {
+        let Contents::Tails(table) = &self.contents else {
+            let message = format!("this needs a table of the tails engine, not one of {}", self.container().spec());
+            return Err(Error::not_covered(message));
+        };
+        Ok(table)
+    }
+
     pub(crate) fn contents(&self) -> &Contents {
         &self.contents
     }
@@ -215,6 +238,7 @@ impl Table {
         match &self.contents {
             Contents::Ranked(table) => table.container(),
             Contents::ThreeRows(table) => table.container(),
+            Contents::Tails(table) => &table.stored().container,
         }
     }
 }

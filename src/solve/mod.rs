@@ -5,6 +5,7 @@ pub(crate) mod ranked;
 pub mod sieve;
 pub(crate) mod sink;
 mod store;
+pub mod tails;
 pub mod three_rows;
 mod tiling;
 pub mod values;

@@ -16,16 +16,18 @@ use crate::{
     run::{Cause, Error, ErrorKind, Result},
 };
 
-/// The version of the format that this release writes.
-const FORMAT_VERSION: u32 = 1;
+/// The newest version of the format that this release reads.
+const FORMAT_VERSION: u32 = 2;
 pub(super) const HEADER_BYTES: usize = 96;
 const CHECKSUM_AT: usize = HEADER_BYTES - 8;
 
 const TABLE_MAGIC: &[u8; 8] = b"CHOMPTB\n";
 const WORK_MAGIC: &[u8; 8] = b"CHOMPWK\n";
 
+/// Each engine with its code, and the version that brought it. Its tables are written in that version, so that older
+/// releases read all that they can.
+const ENGINES: &[(Engine, u8, u32)] = &[(Engine::Sieve, 0, 1), (Engine::ThreeRows, 1, 1), (Engine::Tails, 2, 2)];
 /// Each code is an index into its list.
-const ENGINES: [Engine; 2] = [Engine::Sieve, Engine::ThreeRows];
 const VALUES: [Values; 3] = [Values::Outcome, Values::Depth, Values::Grundy];
 const LAYOUTS: [Layout; 2] = [Layout::Compressed, Layout::Dense];
 
@@ -60,10 +62,23 @@ pub(super) fn words(bytes: &[u8]) -> impl Iterator<Item = u64> + '_ {
     bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word))
 }
 
+fn code_and_version(engine: Engine) -> (u8, u32) {
+    let &(_, code, version) = ENGINES.iter().find(|entry| entry.0 == engine).expect("every engine is listed");
+    (code, version)
+}
+
 impl Header {
     pub fn unfinished(spec: Spec) -> Self {
         let (totals, blocks, index_offset, index_checksum) = Default::default();
-        Self { finished: false, version: FORMAT_VERSION, spec, totals, blocks, index_offset, index_checksum }
+        Self {
+            finished: false,
+            version: code_and_version(spec.engine).1,
+            spec,
+            totals,
+            blocks,
+            index_offset,
+            index_checksum,
+        }
     }
 
     /// Bytes 8..32, as three words.
@@ -72,7 +87,7 @@ impl Header {
             list.iter().take_while(|&other| *other != item).count() as u64
         }
         let Spec { board, engine, values, layout } = self.spec;
-        let kind = code(&ENGINES, engine) | code(&VALUES, values) << 8 | code(&LAYOUTS, layout) << 16;
+        let kind = u64::from(code_and_version(engine).0) | code(&VALUES, values) << 8 | code(&LAYOUTS, layout) << 16;
         [u64::from(self.version) | kind << 32, board.rows(), board.cols()]
     }
 
@@ -120,7 +135,7 @@ impl Header {
                 version,
                 spec: Spec {
                     board: Board::new(word[2], word[3]).ok()?,
-                    engine: *ENGINES.get(usize::from(bytes[12]))?,
+                    engine: ENGINES.iter().find(|entry| entry.1 == bytes[12] && entry.2 <= version)?.0,
                     values: *VALUES.get(usize::from(bytes[13]))?,
                     layout: *LAYOUTS.get(usize::from(bytes[14]))?,
                 },
@@ -129,7 +144,7 @@ impl Header {
                 index_offset: word[9],
                 index_checksum: word[10],
             };
-            (version > 0 && header.spec.conflict().is_none() && header.identity() == word[1..4]).then_some(header)
+            (header.spec.conflict().is_none() && header.identity() == word[1..4]).then_some(header)
         };
         header().ok_or_else(|| Error::damaged(path, "its header names an impossible board or kind of table"))
     }

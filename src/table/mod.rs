@@ -9,6 +9,7 @@ mod header;
 mod packing;
 mod ranked;
 mod spec;
+pub mod tails;
 pub mod three_rows;
 pub mod values;
 mod work_file;

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::position::Board;
+use crate::position::{Board, tails::Tails};
 
 /// The method that makes a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,6 +10,8 @@ pub enum Engine {
     Sieve,
     /// Every position of three rows whose third row is within the board, however long the others.
     ThreeRows,
+    /// The same for a board of 3 to 16 rows, which is not turned.
+    Tails,
 }
 
 /// What a table stores for each position.
@@ -57,11 +59,13 @@ impl Spec {
             Some(format!("the dense layout holds outcomes only, not {values} values"))
         } else if engine == Engine::Sieve {
             None
-        } else if board.rows() != 3 && board.cols() != 3 {
+        } else if let (Engine::Tails, Some(conflict)) = (engine, Tails::conflict(board)) {
+            Some(conflict)
+        } else if engine == Engine::ThreeRows && board.rows() != 3 && board.cols() != 3 {
             Some(format!("the three-rows engine needs a board with a side of 3, not {board}"))
         } else {
             let plain = layout == Layout::Compressed && values == Values::Outcome;
-            (!plain).then(|| "the three-rows engine makes compressed outcome tables only".to_owned())
+            (!plain).then(|| format!("the {engine} engine makes compressed outcome tables only"))
         }
     }
 }
@@ -77,6 +81,7 @@ impl fmt::Display for Engine {
         f.pad(match self {
             Self::Sieve => "sieve",
             Self::ThreeRows => "three-rows",
+            Self::Tails => "tails",
         })
     }
 }

@@ -1,4 +1,4 @@
-use super::{Check, FullCheck, sample, three_rows, values};
+use super::{Check, FullCheck, sample, tails, three_rows, values};
 use crate::{
     query::{Contents, Table},
     run::{Estimate, Result, pace::seconds_for},
@@ -25,6 +25,7 @@ impl Check {
         reading.seconds /= at_once;
         let by_the_rules = match (table.contents(), table.values()) {
             (Contents::ThreeRows(rows), _) => three_rows::estimate(rows, is_full, run)?,
+            (Contents::Tails(table), _) => tails::estimate(table.stored(), is_full, run)?,
             (Contents::Ranked(ranked), Values::Outcome) if is_full => match FullCheck::new(ranked, run) {
                 Ok(full) => full.estimate(ranked, run)?,
                 Err(refusal) => {

@@ -3,6 +3,7 @@
 mod estimate;
 mod full;
 mod sample;
+mod tails;
 mod tally;
 mod three_rows;
 mod values;
@@ -63,6 +64,7 @@ pub fn verify(table: &Table, check: Check) -> Result<Verified> {
         Contents::ThreeRows(_) if is_full => {
             check.estimate(table).iter().filter(|it| it.fits()).for_each(|estimate| run.announce(job, estimate));
         }
+        Contents::Tails(_) if is_full => run.announce_if_long(job, check.estimate(table)),
         _ if is_full && container.file_bytes() >= ANNOUNCED_BYTES => run.announce_if_long(job, check.estimate(table)),
         _ => {}
     }
@@ -70,6 +72,10 @@ pub fn verify(table: &Table, check: Check) -> Result<Verified> {
         Contents::ThreeRows(rows) => {
             check_checksums(container, run)?;
             three_rows::check(rows, is_full, run)?
+        }
+        Contents::Tails(table) => {
+            check_checksums(container, run)?;
+            tails::check(table.stored(), is_full, run)?
         }
         Contents::Ranked(ranked) if is_full && table.values() == Values::Outcome => {
             // Fitted first, so that a refusal does not wait for the checksums.

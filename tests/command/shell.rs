@@ -141,7 +141,7 @@ fn a_dry_run_of_openings_or_periods_only_estimates() {
     }
     let unranked = &desk.json("openings 40x40 --dry-run")[0];
     assert!(unranked["fits"] == false && unranked["seconds"].is_null(), "{unranked}");
-    desk.fails("periods 4x7 --dry-run", 2, "not a three-row board");
+    desk.fails("periods 2x7 --dry-run", 2, "takes 3 to 16 rows");
     desk.fails("periods 6x9.chomp --dry-run", 3, "three-rows engine");
     assert_eq!(desk.names(), ["3x300.chomp", "6x9.chomp"]);
 }

@@ -158,7 +158,7 @@ fn sequences_are_b_files() {
 fn what_is_not_three_rows_or_is_too_long_is_refused() {
     let desk = Desk::new();
     desk.text("generate 4x7");
-    desk.fails("periods 4x7", 2, "not a three-row board");
+    desk.fails("sequence A029900 4x7", 2, "not a three-row board");
     desk.fails("periods 4x7.chomp", 3, "three-rows engine");
     desk.fails("generate 3x100000001", 3, "limit");
     desk.fails("generate 3x1000000 --memory 8M", 3, "--memory");

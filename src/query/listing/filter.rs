@@ -23,7 +23,7 @@ pub enum Filter {
 
 impl Filter {
     #[inline]
-    pub(super) fn keeps(self, is_p: bool, value: u32) -> bool {
+    pub(crate) fn keeps(self, is_p: bool, value: u32) -> bool {
         match self {
             Self::P => is_p,
             Self::N => !is_p,

@@ -14,12 +14,12 @@ use crate::{
 /// Solve a board and write its table, or resume an unfinished run of it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  chomp generate 10x42\n  chomp generate 10x50 --from 10x42.chomp\n  chomp generate 8x10 --values depth"
+    after_help = "Examples:\n  chomp generate 10x42\n  chomp generate 10x50 --from 10x42.chomp\n  chomp generate 8x10 --values depth\n  chomp generate 4x100 --engine tails"
 )]
 pub struct Args {
     /// The board, as ROWSxCOLS
     board: String,
-    /// The file to write [default: BOARD.chomp, or BOARD.VALUES.chomp]
+    /// The file to write [default: BOARD.chomp, BOARD.VALUES.chomp or BOARD.tails.chomp]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Replace the file if it exists
@@ -34,7 +34,7 @@ pub struct Args {
     /// The method
     #[arg(long, value_enum, default_value = "auto")]
     engine: EngineChoice,
-    /// Go on from an outcome table with the same short side
+    /// Go on from an outcome table with the same short side, or from any table of tails
     #[arg(long, value_name = "TABLE")]
     from: Option<PathBuf>,
     /// Print one JSON object
@@ -62,6 +62,8 @@ enum EngineChoice {
     Sieve,
     /// Every three-row position whose third row is within the board
     ThreeRows,
+    /// Every position of at most ROWS rows, from 3 to 16, whose third row is at most COLS
+    Tails,
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
@@ -74,6 +76,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         EngineChoice::Auto => generator,
         EngineChoice::Sieve => generator.engine(Engine::Sieve),
         EngineChoice::ThreeRows => generator.engine(Engine::ThreeRows),
+        EngineChoice::Tails => generator.engine(Engine::Tails),
     };
     if let Some(table) = args.from {
         generator = generator.extend_from(table);

@@ -18,7 +18,7 @@ use crate::{
     span::Span,
 };
 
-/// Draw a position, the openings, the three-row geometry or the layers, as SVG, PNG or PDF
+/// Draw a position, the openings, the three-row geometry, the periods or the layers, as SVG, PNG or PDF
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  chomp plot position 8x10 -o board.svg\n  \
                         chomp plot sheet 3x500 --r 402 -o sheet.png\n  chomp plot openings 10x42.chomp --size 8x6cm -o map.pdf")]
@@ -64,6 +64,8 @@ enum Kind {
     Winners,
     /// Three rows: the distances from the conjectured lines
     Residuals,
+    /// Four rows: a map of the tails, coloured by period
+    Periods,
     /// The histogram of depths
     Layers,
 }
@@ -86,6 +88,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
             Kind::Sheet => kinds::sheet(&window()?),
             Kind::Winners => kinds::winners(&window()?),
             Kind::Residuals => kinds::residuals(&source),
+            Kind::Periods => kinds::periods(&source, &settings),
             Kind::Layers => kinds::layers(&source),
             _ => kinds::openings(&source),
         };

@@ -12,10 +12,12 @@ pub struct Columns {
 
 impl Columns {
     pub fn of(selection: &Selection) -> Self {
+        let numbered = |rows: u64| (1..=rows).map(|row| format!("row{row}")).collect();
         Self {
             rows: match selection.region {
-                Region::Within(board) => (1..=board.rows()).map(|row| format!("row{row}")).collect(),
-                Region::Sheets { .. } => ["p", "q", "r"].map(String::from).into(),
+                Region::Sheets { rows: 3, .. } => ["p", "q", "r"].map(String::from).into(),
+                Region::Sheets { rows, .. } => numbered(rows),
+                Region::Within(board) => numbered(board.rows()),
             },
             outcome: (selection.filter == Filter::All).then_some("outcome"),
             value: match selection.values {

@@ -9,7 +9,7 @@ use std::{
     time::Instant,
 };
 
-use chomp_tablebase::{Board, Error, Estimate, Filter, Generator, Observer, Result, Source, Values};
+use chomp_tablebase::{Board, Error, Estimate, Filter, Observer, Result, Source, Values, three_rows::Ending};
 
 use super::{
     format::Format,
@@ -33,7 +33,7 @@ pub fn check_room(selection: &Selection, format: Format, folder: &Path) -> Resul
     let lines = match &selection.region {
         // Two rows have the most P-positions for their size.
         Region::Within(board) => 4.0 * lines_within(*board, selection.filter),
-        Region::Sheets { r, q } => (r.end() - r.start() + 1) as f64 * (q.end() - q.start() + 1) as f64,
+        Region::Sheets { rows, r, q } => tails(*rows, r) * (q.end() - q.start() + 1) as f64,
     };
     // No line adds more to its rows than the names of JSON do.
     let most = lines * (row_bytes(&selection.region, Format::Csv) + 60.0);
@@ -45,10 +45,7 @@ pub fn check_room(selection: &Selection, format: Format, folder: &Path) -> Resul
 pub fn estimate(selection: &Selection, format: Format, folder: Option<&Path>) -> Result<Estimate> {
     let solving = match selection.source.stored() {
         Some(_) => selection.batches().map(|_| Estimate::default())?,
-        None => {
-            let generator = Generator::new(selection.source.board()).values(selection.needed());
-            generator.settings(selection.settings.clone()).estimate(None)?
-        }
+        None => selection.generator().estimate(None)?,
     };
     let mut writing = writing(selection, format)?;
     match folder {
@@ -89,7 +86,11 @@ fn sample(selection: &Selection) -> Result<Selection> {
     impl Observer for Silent {}
     let settings = selection.settings.clone().observer(Arc::new(Silent));
     let (board, region) = match selection.region {
-        Region::Sheets { .. } => (Board::new(3, 600)?, Region::Sheets { r: 0..=600, q: 0..=1200 }),
+        Region::Sheets { rows: 3, .. } => (Board::new(3, 600)?, Region::Sheets { rows: 3, r: 0..=600, q: 0..=1200 }),
+        Region::Sheets { rows, .. } => {
+            let last = SAMPLE_NUMBERS / rows as f64 / tails(rows, &(0..=4));
+            (Board::new(rows, 4)?, Region::Sheets { rows, r: 0..=4, q: 0..=last as u64 })
+        }
         Region::Within(mut board) => {
             let most = if selection.needed() == Values::Outcome { SAMPLE_POSITIONS.0 } else { SAMPLE_POSITIONS.1 };
             let is_sieved = selection.needed() != Values::Outcome || board.rows().min(board.cols()) > 3;
@@ -110,24 +111,39 @@ fn sample(selection: &Selection) -> Result<Selection> {
 
 /// About how many positions are selected, up to a factor that depends on the shape of the region.
 fn lines(selection: &Selection) -> Result<f64> {
-    let (r, q) = match &selection.region {
+    let (rows, r, q) = match &selection.region {
         Region::Within(board) => return Ok(lines_within(*board, selection.filter)),
-        Region::Sheets { r, q } => (*r.start()..=*r.end().min(q.end()), q),
+        Region::Sheets { rows, r, q } => (*rows, *r.start()..=*r.end().min(q.end()), q),
     };
     let columns = |first: u64, last: u64| (last.min(*q.end()) + 1).saturating_sub(first.max(*q.start())) as f64;
-    if selection.source.stored().is_none() && selection.source.max_r()? > QUICK_ROWS {
+    let (source, mut lines) = (&selection.source, 0.0);
+    if source.stored().is_none() && source.has_tails() {
+        // About one tail in three has a period.
+        return Ok(tails(rows, &r) * columns(*r.start(), *q.end()) / 3.0);
+    }
+    if source.stored().is_none() && source.max_r()? > QUICK_ROWS {
         // Each row ends or turns periodic near q = √2·r, and a share of √2 − 1 goes on.
         let row =
             |r: u64| (2.0 - SQRT_2) * columns(r, (SQRT_2 * r as f64) as u64) + (SQRT_2 - 1.0) * columns(r, *q.end());
         return Ok(r.map(row).sum());
     }
-    let mut lines = 0.0;
-    selection.source.for_each_row(|row| {
-        let last = if row.ending.offsets().is_empty() { row.ending.column() } else { *q.end() };
-        lines += if r.contains(&row.r) { columns(row.r, last) } else { 0.0 };
+    let mut add = |third: u64, ending: &Ending| {
+        let last = if ending.offsets().is_empty() { ending.column() } else { *q.end() };
+        lines += if r.contains(&third) { columns(third, last) } else { 0.0 };
         Ok(())
-    })?;
+    };
+    match source.has_tails() {
+        true => source.for_each_tail(|tail| tail.ending.iter().try_for_each(|ending| add(tail.rows[0], ending)))?,
+        false => source.for_each_row(|row| add(row.r, &row.ending)).map(drop)?,
+    }
     Ok(lines)
+}
+
+/// How many choices of the rows from the third down, of so many `rows`, have a third row in `r`.
+fn tails(rows: u64, r: &RangeInclusive<u64>) -> f64 {
+    let shorter_than =
+        |length: u64| (0..rows - 2).map(|step| (length + step) as f64 / (step + 1) as f64).product::<f64>();
+    (shorter_than(r.end() + 1) - shorter_than(*r.start())).max(0.0)
 }
 
 /// A position has about as many moves as cells, and the share of those with one value falls in step.
@@ -145,14 +161,15 @@ fn positions(board: Board) -> f64 {
 fn row_bytes(region: &Region, format: Format) -> f64 {
     match (region, format) {
         (Region::Within(board), Format::Parquet) => board.rows() as f64,
-        (Region::Sheets { .. }, Format::Parquet) => 3.0,
+        (Region::Sheets { rows, .. }, Format::Parquet) => *rows as f64,
         // Over all the positions of a board, each length is as common as any other. JSON leaves out zeros.
         (Region::Within(board), _) => {
             let zeros = if format == Format::Jsonl { 2.0 / (board.cols() + 1) as f64 } else { 0.0 };
             board.rows() as f64 * (cell_bytes(&(0..=board.cols())) - zeros)
         }
-        (Region::Sheets { r, q }, _) => {
-            cell_bytes(r) + 2.0 * cell_bytes(&(*q.start().max(r.start())..=*q.end().max(r.start())))
+        (Region::Sheets { rows, r, q }, _) => {
+            let lower = (rows - 3) as f64 * cell_bytes(&(0..=*r.end()));
+            lower + cell_bytes(r) + 2.0 * cell_bytes(&(*q.start().max(r.start())..=*q.end().max(r.start())))
         }
     }
 }

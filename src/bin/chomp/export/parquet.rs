@@ -47,7 +47,7 @@ impl Groups {
         let (height, kept) = match selection.region {
             Region::Within(board) if board.rows() / 8 > board.cols() => (board.rows(), board.cols()),
             Region::Within(board) => (board.rows(), board.rows()),
-            Region::Sheets { .. } => (3, 3),
+            Region::Sheets { rows, .. } => (rows, rows),
         };
         // A growing vector may hold twice what it needs, and the encoder needs room too.
         let budget = selection.settings.memory_budget()?;

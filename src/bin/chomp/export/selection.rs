@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use chomp_tablebase::{Batch, Board, Filter, Position, Result, Settings, Source, Values};
+use chomp_tablebase::{Batch, Board, Engine, Filter, Generator, Position, Result, Settings, Source, Values, tails};
 
 use crate::{
     options::ValuesChoice,
@@ -23,10 +23,10 @@ pub struct Request {
     /// Only the positions that fit this board [default: the source's board]
     #[arg(long, value_name = "BOARD")]
     within: Option<String>,
-    /// Three rows: the P-positions (p,q,r) with r from A to B, by r and then q [default: 0..COLS]
+    /// The P-positions (p,q,r,…) with r from A to B, by r, the lower rows, and then q [default: 0..COLS]
     #[arg(long, value_name = "A..B")]
     r: Option<Span>,
-    /// Three rows: those with q from A to B, however long p is [default: 0..COLS]
+    /// Those with q from A to B, however long p is [default: 0..COLS]
     #[arg(long, value_name = "A..B")]
     q: Option<Span>,
     /// What to write for each position [default: what the table holds, or outcome]
@@ -39,8 +39,8 @@ pub struct Request {
 pub enum Region {
     /// Within a board, in its orientation.
     Within(Board),
-    /// The P-positions (p, q, r) of three rows, whatever p is.
-    Sheets { r: RangeInclusive<u64>, q: RangeInclusive<u64> },
+    /// The P-positions (p, q, r, …) of so many `rows`, whatever p and the rows below r are.
+    Sheets { rows: u64, r: RangeInclusive<u64>, q: RangeInclusive<u64> },
 }
 
 /// A request that its source can answer.
@@ -77,7 +77,17 @@ impl Selection {
     pub fn narrowed(self, region: Region) -> Result<Self> {
         let source = match region {
             // No row is longer than the one above it.
-            Region::Sheets { ref r, ref q } => {
+            Region::Sheets { rows, ref r, ref q } if self.source.has_tails() => {
+                let (board, longest) = (self.source.board(), *r.end());
+                if longest > board.cols() {
+                    let need = format!("it needs {rows}x{longest}");
+                    return Err(refusal::not_covered(format!("r = {longest} is outside the board {board}; {need}")));
+                }
+                // A side of 3 would stand for three rows.
+                let least = Source::from_board(Board::new(rows, longest.min(*q.end()).max(4))?, &self.settings)?;
+                if self.source.stored().is_some() { self.source } else { least }
+            }
+            Region::Sheets { ref r, ref q, .. } => {
                 rows_up_to(&self.source, *r.end(), &self.settings)?;
                 rows_up_to(&self.source, *r.end().min(q.end()), &self.settings)?
             }
@@ -98,9 +108,18 @@ impl Selection {
         if matches!(self.filter, Filter::Grundy(_)) { Values::Grundy } else { self.values }
     }
 
+    /// What makes its table, if its source is a board.
+    pub fn generator(&self) -> Generator {
+        let generator = Generator::new(self.source.board()).values(self.needed()).settings(self.settings.clone());
+        let needs_tails = matches!(self.region, Region::Sheets { .. }) && self.source.has_tails();
+        if needs_tails { generator.engine(Engine::Tails) } else { generator }
+    }
+
     /// The same, with a table for its source.
     pub fn solved(self) -> Result<Self> {
-        Ok(Self { source: self.source.table(self.needed())?.into(), ..self })
+        let table =
+            if self.source.stored().is_some() { self.source.table(self.needed()) } else { self.generator().solve() };
+        Ok(Self { source: table?.into(), ..self })
     }
 
     pub fn batches(&self) -> Result<Box<dyn Iterator<Item = Result<Batch>>>> {
@@ -111,12 +130,15 @@ impl Selection {
                 Box::new(table.positions(Board::new(1, 1)?, self.filter)?)
             }
             Region::Within(board) => Box::new(table.positions(board, self.filter)?),
-            Region::Sheets { r, q } => {
+            Region::Sheets { rows, r, q } => {
                 let r = *r.start()..=*r.end().min(q.end());
-                // No p is past q + r + 1.
-                let is_safe = q.end() + r.end() < Position::MAX_LENGTH;
-                let batches = table.three_rows()?.p_positions(q, r)?;
-                if is_safe { Box::new(batches) } else { Box::new(batches.map(|batch| refuse_long_rows(batch?))) }
+                // No p is more than one past q and the cells below it.
+                let is_safe = q.end() + (rows - 2) * r.end() < Position::MAX_LENGTH;
+                let batches: Box<dyn Iterator<Item = _>> = match table.tails() {
+                    Ok(tails) => Box::new(tails.p_positions(q, r)?),
+                    Err(_) => Box::new(table.three_rows()?.p_positions(q, r)?),
+                };
+                if is_safe { batches } else { Box::new(batches.map(|batch| refuse_long_rows(batch?))) }
             }
         })
     }
@@ -124,11 +146,12 @@ impl Selection {
 
 /// What is written must read back.
 fn refuse_long_rows(batch: Batch) -> Result<Batch> {
-    match batch.lengths().as_chunks().0.iter().find(|[p, _, _]| *p > Position::MAX_LENGTH) {
-        Some([p, q, r]) => {
-            Err(refusal::limit(format!("f({q}, {r}) = {p} is over the limit of length, 10^18; end --q sooner")))
+    match batch.lengths().chunks(batch.height()).find(|rows| rows[0] > Position::MAX_LENGTH) {
+        Some([p, lower @ ..]) => {
+            let lower = Vec::from_iter(lower.iter().map(u64::to_string)).join(", ");
+            Err(refusal::limit(format!("f({lower}) = {p} is over the limit of length, 10^18; end --q sooner")))
         }
-        None => Ok(batch),
+        _ => Ok(batch),
     }
 }
 
@@ -155,7 +178,12 @@ fn sheets(request: &Request, source: &Source) -> Result<Region> {
             "--r and --q list P-positions alone, and go with no --within, other --where or other --values",
         ));
     }
-    let length = source.max_r()?;
+    let board = source.board();
+    let (rows, length) = if source.has_tails() && tails::ROWS.contains(&board.rows()) {
+        (board.rows(), board.cols())
+    } else {
+        (3, source.max_r()?)
+    };
     let [r, q] = [&request.r, &request.q].map(|span| span.clone().map_or(0..=length, |span| span.0));
-    Ok(Region::Sheets { r, q })
+    Ok(Region::Sheets { rows, r, q })
 }

@@ -24,6 +24,10 @@ impl Colour {
     pub const RED: Self = Self("#d55e00");
     pub const GREEN: Self = Self("#009e73");
     pub const ORANGE: Self = Self("#e69f00");
+    pub const GREY: Self = Self("#c4c4c4");
+    /// From little to much, for classes that lie in no order on the page: steps of Smith and van der Walt's viridis.
+    pub const VIRIDIS: [Self; 6] =
+        [Self("#fde725"), Self("#7ad151"), Self("#22a884"), Self("#2a788e"), Self("#414487"), Self("#440154")];
     /// From little to much.
     pub const SHADES: [Self; 6] =
         [Self("#c3dcee"), Self("#94c1e0"), Self("#5fa2cf"), Self("#2f7fb8"), Self("#14588f"), Self("#08305c")];

@@ -79,7 +79,7 @@ pub fn periods(board: Board, least: usize, bench: &Bench) -> Result<String> {
     let (last, mut list) = (Source::from_board(board, &bench.settings)?.max_r()?, List::new());
     three_rows(last, bench)?.for_each_row(|row| {
         let is_wanted = row.r <= last && row.ending.offsets().len() >= least;
-        if is_wanted { list.push(periods::line(row.r, row.first, &row.ending, true)) } else { Ok(()) }
+        if is_wanted { list.push(periods::rows::line(row.r, row.first, &row.ending, true)) } else { Ok(()) }
     })?;
     Ok(list.finish())
 }
@@ -96,7 +96,7 @@ pub fn sheet(r: u64, bench: &Bench) -> Result<String> {
         let mut before_ending = batch.lengths().as_chunks().0.iter().filter(|&&[_, q, _]| q < row.ending.column());
         before_ending.try_for_each(|[p, _, _]| values.push(p))?;
     }
-    let object = periods::line(r, row.first, &row.ending, true);
+    let object = periods::rows::line(r, row.first, &row.ending, true);
     Ok(format!(r#"{},"values":{}}}"#, &object[..object.len() - 1], values.finish()))
 }
 

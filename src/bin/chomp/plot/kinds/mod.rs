@@ -2,6 +2,7 @@
 
 mod layers;
 mod openings;
+mod periods;
 mod position;
 mod residuals;
 mod sheet;
@@ -10,6 +11,7 @@ mod winners;
 
 pub use layers::layers;
 pub use openings::openings;
+pub use periods::periods;
 pub use position::position;
 pub use residuals::residuals;
 pub use sheet::sheet;

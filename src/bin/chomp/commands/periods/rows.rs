@@ -1,47 +1,21 @@
-use std::{path::PathBuf, sync::Arc};
+//! The periods of three rows.
 
 use chomp_tablebase::{Result, Source, three_rows::Ending};
 use serde_json::{Value, json};
 
+use super::{Args, spaced};
 use crate::{
     distances::{Extremes, Line, Summary},
-    dry_run::{self, DryRun},
-    options::Machine,
-    output,
+    dry_run, output,
     progress::Progress,
 };
 
-/// Three rows: list where each row r ends, or its proved period
-///
-/// The columns are r, first_p = f(r,r), period (0 if the row ends), q (where it ends, or where its
-/// period starts) and offsets (one period of p - q, from there on).
-#[derive(clap::Args)]
-#[command(after_help = "Examples:\n  chomp periods 3x10000 --min-period 3\n  chomp periods 3x10000 --summary")]
-pub struct Args {
-    /// A three-row table, or a board to solve on the spot
-    source: PathBuf,
-    /// Count the rows of each period, and give the extreme distances from the conjectured lines
-    #[arg(long)]
-    summary: bool,
-    /// Only rows whose period is at least this
-    #[arg(long, value_name = "K", default_value_t = 0, conflicts_with = "summary")]
-    min_period: usize,
-    /// Print one JSON object a line
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    dry_run: DryRun,
-    #[command(flatten)]
-    machine: Machine,
-}
-
-pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let source = Source::open(&args.source, &args.machine.settings(progress)?)?;
+pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
     if args.dry_run.is_set {
         let side = source.board().rows().max(source.board().cols());
         let lines = if args.summary || args.min_period > 1 { 0.0 } else { side as f64 };
         let printing = dry_run::printing(lines, || line(side, side, &Ending::Ends { q: side }, args.json));
-        return Ok(dry_run::print(&source.estimate_rows()?.then(printing), args.json)?);
+        return dry_run::print(&source.estimate_rows()?.then(printing), args.json);
     }
     if args.summary {
         let mut summary = Summary::default();
@@ -50,7 +24,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
             Ok(())
         })?;
         progress.clear();
-        return Ok(if args.json { output::line(summary_json(&summary)) } else { print_summary(&summary) }?);
+        return if args.json { output::line(summary_json(&summary)) } else { print_summary(&summary) };
     }
     // The header waits for the first row, so that a refusal prints nothing.
     let mut header = (!args.json).then_some("r,first_p,period,q,offsets");
@@ -67,8 +41,7 @@ pub fn line(r: u64, first: u64, ending: &Ending, as_json: bool) -> String {
     if as_json {
         return json!({"r": r, "first_p": first, "period": period, "q": q, "offsets": offsets}).to_string();
     }
-    let offsets: Vec<String> = offsets.iter().map(u64::to_string).collect();
-    format!("{r},{first},{period},{q},{}", offsets.join(" "))
+    format!("{r},{first},{period},{q},{}", spaced(offsets))
 }
 
 fn extremes_json(line: Line, Extremes { least, greatest }: &Extremes) -> Value {

@@ -1,0 +1,89 @@
+//! The periods of tails.
+
+use std::collections::BTreeMap;
+
+use chomp_tablebase::{Result, Source, tails::Tail, three_rows::Ending};
+use serde_json::{Value, json};
+
+use super::{Args, spaced};
+use crate::{dry_run, output, progress::Progress};
+
+pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
+    if args.dry_run.is_set {
+        return dry_run::print(&source.estimate_tails()?, args.json);
+    }
+    if args.summary {
+        let mut summary = Summary::default();
+        source.for_each_tail(|tail| {
+            summary.add(tail);
+            Ok(())
+        })?;
+        progress.clear();
+        return if args.json { output::line(summary.json(source)) } else { summary.print(source) };
+    }
+    // The header waits for the first tail, so that a refusal prints nothing.
+    let mut header = (!args.json).then_some("tail,period,q,offsets");
+    source.for_each_tail(|tail| {
+        header.take().map(output::line).transpose()?;
+        if tail.period() >= args.min_period { output::line(line(tail, args.json)) } else { Ok(()) }
+    })
+}
+
+pub fn line(tail: &Tail, as_json: bool) -> String {
+    let (q, offsets) = tail.ending.as_ref().map_or((None, &[][..]), |ending| (Some(ending.column()), ending.offsets()));
+    if as_json {
+        return json!({"tail": tail.rows, "period": tail.period(), "q": q, "offsets": offsets}).to_string();
+    }
+    format!("{},{},{},{}", spaced(&tail.rows), tail.period(), spaced(q.as_slice()), spaced(offsets))
+}
+
+#[derive(Default)]
+struct Summary {
+    /// For each period, with 0 for none: how many tails have it, and the first.
+    periods: BTreeMap<usize, (u64, Vec<u64>)>,
+    /// Of those with no period, how many have no P-position.
+    empty: u64,
+    /// The latest start of a period, and the first tail that has it.
+    latest: (u64, Vec<u64>),
+}
+
+impl Summary {
+    fn add(&mut self, tail: &Tail) {
+        self.periods.entry(tail.period()).or_insert_with(|| (0, tail.rows.clone())).0 += 1;
+        match tail.ending {
+            Some(Ending::Periodic { start, .. }) if start > self.latest.0 || self.latest.1.is_empty() => {
+                self.latest = (start, tail.rows.clone());
+            }
+            _ => self.empty += u64::from(tail.ending.is_none()),
+        }
+    }
+
+    fn tails(&self) -> u64 {
+        self.periods.values().map(|(count, _)| count).sum()
+    }
+
+    fn json(&self, source: &Source) -> Value {
+        let period =
+            |(period, (tails, first)): (_, &(_, _))| json!({"period": period, "tails": tails, "first_tail": first});
+        json!({
+            "rows": source.board().rows(),
+            "max_r": source.board().cols(),
+            "tails": self.tails(),
+            "without_p_position": self.empty,
+            "periods": self.periods.iter().map(period).collect::<Value>(),
+            "latest_start": {"q": self.latest.0, "tail": self.latest.1},
+        })
+    }
+
+    fn print(&self, source: &Source) -> Result<()> {
+        let (name, board) = (|rows: &[u64]| spaced(rows).replace(' ', ","), source.board());
+        output::line(format_args!("The {} tails of {board}\n\n{:>6} {:>10}  first", self.tails(), "period", "tails"))?;
+        for (&period, (count, first)) in &self.periods {
+            let period = if period == 0 { "none".to_owned() } else { period.to_string() };
+            output::line(format_args!("{period:>6} {count:>10}  {}", name(first)))?;
+        }
+        output::line(format_args!("\nOf those with no period, {} have no P-position, and the rest end.", self.empty))?;
+        let (start, tail) = (self.latest.0, name(&self.latest.1));
+        output::line(format_args!("The latest period starts at q = {start}, over {tail}. Each period is proved."))
+    }
+}
