@@ -3,10 +3,11 @@
 use std::{num::NonZero, path::PathBuf, sync::Arc, thread, time::Duration};
 
 use chomp_tablebase::{Board, Prober, Result, Settings, Values};
+use serde_json::json;
 use tokio::sync::Semaphore;
 
 use super::{
-    lists,
+    lists, object,
     probe::Question,
     shelf::Shelf,
     watch::Watch,
@@ -39,7 +40,8 @@ impl Explorer {
         let looked_up = self.look_up(move |shelf| {
             let question = Question::new(&position)?;
             let Some(table) = question.table(shelf, values)? else { return Ok(Err(question)) };
-            question.answer(&mut Prober::with_table(table.clone()), values.unwrap_or(table.values())).map(Ok)
+            let answer = question.answer(&mut Prober::with_table(table.clone()), values.unwrap_or(table.values()))?;
+            Ok(Ok(object::with(answer, "table", json!(table.board().to_string()))))
         });
         let question = match looked_up.await? {
             Ok(answer) => return Ok(answer),
@@ -47,6 +49,11 @@ impl Explorer {
         };
         let (name, values) = ("solving this position".to_owned(), values.unwrap_or(question.cheap_values()));
         self.workshop.run(name, move |bench| bench.with_prober(values, |prober| question.answer(prober, values))).await
+    }
+
+    /// Reads a position, and solves nothing.
+    pub async fn position(&self, position: String) -> Result<String> {
+        self.look_up(move |_| Ok(json!({"position": Question::new(&position)?.json()}).to_string())).await
     }
 
     pub async fn openings(&self, board: Board) -> Result<String> {

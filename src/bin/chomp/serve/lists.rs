@@ -5,7 +5,7 @@ use std::fmt::{Display, Write};
 use chomp_tablebase::{Board, Ranks, Result, Source, Table, Values, format_bytes};
 use serde_json::{Value, json};
 
-use super::{shelf::Shelf, workshop::Bench};
+use super::{object, shelf::Shelf, workshop::Bench};
 use crate::{
     commands::{info, openings, periods},
     options::Style,
@@ -96,8 +96,7 @@ pub fn sheet(r: u64, bench: &Bench) -> Result<String> {
         let mut before_ending = batch.lengths().as_chunks().0.iter().filter(|&&[_, q, _]| q < row.ending.column());
         before_ending.try_for_each(|[p, _, _]| values.push(p))?;
     }
-    let object = periods::rows::line(r, row.first, &row.ending, true);
-    Ok(format!(r#"{},"values":{}}}"#, &object[..object.len() - 1], values.finish()))
+    Ok(object::with(periods::rows::line(r, row.first, &row.ending, true), "values", values.finish()))
 }
 
 /// A source of the rows up to `r`, and perhaps further.

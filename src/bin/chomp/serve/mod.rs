@@ -13,6 +13,7 @@ mod explorer;
 mod hosts;
 mod lists;
 mod moves;
+mod object;
 mod page;
 mod probe;
 mod routes;

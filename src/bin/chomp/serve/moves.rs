@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use chomp_tablebase::{Evaluation, Outcome, Position, Result};
 use serde_json::{Value, json};
 
+use super::object;
+
 const MOST_MOVES: usize = 2500;
 /// Each move repeats the position, so a tall one lists fewer.
 const MOST_LENGTHS: usize = 250_000;
@@ -22,11 +24,11 @@ pub trait Shape: Sized {
 /// The JSON object `answer`, with `moves`. If the answer has a depth or a Grundy value, so has each move, from
 /// `evaluate`, which gets the results with the largest first. Outcomes follow from the winning moves.
 pub fn add_to<S: Shape>(
-    answer: &str,
+    answer: String,
     position: &S,
     evaluate: impl FnOnce(&[S]) -> Result<Vec<Evaluation>>,
 ) -> Result<String> {
-    let object: Value = serde_json::from_str(answer).expect("an answer is JSON");
+    let object: Value = serde_json::from_str(&answer).expect("an answer is JSON");
     let cell_of = |step: &Value| step["move"].as_array()?.iter().map(Value::as_u64).collect::<Option<Vec<_>>>();
     let winning: Vec<_> = object["winning_moves"].as_array().into_iter().flatten().filter_map(cell_of).collect();
     let mut named = winning.clone();
@@ -59,8 +61,8 @@ pub fn add_to<S: Shape>(
         entry.to_string()
     };
     let list = order.into_iter().map(entry).collect::<Vec<_>>().join(",");
-    let more = if others.next().is_some() { r#","more_moves":true"# } else { "" };
-    Ok(format!(r#"{},"moves":[{list}]{more}}}"#, &answer[..answer.len() - 1]))
+    let answer = object::with(answer, "moves", format_args!("[{list}]"));
+    Ok(if others.next().is_some() { object::with(answer, "more_moves", true) } else { answer })
 }
 
 /// Lower is better: the fastest win comes first, and the longest defence before the other losses.

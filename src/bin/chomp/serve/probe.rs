@@ -29,6 +29,10 @@ impl Question {
         }
     }
 
+    pub fn json(&self) -> Value {
+        self.0.json()
+    }
+
     pub fn table<'a>(&self, shelf: &'a Shelf, values: Option<Values>) -> Result<Option<&'a Table>> {
         shelf.richest(|table| table.covers(&self.0.position) && table.require(values.unwrap_or_default()).is_ok())
     }
@@ -44,7 +48,7 @@ impl Question {
     pub fn answer(&self, prober: &mut Prober, values: Values) -> Result<String> {
         let Self(asked) = self;
         let answer = Answer::new(asked, prober.evaluate(&asked.position)?, values).with_moves(prober)?;
-        moves::add_to(&answer.json().to_string(), asked, |results| {
+        moves::add_to(answer.json().to_string(), asked, |results| {
             let results: Vec<Position> = results.iter().map(|result| result.position.clone()).collect();
             // If the largest is over a limit, that is the answer; and what solves it covers most of the others.
             results.first().map(|largest| prober.evaluate(largest)).transpose()?;

@@ -1,0 +1,46 @@
+// Shows the view that the address names.
+
+import { follow, href, link } from "./address.js";
+import { html } from "./dom.js";
+import { run, status } from "./status.js";
+import { themeButton } from "./theme.js";
+import { openingsView } from "./views/openings.js";
+import { playView } from "./views/play.js";
+import { positionView } from "./views/position.js";
+import { sheetView } from "./views/sheet.js";
+import { tablesView } from "./views/tables.js";
+import { tailsView } from "./views/tails.js";
+
+/**
+ * @typedef {object} View
+ * @property {HTMLElement[]} parts
+ * @property {(query: import("./address.js").Query, signal: AbortSignal) => Promise<void>} show
+ */
+
+const tabs = [
+  { name: "", title: "Position", view: positionView() },
+  { name: "play", title: "Play", view: playView() },
+  { name: "openings", title: "Openings", view: openingsView() },
+  { name: "sheet", title: "Three rows", view: sheetView() },
+  { name: "tails", title: "Tails", view: tailsView() },
+  { name: "tables", title: "Tables", view: tablesView() },
+].map((tab) => ({ ...tab, anchor: link({ view: tab.name }, tab.title) }));
+
+const main = html("main");
+document.querySelector("header")?.append(html("nav", {}, ...tabs.map((tab) => tab.anchor)), themeButton());
+document.body.append(status, main);
+
+follow((query) => {
+  const chosen = tabs.find((tab) => tab.name === query.view) ?? tabs[0];
+  if (!main.contains(chosen.view.parts[0])) {
+    const hadFocus = main.contains(document.activeElement);
+    main.replaceChildren(...chosen.view.parts);
+    if (hadFocus) main.querySelector(/** @type {"div"} */ ("[role=application]"))?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+  for (const tab of tabs) tab.anchor.ariaCurrent = tab === chosen ? "page" : null;
+  // A tab leads back to where its view was left.
+  chosen.anchor.href = href(query);
+  document.title = [query.position ?? query.board, chosen.title, "Chomp"].filter(Boolean).join(" · ");
+  run((signal) => chosen.view.show(query, signal));
+});

@@ -1,0 +1,148 @@
+// Positions and bites, in exact arithmetic. The page knows the rules; who wins, it always asks.
+
+/** @import {Nested, Whole} from "./api.js" */
+
+/** @typedef {bigint[]} Cell Its coordinates, from 1. */
+/** @typedef {{at: bigint[], length: bigint}} Line A row, or in a box, the cells along its last side. */
+/** @typedef {{lines: Line[], turned: boolean}} Shape If it is turned, its lines are columns. */
+/** @typedef {{at: bigint[], corners: [row: bigint, col: bigint][]}} Slice A flat diagram, by its corners from the top. */
+
+export const INFINITE = 2n ** 64n - 1n;
+const LONGEST = 10n ** 18n;
+/** More rows than this are written with exponents. */
+const MOST_PLAIN_ROWS = 24;
+
+/** @param {Whole} whole */
+export const exact = (whole) => (whole === "inf" ? INFINITE : BigInt(whole));
+
+/** @param {Cell | Whole[]} cell */
+export const cellText = (cell) => `(${cell.join(",")})`;
+
+/**
+ * Whether a bite at `bite` eats `cell`.
+ * @param {Cell} bite
+ * @param {Cell} cell
+ */
+export const reaches = (bite, cell) => bite.every((least, axis) => cell[axis] >= least);
+
+/** @param {Cell} cell */
+export const isPoison = (cell) => cell.every((along) => along === 1n);
+
+/** @param {Shape} shape */
+export const isOver = ({ lines }) => lines.length === 1 && lines[0].length === 1n;
+
+/**
+ * @param {Nested} position As the server gives it.
+ * @returns {Shape}
+ */
+export function read(position) {
+  /** @type {(nested: Nested, at: bigint[]) => Line[]} */
+  const linesOf = (nested, at) =>
+    Array.isArray(nested)
+      ? nested.flatMap((inner, index) => linesOf(inner, [...at, BigInt(index + 1)]))
+      : [{ at, length: exact(/** @type {Whole} */ (nested)) }].filter((line) => line.length > 0n);
+  if (typeof position !== "string") return { lines: linesOf(position, []), turned: false };
+  const runs = position.replace("cols:", "").split(",");
+  const lengths = runs.map((run) => run.split("^")).flatMap(([length, times = 1]) => Array(Number(times)).fill(length));
+  return { lines: linesOf(lengths, []), turned: true };
+}
+
+/**
+ * A notation that the server reads.
+ * @param {Shape} shape
+ */
+export function write({ lines, turned }) {
+  /** @type {(lines: Line[], axis: number) => string} */
+  const nest = (lines, axis) => {
+    if (axis === lines[0].at.length) return lines[0].length === INFINITE ? "inf" : String(lines[0].length);
+    return `[${groups(lines, (line) => line.at[axis]).map((group) => nest(group, axis + 1))}]`;
+  };
+  if (lines[0].at.length > 1) return nest(lines, 0);
+  const runs = lines.length > MOST_PLAIN_ROWS ? groups(lines, (line) => line.length) : lines.map((line) => [line]);
+  return (turned ? "cols:" : "") + runs.map((run) => nest(run, 1) + (run.length > 1 ? `^${run.length}` : ""));
+}
+
+/**
+ * @param {Line[]} lines
+ * @param {(line: Line) => unknown} key
+ */
+function groups(lines, key) {
+  return [...Map.groupBy(lines, key).values()];
+}
+
+/**
+ * What `cell` leaves of each line.
+ * @param {Shape} shape
+ * @param {Cell} cell
+ */
+function cut({ lines, turned }, cell) {
+  const at = turned ? [cell[1]] : cell.slice(0, -1);
+  const left = cell[turned ? 0 : at.length] - 1n;
+  return lines.map((line) => (reaches(at, line.at) && line.length > left ? { at: line.at, length: left } : line));
+}
+
+/**
+ * @param {Shape} shape
+ * @param {Cell} cell
+ * @returns {Shape}
+ */
+export function bitten(shape, cell) {
+  return { ...shape, lines: cut(shape, cell).filter((line) => line.length > 0n) };
+}
+
+/**
+ * How many cells a bite eats, which is 0 off the board; `undefined` for infinitely many.
+ * @param {Shape} shape
+ * @param {Cell} cell
+ */
+export function eaten(shape, cell) {
+  const changes = cut(shape, cell).map((line, index) => [shape.lines[index].length, line.length]);
+  if (changes.some(([before, after]) => before === INFINITE && after !== INFINITE)) return undefined;
+  return changes.reduce((cells, [before, after]) => cells + before - after, 0n);
+}
+
+/**
+ * @param {Shape} shape
+ * @param {Cell} cell
+ */
+export function isLegal(shape, cell) {
+  const fits = cell.length === shape.lines[0].at.length + 1 && cell.every((along) => along >= 1n && along <= LONGEST);
+  return fits && !isPoison(cell) && eaten(shape, cell) !== 0n;
+}
+
+/**
+ * Gives the line `at` this length. Other lines give way, so that it is still a position.
+ * @param {Shape} shape It is not turned.
+ * @param {bigint[]} at
+ * @param {bigint} wanted
+ * @returns {Shape}
+ */
+export function resized(shape, at, wanted) {
+  const least = isPoison(at) ? 1n : 0n;
+  const length = wanted < least ? least : wanted > LONGEST ? LONGEST : wanted;
+  const lines = new Map(cut(shape, [...at, length + 1n]).map((line) => [String(line.at), line]));
+  /** @type {(start: bigint[]) => void} */
+  const support = (start) => {
+    if (start.length < at.length) for (let next = 1n; next <= at[start.length]; next++) support([...start, next]);
+    else if ((lines.get(String(start))?.length ?? 0n) < length) lines.set(String(start), { at: start, length });
+  };
+  support([]);
+  /** @type {(a: Line, b: Line) => number} */
+  const inOrder = (a, b) => a.at.reduce((order, along, axis) => order || Number(along - b.at[axis]), 0);
+  return { ...shape, lines: [...lines.values()].filter((line) => line.length > 0n).sort(inOrder) };
+}
+
+/**
+ * A board is one slice. A box has one for each choice of all coordinates but the last two.
+ * @param {Shape} shape
+ * @returns {Slice[]}
+ */
+export function slices({ lines, turned }) {
+  return groups(lines, (line) => String(line.at.slice(0, -1))).map((rows) => {
+    /** @type {Slice["corners"]} */
+    const corners = rows.flatMap(({ length }, index) =>
+      rows[index + 1]?.length === length ? [] : [[BigInt(index + 1), length]],
+    );
+    return { at: rows[0].at.slice(0, -1), corners: turned ? corners.reverse().map(([a, b]) => [b, a]) : corners };
+  });
+}
