@@ -6,9 +6,11 @@ import { INFINITE } from "../shape.js";
 
 /** A side up to this long is drawn whole. */
 const MOST_WHOLE = 50n;
+/** Of a longer one, the first lines are always drawn. */
+const FIRST = 5n;
 const MOST_SHOWN = 32;
 /** How many neighbours are shown on each side of a line that matters. */
-const REACH = 3n;
+const REACH = 2n;
 
 /**
  * @param {bigint} size
@@ -19,7 +21,7 @@ const REACH = 3n;
 export function places(size, marks, opened) {
   /** @type {Set<bigint>} */
   const shown = new Set();
-  if (size <= MOST_WHOLE) for (let line = 1n; line <= size; line++) shown.add(line);
+  for (let line = 1n; line <= (size <= MOST_WHOLE ? size : FIRST); line++) shown.add(line);
   const centres = [1n, size, ...marks].filter((line) => line !== INFINITE);
   for (let reach = 0n; reach <= REACH; reach++) {
     for (const line of centres.flatMap((centre) => [centre - reach, centre + reach])) {

@@ -41,7 +41,7 @@ export function playView() {
   /** @param {import("../shape.js").Shape} [shape] */
   function showUnjudged(shape) {
     board.show(shape);
-    verdict.show("?", "neutral", "No answer", "The game goes on only from a position that is solved.");
+    verdict.show("?", "neutral", "Not judged", "The game goes on only from a position that is solved.");
     saver.offer();
   }
 
@@ -67,7 +67,7 @@ export function playView() {
         else verdict.show("★", "good", "You win", "The computer is left with the poison.");
       } else if (isYours) {
         const hint = `With perfect play you ${probe.outcome === "N" ? "win" : "lose"}${valueText(probe)}.`;
-        verdict.show("▶", "neutral", "Your move", reply + (hinted.checked ? hint : "Leave it the poison to win."));
+        verdict.show("▶", "neutral", "Your move", reply + (hinted.checked ? hint : "Whoever is left with the poison loses."));
       } else {
         const [{ move, result }] = probe.moves;
         verdict.show("…", "neutral", `The computer bites ${cellText(move)}`, write(shape));

@@ -91,8 +91,8 @@ export function positionView() {
   /** @param {import("../shape.js").Shape} [shape] */
   function showUnjudged(shape) {
     board.show(shape);
-    verdict.show("?", "neutral", "No answer", shape ? write(shape) : "");
-    moves.clear("No move is judged.");
+    verdict.show("?", "neutral", "Not judged", shape ? write(shape) : "");
+    moves.clear("");
     count.textContent = "";
     saver.offer();
   }

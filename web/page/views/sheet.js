@@ -43,7 +43,7 @@ export function sheetView() {
   const [third, longest] = [0, 3].map((min) => html("input", { type: "number", min, required: true }));
   let [last, listed] = ["", ""];
   const map = new ChartMap();
-  const periods = new PeriodTable("r", "120 or 100..500", ({ tail }) => ({ view: "sheet", r: String(tail), last }));
+  const periods = new PeriodTable("r", "400..500", ({ tail }) => ({ view: "sheet", r: String(tail), last }));
   slider.addEventListener("input", () => go({ view: "sheet", r: slider.value, last }, "preview"));
   slider.addEventListener("change", () => go({ view: "sheet", r: slider.value, last }, "replace"));
   const submit = () => go({ view: "sheet", r: String(third.valueAsNumber), last: String(longest.valueAsNumber) });

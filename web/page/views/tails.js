@@ -50,7 +50,7 @@ function chartOf(tails) {
 /** @returns {import("../main.js").View} */
 export function tailsView() {
   const input = textInput({ size: 12, required: true });
-  const [map, periods] = [new ChartMap(), new PeriodTable("tail", "20,7 or 10..20")];
+  const [map, periods] = [new ChartMap(), new PeriodTable("tail", "20,7")];
   const search = form("Show", () => go({ view: "tails", board: input.value }), field("Rows × third row", input));
   const examples = html("p", { class: "chips" }, ...EXAMPLES.map((board) => link({ view: "tails", board }, board)));
   return {

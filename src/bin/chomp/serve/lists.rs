@@ -13,6 +13,8 @@ use crate::{
 };
 
 const MOST_BYTES: usize = 16 << 20;
+/// Their openings are nearly as many bytes.
+const MOST_BOARDS: u64 = 300_000;
 /// Solving a board of this many diagrams takes a moment, where reading through a larger table may not.
 const FEW_DIAGRAMS: u64 = 1 << 28;
 /// Likewise for three rows.
@@ -54,6 +56,9 @@ pub fn tables(shelf: &Shelf) -> Result<String> {
 }
 
 pub fn openings(board: Board, bench: &Bench) -> Result<String> {
+    if board.rows().saturating_mul(board.cols()) > MOST_BOARDS {
+        return Err(refusal::limit(format!("{board} holds more boards than the server's limit of {MOST_BOARDS}")));
+    }
     let (source, mut list) = (openings_source(board, bench)?, List::new());
     let is_whole = source.board() == board;
     source.for_each_opening(|within, moves| {

@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use chomp_tablebase::{Error, ErrorKind, Observer, Prober, Result, Settings, Values};
+use chomp_tablebase::{Cause, format_bytes, Error, ErrorKind, Observer, Prober, Result, Settings, Values};
 use tokio::{
     sync::{Mutex, OwnedMutexGuard},
     task,
@@ -31,6 +31,8 @@ pub struct Workshop {
     main: Lane,
     side: Lane,
     time: Duration,
+    /// Of the main lane.
+    memory: u64,
 }
 
 struct Lane {
@@ -59,10 +61,11 @@ impl Workshop {
     pub fn new(tables: &[PathBuf], settings: &Settings, time: Duration) -> Result<Self> {
         let eighth = settings.memory_budget()? / 8;
         let [main, side] = EIGHTHS.map(|eighths| settings.clone().memory((eighth * eighths).max(1)));
-        Ok(Self { main: Lane::new(tables, main, time)?, side: Lane::new(tables, side.threads(1), SIDE_TIME)?, time })
+        let memory = main.memory_budget()?;
+        Ok(Self { memory, main: Lane::new(tables, main, time)?, side: Lane::new(tables, side.threads(1), SIDE_TIME)?, time })
     }
 
-    /// Runs `job`, perhaps twice. A refusal calls it `name`, as in "solving 5,4,2".
+    /// Runs `job`, perhaps twice. A refusal calls it `name`, as in "solving this position".
     pub async fn run(
         &self,
         name: String,
@@ -77,7 +80,7 @@ impl Workshop {
                     was_kept_waiting = true;
                     let side = self.side.bench.clone().lock_owned().await;
                     match timeout(SIDE_TIME, self.side.work(side, job.clone(), |_| false)).await {
-                        Ok(Some(Err(error))) if error.kind() == ErrorKind::Limit => {}
+                        Ok(Some(Err(error))) if self.has_room_for(&error) => {}
                         Ok(answer) => return answer,
                         Err(_) => {}
                     }
@@ -90,14 +93,30 @@ impl Workshop {
             };
             self.main.work(bench, job, is_hopeless).await
         };
-        timeout_at(deadline.into(), attempts).await.ok().flatten().unwrap_or_else(|| {
-            let seconds = self.time.as_secs_f64();
-            let waiting = if was_kept_waiting { ", with its wait for other work" } else { "" };
-            Err(refusal::limit(format!(
-                "{name} is over the limit of {seconds} s for work on the spot{waiting}; \
-                 start the server with a table that covers it, or with a longer --time"
-            )))
-        })
+        let answer = timeout_at(deadline.into(), attempts).await.ok().flatten();
+        let (excess, remedy) = match answer.as_ref().and_then(|it| it.as_ref().err()?.known_cause()) {
+            Some(&Cause::Memory { needed, .. }) => {
+                let [needed, limit] = [needed, self.memory].map(format_bytes);
+                (format!("needs {needed} of memory, and a job on the spot may have {limit}"), ", or with more --memory")
+            }
+            Some(&Cause::Disk { needed, .. }) => {
+                (format!("needs about {} of disk, which is more than is free", format_bytes(needed)), "")
+            }
+            _ => match answer {
+                Some(answer) => return answer,
+                None => {
+                    let waiting = if was_kept_waiting { ", with its wait for other work" } else { "" };
+                    let limit = format!("is over the limit of {} s for work on the spot", self.time.as_secs_f64());
+                    (limit + waiting, ", or with a longer --time")
+                }
+            },
+        };
+        Err(refusal::limit(format!("{name} {excess}; start the server with a table that covers it{remedy}")))
+    }
+
+    /// Whether a job that the side lane refused may fit in the main lane.
+    fn has_room_for(&self, refusal: &Error) -> bool {
+        matches!(refusal.known_cause(), Some(&Cause::Memory { needed, .. }) if needed <= self.memory)
     }
 }
 

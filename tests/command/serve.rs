@@ -1,0 +1,222 @@
+//! `serve`, over HTTP. Its page is tested in a browser, by web/tests.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read, Write},
+    net::TcpStream,
+    process::{Child, Stdio},
+    time::Duration,
+};
+
+use serde_json::{Value, json};
+
+use crate::common::Desk;
+
+/// Far longer than any answer takes, so that a fault fails a test and does not hang it.
+const PATIENCE: Duration = Duration::from_secs(60);
+/// Many minutes of work, in little memory.
+const SLOW: &str = "/api/probe?position=3x5000000";
+
+struct Server {
+    process: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(desk: &Desk, args: &str) -> Self {
+        let mut command = desk.command(&format!("serve --quiet --port 0 {args}"));
+        let mut process = command.env("TMPDIR", desk.path("")).stdout(Stdio::piped()).spawn().unwrap();
+        let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let port = url.strip_prefix("http://127.0.0.1:").unwrap().strip_suffix('/').unwrap();
+        Self { process, address: format!("127.0.0.1:{port}") }
+    }
+
+    fn send(&self, method: &str, path: &str, host: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        write!(stream, "{method} {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+        stream
+    }
+
+    /// The status, the headers and the body.
+    fn request(&self, method: &str, path: &str, host: &str) -> (u16, String, String) {
+        let mut text = String::new();
+        self.send(method, path, host).read_to_string(&mut text).unwrap();
+        let (head, body) = text.split_once("\r\n\r\n").unwrap();
+        (head[9..12].parse().unwrap(), head.to_owned(), body.to_owned())
+    }
+
+    #[track_caller]
+    fn get(&self, path: &str) -> Value {
+        let (status, _, body) = self.request("GET", path, &self.address);
+        assert_eq!(status, 200, "{path}: {body}");
+        serde_json::from_str(&body).unwrap()
+    }
+
+    #[track_caller]
+    fn refuses(&self, path: &str, expected: u16, cause: &str) {
+        let (status, _, body) = self.request("GET", path, &self.address);
+        let error: Value = serde_json::from_str(&body).unwrap();
+        assert!(status == expected && error["error"].as_str().unwrap().contains(cause), "{path}: {status} {body}");
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+fn take(object: &mut Value, name: &str) -> Value {
+    object.as_object_mut().unwrap().remove(name).unwrap_or_default()
+}
+
+#[test]
+fn a_probe_is_the_commands_with_every_move_judged_best_first() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    for (position, cells) in [("1", 1), ("5,4,2", 11), ("5,5,3", 13), ("4,4,3,3,1", 15), ("6x6", 36), ("9,4", 13)] {
+        for values in ["outcome", "depth", "grundy"] {
+            let mut answer = server.get(&format!("/api/probe?position={position}&values={values}"));
+            let moves = take(&mut answer, "moves").as_array().unwrap().clone();
+            assert_eq!([answer], &desk.json(&format!("probe {position} --values {values}"))[..]);
+            assert_eq!(moves.len(), cells - 1);
+            desk.write("results", moves.iter().map(|step| format!("{}\n", step["result"])).collect::<String>() + "1\n");
+            for (step, probed) in moves.iter().zip(desk.json(&format!("probe --file results --values {values}"))) {
+                assert!(["outcome", "plies", "grundy"].iter().all(|name| step[name] == probed[name]), "{step}");
+            }
+            assert!(moves.is_sorted_by_key(|step| {
+                let (loses, plies) = (step["outcome"] == "N", step["plies"].as_i64().unwrap_or(0));
+                (loses, if loses { -plies } else { plies })
+            }));
+        }
+    }
+}
+
+#[test]
+fn huge_and_infinite_positions_are_exact_and_list_the_first_moves() {
+    let server = Server::start(&Desk::new(), "");
+    let answer = server.get("/api/probe?position=1e18,999999999999999901");
+    let best = json!({
+        "move": [1, 999_999_999_999_999_903u64],
+        "result": [999_999_999_999_999_902u64, 999_999_999_999_999_901u64],
+        "outcome": "P",
+    });
+    assert_eq!((&answer["moves"][0], &answer["more_moves"]), (&best, &json!(true)));
+    assert_eq!(answer["moves"].as_array().unwrap().len(), 2500);
+    let best = json!({"move": [1, 3], "result": "cols:inf,inf", "outcome": "P"});
+    assert_eq!(server.get("/api/probe?position=infx3")["moves"][0], best);
+    assert_eq!(server.get("/api/position?position=(%CF%89,+5%5E2)"), json!({"position": ["inf", 5, 5]}));
+}
+
+#[test]
+fn the_table_that_covers_a_position_answers() {
+    let desk = Desk::new();
+    let tables = ["5x9", "4x6 --values depth", "3x200"].map(|job| {
+        let name = format!("{}.chomp", job.split(' ').next().unwrap());
+        desk.text(&format!("generate {job} -o {name}"));
+        name
+    });
+    let server = Server::start(&desk, &tables.join(" "));
+    for (query, table) in [
+        ("5,4,2", json!("4x6")),
+        ("9x5", json!("5x9")),
+        ("inf,1e17,150", json!("3x200")),
+        ("6x7", json!(null)),
+        ("5,4,2&values=grundy", json!(null)),
+    ] {
+        assert_eq!(server.get(&format!("/api/probe?position={query}"))["table"], table, "{query}");
+    }
+    assert_eq!(server.get("/api/tables"), json!(tables.map(|name| desk.json(&format!("info {name}")).remove(0))));
+    for board in ["5x9", "10x8", "3x200", "40x3"] {
+        assert_eq!(server.get(&format!("/api/openings?board={board}")), json!(desk.json(&format!("openings {board}"))));
+    }
+    assert_eq!(server.get("/api/periods?board=3x200"), json!(desk.json("periods 3x200")));
+    assert_eq!(server.get("/api/periods?board=3x500&min_period=2"), json!(desk.json("periods 3x500 --min-period 2")));
+    let sheet = json!({"r": 3, "first_p": 6, "period": 0, "q": 5, "offsets": [], "values": [6, 7]});
+    assert_eq!(server.get("/api/sheet?r=3"), sheet);
+}
+
+#[test]
+fn bad_requests_and_those_past_a_limit_are_refused() {
+    let desk = Desk::new();
+    desk.text("generate 4x7");
+    let server = Server::start(&desk, "4x7.chomp --time 0.5 --memory 256MiB");
+    for (path, status, cause) in [
+        ("/api/probe", 400, "no `position`"),
+        ("/api/probe?position=3,5", 400, "rows grow"),
+        ("/api/probe?position=%ff%00", 400, "cannot read"),
+        ("/api/probe?position=3&values=all", 400, "outcome, depth or grundy"),
+        ("/api/openings?board=4x7.chomp", 400, "4x7.chomp"),
+        ("/api/sheet?r=-1", 400, "whole number"),
+        ("/api/probe?position=inf,inf,9,9", 422, "inf,inf,9,9"),
+        ("/api/probe?position=1%5E10001", 422, "limit of 10000"),
+        ("/api/openings?board=1x1000000000", 422, "limit of 300000"),
+        ("/api/openings?board=30x30", 422, "may have 192.0 MiB"),
+        ("/api/sheet?r=4000001", 422, "limit of a sheet"),
+        (SLOW, 422, "limit of 0.5 s"),
+        ("/4x7.chomp", 404, "no such route"),
+        ("/../4x7.chomp", 404, "no such route"),
+    ] {
+        server.refuses(path, status, cause);
+    }
+    assert_eq!(server.request("POST", "/api/tables", "localhost").0, 405);
+    assert_eq!(server.request("GET", "/api/tables", "foreign.example").0, 403);
+    let (status, head, page) = server.request("GET", "/?position=%3Cscript%3E", "localhost:9000");
+    assert!(status == 200 && head.contains("content-security-policy: default-src 'none'") && page.contains("<title>"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn slow_work_holds_up_no_small_request_and_stops_when_its_client_leaves() {
+    let desk = Desk::new();
+    desk.text("generate 4x7");
+    let server = Server::start(&desk, "4x7.chomp --time 86400 --threads 1");
+    // The work has a temporary table open for as long as it runs.
+    let await_work = |wanted: bool| {
+        let (began, folder) = (std::time::Instant::now(), desk.path("").canonicalize().unwrap());
+        let files = || fs::read_dir(format!("/proc/{}/fd", server.process.id())).unwrap().flatten();
+        let is_temporary = |path: &std::path::Path| path.starts_with(&folder) && !path.ends_with("4x7.chomp");
+        while files().filter_map(|file| fs::read_link(file.path()).ok()).any(|it| is_temporary(&it)) != wanted {
+            assert!(began.elapsed() < PATIENCE);
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    };
+    let client = server.send("GET", SLOW, "localhost");
+    await_work(true);
+    assert_eq!(server.get("/api/probe?position=5,5,3")["table"], "4x7");
+    assert_eq!(server.get("/api/probe?position=100,99")["outcome"], "P");
+    server.refuses("/api/openings?board=30x30", 422, "of memory");
+    drop(client);
+    await_work(false);
+}
+
+#[test]
+fn a_damaged_table_fails_its_requests_alone() {
+    let desk = Desk::new();
+    desk.text("generate 5x9");
+    desk.text("generate 3x200");
+    let mut bytes = desk.read("5x9.chomp");
+    let middle = bytes.len() / 2;
+    bytes[middle] ^= 1;
+    desk.write("5x9.chomp", bytes);
+    let server = Server::start(&desk, "5x9.chomp 3x200.chomp");
+    server.refuses("/api/probe?position=5x8", 500, "5x9.chomp is damaged");
+    let tables = server.get("/api/tables");
+    assert!(tables[0]["error"].is_string() && tables[1]["rows"] == 3);
+    assert_eq!(server.get("/api/probe?position=3x100")["table"], "3x200");
+    fs::File::options().write(true).open(desk.path("3x200.chomp")).unwrap().set_len(10).unwrap();
+    server.refuses("/api/probe?position=3x100", 500, "has changed");
+    assert_eq!(server.get("/api/probe?position=6x7")["outcome"], "N");
+}
+
+#[test]
+fn a_server_that_cannot_start_says_why() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "");
+    let port = server.address.split_once(':').unwrap().1;
+    desk.fails(&format!("serve --port {port}"), 1, &format!("port {port} of 127.0.0.1 is in use"));
+    desk.fails("serve --port 0 missing.chomp", 1, "missing.chomp");
+    desk.fails("serve --port 0 --time 0", 2, "number of seconds");
+}
