@@ -16,6 +16,7 @@ mod notation;
 mod play;
 mod plot;
 mod probe_file;
+mod serve;
 mod shell;
 mod strategy;
 mod three_rows;

@@ -113,7 +113,7 @@ fn huge_and_infinite_positions_are_exact_and_list_the_first_moves() {
 #[test]
 fn the_table_that_covers_a_position_answers() {
     let desk = Desk::new();
-    let tables = ["5x9", "4x6 --values depth", "3x200"].map(|job| {
+    let tables = ["5x9", "4x6 --values depth", "3x200", "4x12 --engine tails"].map(|job| {
         let name = format!("{}.chomp", job.split(' ').next().unwrap());
         desk.text(&format!("generate {job} -o {name}"));
         name
@@ -123,6 +123,7 @@ fn the_table_that_covers_a_position_answers() {
         ("5,4,2", json!("4x6")),
         ("9x5", json!("5x9")),
         ("inf,1e17,150", json!("3x200")),
+        ("inf,1e17,9,9", json!("4x12")),
         ("6x7", json!(null)),
         ("5,4,2&values=grundy", json!(null)),
     ] {
@@ -132,7 +133,9 @@ fn the_table_that_covers_a_position_answers() {
     for board in ["5x9", "10x8", "3x200", "40x3"] {
         assert_eq!(server.get(&format!("/api/openings?board={board}")), json!(desk.json(&format!("openings {board}"))));
     }
-    assert_eq!(server.get("/api/periods?board=3x200"), json!(desk.json("periods 3x200")));
+    for board in ["3x200", "4x12", "4x7", "5x4"] {
+        assert_eq!(server.get(&format!("/api/periods?board={board}")), json!(desk.json(&format!("periods {board}"))));
+    }
     assert_eq!(server.get("/api/periods?board=3x500&min_period=2"), json!(desk.json("periods 3x500 --min-period 2")));
     let sheet = json!({"r": 3, "first_p": 6, "period": 0, "q": 5, "offsets": [], "values": [6, 7]});
     assert_eq!(server.get("/api/sheet?r=3"), sheet);
@@ -150,7 +153,7 @@ fn bad_requests_and_those_past_a_limit_are_refused() {
         ("/api/probe?position=3&values=all", 400, "outcome, depth or grundy"),
         ("/api/openings?board=4x7.chomp", 400, "4x7.chomp"),
         ("/api/sheet?r=-1", 400, "whole number"),
-        ("/api/probe?position=inf,inf,9,9", 422, "inf,inf,9,9"),
+        ("/api/probe?position=inf,inf,inf,9", 422, "cannot be solved"),
         ("/api/probe?position=1%5E10001", 422, "limit of 10000"),
         ("/api/openings?board=1x1000000000", 422, "limit of 300000"),
         ("/api/openings?board=30x30", 422, "may have 192.0 MiB"),

@@ -54,7 +54,10 @@ export function draw(shape, style) {
   const left = DIGIT * mostDigits(rows) + 10;
   const right = DIGIT * Math.max(...shown[0].corners.map(([, length]) => lengthText(length).length)) + 34;
   const least = matchMedia("(pointer: coarse)").matches ? 26 : 16;
-  const fitting = Math.min((style.width - left - right) / cols.length, Math.max(innerHeight / 2, innerHeight - AROUND) / rows.length);
+  const fitting = Math.min(
+    (style.width - left - right) / cols.length,
+    Math.max(innerHeight / 2, innerHeight - AROUND) / rows.length,
+  );
   const size = style.size ?? Math.floor(Math.max(least, Math.min(fitting, isBox ? LARGEST_BOX_CELL : LARGEST_CELL)));
   const isSlanted = mostDigits(cols) > 2 && DIGIT * mostDigits(cols) > size;
   const top = (isSlanted ? 0.9 * DIGIT * mostDigits(cols) + 12 : 20) + (isBox ? HEADING : 0);

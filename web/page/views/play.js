@@ -67,7 +67,12 @@ export function playView() {
         else verdict.show("★", "good", "You win", "The computer is left with the poison.");
       } else if (isYours) {
         const hint = `With perfect play you ${probe.outcome === "N" ? "win" : "lose"}${valueText(probe)}.`;
-        verdict.show("▶", "neutral", "Your move", reply + (hinted.checked ? hint : "Whoever is left with the poison loses."));
+        verdict.show(
+          "▶",
+          "neutral",
+          "Your move",
+          reply + (hinted.checked ? hint : "Whoever is left with the poison loses."),
+        );
       } else {
         const [{ move, result }] = probe.moves;
         verdict.show("…", "neutral", `The computer bites ${cellText(move)}`, write(shape));

@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use chomp_tablebase::{Board, Ranks, Result, Source, Table, Values, format_bytes};
+use chomp_tablebase::{Board, Ranks, Result, Source, Table, Values, format_bytes, tails::Tail};
 use serde_json::{Value, json};
 
 use super::{object, shelf::Shelf, workshop::Bench};
@@ -81,11 +81,33 @@ fn openings_source(board: Board, bench: &Bench) -> Result<Source> {
 }
 
 pub fn periods(board: Board, least: usize, bench: &Bench) -> Result<String> {
-    let (last, mut list) = (Source::from_board(board, &bench.settings)?.max_r()?, List::new());
+    let source = Source::from_board(board, &bench.settings)?;
+    if source.has_tails() {
+        return tails(source, least, bench);
+    }
+    let (last, mut list) = (source.max_r()?, List::new());
     three_rows(last, bench)?.for_each_row(|row| {
         let is_wanted = row.r <= last && row.ending.offsets().len() >= least;
         if is_wanted { list.push(periods::rows::line(row.r, row.first, &row.ending, true)) } else { Ok(()) }
     })?;
+    Ok(list.finish())
+}
+
+fn tails(source: Source, least: usize, bench: &Bench) -> Result<String> {
+    let (board, mut list) = (source.board(), List::new());
+    let mut add =
+        |tail: &Tail| if tail.period() >= least { list.push(periods::tails::line(tail, true)) } else { Ok(()) };
+    let holds = |table: &Table| {
+        table.board().rows() == board.rows() && table.tails().is_ok_and(|tails| tails.max_r() >= board.cols())
+    };
+    // A longer table starts with the tails of a shorter one.
+    let is_past = |tail: &Tail| tail.rows.first().is_some_and(|&third| third > board.cols());
+    match bench.shelf.smallest(holds)? {
+        Some(table) => {
+            table.tails()?.iter().take_while(|it| !it.as_ref().is_ok_and(is_past)).try_for_each(|it| add(&it?))
+        }
+        None => source.for_each_tail(add),
+    }?;
     Ok(list.finish())
 }
 

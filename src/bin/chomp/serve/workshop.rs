@@ -10,7 +10,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use chomp_tablebase::{Cause, format_bytes, Error, ErrorKind, Observer, Prober, Result, Settings, Values};
+use chomp_tablebase::{Cause, Error, ErrorKind, Observer, Prober, Result, Settings, Values, format_bytes};
 use tokio::{
     sync::{Mutex, OwnedMutexGuard},
     task,
@@ -62,7 +62,12 @@ impl Workshop {
         let eighth = settings.memory_budget()? / 8;
         let [main, side] = EIGHTHS.map(|eighths| settings.clone().memory((eighth * eighths).max(1)));
         let memory = main.memory_budget()?;
-        Ok(Self { memory, main: Lane::new(tables, main, time)?, side: Lane::new(tables, side.threads(1), SIDE_TIME)?, time })
+        Ok(Self {
+            memory,
+            main: Lane::new(tables, main, time)?,
+            side: Lane::new(tables, side.threads(1), SIDE_TIME)?,
+            time,
+        })
     }
 
     /// Runs `job`, perhaps twice. A refusal calls it `name`, as in "solving this position".
