@@ -7,7 +7,7 @@ that it eats, (row, col) from 1. In an N position the player to move wins; in a 
 from . import _native
 from ._errors import ChompError, DamagedError, FileError, InputError, LimitError, NotCoveredError
 from ._no_table import Board, explain, probe, probe_many
-from ._results import Answer, Answers, Estimate, Info, Node, Row, Verified
+from ._results import Answer, Answers, Estimate, Info, Node, Row, Tail, Verified
 from ._table import Table, estimate, generate, open
 
 __version__ = _native.VERSION
@@ -26,6 +26,7 @@ __all__ = [
     "NotCoveredError",
     "Row",
     "Table",
+    "Tail",
     "Verified",
     "estimate",
     "explain",

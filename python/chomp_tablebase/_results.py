@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Values = Literal["outcome", "depth", "grundy"]
 Layout = Literal["compressed", "dense"]
-Engine = Literal["auto", "sieve", "three-rows"]
+Engine = Literal["auto", "sieve", "three-rows", "tails"]
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,18 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Tail:
+    """As `Row`, over one choice of the rows from the third down. If it has no P-position at all, `q` is `None`."""
+
+    tail: tuple[int, ...]
+    period: int
+    q: int | None
+    offsets: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Info:
-    """What a table holds, as `chomp info` prints it. A three-row table is infinite, and has no counts or `digest`."""
+    """What a table holds, as `chomp info` prints it. One of three rows or of tails has no counts or `digest`."""
 
     board: tuple[int, int]
     engine: str

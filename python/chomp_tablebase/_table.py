@@ -1,7 +1,7 @@
 """Tables, and the two ways to get one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from typing import Any, overload
 
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native, _probing
 from ._arguments import BoardLike, PositionLike, board_text, count, machine, whole_numbers
 from ._errors import InputError, LimitError, checked
-from ._results import Answer, Answers, Engine, Estimate, Info, Layout, Node, Row, Values, Verified
+from ._results import Answer, Answers, Engine, Estimate, Info, Layout, Node, Row, Tail, Values, Verified
 
 _MOST_VALUES = 2**30
 _Whole = int | np.integer[Any]
@@ -28,14 +28,22 @@ class Source:
         return dict(self._native.openings(count("min_count", min_count)))
 
     @checked
-    def periods(self, min_period: int = 0) -> list[Row]:
-        """Three rows: how each r ends, for those of at least this period."""
+    def periods(self, min_period: int = 0) -> list[Row | Any]:
+        """How each third row ends, for those of at least this period. With more rows than three, the `tails`."""
+        if self._native.has_tails():
+            return list(self.tails(min_period))
         rows = self._native.rows(count("min_period", min_period))
         return [Row(r, first_p, len(offsets), q, tuple(offsets)) for r, first_p, q, offsets in rows]
 
     @checked
+    def tails(self, min_period: int = 0) -> list[Tail]:
+        """How each choice of the rows from the third down ends, for those of at least this period."""
+        tails = self._native.tails(count("min_period", min_period))
+        return [Tail(tuple(tail), len(offsets), q, tuple(offsets)) for tail, q, offsets in tails]
+
+    @checked
     def sequence(self, name: str) -> dict[int, int]:
-        """Three rows: the terms of an OEIS sequence such as "A029900", by index, as far as they are settled."""
+        """The terms of an OEIS sequence such as "A029900", by index, as far as they are settled."""
         return dict(self._native.sequence(name))
 
     def layers(self) -> list[int]:
@@ -48,7 +56,7 @@ class Source:
 
     def estimate_periods(self) -> Estimate:
         """What finding the `periods` would take, apart from the list that holds them."""
-        return Estimate(*self._native.estimate_rows())
+        return Estimate(*self._native.estimate_periods())
 
 
 class Table(Source):
@@ -131,6 +139,12 @@ class Table(Source):
         for found, _ in self._batches(self._native.sheets((q0, q1), (r0, r1))):
             values.reshape(q1 - q0 + 1, -1)[found[:, 1] - q0, found[:, 2] - r0] = found[:, 0]
         return values
+
+    @checked
+    def f_over(self, q: int, tail: Sequence[int]) -> int:
+        """Tails: the p that makes (p, q, *tail) a P-position, or 0 where there is none."""
+        second, *lower = (int(length) for length in whole_numbers("each length", [q, *tail]))
+        return self._native.f_over(second, lower) or 0
 
     def _f_at(self, qs: NDArray[np.int64], rs: NDArray[np.int64]) -> NDArray[np.int64] | np.int64:
         try:

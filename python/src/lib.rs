@@ -74,7 +74,7 @@ fn generator(board: &str, kind: &Kind) -> Result<Generator> {
     )?);
     match kind.engine.as_str() {
         "auto" => Ok(generator),
-        engine => Ok(generator.engine(choose("engine", engine, &[Engine::Sieve, Engine::ThreeRows])?)),
+        engine => Ok(generator.engine(choose("engine", engine, &[Engine::Sieve, Engine::ThreeRows, Engine::Tails])?)),
     }
 }
 

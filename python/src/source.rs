@@ -14,6 +14,8 @@ use crate::{
 pub type Pair = (u64, u64);
 /// r, f(r, r), the q of the ending, and the offsets of a period.
 type Row = (u64, u64, u64, Vec<u64>);
+/// Its rows, the q of its ending, and the offsets of a period.
+type Tail = (Vec<u64>, Option<u64>, Vec<u64>);
 
 /// Seconds, memory, disk, and why the job would be refused.
 pub type Estimate = (f64, u64, u64, Option<String>);
@@ -96,8 +98,17 @@ impl Source {
         self.stop.run(py, || self.source.estimate_openings().map(figures))
     }
 
-    fn estimate_rows(&self, py: Python<'_>) -> PyResult<Estimate> {
-        self.stop.run(py, || self.source.estimate_rows().map(figures))
+    fn estimate_periods(&self, py: Python<'_>) -> PyResult<Estimate> {
+        let estimate = || if self.has_tails() { self.source.estimate_tails() } else { self.source.estimate_rows() };
+        self.stop.run(py, estimate).map(figures)
+    }
+
+    fn has_tails(&self) -> bool {
+        self.source.has_tails()
+    }
+
+    fn f_over(&self, py: Python<'_>, q: u64, tail: Vec<u64>) -> PyResult<Option<u64>> {
+        self.ask(py, |table| table.tails()?.f(q, &tail))
     }
 
     fn positions(&self, py: Python<'_>, within: Option<&str>, filter: &str) -> PyResult<Stream> {
@@ -136,6 +147,16 @@ impl Source {
             Ok(())
         };
         self.stop.run(py, || self.source.for_each_row(keep)).map(|_| rows)
+    }
+
+    fn tails(&self, py: Python<'_>, min_period: usize) -> PyResult<Vec<Tail>> {
+        let mut tails = Vec::new();
+        let keep = |tail: &chomp_tablebase::tails::Tail| {
+            let (q, offsets) = tail.ending.as_ref().map(|ending| (ending.column(), ending.offsets().to_vec())).unzip();
+            tails.extend((tail.period() >= min_period).then(|| (tail.rows.clone(), q, offsets.unwrap_or_default())));
+            Ok(())
+        };
+        self.stop.run(py, || self.source.for_each_tail(keep)).map(|()| tails)
     }
 
     fn sequence(&self, py: Python<'_>, name: &str) -> PyResult<Vec<Pair>> {

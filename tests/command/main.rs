@@ -19,6 +19,7 @@ mod probe_file;
 mod serve;
 mod shell;
 mod strategy;
+mod tails;
 mod three_rows;
 mod values;
 mod values_files;

@@ -134,11 +134,14 @@ fn periods_are_the_same_from_a_table_and_from_a_board() {
 #[test]
 fn sequences_are_b_files() {
     let desk = Desk::new();
-    let known: [(&str, usize, &[u64]); 5] = [
+    let known: [(&str, usize, &[u64]); 8] = [
         ("A029899", 0, &[0, 1, 3, 5, 7, 10, 13, 17, 20]),
         ("A029900", 0, &[1, 3, 4, 6, 8, 10, 11, 13, 15, 16]),
         ("A029901", 0, &[2, 5, 7, 9, 12, 14, 17, 19, 22, 23]),
         ("a029902", 0, &[1, 3, 4, 6, 8, 10, 12, 13, 15, 16]),
+        ("A029903", 0, &[1, 2, 4, 5, 6, 7, 9, 11, 12]),
+        ("A029904", 0, &[0, 2, 7, 10, 12, 19, 20, 24, 27]),
+        ("A029905", 0, &[0, 2, 5, 7, 9, 11, 14, 17, 19]),
         ("A069001", 1, &[2, 4, 5, 9, 11, 12, 13, 16, 19, 21]),
     ];
     for (name, first_index, terms) in known {
@@ -150,6 +153,9 @@ fn sequences_are_b_files() {
     assert!(desk.text("sequence A029899 3x400.chomp").contains("\n400 27908\n"));
     assert!(desk.text("sequence A029899 3x3000").contains("\n3000 1548030\n"));
     assert!(desk.text("sequence A069001 3x100").ends_with("\n100 217\n"));
+    assert_eq!(desk.text("sequence A147983 3x422"), "1 120\n2 400\n3 402\n4 422\n");
+    let squares: Vec<_> = desk.json("sequence A225366 10x12").iter().map(|term| term["value"].clone()).collect();
+    assert_eq!(squares, [0, 2, 5, 6, 6, 13, 20, 13, 20, 19]);
     desk.fails("sequence A069001 3x400.chomp", 3, "--values grundy");
     desk.fails("sequence A000045 3x10", 2, "A029899");
 }

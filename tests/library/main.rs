@@ -7,3 +7,4 @@ mod old_work_files;
 #[path = "../common/oracle.rs"]
 mod oracle;
 mod progress;
+mod tails;

@@ -1,22 +1,22 @@
-//! Work files that release 0.1.0 left, cut off within a block. Every release must go on from them.
+//! Work files of each format version, cut off within a block. Every release must go on from them.
 
 use std::{fs, path::Path};
 
-use chomp_tablebase::{Check, Generator, Settings, Values, verify};
+use chomp_tablebase::{Check, Engine, Generator, Settings, Values, verify};
 
 #[test]
-fn an_unfinished_run_of_the_first_release_resumes() {
-    // The digests are those of that release's finished tables.
+fn an_unfinished_run_of_an_earlier_release_resumes() {
+    // The digests are those of those releases' finished tables.
     let runs = [
-        ("three-rows", "3x3000", Values::Outcome, 0x8151_c9f2_033f_24cd),
-        ("compressed", "12x13", Values::Outcome, 0x59d7_fcef_c02e_54b8),
-        ("depth", "9x10", Values::Depth, 0x60cd_6cc9_dbfd_8cdb),
+        ("v1-unfinished-three-rows", "3x3000", Engine::ThreeRows, Values::Outcome, 0x8151_c9f2_033f_24cd),
+        ("v1-unfinished-compressed", "12x13", Engine::Sieve, Values::Outcome, 0x59d7_fcef_c02e_54b8),
+        ("v1-unfinished-depth", "9x10", Engine::Sieve, Values::Depth, 0x60cd_6cc9_dbfd_8cdb),
+        ("v2-unfinished-tails", "4x20", Engine::Tails, Values::Outcome, 0x0f0a_f40f_f656_c082),
     ];
-    for (kind, board, values, digest) in runs {
-        let work =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/v1-unfinished-{kind}.chomp.work"));
+    for (kind, board, engine, values, digest) in runs {
+        let work = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/{kind}.chomp.work"));
         let (folder, generator) =
-            (tempfile::tempdir().unwrap(), || Generator::new(board.parse().unwrap()).values(values));
+            (tempfile::tempdir().unwrap(), || Generator::new(board.parse().unwrap()).engine(engine).values(values));
         let path = |name: &str| folder.path().join(name);
         fs::copy(work, path("resumed.chomp.work")).unwrap();
         let generated = generator().settings(Settings::new().threads(3)).write(path("resumed.chomp")).unwrap();

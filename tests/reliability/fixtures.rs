@@ -1,4 +1,4 @@
-//! Tables of format version 1, as scripts/make-fixtures wrote them. Every release must read them.
+//! Tables of each format version, as scripts/make-fixtures wrote them. Every release must read them.
 
 use chomp_tablebase::{Check, Engine, Layout, Outcome, Table, Values, verify};
 
@@ -30,4 +30,15 @@ fn version_1_tables_open_answer_and_verify() {
         }
         assert!(verify(&table, Check::Full).unwrap().positions > 0, "{name}");
     }
+}
+
+#[test]
+fn a_version_2_table_of_tails_opens_answers_and_verifies() {
+    let table = Table::open(fixture("v2-tails.chomp")).unwrap();
+    let info = table.info().unwrap();
+    assert_eq!((info.format_version, info.engine, info.board.to_string()), (2, Engine::Tails, "4x9".to_owned()));
+    for (position, solution) in oracle(info.board).unwrap() {
+        assert_eq!(table.outcome(&position).unwrap() == Outcome::P, solution.is_p(), "{position}");
+    }
+    assert!(verify(&table, Check::Full).unwrap().positions > 0);
 }

@@ -1,11 +1,12 @@
-//! A reader of the sieve's tables, written from docs/format.md with nothing of the crate.
+//! A reader of the tables of the sieve and of tails, written from the docs with nothing of the crate.
 
 use chomp_tablebase::Engine;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::common::oracle;
 use crate::{
     image::{Block, Image, word},
-    jobs::{COMPRESSED, DENSE, DEPTH, GRUNDY, LONG, TINY},
+    jobs::{COMPRESSED, DENSE, DEPTH, GRUNDY, LONG, TAILS, TINY},
 };
 
 pub struct Reader(Image);
@@ -14,7 +15,8 @@ impl Reader {
     pub fn new(file: &[u8]) -> Self {
         let image = Image::parse(file);
         assert_eq!(image.header[word::MAGIC].to_le_bytes(), *b"CHOMPTB\n");
-        assert_eq!(image.header[word::KIND] as u32, 1);
+        let [version, 0, 0, 0, engine, ..] = image.header[word::KIND].to_le_bytes() else { panic!("no such version") };
+        assert_eq!(version, if engine < 2 { 1 } else { 2 });
         assert!(image.to_bytes() == file, "the checksums or the index are not as specified");
         Self(image)
     }
@@ -99,5 +101,31 @@ fn the_specification_is_enough_to_check_every_byte() {
             let digest = p_ranks.iter().copied().map(mix).fold(0, u64::wrapping_add);
             assert_eq!(header[word::P_POSITIONS..=word::DIGEST], [p_ranks.len() as u64, digest], "{job:?}");
         }
+    }
+}
+
+#[test]
+fn the_specification_is_enough_to_read_tails() {
+    let (Reader(image), mut tails, mut digest) = (Reader::new(&TAILS.on("4x9").bytes()), Vec::new(), 0u64);
+    for block in &image.blocks {
+        let (heads, mut frames) = block.payload.split_at(16 * (55 - block.key as usize).min(32));
+        for head in heads.chunks(16) {
+            let word = |at: usize| u32::from_le_bytes(head[4 * at..][..4].try_into().unwrap()) as usize;
+            let planes = [2, 3]
+                .map(|at| zstd::bulk::decompress(frames.split_off(..word(at)).unwrap(), 2 * word(at - 2)).unwrap());
+            let seed = mix(tails.len() as u64 + 1);
+            digest = digest.wrapping_add(planes.iter().fold(seed, |seed, part| xxh3_64_with_seed(part, seed)));
+            let offsets = |at: usize| {
+                Vec::from_iter((0..word(at)).map(|i| u16::from_le_bytes([planes[at][i], planes[at][word(at) + i]])))
+            };
+            tails.push([0, 1].map(offsets));
+        }
+    }
+    assert_eq!(digest, image.header[word::EXTRA_DIGEST]);
+    for (position, solution) in oracle("4x9".parse().unwrap()).unwrap() {
+        let [p, q, r, s] = [0, 1, 2, 3].map(|row| position.rows().get(row).map_or(0, |&length| length as usize));
+        let [lead, cycle] = &tails[r * (r + 1) / 2 + s];
+        let offset = lead.iter().chain(cycle.iter().cycle()).nth(q - r);
+        assert_eq!(offset == Some(&((p - q) as u16)), solution.is_p(), "{position}");
     }
 }

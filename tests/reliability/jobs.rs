@@ -28,9 +28,10 @@ pub const DENSE: Job = Job { layout: Layout::Dense, ..COMPRESSED };
 pub const DEPTH: Job = Job { values: Values::Depth, ..COMPRESSED };
 pub const GRUNDY: Job = Job { values: Values::Grundy, ..COMPRESSED };
 pub const THREE_ROWS: Job = Job { board: "3x12", engine: Engine::ThreeRows, ..COMPRESSED };
+pub const TAILS: Job = Job { board: "4x5", engine: Engine::Tails, ..COMPRESSED };
 
 /// A few hundred bytes each.
-pub const TINY: &[Job] = &[COMPRESSED, DENSE, DEPTH, GRUNDY, THREE_ROWS];
+pub const TINY: &[Job] = &[COMPRESSED, DENSE, DEPTH, GRUNDY, THREE_ROWS, TAILS];
 /// Each is written in several steps. The two compressed boards come by their carries differently.
 pub const LONG: &[Job] = &[
     COMPRESSED.on("13x14"),
@@ -39,6 +40,7 @@ pub const LONG: &[Job] = &[
     DEPTH.on("11x12"),
     GRUNDY.on("11x11"),
     THREE_ROWS.on("3x8000"),
+    TAILS.on("4x66"),
 ];
 
 impl Job {

@@ -5,22 +5,27 @@ use serde_json::json;
 
 use crate::{options::Machine, output, progress::Progress};
 
-/// Print an OEIS sequence of three-row Chomp as a b-file, as far as a source settles it
+/// Print an OEIS sequence of Chomp as a b-file, as far as a source settles it
 #[derive(clap::Args)]
 #[command(after_help = "Sequences:
   A029899  how many P-positions have p <= n
   A029900  f(q,q), the p of the P-position (p,q,q)
   A029901  the p of the P-positions (p,p,r), sorted
   A029902  their r, sorted
+  A029903  for each r of period 1, the offset p - q that it keeps
+  A029904  the q from which it does
+  A029905  those r
   A069001  the Grundy value of 3xn
+  A147983  the r with a period above 1
+  A225366  the Grundy value of nxn
 
 Examples:
   chomp sequence A029900 3x1000
-  chomp sequence A069001 3x100")]
+  chomp sequence A225366 12x12")]
 pub struct Args {
     /// The sequence's number
     name: String,
-    /// A three-row table, or a board to solve on the spot
+    /// A table, or a board to solve on the spot
     source: PathBuf,
     /// Print one JSON object a line
     #[arg(long)]
