@@ -94,11 +94,11 @@ fn what_cannot_be_solved_is_refused() {
 }
 
 #[test]
-fn the_map_of_periods_has_a_colour_for_each_class_that_occurs() {
+fn the_map_of_periods_names_the_periods_that_occur() {
     let desk = Desk::new();
     desk.text("generate 5x8 --engine tails");
     desk.text("plot periods 5x8.tails.chomp -o stored.svg");
     desk.text("plot periods 4x8 -o solved.svg");
     let map = String::from_utf8(desk.read("solved.svg")).unwrap();
-    assert!(desk.read("stored.svg") == map.as_bytes() && map.contains("5–16") && !map.contains("17–128"));
+    assert!(desk.read("stored.svg") == map.as_bytes() && map.contains(">period 1<") && map.contains(">2–16<"));
 }

@@ -12,15 +12,8 @@ use crate::{
     refusal,
 };
 
-/// The longest period of each class. The darker, the longer, so that the map reads in grey too.
-const CLASSES: [(usize, &str, Colour); 6] = [
-    (1, "period 1", Colour::VIRIDIS[0]),
-    (4, "2–4", Colour::VIRIDIS[1]),
-    (16, "5–16", Colour::VIRIDIS[2]),
-    (128, "17–128", Colour::VIRIDIS[3]),
-    (1024, "129–1024", Colour::VIRIDIS[4]),
-    (usize::MAX, "longer", Colour::VIRIDIS[5]),
-];
+/// The longest periods of the first classes. The other colours share the rest of the tails about equally.
+const SHORT: [u64; 2] = [1, 16];
 
 /// Of a source with more rows, it draws the tails that have only two.
 pub fn periods(source: &Source, settings: &Settings) -> Result<Figure> {
@@ -29,23 +22,44 @@ pub fn periods(source: &Source, settings: &Settings) -> Result<Figure> {
         return Err(refusal::input(format!("the map of periods needs four rows, and {board} has {}", board.rows())));
     }
     let source = if source.stored().is_some() { source } else { &Source::from_board(Board::new(4, side)?, settings)? };
-    let mut tails = Vec::new();
+    let (mut tails, mut periods) = (Vec::new(), Vec::new());
     source.for_each_tail(|tail| {
-        let class = match tail.period() {
-            0 => 1 + usize::from(tail.ending.is_some()),
-            period => 3 + CLASSES.partition_point(|class| class.0 < period),
-        };
-        let point = [tail.rows[0] as f64, tail.rows[1] as f64];
-        tails.extend(tail.rows[2..].iter().all(|&length| length == 0).then_some((point, class as u64)));
+        if tail.rows[2..].iter().all(|&length| length == 0) {
+            // Below the periods come the tails with no P-position, and those that end.
+            let number = tail.ending.as_ref().map_or(1, |_| 2 + tail.period() as u64);
+            tails.push(([tail.rows[0] as f64, tail.rows[1] as f64], number));
+            periods.extend((tail.period() > 0).then_some(tail.period() as u64));
+        }
         Ok(())
     })?;
     let mut grid = Grid::new([-0.5; 2], [1.0; 2], side + 1);
-    tails.into_iter().for_each(|(point, class)| *grid.at(point) = class);
-    let finite = [("no P-position", Colour::GRID), ("ends", Colour::GREY)];
-    let classes = finite.into_iter().chain(CLASSES.map(|(_, name, colour)| (name, colour))).zip(1..);
-    let series =
-        classes.map(|((name, colour), class)| Series::new(name, colour, Marks::Boxes(grid.boxes(class..=class))));
+    tails.into_iter().for_each(|(point, number)| *grid.at(point) = number);
+    let class = |name: String, colour, numbers| Series::new(name, colour, Marks::Boxes(grid.boxes(numbers)));
+    let mut series =
+        vec![class("no P-position".into(), Colour::GRID, 1..=1), class("ends".into(), Colour::GREY, 2..=2)];
+    for ([least, most], colour) in classes(periods).into_iter().zip(Colour::VIRIDIS) {
+        let name = match least {
+            1 => "period 1".to_owned(),
+            _ if least == most => least.to_string(),
+            _ => format!("{least}–{most}"),
+        };
+        series.push(class(name, colour, 2 + least..=2 + most));
+    }
     let [x, y] = ["third row", "fourth row"].map(|label| Axis::spanning(label, [-0.5, side as f64 + 0.5]));
     let title = format!("Periods of the four-row tails, for a third row up to {side}");
-    Ok(Figure { square_cells: true, ..Figure::new(title, x, y, series.collect()) })
+    Ok(Figure { square_cells: true, ..Figure::new(title, x, y, series) })
+}
+
+/// The least and the greatest of the `periods` in each class, rising.
+fn classes(mut periods: Vec<u64>) -> Vec<[u64; 2]> {
+    periods.sort_unstable();
+    let (mut rest, mut classes) = (&periods[..], Vec::new());
+    while let Some(&least) = rest.first() {
+        let fair_share = rest[(rest.len() - 1) / (Colour::VIRIDIS.len() - classes.len())];
+        let bound = SHORT.into_iter().find(|&short| least <= short).unwrap_or(fair_share);
+        let count = rest.partition_point(|&period| period <= bound);
+        classes.push([least, rest[count - 1]]);
+        rest = &rest[count..];
+    }
+    classes
 }
