@@ -1,6 +1,6 @@
 //! Four and more rows, with the first two of any length.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::common::Desk;
 
@@ -67,7 +67,10 @@ fn periods_are_those_of_suns_table() {
 #[test]
 fn long_rows_over_a_small_tail_need_no_table() {
     let desk = Desk::new();
-    let moves = |position: &str| desk.json(&format!("probe {position}"))[0]["winning_moves"].clone();
+    let moves = |position: &str| {
+        let answer = &desk.json(&format!("probe {position}"))[0];
+        Value::from_iter(answer["winning_moves"].as_array().unwrap().iter().map(|found| found["move"].clone()))
+    };
     assert_eq!(moves("1000000019,1000000000,27,6"), json!([[1, 1_000_000_018]]));
     assert_eq!(moves("100001,100000,3,2"), json!([[2, 99_999], [3, 1]]));
     assert_eq!(moves("cols:100001,100000,3,2"), json!([[1, 3], [99_999, 2]]));

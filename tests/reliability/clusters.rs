@@ -2,7 +2,7 @@
 
 use crate::{
     common::{Desk, Ran},
-    jobs::{COMPRESSED, DEPTH, LONG, TABLE, WORK},
+    jobs::{COMPRESSED, DEPTH, LONG, TABLE, WORK, size},
 };
 
 /// Runs with every use of a system `call` failing with `error`.
@@ -37,14 +37,16 @@ fn scratch_space_is_written_where_it_cannot_be_reserved() {
 
 #[test]
 fn a_limit_on_the_address_space_is_kept_or_refused() {
+    // The program counts towards the limit too.
+    let program = size(env!("CARGO_BIN_EXE_chomp").as_ref()) >> 10;
     let jobs = LONG.iter().copied().chain([DEPTH.on("13x13")]);
     for (job, threads) in jobs.zip([1, 64].into_iter().cycle()) {
         let [generate, verify] = [format!("{} --force", job.command()), format!("verify {TABLE} --full")];
         for args in [generate, verify].iter().take(if job.board == "13x13" { 1 } else { 2 }) {
             let desk = Desk::new();
             desk.write(TABLE, job.bytes());
-            let codes = [30_000, 40_000, 60_000, 200_000].map(|limit| {
-                let shell = format!("ulimit -v {limit} && exec");
+            let codes = [4_000, 14_000, 34_000, 170_000].map(|room| {
+                let shell = format!("ulimit -v {} && exec", program + room);
                 Ran::of(desk.command_in_shell(&shell, &format!("{args} --threads {threads}")), "").code
             });
             assert!(codes.iter().all(|code| matches!(code, Some(0 | 3))) && codes[3] == Some(0), "{args}: {codes:?}");

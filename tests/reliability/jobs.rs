@@ -28,7 +28,7 @@ pub const DENSE: Job = Job { layout: Layout::Dense, ..COMPRESSED };
 pub const DEPTH: Job = Job { values: Values::Depth, ..COMPRESSED };
 pub const GRUNDY: Job = Job { values: Values::Grundy, ..COMPRESSED };
 pub const THREE_ROWS: Job = Job { board: "3x12", engine: Engine::ThreeRows, ..COMPRESSED };
-pub const TAILS: Job = Job { board: "4x5", engine: Engine::Tails, ..COMPRESSED };
+pub const TAILS: Job = Job { board: "4x7", engine: Engine::Tails, ..COMPRESSED };
 
 /// A few hundred bytes each.
 pub const TINY: &[Job] = &[COMPRESSED, DENSE, DEPTH, GRUNDY, THREE_ROWS, TAILS];

@@ -22,7 +22,7 @@ const BYTES: (u64, u64) = (2, 160);
 struct TailCheck<'a> {
     stored: &'a StoredTails,
     ranks: Vec<usize>,
-    /// A place for each tail, if the check is full and the budget has room. Otherwise each is unpacked for each parent.
+    /// A place for each tail, if the check is full and half the budget holds them. Otherwise each parent unpacks it.
     kept: Vec<OnceLock<Arc<Offsets>>>,
     memory_bytes: u64,
     /// With as many workers as the budget has room for.
@@ -44,7 +44,7 @@ impl<'a> TailCheck<'a> {
         let worker = ranks.iter().map(family).max().unwrap_or(0) + unpacking;
         let run = run.at_most((run.memory() / worker) as usize);
         let (workers, whole) = (worker * run.threads() as u64, bytes.iter().sum::<u64>());
-        let keeps = full && whole + workers <= run.memory();
+        let keeps = full && whole + workers <= run.memory() / 2;
         let kept = vec![OnceLock::new(); if keeps { stored.count() } else { 0 }];
         Ok(Self { stored, ranks, kept, memory_bytes: workers + if keeps { whole } else { 0 }, run })
     }
