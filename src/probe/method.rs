@@ -12,7 +12,7 @@ use crate::{
 /// About a second of work for the solver of the diagrams beneath a position, which looks up every move of each.
 const QUICK_LOOK_UPS: u64 = 400_000_000;
 /// The steps of the tails engine that take as long as one look-up.
-const TAIL_STEPS: u64 = 25;
+const TAIL_STEPS: u64 = 14;
 
 pub(super) enum Method {
     /// The three-row engine, up to this third row.
@@ -27,11 +27,12 @@ pub(super) enum Method {
 
 /// The time to solve the whole bounding board, counted in such look-ups so that the methods compare.
 fn board_cost(position: &Position, values: Values) -> u64 {
-    let positions = count_diagrams(position.height(), position.width()).unwrap_or(u64::MAX);
+    let Some(positions) = count_diagrams(position.height(), position.width()) else { return u64::MAX };
     match values {
         Values::Depth => positions.saturating_mul(3),
         Values::Grundy => positions.saturating_mul(10),
-        _ => positions / 4,
+        // The sieve's time follows the P-positions, whose share falls as the cells grow.
+        _ => positions / (position.height().saturating_mul(position.width()) / 55).max(4),
     }
 }
 
