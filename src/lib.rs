@@ -18,6 +18,7 @@
 //! | Look positions up, or list P-positions, openings and layers | [`Table`] |
 //! | Read periods and f(q, r) of three rows | [`three_rows`] |
 //! | Read the periods of four and more rows | [`tails`] |
+//! | Solve and probe boxes of three and more sides | [`boxes`] |
 //! | Answer a position with no table, or walk a proof | [`Prober`], [`Proof`] |
 //! | Find openings, periods or a [`Sequence`] with no table kept | [`Source`] |
 //! | Check a table by the rules | [`verify`] |
@@ -78,5 +79,19 @@ pub mod three_rows {
     pub use crate::{
         position::three_rows::{Ending, Row},
         query::three_rows::ThreeRowTable,
+    };
+}
+
+/// Chomp on boxes of 3 to 8 sides, from [`Generator::for_box`] and [`Table::boxes`].
+///
+/// The poison is at (1,1,1). A move eats a cell, and every cell that is at least as far along each axis.
+pub mod boxes {
+    pub use crate::{
+        position::{
+            boxes::{BoxPosition, BoxRanks, Cell, Sides},
+            notation::AnyPosition,
+        },
+        probe::BoxProber,
+        query::boxes::BoxTable,
     };
 }

@@ -7,7 +7,7 @@ mod input;
 
 use std::{io::Cursor, path::Path, sync::Arc};
 
-use chomp_tablebase::{Board, Error, ErrorKind, Observer, Oriented, Position, Result, parse_bytes};
+use chomp_tablebase::{Board, Error, ErrorKind, Observer, Oriented, Position, Result, boxes::AnyPosition, parse_bytes};
 use input::{Columns, Entry, PositionFile};
 
 /// Printing a position of a million rows is sound, and too slow to fuzz.
@@ -45,12 +45,13 @@ fn read_file(bytes: &[u8], columns: Option<Columns>) -> Result<()> {
 }
 
 /// Whatever is accepted is a diagram, and reads back from both of its printed forms.
-fn check_position(read: Result<Oriented>) {
+fn check_position(read: Result<AnyPosition>) {
     match read {
-        Ok(Oriented { position, .. }) if position.height() > MOST_PRINTED_ROWS => {
+        Ok(AnyPosition::Box(position)) => assert_eq!(position.to_string().parse().ok(), Some(position)),
+        Ok(AnyPosition::Board(Oriented { position, .. })) if position.height() > MOST_PRINTED_ROWS => {
             assert!(position.height() <= Position::MAX_ROWS);
         }
-        Ok(Oriented { position, .. }) => {
+        Ok(AnyPosition::Board(Oriented { position, .. })) => {
             assert!(position.rows().is_sorted_by(|upper, lower| upper >= lower && *lower > 0));
             for printed in [position.to_string(), position.compact()] {
                 assert_eq!(printed.parse::<Position>().unwrap(), position, "{printed}");

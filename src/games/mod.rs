@@ -28,7 +28,7 @@ mod analysis;
 mod oracle;
 
 #[cfg(test)]
-pub(crate) use oracle::oracle;
+pub(crate) use oracle::{box_oracle, oracle};
 
 use crate::position::{Move, Position};
 pub use crate::solve::naive::{Game, Retrograde, Solution};

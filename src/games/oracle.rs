@@ -2,9 +2,12 @@
 
 use super::Chomp;
 use crate::{
-    position::{Board, Position},
+    position::{
+        Board, Position,
+        boxes::{BoxPosition, Cell, Sides},
+    },
     run::{Result, Settings},
-    solve::naive::{Retrograde, Solution},
+    solve::naive::{Game, Retrograde, Solution},
 };
 
 /// Every position within `board` as it stands, with its solution, in lexicographic order. So on a
@@ -12,6 +15,26 @@ use crate::{
 pub fn oracle(board: Board) -> Result<Vec<(Position, Solution)>> {
     let mut solver = Retrograde::new(Chomp, &Settings::new())?;
     solver.solve(&Position::full(board)?)?;
+    let mut solved: Vec<_> = solver.solved().map(|(position, solution)| (position.clone(), solution)).collect();
+    solved.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    Ok(solved)
+}
+
+struct BoxChomp;
+
+impl Game for BoxChomp {
+    type Position = BoxPosition;
+    type Move = Cell;
+
+    fn moves(&self, position: &BoxPosition) -> Vec<(Cell, BoxPosition)> {
+        position.moves().filter_map(|bite| Some((bite, position.after(bite).ok()?))).collect()
+    }
+}
+
+/// As [`oracle`], for a box. Its entries are in rank order if its sides rise.
+pub fn box_oracle(sides: Sides) -> Result<Vec<(BoxPosition, Solution)>> {
+    let mut solver = Retrograde::new(BoxChomp, &Settings::new())?;
+    solver.solve(&BoxPosition::full(sides)?)?;
     let mut solved: Vec<_> = solver.solved().map(|(position, solution)| (position.clone(), solution)).collect();
     solved.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     Ok(solved)

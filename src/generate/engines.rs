@@ -11,7 +11,7 @@ pub(super) fn needs(spec: Spec, run: &Run) -> Result<Needs> {
     match (spec.engine, spec.values) {
         (Engine::ThreeRows, _) => three_rows::needs(spec.board, run),
         (Engine::Tails, _) => tails::needs(spec.board, run),
-        (Engine::Sieve, Values::Outcome) => outcomes::needs(spec, run),
+        (Engine::Sieve, Values::Outcome) | (Engine::Box, _) => outcomes::needs(spec, run),
         (Engine::Sieve, _) => values::needs(spec, run),
     }
 }
@@ -20,7 +20,7 @@ pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
     match (job.spec.engine, job.spec.values) {
         (Engine::ThreeRows, _) => three_rows::generate(job),
         (Engine::Tails, _) => tails::generate(job),
-        (Engine::Sieve, Values::Outcome) => outcomes::generate(job),
+        (Engine::Sieve, Values::Outcome) | (Engine::Box, _) => outcomes::generate(job),
         (Engine::Sieve, _) => values::generate(job),
     }
 }

@@ -3,12 +3,12 @@
 use std::{env, path::Path};
 
 use super::{
-    Job, Needs,
+    Job, Needs, boxes,
     engines::{generate, needs},
     tails,
 };
 use crate::{
-    position::{Board, Ranker, three_rows::last_row},
+    position::{Board, Ranker, boxes::BoxRanker, three_rows::last_row},
     run::{
         Cause, ErrorKind, Estimate, Result, Run,
         pace::{SAMPLE_TIME, timed},
@@ -41,7 +41,7 @@ pub(super) fn announce_without_table(board: Board, engine: Engine, run: &Run) {
 }
 
 fn outcomes_of(board: Board, engine: Engine) -> Spec {
-    Spec { board, engine, values: Values::Outcome, layout: Layout::Compressed }
+    Spec { board, sides: None, engine, values: Values::Outcome, layout: Layout::Compressed }
 }
 
 /// Says what [`of`] gives, if that is long.
@@ -49,7 +49,7 @@ pub(super) fn announce(spec: Spec, destination: Destination<'_>, starts: &[&Cont
     if needs(spec, run)
         .is_ok_and(|needs| needs.work / needs.workers as f64 >= ANNOUNCED_SAMPLES * first_sample_work(spec))
     {
-        run.announce_if_long(format_args!("solving {}", spec.board), of(spec, destination, starts, run));
+        run.announce_if_long(format_args!("solving {}", spec.shape()), of(spec, destination, starts, run));
     }
 }
 
@@ -88,14 +88,18 @@ fn with_needs(spec: Spec, needs: Needs, to: Destination<'_>, starts: &[&Containe
         Destination::Visitor => (0, env::temp_dir()),
     };
     let disk_bytes = table_bytes.saturating_add(needs.scratch_bytes);
-    Ok(Estimate::new(seconds, needs.memory_bytes, disk_bytes).within_disk(spec.board, &folder))
+    Ok(Estimate::new(seconds, needs.memory_bytes, disk_bytes).within_disk(spec.shape(), &folder))
 }
 
 /// How much of the job's work is in `start`.
 fn share_done(spec: Spec, start: &Container) -> Result<f64> {
-    if spec.engine == Engine::Sieve {
+    if matches!(spec.engine, Engine::Sieve | Engine::Box) {
         let ranks = if start.is_finished() { start.totals().positions } else { start.key(start.blocks() - 1) };
-        return Ok((ranks as f64 / Ranker::new(spec.board)?.positions() as f64).min(1.0));
+        let positions = match spec.sides {
+            Some(sides) => BoxRanker::new(sides)?.positions(),
+            None => Ranker::new(spec.board)?.positions(),
+        };
+        return Ok((ranks as f64 / positions as f64).min(1.0));
     }
     if spec.engine == Engine::Tails {
         return tails::share_done(spec.board, start);
@@ -111,13 +115,16 @@ fn share_done(spec: Spec, start: &Container) -> Result<f64> {
 fn first_sample_work(spec: Spec) -> f64 {
     match (spec.engine, spec.values) {
         (Engine::ThreeRows | Engine::Tails, _) => 1e7,
-        (Engine::Sieve, Values::Outcome) => 1e5,
+        (Engine::Sieve, Values::Outcome) | (Engine::Box, _) => 1e5,
         (Engine::Sieve, _) => 2e5,
     }
 }
 
 /// Solves ever larger boards on one thread, until one takes long enough to trust.
 fn seconds_for_a_unit(spec: Spec, run: &Run) -> Result<f64> {
+    if let Some(sides) = spec.sides {
+        return boxes::seconds_for_a_unit(sides, &run.for_sample()?);
+    }
     let is_turned = spec.engine != Engine::Tails;
     let (run, whole) = (run.for_sample()?, if is_turned { spec.board.wide() } else { spec.board });
     // The engine of values builds large tables first.

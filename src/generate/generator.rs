@@ -5,13 +5,13 @@ use super::{
     estimate::{self, Destination},
 };
 use crate::{
-    position::Board,
+    position::{Board, boxes::Sides},
     query::Table,
     run::{Cause, Error, Estimate, Result, Run, Settings},
     table::{Container, Engine, Layout, Spec, Values, checkpoint_of, work_path},
 };
 
-/// Solves a board, into a file or for the moment.
+/// Solves a board or a box, into a file or for the moment.
 ///
 /// ```
 /// use chomp_tablebase::{Engine, Generator, Layout, Settings};
@@ -28,6 +28,7 @@ use crate::{
 #[must_use]
 pub struct Generator {
     board: Board,
+    sides: Option<Sides>,
     engine: Option<Engine>,
     values: Values,
     layout: Layout,
@@ -50,7 +51,12 @@ impl Generator {
     /// The compressed outcomes of `board`, by the engine that suits it.
     pub fn new(board: Board) -> Self {
         let (values, layout, settings) = Default::default();
-        Self { board, engine: None, values, layout, from: None, force: false, settings }
+        Self { board, sides: None, engine: None, values, layout, from: None, force: false, settings }
+    }
+
+    /// The compressed outcomes of the box with these `sides`. [`BoxTable`](crate::boxes::BoxTable) has an example.
+    pub fn for_box(sides: Sides) -> Self {
+        Self { sides: Some(sides), engine: Some(Engine::Box), ..Self::new(sides.face()) }
     }
 
     /// The method. By default, the compressed outcomes of a three-row board take [`Engine::ThreeRows`].
@@ -68,7 +74,7 @@ impl Generator {
         Self { layout, ..self }
     }
 
-    /// Goes on from an outcome table with the same short side, or from any table of tails. The result is that of a
+    /// Goes on from an outcome table with the same short sides, or from any table of tails. The result is that of a
     /// fresh run.
     pub fn extend_from(self, table: impl Into<PathBuf>) -> Self {
         Self { from: Some(table.into()), ..self }
@@ -86,6 +92,9 @@ impl Generator {
 
     /// The usual name of the file, such as `10x42.chomp`, `10x42.depth.chomp` or `4x100.tails.chomp`.
     pub fn file_name(&self) -> PathBuf {
+        if let Some(sides) = self.sides {
+            return format!("{sides}.chomp").into();
+        }
         match self.values {
             _ if self.engine == Some(Engine::Tails) => format!("{}.tails.chomp", self.board).into(),
             Values::Outcome => format!("{}.chomp", self.board).into(),
@@ -145,11 +154,11 @@ impl Generator {
     }
 
     pub(crate) fn spec(&self) -> Result<Spec> {
-        let Self { board, values, layout, .. } = *self;
+        let Self { board, sides, values, layout, .. } = *self;
         let three_rows = board.rows() == 3 || board.wide().rows() == 3;
         let suits = three_rows && values == Values::Outcome && layout == Layout::Compressed;
         let engine = self.engine.unwrap_or(if suits { Engine::ThreeRows } else { Engine::Sieve });
-        let spec = Spec { board, engine, values, layout };
+        let spec = Spec { board, sides, engine, values, layout };
         spec.conflict().map_or(Ok(spec), |conflict| Err(Error::input(conflict)))
     }
 
@@ -177,6 +186,11 @@ fn open_start(path: &Path, spec: Spec, run: &Run) -> Result<Table> {
     let (has, needs) = (start.board.wide().rows(), spec.board.wide().rows());
     let why = if spec.values != Values::Outcome || start.values != Values::Outcome {
         "only outcome tables can be extended".to_owned()
+    } else if start.sides.is_some() || spec.sides.is_some() {
+        if start.sides.zip(spec.sides).is_some_and(|(start, sides)| start.has_ranks_of(sides)) {
+            return Table::new(container, run.clone());
+        }
+        format!("it is of {}, which differs from {} in more than its longest side", start.shape(), spec.shape())
     } else if has != needs && (start.engine != spec.engine || spec.engine == Engine::Sieve) {
         format!("its short side is {has}, and that of {} is {needs}", spec.board)
     } else if start.engine != spec.engine {

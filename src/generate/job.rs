@@ -39,6 +39,6 @@ impl Job<'_> {
     /// Tells the user that `done` of `total` units of work were found in the work file.
     pub fn announce_resume(&self, done: u64, total: u64) {
         let percent = (100.0 * done as f64 / total.max(1) as f64).floor();
-        self.run.observer().notice(&format!("resuming {} from its checkpoint, {percent}% done", self.spec.board));
+        self.run.observer().notice(&format!("resuming {} from its checkpoint, {percent}% done", self.spec.shape()));
     }
 }

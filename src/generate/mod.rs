@@ -1,5 +1,6 @@
 //! Joins a solver to a table: plans memory and disk, resumes, and extends.
 
+pub(crate) mod boxes;
 mod engines;
 pub(crate) mod estimate;
 mod generator;

@@ -1,6 +1,7 @@
 //! Boards, positions, moves, their ranks and their notations.
 
 mod board;
+pub mod boxes;
 mod diagram;
 mod moves;
 pub mod notation;

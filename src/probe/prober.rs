@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The most results kept for later positions. Each table among them may hold a file open.
-const MOST_KEPT: usize = 64;
+pub(super) const MOST_KEPT: usize = 64;
 
 /// Answers for single positions: from one table, or with none, by a known [`Strategy`] or the cheapest way to solve each.
 ///

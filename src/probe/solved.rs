@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The most that a temporary table keeps in memory.
-const TABLE_MEMORY: u64 = 4 << 20;
+pub(super) const TABLE_MEMORY: u64 = 4 << 20;
 
 /// Something solved, which answers for the positions that it covers.
 pub(super) enum Solved {

@@ -1,5 +1,8 @@
 use crate::{
-    position::{Board, Move, Outcome},
+    position::{
+        Board, Move, Outcome,
+        boxes::{Cell, Sides},
+    },
     table::{Engine, Layout, Values},
 };
 
@@ -26,8 +29,10 @@ impl From<Outcome> for Evaluation {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TableInfo {
-    /// The board, in the orientation that was generated.
+    /// The board, in the orientation that was generated. That of a box is its two longest sides.
     pub board: Board,
+    /// The box, if the table is of one. The counts and the digest are then the box's.
+    pub sides: Option<Sides>,
     /// The method that made the table.
     pub engine: Engine,
     /// What is stored for each position.
@@ -48,6 +53,8 @@ pub struct TableInfo {
     pub rows_digest: Option<u64>,
     /// The winning first moves on the whole board.
     pub openings: Vec<Move>,
+    /// Those on the whole box, if the table is of one.
+    pub box_openings: Option<Vec<Cell>>,
     /// The size of the file.
     pub bytes: u64,
 }

@@ -53,6 +53,7 @@ impl Table {
             Contents::Ranked(table) if fits => listing::ranked::within(table.clone(), part, filter, run.clone()),
             Contents::ThreeRows(table) if fits || part.rows() < 3 => table.within(part, filter)?,
             Contents::Tails(table) if fits => table.within(part, filter)?,
+            Contents::Box(table) => return Err(table.sides().not_a_board()),
             _ => return Err(Error::not_covered(format!("{within} is outside the board {}", self.board()))),
         };
         Ok(listing::batches(within.rows() as usize, within.is_tall(), run, fill))
@@ -72,6 +73,7 @@ impl Table {
     pub fn openings(&self) -> Result<impl Iterator<Item = Result<(Board, Vec<Move>)>> + Send + use<>> {
         Ok(match self.contents() {
             Contents::Ranked(table) => Box::new(openings::of_table(table, self.run())?.boards()),
+            Contents::Box(table) => return Err(table.sides().not_a_board()),
             Contents::Tails(table) => Box::new(table.openings()?.boards()),
             Contents::ThreeRows(table) => Box::new(table.openings()?) as Box<dyn Iterator<Item = _> + Send>,
         })

@@ -21,6 +21,10 @@ impl Table {
                 let mut ranks = Vec::new();
                 seconds_for(self.container().blocks(), |block| table.p_ranks(block, &mut ranks))?
             }
+            Contents::Box(table) => {
+                let mut ranks = Vec::new();
+                seconds_for(self.container().blocks(), |block| table.ranked().p_ranks(block, &mut ranks))?
+            }
             Contents::Tails(table) => seconds_for(table.stored().count(), |rank| table.stored().offsets(rank))?,
             Contents::ThreeRows(table) => {
                 let pieces = &table.stored().index.endings;

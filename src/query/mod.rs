@@ -1,6 +1,7 @@
 //! Answers about positions: from a table, a replay or a rule.
 
 mod answers;
+pub mod boxes;
 mod bulk;
 mod estimate;
 mod fallible;

@@ -34,7 +34,7 @@ fn rank(table: &RankedTable, position: &Position) -> Result<u64> {
     Ok(table.ranker().rank(&orient(table, position)?.0))
 }
 
-fn evaluate_rank(table: &RankedTable, cursor: &mut RankCursor<'_>, rank: u64) -> Result<Evaluation> {
+fn evaluate_rank<R>(table: &RankedTable<R>, cursor: &mut RankCursor<'_, R>, rank: u64) -> Result<Evaluation> {
     let mut evaluation = Evaluation::from(Outcome::from_is_p(cursor.is_p(rank)?));
     match table.container().spec().values {
         Values::Outcome => {}
@@ -59,12 +59,20 @@ fn evaluate_by_cursor(table: &RankedTable, position: &Position) -> Result<Evalua
     evaluate_rank(table, &mut table.cursor(), rank(table, position)?)
 }
 
-/// Sorts by rank, so that each block is unpacked once.
 pub(super) fn evaluate_all(table: &RankedTable, positions: &[&Position], run: &Run) -> Vec<Result<Evaluation>> {
-    let mut answers = Vec::with_capacity(positions.len());
-    let mut ranked = Vec::with_capacity(positions.len());
-    for (index, position) in positions.iter().enumerate() {
-        match rank(table, position) {
+    evaluate_ranks(table, positions.iter().map(|position| rank(table, position)), run)
+}
+
+/// Sorts by rank, so that each block is unpacked once.
+pub(super) fn evaluate_ranks<R: Sync>(
+    table: &RankedTable<R>,
+    ranks: impl Iterator<Item = Result<u64>>,
+    run: &Run,
+) -> Vec<Result<Evaluation>> {
+    let mut answers = Vec::with_capacity(ranks.size_hint().0);
+    let mut ranked = Vec::with_capacity(ranks.size_hint().0);
+    for (index, rank) in ranks.enumerate() {
+        match rank {
             Ok(rank) => ranked.push((rank, index)),
             Err(error) => answers.push((index, Err(error))),
         }

@@ -1,19 +1,22 @@
 use std::{fmt, path::Path, sync::Arc};
 
 use super::{
-    Evaluation, TableInfo, ranked,
+    Evaluation, TableInfo,
+    boxes::BoxTable,
+    ranked,
     tails::{Solution, TailTable},
     three_rows::ThreeRowTable,
 };
 use crate::{
-    position::{Board, Move, Outcome, Position},
+    position::{Board, Move, Outcome, Position, boxes::Sides},
     run::{Cause, Error, Result, Run, Settings},
     table::{Container, Engine, RankedTable, Values},
 };
 
 /// An open table. Many threads may share one, and a clone shares its file.
 ///
-/// It answers for a position or its transpose, in the orientation that was asked.
+/// It answers for a position or its transpose, in the orientation that was asked. The table of a box does so for
+/// the board of its two longest sides, and has the rest in [`Table::boxes`].
 ///
 /// # Errors
 /// Any method that reads the table fails with [`Damaged`](crate::ErrorKind::Damaged) at a bad block, and with
@@ -42,6 +45,7 @@ pub(crate) enum Contents {
     Ranked(Arc<RankedTable>),
     ThreeRows(ThreeRowTable),
     Tails(TailTable),
+    Box(BoxTable),
 }
 
 impl Table {
@@ -85,14 +89,20 @@ impl Table {
         let contents = match container.spec().engine {
             Engine::Sieve => Contents::Ranked(Arc::new(RankedTable::new(container)?)),
             Engine::ThreeRows => Contents::ThreeRows(ThreeRowTable::new(container, run.clone())?),
+            Engine::Box => Contents::Box(BoxTable::new(container, run.clone())?),
             Engine::Tails => Contents::Tails(TailTable::new(container, run.clone())?),
         };
         Ok(Self { contents, run })
     }
 
-    /// The board, in the orientation that was generated.
+    /// The board, in the orientation that was generated. That of a box is its two longest sides.
     pub fn board(&self) -> Board {
         self.container().spec().board
+    }
+
+    /// The box, if the table is of one.
+    pub fn sides(&self) -> Option<Sides> {
+        self.container().spec().sides
     }
 
     /// What is stored for each position.
@@ -108,7 +118,9 @@ impl Table {
     /// Whether it holds `position` or its transpose.
     pub fn covers(&self, position: &Position) -> bool {
         match &self.contents {
-            Contents::Ranked(_) => self.board().contains(position) || self.board().transposed().contains(position),
+            Contents::Ranked(_) | Contents::Box(_) => {
+                self.board().contains(position) || self.board().transposed().contains(position)
+            }
             Contents::ThreeRows(table) => table.covers(position),
             Contents::Tails(table) => table.split(position).is_some(),
         }
@@ -122,6 +134,11 @@ impl Table {
         if values == Values::Outcome || values == self.values() {
             return Ok(());
         }
+        if let Some(sides) = self.sides() {
+            return Err(Error::not_covered(format!(
+                "the {sides} table holds no {values} values; those of a box are solved with no table"
+            )));
+        }
         let cause = Cause::NeedsTable { board: self.board().to_string(), values: values.to_string() };
         Err(Error::not_covered(format!("the {} table holds no {values} values", self.board())).because(cause))
     }
@@ -132,9 +149,10 @@ impl Table {
     /// As [every method](Table#errors) that reads the table.
     pub fn info(&self) -> Result<TableInfo> {
         let (spec, totals) = (self.container().spec(), self.container().totals());
-        let finite = spec.engine == Engine::Sieve;
+        let finite = matches!(spec.engine, Engine::Sieve | Engine::Box);
         Ok(TableInfo {
             board: spec.board,
+            sides: spec.sides,
             engine: spec.engine,
             values: spec.values,
             layout: spec.layout,
@@ -147,8 +165,9 @@ impl Table {
             openings: match &self.contents {
                 Contents::Ranked(table) => ranked::board_openings(table)?,
                 Contents::ThreeRows(table) => table.board_openings()?,
-                Contents::Tails(table) => table.winning_moves(&Position::full(spec.board)?)?,
+                Contents::Tails(_) | Contents::Box(_) => self.winning_moves(&Position::full(spec.board)?)?,
             },
+            box_openings: self.boxes().ok().map(BoxTable::own_openings).transpose()?,
             bytes: self.container().file_bytes(),
         })
     }
@@ -172,6 +191,7 @@ impl Table {
             Contents::Ranked(table) => ranked::evaluate(table, position),
             Contents::ThreeRows(table) => table.evaluate(position),
             Contents::Tails(table) => table.evaluate(position),
+            Contents::Box(table) => table.board_outcome(position).map(Evaluation::from),
         }
     }
 
@@ -185,6 +205,7 @@ impl Table {
             Contents::Ranked(table) => ranked::evaluate_all(table, positions, &self.run),
             Contents::ThreeRows(table) => table.evaluate_all(positions),
             Contents::Tails(table) => table.evaluate_all(positions),
+            Contents::Box(table) => table.evaluate_boards(positions),
         }
     }
 
@@ -197,6 +218,7 @@ impl Table {
             Contents::Ranked(table) => ranked::winning_moves(table, position),
             Contents::ThreeRows(table) => table.winning_moves(position),
             Contents::Tails(table) => table.winning_moves(position),
+            Contents::Box(table) => table.board_moves(position),
         }
     }
 
@@ -226,6 +248,20 @@ impl Table {
         Ok(table)
     }
 
+    /// The table of a box, as one: its positions, their moves, and the openings of every box within it.
+    ///
+    /// # Errors
+    /// [`NotCovered`](crate::ErrorKind::NotCovered) if it is of a board.
+    pub fn boxes(&self) -> Result<&BoxTable> {
+        let Contents::Box(table) = &self.contents else {
+            return Err(Error::not_covered(format!(
+                "this needs the table of a box, not one of {}",
+                self.container().spec()
+            )));
+        };
+        Ok(table)
+    }
+
     pub(crate) fn contents(&self) -> &Contents {
         &self.contents
     }
@@ -239,6 +275,7 @@ impl Table {
             Contents::Ranked(table) => table.container(),
             Contents::ThreeRows(table) => table.container(),
             Contents::Tails(table) => &table.stored().container,
+            Contents::Box(table) => table.ranked().container(),
         }
     }
 }

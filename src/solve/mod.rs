@@ -1,5 +1,6 @@
 //! The solvers. They know no files.
 
+pub(crate) mod boxes;
 pub mod naive;
 pub(crate) mod ranked;
 pub mod sieve;

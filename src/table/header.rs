@@ -5,6 +5,8 @@
 //! 32 positions 40 P-positions   48 digest                56 extra digest
 //! 64 blocks    72 index offset  80 index checksum        88 checksum of bytes 0..88
 //! ```
+//!
+//! A box has eight sides of 16 bits in the place of rows and cols, padded with zeros.
 
 use std::path::Path;
 
@@ -12,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Engine, Layout, Spec, Values};
 use crate::{
-    position::Board,
+    position::{Board, boxes::Sides},
     run::{Cause, Error, ErrorKind, Result},
 };
 
@@ -26,7 +28,8 @@ const WORK_MAGIC: &[u8; 8] = b"CHOMPWK\n";
 
 /// Each engine with its code, and the version that brought it. Its tables are written in that version, so that older
 /// releases read all that they can.
-const ENGINES: &[(Engine, u8, u32)] = &[(Engine::Sieve, 0, 1), (Engine::ThreeRows, 1, 1), (Engine::Tails, 2, 2)];
+const ENGINES: &[(Engine, u8, u32)] =
+    &[(Engine::Sieve, 0, 1), (Engine::ThreeRows, 1, 1), (Engine::Tails, 2, 2), (Engine::Box, 3, 2)];
 /// Each code is an index into its list.
 const VALUES: [Values; 3] = [Values::Outcome, Values::Depth, Values::Grundy];
 const LAYOUTS: [Layout; 2] = [Layout::Compressed, Layout::Dense];
@@ -86,9 +89,12 @@ impl Header {
         fn code<T: PartialEq>(list: &[T], item: T) -> u64 {
             list.iter().take_while(|&other| *other != item).count() as u64
         }
-        let Spec { board, engine, values, layout } = self.spec;
+        let Spec { board, sides, engine, values, layout } = self.spec;
         let kind = u64::from(code_and_version(engine).0) | code(&VALUES, values) << 8 | code(&LAYOUTS, layout) << 16;
-        [u64::from(self.version) | kind << 32, board.rows(), board.cols()]
+        let word = |four: &[u16]| four.iter().rev().fold(0, |word, &side| word << 16 | u64::from(side));
+        let [first, second] =
+            sides.map(Sides::padded).map_or([board.rows(), board.cols()], |all| [word(&all[..4]), word(&all[4..])]);
+        [u64::from(self.version) | kind << 32, first, second]
     }
 
     pub fn to_bytes(self) -> Vec<u8> {
@@ -130,12 +136,18 @@ impl Header {
             return Err(Error::damaged(path, "its header fails its checksum"));
         }
         let header = || {
+            let engine = ENGINES.iter().find(|entry| entry.1 == bytes[12] && entry.2 <= version)?.0;
+            let lengths = bytes[16..32].as_chunks().0.iter().map(|&side| u64::from(u16::from_le_bytes(side)));
+            let sides =
+                (engine == Engine::Box).then(|| Sides::new(&Vec::from_iter(lengths.take_while(|&side| side > 0))));
+            let sides = sides.transpose().ok()?;
             let header = Self {
                 finished,
                 version,
                 spec: Spec {
-                    board: Board::new(word[2], word[3]).ok()?,
-                    engine: ENGINES.iter().find(|entry| entry.1 == bytes[12] && entry.2 <= version)?.0,
+                    board: sides.map_or(Board::new(word[2], word[3]).ok(), |sides| Some(sides.face()))?,
+                    sides,
+                    engine,
                     values: *VALUES.get(usize::from(bytes[13]))?,
                     layout: *LAYOUTS.get(usize::from(bytes[14]))?,
                 },

@@ -1,23 +1,31 @@
-//! Tables of the sieve, whose blocks each cover the ranks from their key to the next block's.
+//! Tables of the sieve and of boxes, whose blocks each cover the ranks from their key to the next block's.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use super::{Container, Fault, Layout, Values, compressed, dense, values};
 use crate::{position::Ranker, run::Result};
 
-/// An outcome, depth or Grundy table, read by rank.
-pub struct RankedTable {
-    container: Container,
-    ranker: Ranker,
+/// An outcome, depth or Grundy table, read by rank. `R` gives the ranks their meaning.
+pub struct RankedTable<R = Ranker> {
+    container: Arc<Container>,
+    ranker: R,
     positions: u64,
 }
 
 impl RankedTable {
     /// Checks that the blocks of `container` cover its board.
-    pub fn new(container: Container) -> Result<Self> {
+    pub fn new(container: impl Into<Arc<Container>>) -> Result<Self> {
+        let container = container.into();
+        let ranker =
+            Ranker::new(container.spec().board).map_err(|_| container.damaged("its board is too large to rank"))?;
+        Self::with_ranks(container, ranker.positions(), ranker)
+    }
+}
+
+impl<R> RankedTable<R> {
+    /// Checks that the blocks of `container` cover the `positions` of `ranker`.
+    pub fn with_ranks(container: Arc<Container>, positions: u64, ranker: R) -> Result<Self> {
         let (spec, totals, blocks) = (container.spec(), container.totals(), container.blocks());
-        let ranker = Ranker::new(spec.board).map_err(|_| container.damaged("its board is too large to rank"))?;
-        let positions = ranker.positions();
         let stray_digest = spec.values == Values::Outcome && totals.extra_digest != 0;
         if stray_digest || totals.positions != positions || !(1..positions).contains(&totals.p_positions) {
             return Err(container.damaged("its counts do not fit its board"));
@@ -43,8 +51,18 @@ impl RankedTable {
         &self.container
     }
 
-    /// The ranks of the board, turned so that rows ≤ columns.
-    pub fn ranker(&self) -> &Ranker {
+    /// The same file as a board's table, which that of a box one cell thick is too.
+    pub fn as_board(&self) -> Result<RankedTable> {
+        RankedTable::new(self.container.clone())
+    }
+
+    /// The number of ranks.
+    pub fn positions(&self) -> u64 {
+        self.positions
+    }
+
+    /// The ranks of the board or box, turned so that its sides rise.
+    pub fn ranker(&self) -> &R {
         &self.ranker
     }
 
@@ -72,9 +90,11 @@ impl RankedTable {
             (_, Layout::Dense) => self.decode(block, |payload, span| dense::decode(payload, span, ranks)),
             (Values::Outcome, _) => self.decode(block, |payload, span| {
                 compressed::decode(payload, span, ranks)?;
-                let (whole, total) = (compressed::BLOCK_RANKS as u64, self.container.totals().p_positions);
-                let expected = whole.min(total - block as u64 * whole);
-                if ranks.len() as u64 == expected { Ok(()) } else { Err("has the wrong number of P-positions") }
+                if ranks.len() as u64 == self.due_count(block) {
+                    Ok(())
+                } else {
+                    Err("has the wrong number of P-positions")
+                }
             }),
             _ => {
                 let mut values = Vec::new();
@@ -84,6 +104,21 @@ impl RankedTable {
                 Ok(())
             }
         }
+    }
+
+    /// How many P-positions a block holds, if it is sound.
+    pub fn p_count(&self, block: usize) -> Result<u64> {
+        let (spec, mut ranks) = (self.container.spec(), Vec::new());
+        match (spec.values, spec.layout) {
+            (Values::Outcome, Layout::Compressed) => Ok(self.due_count(block)),
+            _ => self.p_ranks(block, &mut ranks).map(|()| ranks.len() as u64),
+        }
+    }
+
+    /// The P-positions that a block of compressed outcomes must hold.
+    fn due_count(&self, block: usize) -> u64 {
+        let whole = compressed::BLOCK_RANKS as u64;
+        whole.min(self.container.totals().p_positions - block as u64 * whole)
     }
 
     /// Replaces `values` by those of a block of a depth or Grundy table, one for each rank of its span.
@@ -107,7 +142,7 @@ impl RankedTable {
     }
 
     /// A reader that is quickest when nearby ranks are asked together.
-    pub fn cursor(&self) -> RankCursor<'_> {
+    pub fn cursor(&self) -> RankCursor<'_, R> {
         RankCursor { table: self, p_span: 0..0, p_ranks: Vec::new(), value_span: 0..0, values: Vec::new() }
     }
 
@@ -119,15 +154,15 @@ impl RankedTable {
 }
 
 /// Looks up ranks from 1 to the table's last, and keeps the latest block unpacked.
-pub struct RankCursor<'a> {
-    table: &'a RankedTable,
+pub struct RankCursor<'a, R = Ranker> {
+    table: &'a RankedTable<R>,
     p_span: Range<u64>,
     p_ranks: Vec<u64>,
     value_span: Range<u64>,
     values: Vec<u32>,
 }
 
-impl RankCursor<'_> {
+impl<R> RankCursor<'_, R> {
     /// Whether the position of this rank is P.
     #[inline]
     pub fn is_p(&mut self, rank: u64) -> Result<bool> {

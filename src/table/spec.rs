@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::position::{Board, tails::Tails};
+use crate::position::{Board, boxes::Sides, tails::Tails};
 
 /// The method that makes a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +12,8 @@ pub enum Engine {
     ThreeRows,
     /// The same for a board of 3 to 16 rows, which is not turned.
     Tails,
+    /// Every position within a box of three or more sides.
+    Box,
 }
 
 /// What a table stores for each position.
@@ -41,8 +43,10 @@ pub enum Layout {
 /// What a table is of. With the versions of the format and of zstd, this decides every byte of its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spec {
-    /// The board, in the orientation that was asked for.
+    /// The board, in the orientation that was asked for. That of a box is its two longest sides.
     pub board: Board,
+    /// The box, in the order that was asked for.
+    pub sides: Option<Sides>,
     /// The method.
     pub engine: Engine,
     /// What is stored.
@@ -52,10 +56,20 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// The board or the box, as it is written.
+    pub fn shape(&self) -> String {
+        self.sides.map_or(self.board.to_string(), |sides| sides.to_string())
+    }
+
     /// Why no table can be of this kind, if none can.
     pub fn conflict(&self) -> Option<String> {
-        let Self { board, engine, values, layout } = *self;
-        if layout == Layout::Dense && values != Values::Outcome {
+        let Self { board, sides, engine, values, layout } = *self;
+        if sides.is_some() != (engine == Engine::Box) {
+            let needed = if sides.is_some() { "a board" } else { "a box of three or more sides" };
+            Some(format!("the {engine} engine needs {needed}, not {}", self.shape()))
+        } else if engine == Engine::Box {
+            (values != Values::Outcome).then(|| format!("the table of a box holds outcomes only, not {values} values"))
+        } else if layout == Layout::Dense && values != Values::Outcome {
             Some(format!("the dense layout holds outcomes only, not {values} values"))
         } else if engine == Engine::Sieve {
             None
@@ -72,7 +86,7 @@ impl Spec {
 
 impl fmt::Display for Spec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({}, {}, {})", self.board, self.engine, self.values, self.layout)
+        write!(f, "{} ({}, {}, {})", self.shape(), self.engine, self.values, self.layout)
     }
 }
 
@@ -82,6 +96,7 @@ impl fmt::Display for Engine {
             Self::Sieve => "sieve",
             Self::ThreeRows => "three-rows",
             Self::Tails => "tails",
+            Self::Box => "box",
         })
     }
 }

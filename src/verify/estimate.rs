@@ -1,8 +1,8 @@
-use super::{Check, FullCheck, sample, tails, three_rows, values};
+use super::{Check, FullCheck, boxes, sample, tails, three_rows, values};
 use crate::{
     query::{Contents, Table},
-    run::{Estimate, Result, pace::seconds_for},
-    table::Values,
+    run::{Estimate, Result, Run, pace::seconds_for},
+    table::{RankedTable, Values},
 };
 
 impl Check {
@@ -25,17 +25,22 @@ impl Check {
         reading.seconds /= at_once;
         let by_the_rules = match (table.contents(), table.values()) {
             (Contents::ThreeRows(rows), _) => three_rows::estimate(rows, is_full, run)?,
+            (Contents::Box(table), _) => boxes::estimate(table, is_full, run)?,
             (Contents::Tails(table), _) => tails::estimate(table.stored(), is_full, run)?,
-            (Contents::Ranked(ranked), Values::Outcome) if is_full => match FullCheck::new(ranked, run) {
-                Ok(full) => full.estimate(ranked, run)?,
-                Err(refusal) => {
-                    let run = run.with_memory(FullCheck::least_budget(ranked, run));
-                    FullCheck::new(ranked, &run)?.estimate(ranked, &run)?.refused_by(Some(refusal))
-                }
-            },
+            (Contents::Ranked(ranked), Values::Outcome) if is_full => of_full_board(ranked, run)?,
             (Contents::Ranked(ranked), Values::Outcome) => sample::estimate(table, ranked)?,
             (Contents::Ranked(ranked), _) => reading.clone().then(values::estimate(ranked, is_full, run)?),
         };
         Ok(reading.then(by_the_rules))
+    }
+}
+
+pub(super) fn of_full_board(ranked: &RankedTable, run: &Run) -> Result<Estimate> {
+    match FullCheck::new(ranked, run) {
+        Ok(full) => full.estimate(ranked, run),
+        Err(refusal) => {
+            let run = run.with_memory(FullCheck::least_budget(ranked, run));
+            Ok(FullCheck::new(ranked, &run)?.estimate(ranked, &run)?.refused_by(Some(refusal)))
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Checks of a table: every byte by its checksum, then its answers by the rules alone.
 
+mod boxes;
 mod estimate;
 mod full;
 mod sample;
@@ -8,7 +9,10 @@ mod tally;
 mod three_rows;
 mod values;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::{
+    fmt::Display,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use self::full::FullCheck;
 use crate::{
@@ -58,7 +62,7 @@ pub enum Check {
 /// ```
 pub fn verify(table: &Table, check: Check) -> Result<Verified> {
     let (run, container, is_full) = (table.run(), table.container(), check == Check::Full);
-    let job = format_args!("checking {} in full", table.board());
+    let job = format_args!("checking {} in full", container.spec().shape());
     match table.contents() {
         // Its time grows with the square of its rows, so its size is no guide.
         Contents::ThreeRows(_) if is_full => {
@@ -72,6 +76,11 @@ pub fn verify(table: &Table, check: Check) -> Result<Verified> {
         Contents::ThreeRows(rows) => {
             check_checksums(container, run)?;
             three_rows::check(rows, is_full, run)?
+        }
+        Contents::Box(table) => {
+            check_checksums(container, run)?;
+            tally::check(table.ranked(), run)?;
+            boxes::check(table, is_full, run)?
         }
         Contents::Tails(table) => {
             check_checksums(container, run)?;
@@ -121,7 +130,7 @@ fn position_at(table: &RankedTable, rank: u64) -> Result<Position> {
 }
 
 /// The error for a position whose `stored` outcome does not follow from those of its moves.
-fn breaks_the_rules(table: &RankedTable, position: &Position, stored: Outcome) -> Error {
+fn breaks_the_rules<R>(table: &RankedTable<R>, position: impl Display, stored: Outcome) -> Error {
     let moves = if stored == Outcome::P { "one of its moves" } else { "none of its moves" };
     table.container().damaged(format_args!("it holds {position} as {stored}, but {moves} leads to a P-position"))
 }

@@ -20,12 +20,12 @@ const MOST_SAMPLES: u64 = 1024;
 
 /// Returns how many positions were checked. Each call draws another sample.
 pub(super) fn check(table: &Table, ranked: &RankedTable) -> Result<u64> {
-    let ranks = Vec::from_iter(draw(ranked, &mut Rng::new())?);
+    let ranks = Vec::from_iter(draw(ranked, cells(ranked), &mut Rng::new())?);
     stage(table.run(), "checking a sample", ranks.len(), |index| check_rank(table, ranked, ranks[index]).map(|()| 1))
 }
 
 pub(super) fn estimate(table: &Table, ranked: &RankedTable) -> Result<Estimate> {
-    let ranks = Vec::from_iter(draw(ranked, &mut Rng::new())?);
+    let ranks = Vec::from_iter(draw(ranked, cells(ranked), &mut Rng::new())?);
     let seconds = seconds_for(ranks.len(), |index| check_rank(table, ranked, ranks[index]))?;
     Ok(Estimate::new(seconds / table.run().at_once(ranks.len()), 0, 0))
 }
@@ -39,18 +39,21 @@ fn check_rank(table: &Table, ranked: &RankedTable, rank: u64) -> Result<()> {
     Ok(())
 }
 
+fn cells(table: &RankedTable) -> u64 {
+    table.ranker().cols().saturating_mul(table.ranker().rows() as u64)
+}
+
 /// P-positions are under one in a hundred, so half of the sample is drawn from them alone.
-fn draw(table: &RankedTable, random: &mut Rng) -> Result<BTreeSet<u64>> {
-    let ranker = table.ranker();
-    let samples = (MOVES / ranker.cols() / ranker.rows() as u64).clamp(FEWEST_SAMPLES, MOST_SAMPLES);
-    if ranker.positions() <= samples {
-        return Ok((1..ranker.positions()).collect());
+pub(super) fn draw<R>(table: &RankedTable<R>, cells: u64, random: &mut Rng) -> Result<BTreeSet<u64>> {
+    let samples = (MOVES / cells).clamp(FEWEST_SAMPLES, MOST_SAMPLES);
+    if table.positions() <= samples {
+        return Ok((1..table.positions()).collect());
     }
     let (mut ranks, mut p_ranks) = (BTreeSet::new(), Vec::new());
     for _ in 0..samples / 2 {
         table.p_ranks(random.usize(..table.container().blocks()), &mut p_ranks)?;
         ranks.extend(random.choice(&p_ranks));
-        ranks.insert(random.u64(1..ranker.positions()));
+        ranks.insert(random.u64(1..table.positions()));
     }
     Ok(ranks)
 }

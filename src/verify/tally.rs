@@ -8,7 +8,7 @@ use crate::{
     table::{RankedTable, Tally},
 };
 
-pub(super) fn check(table: &RankedTable, run: &Run) -> Result<()> {
+pub(super) fn check<R: Sync>(table: &RankedTable<R>, run: &Run) -> Result<()> {
     let count = AtomicU64::new(0);
     let digest = stage(run, "checking the digest", table.container().blocks(), |block| {
         let mut ranks = Vec::new();
@@ -19,7 +19,7 @@ pub(super) fn check(table: &RankedTable, run: &Run) -> Result<()> {
     compare(table, Tally { count: count.into_inner(), digest })
 }
 
-pub(super) fn compare(table: &RankedTable, Tally { count, digest }: Tally) -> Result<()> {
+pub(super) fn compare<R>(table: &RankedTable<R>, Tally { count, digest }: Tally) -> Result<()> {
     let (container, stated) = (table.container(), table.container().totals());
     if count != stated.p_positions {
         let cause = format!("it holds {count} P-positions, where its header says {}", stated.p_positions);

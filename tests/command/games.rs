@@ -98,9 +98,9 @@ fn bad_input_and_limits_are_named() {
         ("heap --moves=-1 --win-at-most 0 100000 --explain --json", 3, "--depth 99999 fits"),
         ("box 3x3x3 --depth 2", 2, "add --explain"),
         ("box 3x0x3", 2, "not a box"),
-        ("box 5x5x5 --memory 8G", 3, "2.7e8 positions"),
+        ("box 5x5x5 --memory 512M", 3, "2.7e8 positions"),
         ("box 22x22", 3, "2.1e12 positions"),
-        ("box 100x100x100", 3, "512 cells"),
+        ("box 100x100x100", 3, "cannot be ranked"),
     ] {
         desk.fails(&format!("game {args}"), code, cause);
     }

@@ -1,6 +1,9 @@
 //! Positions, drawn in text.
 
-use chomp_tablebase::{Move, Position};
+use chomp_tablebase::{
+    Move, Position,
+    boxes::{self, BoxPosition},
+};
 
 /// With its labels, the largest drawing in an answer fits a terminal of 80 × 24.
 const MOST_ROWS: u64 = 20;
@@ -46,6 +49,33 @@ pub fn draw(position: &Position, marked: &[Move]) -> Option<String> {
 /// As [`draw`], with a dot for each cell that has been eaten since `start`.
 pub fn draw_game(start: &Position, position: &Position, marked: &[Move], coloured: bool) -> Option<String> {
     (start.height().max(start.width()) <= MOST_GAME_SIDE).then(|| grid(start, position, marked, coloured))
+}
+
+/// A position of three sides as one slice for each first coordinate, side by side, if it is small.
+pub fn draw_slices(position: &BoxPosition, marked: &[boxes::Cell]) -> Option<String> {
+    let &[slices, rows, columns] = position.bounds().lengths() else { return None };
+    let (width, stride) = (2 * usize::from(columns) + 2, usize::from(position.base()[1]));
+    if u64::from(rows) > MOST_ROWS || usize::from(slices) * width.max(10) > 78 {
+        return None;
+    }
+    let symbol = |at @ [slice, row, column]: [u16; 3]| {
+        let height = position.heights()[usize::from(slice - 1) * stride + usize::from(row - 1)];
+        let cell = match at {
+            [1, 1, 1] => Cell::Poison,
+            _ if marked.iter().any(|cell| cell.coordinates() == at) => Cell::Marked,
+            _ if column <= height => Cell::Chocolate,
+            _ => Cell::Eaten,
+        };
+        format!("{} ", cell.symbol_and_colour().0)
+    };
+    let line = |part: &dyn Fn(u16) -> String| {
+        (1..=slices)
+            .fold("  ".to_owned(), |line, slice| format!("{line}{:1$}", part(slice), width.max(10)))
+            .trim_end()
+            .to_owned()
+    };
+    let cells = (1..=rows).map(|row| line(&|slice| (1..=columns).map(|column| symbol([slice, row, column])).collect()));
+    Some(Vec::from_iter([line(&|slice| format!("({slice},_,_)"))].into_iter().chain(cells)).join("\n"))
 }
 
 fn grid(outline: &Position, position: &Position, marked: &[Move], coloured: bool) -> String {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use chomp_tablebase::{Cpu, Result, Settings, Values, parse_bytes};
+use chomp_tablebase::{Cpu, Result, Settings, Table, Values, boxes::AnyPosition, parse_bytes};
 use clap::{Args, ValueEnum};
 
-use crate::progress::Progress;
+use crate::{input::Parse, progress::Progress};
 
 /// How a command that solves may use the machine.
 #[derive(Args)]
@@ -68,6 +68,11 @@ impl From<ValuesChoice> for Values {
             ValuesChoice::Grundy => Self::Grundy,
         }
     }
+}
+
+/// How to read the positions that are asked of `table`. With that of a box, `[[5,5,3]]` is a box's.
+pub fn parser_for(table: Option<&Table>) -> Parse {
+    if table.and_then(Table::sides).is_some() { AnyPosition::for_box } else { str::parse }
 }
 
 /// How a command prints a list of records.

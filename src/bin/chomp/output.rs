@@ -9,7 +9,7 @@ use std::{
     },
 };
 
-use chomp_tablebase::{Error, ErrorKind, Move, Position, Result, escape_controls};
+use chomp_tablebase::{Error, ErrorKind, Move, Position, Result, boxes::Cell, escape_controls};
 use serde_json::{Value, json};
 
 pub use crate::failure::{describe, fail};
@@ -106,7 +106,16 @@ pub fn move_json(bite: Move) -> Value {
     json!([bite.row, bite.col])
 }
 
+/// `[[2,3,12],[3,3,7]]`.
+pub fn cells_json(cells: &[Cell]) -> Value {
+    cells.iter().map(Cell::coordinates).collect()
+}
+
 /// `(5,36) (7,30)`, or `none`.
-pub fn moves_text(moves: &[Move]) -> String {
-    if moves.is_empty() { "none".to_owned() } else { moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ") }
+pub fn moves_text(moves: &[impl Display]) -> String {
+    if moves.is_empty() {
+        "none".to_owned()
+    } else {
+        moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+    }
 }

@@ -1,10 +1,11 @@
-//! Joins the sieve to an outcome table, or to a list of openings.
+//! Joins the sieve of boards or of boxes to an outcome table, or to a list of openings.
 
 mod openings;
+mod plan;
 mod prefix;
 mod sinks;
 
-pub(super) use self::openings::for_each_opening;
+pub(super) use self::{openings::for_each_opening, plan::OutcomePlan};
 use self::{
     prefix::StoredPrefix,
     sinks::{CompressedSink, DenseSink, TableSink},
@@ -12,35 +13,18 @@ use self::{
 use super::{Finished, Job, Needs};
 use crate::{
     run::{Result, Run},
-    solve::{
-        ranked::SolvedPrefix,
-        sieve::{Shares, SievePlan, sweep},
-    },
+    solve::ranked::SolvedPrefix,
     table::{Layout, Spec, Totals},
 };
 
-/// A fit to compressed tables: a P-position takes the first of these bits, and the second for each bit of the mean gap.
-const BITS_PER_P_POSITION: [f64; 2] = [3.6, 0.64];
-
 pub(super) fn needs(spec: Spec, run: &Run) -> Result<Needs> {
-    let plan = SievePlan::new(spec.board, run.threads(), run.memory())?;
-    let (Shares { memory_bytes, scratch_bytes, workers, .. }, work) = (plan.shares, plan.expected_p_positions() as f64);
-    let table_bytes = match spec.layout {
-        Layout::Compressed => {
-            let gap_bits = (plan.ranker.positions() as f64 / work).log2();
-            (work * (BITS_PER_P_POSITION[0] + BITS_PER_P_POSITION[1] * gap_bits) / 8.0) as u64
-        }
-        Layout::Dense => plan.ranker.positions() / 8,
-    };
-    // With up to three rows, each tile waits on the one before.
-    let workers = if plan.ranker.rows() > 3 { workers } else { 1 };
-    Ok(Needs { memory_bytes, table_bytes, scratch_bytes, workers, work })
+    OutcomePlan::new(spec, run).map(|plan| plan.needs(spec))
 }
 
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
-    let plan = &SievePlan::new(job.spec.board, job.run.threads(), job.run.memory())?;
-    let (positions, mut writer) = (plan.ranker.positions(), job.writer()?);
-    writer.require_disk(needs(job.spec, job.run)?.disk_bytes())?;
+    let plan = OutcomePlan::new(job.spec, job.run)?;
+    let (positions, mut writer) = (plan.positions(), job.writer()?);
+    writer.require_disk(plan.needs(job.spec).disk_bytes())?;
 
     // The last block is made again: it may be a short one, and only its key says where the others end.
     let kept_blocks = writer.blocks().saturating_sub(1);
@@ -59,11 +43,11 @@ pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
     let (writer, tally) = match job.spec.layout {
         Layout::Compressed => {
             let sink = CompressedSink::new(writer, job.run.cpu());
-            sweep(plan, solved, &sink, &folder, job.run).and_then(|()| sink.finish())
+            plan.sweep(solved, &sink, &folder, job.run).and_then(|()| sink.finish())
         }
         Layout::Dense => {
             let sink = DenseSink::new(writer, positions, job.run);
-            sweep(plan, solved, &sink, &folder, job.run).and_then(|()| sink.finish())
+            plan.sweep(solved, &sink, &folder, job.run).and_then(|()| sink.finish())
         }
     }?;
     let totals = Totals { positions, p_positions: tally.count, digest: tally.digest, extra_digest: 0 };

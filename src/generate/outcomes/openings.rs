@@ -15,7 +15,7 @@ use crate::{
 
 pub(crate) fn for_each_opening(board: Board, run: &Run, visit: &mut VisitOpenings<'_>) -> Result<()> {
     let plan = &SievePlan::new(board, run.threads(), run.memory())?;
-    let spec = Spec { board, engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed };
+    let spec = Spec { board, sides: None, engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed };
     TableWriter::temporary(spec)?.require_disk(plan.shares.scratch_bytes)?;
     let sink = OpeningsSink { ranker: &plan.ranker, found: Mutex::new(Openings::new(board)) };
     sweep(plan, None, &sink, &env::temp_dir(), run)?;

@@ -8,6 +8,7 @@
 //! Whatever has two likely meanings is refused, with both in the message.
 
 mod list;
+mod nested;
 mod number;
 mod oriented;
 #[cfg(test)]
@@ -16,6 +17,7 @@ mod tidy;
 
 use std::str::FromStr;
 
+pub use nested::AnyPosition;
 pub use oriented::Oriented;
 
 use self::list::Repeat;

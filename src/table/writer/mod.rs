@@ -103,7 +103,9 @@ impl TableWriter {
         let (folder, needed) = (self.folder(), bytes.saturating_sub(self.end));
         let in_memory = matches!(self.target, Target::Temporary(_)) && bytes <= SPOOL_BYTES as u64;
         match fs4::available_space(&folder) {
-            Ok(free) if free < needed && !in_memory => Err(Error::disk(self.header.spec.board, &folder, needed, free)),
+            Ok(free) if free < needed && !in_memory => {
+                Err(Error::disk(self.header.spec.shape(), &folder, needed, free))
+            }
             _ => Ok(()),
         }
     }
@@ -140,7 +142,7 @@ impl TableWriter {
         self.truncate(self.blocks())?;
         self.write_at(self.end, &index)?;
         self.write_at(0, &header.to_bytes())?;
-        let name = PathBuf::from(format!("the table of {}", self.header.spec.board));
+        let name = PathBuf::from(format!("the table of {}", self.header.spec.shape()));
         let open = |file, name: &Path| {
             Container::from_bytes(map_file(file).map_err(|error| Error::file("read", name, error))?, name)
         };

@@ -16,7 +16,7 @@ fn board(rows: u64, cols: u64) -> Board {
 
 /// A table of these P ranks, with checksums, count and digest to match.
 fn table_of(board: Board, p_ranks: &[u64]) -> RankedTable {
-    let spec = Spec { board, engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed };
+    let spec = Spec { board, sides: None, engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed };
     let mut writer = TableWriter::temporary(spec).unwrap();
     for ranks in p_ranks.chunks(compressed::BLOCK_RANKS) {
         writer.append(ranks[0], &compressed::encode(ranks).unwrap()).unwrap();

@@ -23,7 +23,7 @@ use crate::{
                         chomp export 8x10 --where all --values grundy -o grundy.parquet\n  \
                         chomp export 3x1000 --r 120..122 --q 120..200")]
 pub struct Args {
-    /// A table file, or a board to solve on the spot
+    /// A table file, or a board or box to solve on the spot
     source: PathBuf,
     /// The kind of file [default: by the extension of --output, or csv]
     #[arg(long, value_enum)]

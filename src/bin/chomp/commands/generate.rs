@@ -1,6 +1,6 @@
 use std::{path::PathBuf, sync::Arc, time::Instant};
 
-use chomp_tablebase::{Engine, Generator, Layout};
+use chomp_tablebase::{Engine, Generator, Layout, boxes::Sides};
 use clap::ValueEnum;
 
 use super::info;
@@ -11,13 +11,13 @@ use crate::{
     progress::Progress,
 };
 
-/// Solve a board and write its table, or resume an unfinished run of it
+/// Solve a board or a box and write its table, or resume an unfinished run of it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  chomp generate 10x42\n  chomp generate 10x50 --from 10x42.chomp\n  chomp generate 8x10 --values depth\n  chomp generate 4x100 --engine tails"
+    after_help = "Examples:\n  chomp generate 10x42\n  chomp generate 10x50 --from 10x42.chomp\n  chomp generate 8x10 --values depth\n  chomp generate 4x100 --engine tails\n  chomp generate 4x4x5"
 )]
 pub struct Args {
-    /// The board, as ROWSxCOLS
+    /// The board, as ROWSxCOLS; or a box of 3 to 8 sides, as AxBxC
     board: String,
     /// The file to write [default: BOARD.chomp, BOARD.VALUES.chomp or BOARD.tails.chomp]
     #[arg(short, long, value_name = "FILE")]
@@ -34,7 +34,7 @@ pub struct Args {
     /// The method
     #[arg(long, value_enum, default_value = "auto")]
     engine: EngineChoice,
-    /// Go on from an outcome table with the same short side, or from any table of tails
+    /// Go on from an outcome table with the same short sides, or from any table of tails
     #[arg(long, value_name = "TABLE")]
     from: Option<PathBuf>,
     /// Print one JSON object
@@ -56,7 +56,7 @@ enum LayoutChoice {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum EngineChoice {
-    /// three-rows for the compressed outcomes of a three-row board, and otherwise sieve
+    /// three-rows for the compressed outcomes of a three-row board, box for a box, and otherwise sieve
     Auto,
     /// Every position within the board
     Sieve,
@@ -64,6 +64,8 @@ enum EngineChoice {
     ThreeRows,
     /// Every position of at most ROWS rows, from 3 to 16, whose third row is at most COLS
     Tails,
+    /// Every position within the box
+    Box,
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
@@ -71,12 +73,18 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         LayoutChoice::Compressed => Layout::Compressed,
         LayoutChoice::Dense => Layout::Dense,
     };
-    let generator = Generator::new(args.board.parse()?).values(args.values.into()).layout(layout).force(args.force);
+    let generator = if Sides::is_meant(&args.board) {
+        Generator::for_box(args.board.parse()?)
+    } else {
+        Generator::new(args.board.parse()?)
+    };
+    let generator = generator.values(args.values.into()).layout(layout).force(args.force);
     let mut generator = match args.engine {
         EngineChoice::Auto => generator,
         EngineChoice::Sieve => generator.engine(Engine::Sieve),
         EngineChoice::ThreeRows => generator.engine(Engine::ThreeRows),
         EngineChoice::Tails => generator.engine(Engine::Tails),
+        EngineChoice::Box => generator.engine(Engine::Box),
     };
     if let Some(table) = args.from {
         generator = generator.extend_from(table);

@@ -43,6 +43,11 @@ pub fn json(info: &TableInfo) -> Value {
         "bytes": info.bytes,
         "program_version": VERSION,
     });
+    if let (Some(sides), Some(openings), Value::Object(fields)) = (info.sides, &info.box_openings, &mut object) {
+        fields.retain(|name, _| name != "rows" && name != "cols");
+        fields.shift_insert(0, "sides".to_owned(), sides.lengths().into());
+        fields["openings"] = output::cells_json(openings);
+    }
     for (name, digest) in [("values_digest", info.values_digest), ("rows_digest", info.rows_digest)] {
         if let Some(digest) = hex(digest) {
             object[name] = digest.into();
@@ -54,11 +59,11 @@ pub fn json(info: &TableInfo) -> Value {
 pub fn print_text(info: &TableInfo) -> Result<()> {
     let count = |count: Option<u64>| count.map(|count| HumanCount(count).to_string());
     let fields = [
-        ("Board", Some(info.board.to_string())),
+        info.sides.map_or(("Board", Some(info.board.to_string())), |sides| ("Box", Some(sides.to_string()))),
         ("Table", Some(format!("{} values, {}, by the {} engine", info.values, info.layout, info.engine))),
         ("Positions", count(info.positions)),
         ("P-positions", count(info.p_positions)),
-        ("Openings", Some(output::moves_text(&info.openings))),
+        ("Openings", Some(info.box_openings.as_deref().map_or(output::moves_text(&info.openings), output::moves_text))),
         ("Digest", hex(info.digest)),
         ("Values digest", hex(info.values_digest)),
         ("Rows digest", hex(info.rows_digest)),

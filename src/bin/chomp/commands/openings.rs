@@ -1,6 +1,9 @@
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{Board, Move, Source};
+use chomp_tablebase::{
+    Board, Move, Source,
+    boxes::{Cell, Sides},
+};
 use serde_json::{Value, json};
 
 use crate::{
@@ -10,11 +13,13 @@ use crate::{
     progress::Progress,
 };
 
-/// List the winning first moves of every board within a source
+/// List the winning first moves of every board or box within a source
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  chomp openings 12x14 --min-count 2\n  chomp openings 10x42.chomp --format csv")]
+#[command(
+    after_help = "Examples:\n  chomp openings 12x14 --min-count 2\n  chomp openings 10x42.chomp --format csv\n  chomp openings 3x3x12"
+)]
 pub struct Args {
-    /// A table file, or a board to solve on the spot
+    /// A table file, or a board or box to solve on the spot
     source: PathBuf,
     /// Only boards with at least this many winning openings
     #[arg(long, value_name = "K", default_value_t = 0)]
@@ -30,6 +35,11 @@ pub struct Args {
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let (source, style) = (Source::open(&args.source, &args.machine.settings(progress)?)?, args.format.style());
     if args.dry_run.is_set {
+        if let Some(sides) = source.sides() {
+            let boxes = sides.lengths().iter().map(|&side| f64::from(side)).product();
+            let estimate = source.estimate_openings()?.then(dry_run::printing(boxes, || box_line(style, sides, &[])));
+            return Ok(dry_run::print(&estimate, style == Style::Json)?);
+        }
         // Nearly every board has one opening.
         let (board, bite) = (source.board(), Move::new(source.board().rows(), source.board().cols()));
         let boards = if args.min_count > 1 { 0.0 } else { board.rows() as f64 * board.cols() as f64 };
@@ -39,11 +49,27 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         return Ok(dry_run::print(&estimate, style == Style::Json)?);
     }
     // The header waits for the first board, so that a refusal prints nothing.
-    let mut header = (style == Style::Csv).then_some("rows,cols,openings");
-    Ok(source.for_each_opening(|board, moves| {
+    let mut header =
+        (style == Style::Csv).then_some(if source.sides().is_some() { "box,openings" } else { "rows,cols,openings" });
+    let mut print = |count: usize, line: &dyn Fn() -> String| {
         header.take().map(output::line).transpose()?;
-        if moves.len() >= args.min_count { output::line(line(style, board, moves)) } else { Ok(()) }
-    })?)
+        if count >= args.min_count { output::line(line()) } else { Ok(()) }
+    };
+    Ok(match source.sides() {
+        Some(_) => source.for_each_box_opening(|sides, moves| print(moves.len(), &|| box_line(style, sides, moves))),
+        None => source.for_each_opening(|board, moves| print(moves.len(), &|| line(style, board, moves))),
+    }?)
+}
+
+pub fn box_line(style: Style, sides: Sides, moves: &[Cell]) -> String {
+    match style {
+        Style::Text => format!("{sides:<10} {}", output::moves_text(moves)),
+        Style::Csv => {
+            let text = |cell: &Cell| Vec::from_iter(cell.coordinates().iter().map(u16::to_string)).join(":");
+            format!("{sides},{}", Vec::from_iter(moves.iter().map(text)).join(" "))
+        }
+        Style::Json => json!({"sides": sides.lengths(), "openings": output::cells_json(moves)}).to_string(),
+    }
 }
 
 pub fn line(style: Style, board: Board, moves: &[Move]) -> String {

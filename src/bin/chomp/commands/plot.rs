@@ -3,12 +3,15 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{Oriented, Position, Prober, Result, Source, Table, Values};
+use chomp_tablebase::{
+    Position, Prober, Result, Source, Table, Values,
+    boxes::{AnyPosition, BoxPosition, BoxProber},
+};
 use clap::ValueEnum;
 
 use crate::{
     destination::Destination,
-    options::Machine,
+    options::{Machine, parser_for},
     plot::{
         self, Figure, Format, Size,
         kinds::{self, Window},
@@ -25,7 +28,7 @@ use crate::{
 pub struct Args {
     /// What to draw
     kind: Kind,
-    /// A table file, or a board to solve on the spot; for `position`, also a position like 5,4,2
+    /// A table file, or a board to solve on the spot; for `position`, also a box, or a position like 5,4,2 or "[[3,3],[3,2]]"
     source: PathBuf,
     /// The file to write, ending in .svg, .png or .pdf
     #[arg(short, long, value_name = "FILE")]
@@ -54,7 +57,7 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Kind {
-    /// The board, with its winning moves marked
+    /// The board, or the slices of a box, with its winning moves marked
     Position,
     /// How many winning openings each board has; for three rows, the opening against n
     Openings,
@@ -77,11 +80,18 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let (destination, mut figure) = if args.kind == Kind::Position {
         let table = names_file(&args.source).then(|| Table::open_with(&args.source, &settings)).transpose()?;
         let (position, destination) = (position(&args, table.as_ref())?, destination(table.as_ref())?);
-        let mut prober =
-            table.map_or_else(|| Prober::new(Values::Outcome, &settings), |it| Ok(Prober::with_table(it)))?;
-        (destination, kinds::position(&position, &mut prober)?)
+        let figure = match (position, table) {
+            (AnyPosition::Board(asked), Some(table)) => kinds::position(&asked, &mut Prober::with_table(table)),
+            (AnyPosition::Board(asked), None) => kinds::position(&asked, &mut Prober::new(Values::Outcome, &settings)?),
+            (AnyPosition::Box(asked), Some(table)) => {
+                kinds::slices(&asked, &mut BoxProber::with_table(table.boxes()?.clone()))
+            }
+            (AnyPosition::Box(asked), None) => kinds::slices(&asked, &mut BoxProber::new(Values::Outcome, &settings)?),
+        };
+        (destination, figure?)
     } else {
         let source = Source::open(&args.source, &settings)?;
+        source.require_board()?;
         let (destination, window) =
             (destination(source.stored())?, || Window::new(&source, args.r, args.q.clone(), &settings));
         let figure = match args.kind {
@@ -115,10 +125,13 @@ fn names_file(name: &Path) -> bool {
     name.exists() || name.extension().and_then(|it| it.to_str()).is_some_and(|it| it.contains(char::is_alphabetic))
 }
 
-fn position(args: &Args, table: Option<&Table>) -> Result<Oriented> {
+fn position(args: &Args, table: Option<&Table>) -> Result<AnyPosition> {
     match (table, &args.position) {
-        (Some(_), Some(chosen)) => chosen.parse(),
-        (Some(table), None) => Position::full(table.board()).map(Oriented::from),
+        (Some(_), Some(chosen)) => parser_for(table)(chosen),
+        (Some(table), None) => match table.sides() {
+            Some(sides) => BoxPosition::full(sides).map(AnyPosition::Box),
+            None => Position::full(table.board()).map(|full| AnyPosition::Board(full.into())),
+        },
         (None, Some(_)) => Err(refusal::input("--position needs a table file; without one, the position is SOURCE")),
         (None, None) => args.source.to_string_lossy().parse(),
     }

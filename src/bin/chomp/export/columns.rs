@@ -1,10 +1,13 @@
 use chomp_tablebase::{Filter, Values};
 
-use super::selection::{Region, Selection};
+use super::selection::{Region, Selection, base};
 
 /// The names of the columns of an export, in their order.
 pub struct Columns {
+    /// The rows of a board, or the heights of a box.
     pub rows: Vec<String>,
+    /// The lengths of the lists of a box.
+    pub base: Option<Vec<u16>>,
     /// Only where outcomes differ from line to line.
     pub outcome: Option<&'static str>,
     pub value: Option<&'static str>,
@@ -14,7 +17,9 @@ impl Columns {
     pub fn of(selection: &Selection) -> Self {
         let numbered = |rows: u64| (1..=rows).map(|row| format!("row{row}")).collect();
         Self {
+            base: if let Region::Box(sides) = &selection.region { Some(base(sides).to_vec()) } else { None },
             rows: match selection.region {
+                Region::Box(sides) => height_names(base(&sides)),
                 Region::Sheets { rows: 3, .. } => ["p", "q", "r"].map(String::from).into(),
                 Region::Sheets { rows, .. } => numbered(rows),
                 Region::Within(board) => numbered(board.rows()),
@@ -27,4 +32,12 @@ impl Columns {
             },
         }
     }
+}
+
+/// `h1_1`, `h1_2` and so on, in row-major order.
+fn height_names(base: &[u16]) -> Vec<String> {
+    let longer = |names: Vec<String>, &side: &u16| {
+        names.iter().flat_map(|name| (1..=side).map(move |at| format!("{name}_{at}"))).collect()
+    };
+    base.iter().fold(vec![String::new()], longer).iter().map(|name| name.replacen('_', "h", 1)).collect()
 }

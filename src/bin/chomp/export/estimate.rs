@@ -9,12 +9,16 @@ use std::{
     time::Instant,
 };
 
-use chomp_tablebase::{Board, Error, Estimate, Filter, Observer, Result, Source, Values, three_rows::Ending};
+use chomp_tablebase::{
+    Board, Error, Estimate, Filter, Observer, Result, Source, Values,
+    boxes::{BoxRanks, Sides},
+    three_rows::Ending,
+};
 
 use super::{
     format::Format,
     parquet::Groups,
-    selection::{Region, Selection},
+    selection::{Region, Selection, heights},
 };
 
 /// A sample writes at most about this many numbers.
@@ -33,6 +37,7 @@ pub fn check_room(selection: &Selection, format: Format, folder: &Path) -> Resul
     let lines = match &selection.region {
         // Two rows have the most P-positions for their size.
         Region::Within(board) => 4.0 * lines_within(*board, selection.filter),
+        Region::Box(sides) => 8.0 * lines_in_box(*sides, selection.filter),
         Region::Sheets { rows, r, q } => tails(*rows, r) * (q.end() - q.start() + 1) as f64,
     };
     // No line adds more to its rows than the names of JSON do.
@@ -85,7 +90,14 @@ fn sample(selection: &Selection) -> Result<Selection> {
     struct Silent;
     impl Observer for Silent {}
     let settings = selection.settings.clone().observer(Arc::new(Silent));
+    let solved = |source, region| {
+        Selection { source, settings: settings.clone(), ..selection.clone() }.narrowed(region)?.solved()
+    };
     let (board, region) = match selection.region {
+        Region::Box(sides) => {
+            let sides = sample_box(sides, selection.filter)?;
+            return solved(Source::from_sides(sides, &settings)?, Region::Box(sides));
+        }
         Region::Sheets { rows: 3, .. } => (Board::new(3, 600)?, Region::Sheets { rows: 3, r: 0..=600, q: 0..=1200 }),
         Region::Sheets { rows, .. } => {
             let last = SAMPLE_NUMBERS / rows as f64 / tails(rows, &(0..=4));
@@ -104,15 +116,38 @@ fn sample(selection: &Selection) -> Result<Selection> {
             (board, Region::Within(board))
         }
     };
-    Selection { source: Source::from_board(board, &settings)?, settings, ..selection.clone() }
-        .narrowed(region)?
-        .solved()
+    solved(Source::from_board(board, &settings)?, region)
+}
+
+/// Lets the sides grow in turn, for as long as the box stays small.
+fn sample_box(whole: Sides, filter: Filter) -> Result<Sides> {
+    let mut lengths = vec![1; whole.lengths().len()];
+    loop {
+        let sample = Sides::new(&lengths)?;
+        let short = lengths.iter_mut().zip(whole.lengths()).filter(|(length, side)| **length < u64::from(**side));
+        let Some((length, &side)) = short.min_by_key(|(length, _)| **length) else { return Ok(sample) };
+        *length = (*length + length.div_ceil(16)).min(side.into());
+        let larger = Sides::new(&lengths)?;
+        if lines_in_box(larger, filter) * heights(larger) as f64 > SAMPLE_NUMBERS
+            || lines_in_box(larger, Filter::All) > SAMPLE_POSITIONS.0
+        {
+            return Ok(sample);
+        }
+    }
+}
+
+/// As [`lines_within`]. A box that cannot be ranked is refused when it is solved.
+fn lines_in_box(sides: Sides, filter: Filter) -> f64 {
+    let cells: f64 = sides.lengths().iter().copied().map(f64::from).product();
+    BoxRanks::new(sides).map_or(0.0, |ranks| ranks.count() as f64)
+        / if matches!(filter, Filter::N | Filter::All) { 1.0 } else { cells }
 }
 
 /// About how many positions are selected, up to a factor that depends on the shape of the region.
 fn lines(selection: &Selection) -> Result<f64> {
     let (rows, r, q) = match &selection.region {
         Region::Within(board) => return Ok(lines_within(*board, selection.filter)),
+        Region::Box(sides) => return Ok(lines_in_box(*sides, selection.filter)),
         Region::Sheets { rows, r, q } => (*rows, *r.start()..=*r.end().min(q.end()), q),
     };
     let columns = |first: u64, last: u64| (last.min(*q.end()) + 1).saturating_sub(first.max(*q.start())) as f64;
@@ -161,6 +196,10 @@ fn positions(board: Board) -> f64 {
 fn row_bytes(region: &Region, format: Format) -> f64 {
     match (region, format) {
         (Region::Within(board), Format::Parquet) => board.rows() as f64,
+        (Region::Box(sides), Format::Parquet) => heights(*sides) as f64,
+        (Region::Box(sides), _) => {
+            heights(*sides) as f64 * cell_bytes(&(0..=sides.lengths()[sides.lengths().len() - 1].into()))
+        }
         (Region::Sheets { rows, .. }, Format::Parquet) => *rows as f64,
         // Over all the positions of a board, each length is as common as any other. JSON leaves out zeros.
         (Region::Within(board), _) => {

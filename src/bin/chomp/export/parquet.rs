@@ -20,7 +20,7 @@ use parquet::{
 
 use super::{
     columns::Columns,
-    selection::{Region, Selection},
+    selection::{Region, Selection, heights},
 };
 
 /// The numbers of one row group. Readers like large groups.
@@ -47,6 +47,7 @@ impl Groups {
         let (height, kept) = match selection.region {
             Region::Within(board) if board.rows() / 8 > board.cols() => (board.rows(), board.cols()),
             Region::Within(board) => (board.rows(), board.rows()),
+            Region::Box(sides) => (heights(sides), heights(sides)),
             Region::Sheets { rows, .. } => (rows, rows),
         };
         // A growing vector may hold twice what it needs, and the encoder needs room too.

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use chomp_tablebase::{Batch, Board, Engine, Filter, Generator, Position, Result, Settings, Source, Values, tails};
+use chomp_tablebase::{
+    Batch, Board, Engine, Filter, Generator, Position, Result, Settings, Source, Values, boxes::Sides, tails,
+};
 
 use crate::{
     options::ValuesChoice,
@@ -20,7 +22,7 @@ pub struct Request {
     /// Which positions: P, N, all or grundy=K
     #[arg(long = "where", value_name = "WHICH", default_value = "P")]
     filter: Filter,
-    /// Only the positions that fit this board [default: the source's board]
+    /// Only the positions that fit this board or box [default: the source's own]
     #[arg(long, value_name = "BOARD")]
     within: Option<String>,
     /// The P-positions (p,q,r,…) with r from A to B, by r, the lower rows, and then q [default: 0..COLS]
@@ -39,6 +41,8 @@ pub struct Request {
 pub enum Region {
     /// Within a board, in its orientation.
     Within(Board),
+    /// Within a box, in its order of sides.
+    Box(Sides),
     /// The P-positions (p, q, r, …) of so many `rows`, whatever p and the rows below r are.
     Sheets { rows: u64, r: RangeInclusive<u64>, q: RangeInclusive<u64> },
 }
@@ -66,7 +70,10 @@ impl Selection {
             _ => source.stored().map_or(Values::Outcome, |table| table.values()),
         };
         let region = if request.r.is_some() || request.q.is_some() {
+            source.require_board()?;
             sheets(request, &source)
+        } else if let Some(sides) = source.sides() {
+            within_box(request, sides)
         } else {
             within(request, &source)
         }?;
@@ -91,7 +98,8 @@ impl Selection {
                 rows_up_to(&self.source, *r.end(), &self.settings)?;
                 rows_up_to(&self.source, *r.end().min(q.end()), &self.settings)?
             }
-            Region::Within(_) if self.source.stored().is_some() => self.source,
+            Region::Within(_) | Region::Box(_) if self.source.stored().is_some() => self.source,
+            Region::Box(sides) => Source::from_sides(sides, &self.settings)?,
             // The first row of the smallest three-row table holds two rows of any length.
             Region::Within(board)
                 if board.rows() < 3 && board.cols() > QUICK_COLS && self.needed() == Values::Outcome =>
@@ -108,9 +116,9 @@ impl Selection {
         if matches!(self.filter, Filter::Grundy(_)) { Values::Grundy } else { self.values }
     }
 
-    /// What makes its table, if its source is a board.
+    /// What makes its table, if its source is no table.
     pub fn generator(&self) -> Generator {
-        let generator = Generator::new(self.source.board()).values(self.needed()).settings(self.settings.clone());
+        let generator = self.source.generator().values(self.needed()).settings(self.settings.clone());
         let needs_tails = matches!(self.region, Region::Sheets { .. }) && self.source.has_tails();
         if needs_tails { generator.engine(Engine::Tails) } else { generator }
     }
@@ -130,6 +138,7 @@ impl Selection {
                 Box::new(table.positions(Board::new(1, 1)?, self.filter)?)
             }
             Region::Within(board) => Box::new(table.positions(board, self.filter)?),
+            Region::Box(sides) => Box::new(table.boxes()?.positions(sides, self.filter)?),
             Region::Sheets { rows, r, q } => {
                 let r = *r.start()..=*r.end().min(q.end());
                 // No p is more than one past q and the cells below it.
@@ -167,6 +176,28 @@ fn within(request: &Request, source: &Source) -> Result<Region> {
         return Err(refusal::limit(format!("{part} is over the limit of {MOST_ROWS} rows in an export; {remedy}")));
     }
     Ok(Region::Within(part))
+}
+
+fn within_box(request: &Request, whole: Sides) -> Result<Region> {
+    let part = request.within.as_deref().map_or(Ok(whole), str::parse)?;
+    if !whole.holds(part) {
+        return Err(refusal::not_covered(format!("{part} is outside the box {whole}; use a larger source")));
+    }
+    if heights(part) > MOST_ROWS {
+        let remedy = format!("turn it with --within {}", part.rising());
+        return Err(refusal::limit(format!("{part} is over the limit of {MOST_ROWS} heights in an export; {remedy}")));
+    }
+    Ok(Region::Box(part))
+}
+
+/// All the sides of a box but the last.
+pub fn base(sides: &Sides) -> &[u16] {
+    &sides.lengths()[..sides.lengths().len() - 1]
+}
+
+/// How many heights a position within a box has.
+pub fn heights(sides: Sides) -> u64 {
+    base(&sides).iter().fold(1, |product, &side| product.saturating_mul(side.into()))
 }
 
 fn sheets(request: &Request, source: &Source) -> Result<Region> {

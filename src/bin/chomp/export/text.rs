@@ -48,6 +48,16 @@ impl Text {
         self.bytes.extend_from_slice(text.as_bytes());
     }
 
+    /// Adds `heights` as lists of these `lengths` at each level, each with a comma.
+    fn lists(&mut self, lengths: &[u16], heights: &[u64]) {
+        let Some(inner) = lengths.get(1..) else { return heights.iter().for_each(|&height| self.cell(height)) };
+        for list in heights.chunks(lengths.iter().copied().map(usize::from).product()) {
+            self.add("[");
+            self.lists(inner, list);
+            self.close("],");
+        }
+    }
+
     /// Puts `text` in place of the comma at the end.
     #[inline]
     fn close(&mut self, text: &str) {
@@ -77,7 +87,10 @@ pub fn write_json_lines(batches: Batches<'_>, columns: &Columns, out: &mut dyn W
     let value_key = columns.value.map(|name| format!(r#""{name}":"#));
     write_lines(batches, Text::new(), out, |text, rows, is_p, value| {
         text.add(r#"{"position":["#);
-        rows.iter().take_while(|&&length| length > 0).for_each(|&length| text.cell(length));
+        match &columns.base {
+            Some(base) => text.lists(&base[1..], rows),
+            None => rows.iter().take_while(|&&length| length > 0).for_each(|&length| text.cell(length)),
+        }
         text.close(if is_p { r#"],"outcome":"P","# } else { r#"],"outcome":"N","# });
         if let Some(key) = &value_key {
             text.add(key);

@@ -6,9 +6,14 @@ use std::{
     io::{Cursor, SeekFrom},
 };
 
-use chomp_tablebase::{Error, ErrorKind, Oriented, Position, Result};
+use chomp_tablebase::{
+    Error, ErrorKind, Position, Result,
+    boxes::{AnyPosition, BoxPosition},
+};
 use csv::{Reader, ReaderBuilder, StringRecord};
 use serde_json::Value;
+
+use super::Parse;
 
 /// The likeliest comes first: a comma may stand within cells that any of the others separate.
 pub const DELIMITERS: [char; 5] = ['\t', ';', '|', ',', ' '];
@@ -88,22 +93,25 @@ pub fn is_number(cell: &str) -> bool {
 }
 
 /// The position that is all of `line`: in any notation, in cells, or as `export` and `probe` print it.
-pub fn whole_line(line: &str) -> Result<Oriented> {
+pub fn whole_line(line: &str, parse: Parse) -> Result<AnyPosition> {
     let is_length = |length: &u64| *length <= Position::MAX_LENGTH;
     // The commonest form need not go through the parser of all the others.
     let plain = |cell: &str| cell.parse().ok().filter(|it| is_length(it) && (cell == "0" || !cell.starts_with('0')));
     if let Some(Ok(position)) = line.split(',').map(plain).collect::<Option<Vec<u64>>>().map(Position::new) {
-        return Ok(position.into());
+        return Ok(board(position));
     }
     let key = line.trim_start().strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
     if key.is_some_and(|key| !key.starts_with(char::is_numeric)) {
         let object: Value = serde_json::from_str(line).map_err(|_| refusal(format!("{} is not JSON", quoted(line))))?;
         return match &object["position"] {
-            Value::String(text) => text.parse(),
+            Value::String(text) => parse(text),
+            nested @ Value::Array(lists) if lists.first().is_some_and(Value::is_array) => {
+                AnyPosition::for_box(&nested.to_string())
+            }
             Value::Array(rows) => {
                 match rows.iter().map(|row| row.as_u64().filter(is_length)).collect::<Option<Vec<_>>>() {
-                    Some(rows) => Position::new(rows).map(Oriented::from),
-                    None => position(&Vec::from_iter(rows.iter().map(Value::to_string))),
+                    Some(rows) => Position::new(rows).map(board),
+                    None => position(&Vec::from_iter(rows.iter().map(Value::to_string)), parse),
                 }
             }
             _ => Err(refusal("the object has no \"position\" with a list of rows")),
@@ -111,24 +119,24 @@ pub fn whole_line(line: &str) -> Result<Oriented> {
     }
     let line = uncommented(line).trim_end_matches(DELIMITERS).trim_start_matches('|');
     if !line.contains(['"', '\t', ';', '|']) {
-        return line.parse();
+        return parse(line);
     }
     let delimiter = delimiter(line);
     let is_notation =
         line.trim_start().starts_with(['(', '[', '{']) || line.contains(['^', ':']) || line.contains(",\t");
     match &split(line, delimiter)[..] {
-        [position, outcome, ..] if outcome == "P" || outcome == "N" => position.parse(),
+        [position, outcome, ..] if outcome == "P" || outcome == "N" => parse(position),
         // Indented, and not a last row with those above it missing.
-        [before @ .., last] if before.concat().is_empty() && !is_number(last) => last.parse(),
-        _ if delimiter == ' ' || is_notation => line.replace('"', "").parse(),
-        cells => position(cells),
+        [before @ .., last] if before.concat().is_empty() && !is_number(last) => parse(last),
+        _ if delimiter == ' ' || is_notation => parse(&line.replace('"', "")),
+        cells => position(cells, parse),
     }
 }
 
 /// The position whose rows are `cells`. A single cell may hold a whole position.
-pub fn position(cells: &[impl AsRef<str>]) -> Result<Oriented> {
+pub fn position(cells: &[impl AsRef<str>], parse: Parse) -> Result<AnyPosition> {
     if let [whole] = cells {
-        return uncommented(whole.as_ref()).parse();
+        return parse(uncommented(whole.as_ref()));
     }
     let mut rows = Vec::with_capacity(cells.len());
     for (index, cell) in cells.iter().map(AsRef::as_ref).enumerate() {
@@ -138,7 +146,19 @@ pub fn position(cells: &[impl AsRef<str>]) -> Result<Oriented> {
             _ => return Err(refusal(format!("row {} is missing", rows.len() + 1))),
         }
     }
-    Position::new(rows).map(Oriented::from)
+    Position::new(rows).map(board)
+}
+
+fn board(position: Position) -> AnyPosition {
+    AnyPosition::Board(position.into())
+}
+
+/// The position of a box whose heights over `base` are `cells`.
+pub fn heights(cells: &[&str], base: &[u64]) -> Result<AnyPosition> {
+    let height = |(index, cell): (usize, &&str)| {
+        length(cell, index > 0)?.ok_or_else(|| refusal(format!("height {} is missing", index + 1)))
+    };
+    BoxPosition::new(base, &cells.iter().enumerate().map(height).collect::<Result<Vec<_>>>()?).map(AnyPosition::Box)
 }
 
 fn length(cell: &str, follows_another: bool) -> Result<Option<u64>> {

@@ -94,6 +94,20 @@ pub fn recognise(header: &[String]) -> Option<Vec<usize>> {
     only(candidates.filter(|(places, sure)| *sure || places.len() == unknown)).map(|(places, _)| places)
 }
 
+/// The places of the heights of a box, named `h1_1`, `h1_2` and so on as in an export, and the lengths of its lists.
+pub fn heights(header: &[String]) -> Option<(Vec<usize>, Vec<u64>)> {
+    let column = |name: &String| -> Option<Vec<u64>> {
+        name.strip_prefix(['h', 'H'])?.split('_').map(|at| at.parse().ok()).collect()
+    };
+    let mut named: Vec<_> = header.iter().zip(0..).filter_map(|(name, place)| Some((column(name)?, place))).collect();
+    named.sort_unstable();
+    let base = named.last().filter(|last| last.0.len() > 1)?.0.clone();
+    let is_inside =
+        |at: &[u64]| at.len() == base.len() && at.iter().zip(&base).all(|(at, &side)| (1..=side).contains(at));
+    let is_whole = named.iter().all(|it| is_inside(&it.0)) && named.is_sorted_by(|one, next| one.0 < next.0);
+    is_whole.then(|| (named.iter().map(|it| it.1).collect(), base.clone()))
+}
+
 /// Whether `name` is that of a column which never holds a row.
 pub fn is_other(name: &str) -> bool {
     OTHER.contains(&normalise(name).as_str())

@@ -1,6 +1,6 @@
 //! What stands above the first position: titles, comments, and perhaps a header.
 
-use chomp_tablebase::{Error, Observer, Oriented, Result};
+use chomp_tablebase::{Error, Observer, Result, boxes::AnyPosition};
 
 use super::{
     cells::{self, is_number, quoted, refusal},
@@ -37,8 +37,8 @@ pub fn read(
         // `#,p,q,r` is a header whose first column is named `#`.
         let comment = cells::comment(&line).filter(|text| !text.starts_with([',', ';', '\t', '|']));
         let (text, delimiter) = (comment.unwrap_or(&line), cells::delimiter(&line));
-        let (cells, is_position) = (cells::split(&line, delimiter), cells::whole_line(&line).is_ok());
-        let given = places.clone().map(|places| Layout { delimiter, places, header: Vec::new() });
+        let (cells, is_position) = (cells::split(&line, delimiter), cells::whole_line(&line, str::parse).is_ok());
+        let given = places.clone().map(|places| Layout { delimiter, places, ..Layout::WHOLE_LINES });
         let has_rows = given.as_ref().or(possible.as_ref().map(|it| &it.1)).is_some_and(|it| it.has_rows(&line));
         if let Some(layout) = Layout::below(text, named) {
             if named.is_some()
@@ -118,7 +118,7 @@ fn counts_lines(lines: &mut Lines, delimiter: char) -> Result<bool> {
             records.push(cells);
         }
     }
-    let bad = |from: usize| records.iter().filter(|cells| cells::position(&cells[from..]).is_err()).count();
+    let bad = |from: usize| records.iter().filter(|cells| cells::position(&cells[from..], str::parse).is_err()).count();
     Ok(records.len() > 1 && bad(1) <= bad(0).min(records.len() - 1))
 }
 
@@ -126,7 +126,8 @@ fn counts_lines(lines: &mut Lines, delimiter: char) -> Result<bool> {
 fn is_words(line: &str, delimiter: char, cells: &[String]) -> bool {
     let line = line.trim_start_matches(['$', '"', '\'', ' ', '\t']).to_lowercase();
     let starts = ["(", "[", "{", "\\", "cols:", "counts:", "inf^", "infx", "omega", "ω"];
-    let is_position = |cell: &String| cell.parse::<Oriented>().is_ok_and(|it| it.position.height() > 1);
+    let is_position =
+        |cell: &String| cell.parse().is_ok_and(|it| !matches!(it, AnyPosition::Board(it) if it.position.height() == 1));
     let numbers = cells.iter().filter(|cell| is_number(cell)).count();
     let holds_rows = match delimiter {
         ' ' => cells.iter().take(2).all(|cell| is_number(cell)),

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use chomp_tablebase::{Oriented, Result};
+use chomp_tablebase::{Result, boxes::AnyPosition};
 
 use super::{
+    Parse,
     cells::{self, DELIMITERS, quoted, refusal},
     columns::{self, Columns},
 };
@@ -15,11 +16,13 @@ pub struct Layout {
     pub places: Vec<usize>,
     /// Empty if the file has none.
     pub header: Vec<String>,
+    /// The lengths of the lists, if the places are those of the heights of a box.
+    pub base: Option<Vec<u64>>,
 }
 
 impl Layout {
     /// No table: each line is a position.
-    pub const WHOLE_LINES: Self = Self { delimiter: ',', places: Vec::new(), header: Vec::new() };
+    pub const WHOLE_LINES: Self = Self { delimiter: ',', places: Vec::new(), header: Vec::new(), base: None };
 
     /// The layout below `line`, if that has the `named` columns, or else names that leave no doubt.
     pub fn below(line: &str, named: Option<&Columns>) -> Option<Self> {
@@ -27,13 +30,17 @@ impl Layout {
         let mut splits =
             splits.filter(|split| split.1.len() > 1).chain([(',', vec![line.trim().trim_matches('"').to_owned()])]);
         splits.find_map(|(delimiter, header)| {
-            let places = named.map_or_else(|| columns::recognise(&header), |named| named.find(&header))?;
+            let (places, base) = match (named, columns::heights(&header)) {
+                (None, Some((places, base))) => (places, Some(base)),
+                (None, None) => (columns::recognise(&header)?, None),
+                (Some(named), _) => (named.find(&header)?, None),
+            };
             // `Position,,` and `Position list` are titles, and `id position` is a header.
             let is_title = match delimiter {
                 ' ' => places.len() == 1 && !header.iter().any(|name| columns::is_other(name)),
                 _ => header.len() > 1 && header[1..].concat().is_empty() || header == ["0"],
             };
-            (named.is_some() || !is_title).then_some(Self { delimiter, places, header })
+            (named.is_some() || !is_title).then_some(Self { delimiter, places, header, base })
         })
     }
 
@@ -45,24 +52,24 @@ impl Layout {
         let is_label = !self.places.contains(&0) && (self.delimiter != ' ' || cells[0].contains(char::is_alphanumeric));
         // pandas names its columns 0, 1 and so on.
         let is_names = rows.starts_with(&["0", "1"]);
-        let has_rows = rows.iter().any(|row| cells::is_number(row) || row.parse::<Oriented>().is_ok());
+        let has_rows = rows.iter().any(|row| cells::is_number(row) || row.parse::<AnyPosition>().is_ok());
         has_rows && !is_names && (is_label || cells::comment(line).is_none())
     }
 
     /// The position in `record`, or `None` if that repeats the header, as in files that were joined.
-    pub fn read(&self, record: &str) -> Option<Result<Oriented>> {
+    pub fn read(&self, record: &str, parse: Parse) -> Option<Result<AnyPosition>> {
         if cells::is_open(record) {
             return Some(Err(refusal("a quote is unclosed")));
         } else if self.places.is_empty() {
-            return Some(cells::whole_line(record));
+            return Some(cells::whole_line(record, parse));
         }
         let (mut cells, width) = (cells::split(record, self.delimiter), self.header.len());
         if cells == self.header {
             return None;
         }
-        let has_rows_alone = self.places.iter().copied().eq(0..width);
+        let has_rows_alone = self.base.is_none() && self.places.iter().copied().eq(0..width);
         if has_rows_alone && (width == 1 || cells.len() == 1 || record.starts_with(['(', '['])) {
-            return Some(cells::whole_line(record));
+            return Some(cells::whole_line(record, parse));
         }
         // A comment that starts among the rows, or past the header, runs to the end of the line.
         let ends_rows = |place| width > 0 && place >= width || self.places.contains(&place);
@@ -74,7 +81,8 @@ impl Layout {
             return Some(Err(refusal(format!("it has {count} cells, and the header has {width}; {}", columns::HINT))));
         }
         let cell = |&place: &usize| cells.get(place).map_or("", String::as_str);
-        Some(cells::position(&self.places.iter().map(cell).collect::<Vec<_>>()))
+        let cells = Vec::from_iter(self.places.iter().map(cell));
+        Some(self.base.as_ref().map_or_else(|| cells::position(&cells, parse), |base| cells::heights(&cells, base)))
     }
 
     /// A notice, if a column of unknown meaning is passed over: it might be one more row.

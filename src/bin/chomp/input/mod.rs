@@ -19,7 +19,7 @@ mod tests;
 
 use std::{io::Read, path::Path, sync::Arc};
 
-use chomp_tablebase::{ErrorKind, Observer, Oriented, Result};
+use chomp_tablebase::{ErrorKind, Observer, Result, boxes::AnyPosition};
 pub use columns::Columns;
 
 use self::{
@@ -32,8 +32,11 @@ pub struct Entry {
     pub line: u64,
     /// About how many bytes of the file lie between the last entry's end and this one's.
     pub bytes: u64,
-    pub position: Result<Oriented>,
+    pub position: Result<AnyPosition>,
 }
+
+/// Reads a whole position.
+pub type Parse = fn(&str) -> Result<AnyPosition>;
 
 /// Reads positions in order, a line at a time.
 pub struct PositionFile {
@@ -42,6 +45,7 @@ pub struct PositionFile {
     titles: Vec<Line>,
     layout: Option<Layout>,
     observer: Arc<dyn Observer>,
+    pub parse: Parse,
 }
 
 impl PositionFile {
@@ -52,7 +56,14 @@ impl PositionFile {
         chosen: Option<Columns>,
         observer: Arc<dyn Observer>,
     ) -> Result<Self> {
-        Ok(Self { lines: Lines::new(input, name)?, chosen, titles: Vec::new(), layout: None, observer })
+        Ok(Self {
+            lines: Lines::new(input, name)?,
+            chosen,
+            titles: Vec::new(),
+            layout: None,
+            observer,
+            parse: str::parse,
+        })
     }
 
     /// The next entry. It fails only for what spoils the whole file.
@@ -69,7 +80,7 @@ impl PositionFile {
         let is_record = |text: &str| cells::comment(text).is_none() || layout.has_rows(text);
         while self.lines.peek_record(is_record)?.is_some() {
             let Some((line, text)) = self.lines.pop().filter(|line| is_record(&line.1)) else { continue };
-            if let Some(position) = layout.read(&text) {
+            if let Some(position) = layout.read(&text, self.parse) {
                 return Ok(Some(Entry { line, bytes: std::mem::take(&mut self.lines.offset), position }));
             }
         }

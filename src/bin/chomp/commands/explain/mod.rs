@@ -5,15 +5,21 @@ mod text;
 
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{Error, ErrorKind, Outcome, Position, Prober, Proof, Table};
+use chomp_tablebase::{
+    Error, ErrorKind, Outcome, Position, Prober, Proof, Table,
+    boxes::{AnyPosition, BoxProber},
+};
 
 use self::notation::{ChompNotation, InfiniteNotation};
 pub use self::{
-    notation::Notation,
+    notation::{BoxNotation, Notation},
     options::ProofOptions,
     text::{headline, plies_text},
 };
-use crate::{options::Machine, progress::Progress};
+use crate::{
+    options::{Machine, parser_for},
+    progress::Progress,
+};
 
 /// Show the winning strategy as a proof
 ///
@@ -23,7 +29,7 @@ use crate::{options::Machine, progress::Progress};
 #[command(after_help = "Examples:\n  chomp explain 3x4\n  chomp explain 5,5,3 --depth all\n  \
                         chomp explain 4x7 --dot\n  chomp explain 1000x1000 --depth 1\n  chomp explain infxinf")]
 pub struct Args {
-    /// Row lengths from the top, like 5,5,3; a board, like 4x7; or infxinf
+    /// Row lengths from the top, like 5,5,3; a board, like 4x7; infxinf; or of a box, like "[[3,3],[3,2]]" or 3x3x3
     position: String,
     /// The table to ask [default: solve on the spot]
     #[arg(short, long)]
@@ -43,9 +49,18 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         let depth = args.proof.depth(Outcome::N);
         return Ok(args.proof.print(&Proof::of_infinite_square(depth), &InfiniteNotation, progress)?);
     }
+    let table = args.table.as_ref().map(|path| Table::open_with(path, &settings)).transpose()?;
+    if let AnyPosition::Box(position) = parser_for(table.as_ref())(&args.position)? {
+        let mut prober = match table {
+            Some(table) => BoxProber::with_table(table.boxes()?.clone()),
+            None => BoxProber::for_strategy(&position, &settings)?,
+        };
+        let depth = args.proof.depth(prober.evaluate(&position)?.outcome);
+        return Ok(args.proof.print(&prober.proof(&position, depth)?, &BoxNotation::of(&position), progress)?);
+    }
     let position: Position = args.position.parse()?;
-    let mut prober = match &args.table {
-        Some(path) => Prober::with_table(Table::open_with(path, &settings)?),
+    let mut prober = match table {
+        Some(table) => Prober::with_table(table),
         None => Prober::for_strategy(&position, &settings)?,
     };
     let depth = args.proof.depth(prober.evaluate(&position)?.outcome);

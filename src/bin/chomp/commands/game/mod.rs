@@ -13,7 +13,7 @@ use crate::{options::Machine, progress::Progress, refusal};
 
 /// Analyse other games by the same layers and proofs
 ///
-/// Their solver works from the rules alone, on one thread and with no vector instructions.
+/// Heaps are solved from the rules alone, on one thread. Boxes are solved by rank, on every thread.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  chomp game heap --moves=-3,-5,/4 --win-at-most 10 --range 11..60\n  \
                         chomp game box 3x3x3")]

@@ -2,7 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use chomp_tablebase::{Evaluation, Layer, Move, Oriented, Outcome, Prober, Result, Strategy, Values};
+use chomp_tablebase::{
+    Evaluation, Layer, Move, Oriented, Outcome, Prober, Result, Strategy, Values,
+    boxes::{BoxPosition, BoxProber, Cell},
+};
 use serde_json::Value;
 
 use crate::{
@@ -11,30 +14,75 @@ use crate::{
     output::{move_json, position_json},
 };
 
-pub struct Answer<'a> {
-    asked: &'a Oriented,
+/// A position of a board or of a box, as an answer shows it.
+pub trait Asked: Display {
+    type Bite: Display + Copy;
+
+    fn json(&self) -> impl Display;
+
+    fn bite_json(bite: Self::Bite) -> Value;
+
+    fn drawing(&self, marked: &[Self::Bite]) -> Option<String>;
+
+    fn strategy(&self) -> Option<Strategy> {
+        None
+    }
+}
+
+impl Asked for Oriented {
+    type Bite = Move;
+
+    fn json(&self) -> impl Display {
+        json(self)
+    }
+
+    fn bite_json(bite: Move) -> Value {
+        move_json(bite)
+    }
+
+    fn drawing(&self, marked: &[Move]) -> Option<String> {
+        drawing::draw(Some(&self.position).filter(|_| !self.transposed)?, marked)
+    }
+
+    /// The poison alone leaves nothing to follow a strategy with.
+    fn strategy(&self) -> Option<Strategy> {
+        Some(&self.position).filter(|position| !self.transposed && position.rows() != [1]).and_then(Strategy::of)
+    }
+}
+
+impl Asked for BoxPosition {
+    type Bite = Cell;
+
+    fn json(&self) -> impl Display {
+        self
+    }
+
+    fn bite_json(bite: Cell) -> Value {
+        bite.coordinates().into()
+    }
+
+    fn drawing(&self, marked: &[Cell]) -> Option<String> {
+        drawing::draw_slices(self, marked)
+    }
+}
+
+pub struct Answer<'a, P: Asked = Oriented> {
+    asked: &'a P,
     values: Values,
     outcome: Outcome,
     plies: Option<u32>,
     grundy: Option<u32>,
-    winning: Option<Vec<Step>>,
+    winning: Option<Vec<Step<P>>>,
     /// The fastest win or the longest defence.
-    best: Option<Step>,
+    best: Option<Step<P>>,
 }
 
-struct Step {
-    bite: Move,
-    result: Oriented,
+struct Step<P: Asked> {
+    bite: P::Bite,
+    result: P,
 }
 
-impl<'a> Answer<'a> {
-    /// Keeps only the `values` that were asked for.
-    pub fn new(asked: &'a Oriented, evaluation: Evaluation, values: Values) -> Self {
-        let plies = evaluation.plies.filter(|_| values == Values::Depth);
-        let grundy = evaluation.grundy.filter(|_| values == Values::Grundy);
-        Self { asked, values, outcome: evaluation.outcome, plies, grundy, winning: None, best: None }
-    }
-
+impl Answer<'_> {
     pub fn with_moves(self, prober: &mut Prober) -> Result<Self> {
         let (asked, position) = (self.asked, &self.asked.position);
         let step = |bite| Ok(Step { bite: asked.orient(bite), result: asked.after(asked.orient(bite))? });
@@ -43,6 +91,25 @@ impl<'a> Answer<'a> {
         let best = if self.plies.is_some() { prober.best_move(position)? } else { None };
         let winning = Some(winning.into_iter().map(step).collect::<Result<_>>()?);
         Ok(Self { winning, best: best.map(step).transpose()?, ..self })
+    }
+}
+
+impl Answer<'_, BoxPosition> {
+    pub fn with_box_moves(self, prober: &mut BoxProber) -> Result<Self> {
+        let step = |bite| Ok(Step { bite, result: self.asked.after(bite)? });
+        let winning = if self.outcome == Outcome::N { prober.winning_moves(self.asked)? } else { Vec::new() };
+        let best = if self.plies.is_some() { prober.best_move(self.asked)? } else { None };
+        let winning = Some(winning.into_iter().map(step).collect::<Result<_>>()?);
+        Ok(Self { winning, best: best.map(step).transpose()?, ..self })
+    }
+}
+
+impl<'a, P: Asked> Answer<'a, P> {
+    /// Keeps only the `values` that were asked for.
+    pub fn new(asked: &'a P, evaluation: Evaluation, values: Values) -> Self {
+        let plies = evaluation.plies.filter(|_| values == Values::Depth);
+        let grundy = evaluation.grundy.filter(|_| values == Values::Grundy);
+        Self { asked, values, outcome: evaluation.outcome, plies, grundy, winning: None, best: None }
     }
 
     /// One JSON object.
@@ -61,7 +128,7 @@ impl<'a> Answer<'a> {
     }
 
     fn write_json(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, r#"{{"position":{},"outcome":"{}""#, json(self.asked), self.outcome)?;
+        write!(f, r#"{{"position":{},"outcome":"{}""#, self.asked.json(), self.outcome)?;
         if let Some(winning) = &self.winning {
             write!(f, r#","winning_moves":[{}]"#, winning.iter().map(Step::json).collect::<Vec<_>>().join(","))?;
         }
@@ -95,9 +162,8 @@ impl<'a> Answer<'a> {
         let (wins, winning) = (self.outcome == Outcome::N, self.winning.as_deref().unwrap_or_default());
         let fate = if wins { "wins" } else { "loses" };
         write!(f, "{} is {}: the player to move {fate}", self.asked, self.outcome)?;
-        let as_written = Some(&self.asked.position).filter(|_| !self.asked.transposed);
-        let marked: Vec<Move> = winning.iter().map(|step| step.bite).collect();
-        if let Some(drawing) = as_written.and_then(|position| drawing::draw(position, &marked)) {
+        let marked: Vec<_> = winning.iter().map(|step| step.bite).collect();
+        if let Some(drawing) = self.asked.drawing(&marked) {
             write!(f, "\n{drawing}")?;
         }
         if let Some(grundy) = self.grundy {
@@ -109,8 +175,7 @@ impl<'a> Answer<'a> {
         if self.values != Values::Outcome && self.plies.or(self.grundy).is_none() {
             write!(f, "\nIts {} value is an ordinal, which is not computed", self.values)?;
         }
-        // The poison alone leaves nothing to follow a strategy with.
-        if let Some(strategy) = as_written.filter(|position| position.rows() != [1]).and_then(Strategy::of) {
+        if let Some(strategy) = self.asked.strategy() {
             write!(f, "\nKnown strategy: {strategy}")?;
         }
         if let Some(best) = &self.best {
@@ -129,13 +194,13 @@ fn layer(plies: u32) -> Layer {
     Layer(plies.into())
 }
 
-impl Step {
+impl<P: Asked> Step<P> {
     fn json(&self) -> String {
-        format!(r#"{{"move":{},"result":{}}}"#, move_json(self.bite), json(&self.result))
+        format!(r#"{{"move":{},"result":{}}}"#, P::bite_json(self.bite), self.result.json())
     }
 }
 
-impl Display for Step {
+impl<P: Asked> Display for Step<P> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{} -> {}", self.bite, self.result)
     }

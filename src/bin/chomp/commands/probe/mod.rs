@@ -9,13 +9,16 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{Error, ErrorKind, Evaluation, Oriented, Position, Prober, Result, Table, Values};
+use chomp_tablebase::{
+    Error, ErrorKind, Evaluation, Oriented, Position, Prober, Result, Table, Values,
+    boxes::{AnyPosition, BoxPosition, BoxProber},
+};
 use serde_json::json;
 
-use self::answer::Answer;
+use self::answer::{Answer, Asked};
 use crate::{
     input::{Columns, Entry, PositionFile},
-    options::{Machine, ValuesChoice},
+    options::{Machine, ValuesChoice, parser_for},
     output,
     progress::Progress,
 };
@@ -28,7 +31,7 @@ const SOLVED_TOGETHER: usize = 1024;
 #[command(after_help = "Examples:\n  chomp probe 5,4,2 --values depth\n  chomp probe 42,42,30,7 -t 10x42.chomp\n  \
                         chomp probe --file survey.csv --columns p,q,r --no-moves --json")]
 pub struct Args {
-    /// Row lengths from the top, like 5,5,3 or "(5^2, 3)"; a board, like 4x7; or cols:3,3,3,2,2
+    /// Row lengths from the top, like 5,5,3 or "(5^2, 3)"; a board, like 4x7; cols:3,3,3,2,2; or of a box, like "[[3,3],[3,2]]" or 3x3x3
     #[arg(value_name = "POSITION", required_unless_present = "file")]
     positions: Vec<String>,
     /// Read positions from a file, or from standard input for -: one a line, CSV, TSV or JSON Lines
@@ -56,21 +59,23 @@ pub struct Args {
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     refuse_split_position(&args.positions)?;
     let (settings, asked) = (args.machine.settings(progress)?, args.values.map(Values::from));
-    let (prober, values) = match &args.table {
-        Some(path) => {
-            let table = Table::open_with(path, &settings)?;
-            let values = asked.unwrap_or(table.values());
+    let table = args.table.as_ref().map(|path| Table::open_with(path, &settings)).transpose()?;
+    let values = asked.or(table.as_ref().map(Table::values)).unwrap_or_default();
+    let parse = parser_for(table.as_ref());
+    let (prober, box_prober) = match table {
+        Some(table) => {
             table.require(values)?;
-            (Prober::with_table(table), values)
+            (Prober::with_table(table.clone()), table.boxes().cloned().map(BoxProber::with_table))
         }
-        None => (Prober::new(asked.unwrap_or_default(), &settings)?, asked.unwrap_or_default()),
+        None => (Prober::new(values, &settings)?, BoxProber::new(values, &settings)),
     };
-    let mut session = Session { args: &args, prober, values, progress, counts_bytes: false };
+    let mut session = Session { args: &args, prober, box_prober, values, progress, counts_bytes: false };
     let Some(path) = &args.file else {
-        let entry = |(line, text): (u64, &String)| Entry { line, bytes: 0, position: text.parse() };
+        let entry = |(line, text): (u64, &String)| Entry { line, bytes: 0, position: parse(text) };
         return Ok(session.answer((1..).zip(&args.positions).map(entry).collect())?);
     };
-    let (file, bytes) = open(path, args.columns.clone(), progress)?;
+    let (mut file, bytes) = open(path, args.columns.clone(), progress)?;
+    file.parse = parse;
     session.counts_bytes = bytes > 0;
     progress.begin_outer("answering", bytes);
     Ok(batches::for_each(file, settings.memory_budget()?, progress, |batch| session.answer(batch))?)
@@ -106,6 +111,8 @@ fn refuse_split_position(words: &[String]) -> Result<()> {
 struct Session<'a> {
     args: &'a Args,
     prober: Prober,
+    /// An error if the table is of a board.
+    box_prober: Result<BoxProber>,
     values: Values,
     progress: &'a Progress,
     /// Whether progress is in bytes of the file, and not in lines.
@@ -115,20 +122,35 @@ struct Session<'a> {
 impl Session<'_> {
     fn answer(&mut self, batch: Vec<Entry>) -> Result<()> {
         let work: u64 = batch.iter().map(|entry| if self.counts_bytes { entry.bytes } else { 1 }).sum();
-        let mut positions = Vec::with_capacity(batch.len());
-        let mut set_aside = |Oriented { position, transposed }| (positions.push(position), transposed).1;
+        let (mut positions, mut of_boxes) = (Vec::with_capacity(batch.len()), Vec::new());
+        // What stays of a line tells whether its board is transposed, and is `None` for a box.
+        let mut set_aside = |read| match read {
+            AnyPosition::Board(Oriented { position, transposed }) => (positions.push(position), Some(transposed)).1,
+            AnyPosition::Box(position) => (of_boxes.push(position), None).1,
+        };
         let lines: Vec<_> = batch.into_iter().map(|entry| (entry.line, entry.position.map(&mut set_aside))).collect();
         // Evaluating counts as one half of the work, and the moves and printing as the other.
         let (progress, count) = (self.progress, lines.len() as u64);
         let show = |steps: usize| progress.show_outer(work * steps as u64 / (2 * count));
         let evaluations = self.evaluate(&positions, show);
         let mut evaluated = positions.into_iter().zip(evaluations);
+        let evaluations = match &mut self.box_prober {
+            Ok(prober) => prober.evaluate_all(&of_boxes),
+            Err(error) => vec![Err(error.clone()); of_boxes.len()],
+        };
+        let mut evaluated_boxes = of_boxes.iter().zip(evaluations);
         for (index, (line, read)) in lines.into_iter().enumerate() {
             progress.check_cancelled()?;
             show(count as usize + index);
             let printed = read.and_then(|transposed| {
-                let (position, evaluation) = evaluated.next().expect("each position has an evaluation");
-                self.print(line, &Oriented { position, transposed }, evaluation?)
+                const EACH: &str = "each position has an evaluation";
+                let Some(transposed) = transposed else {
+                    let (position, evaluation) = evaluated_boxes.next().expect(EACH);
+                    return self.box_answer(position, evaluation?).map(|answer| self.print(line, &answer));
+                };
+                let (position, evaluation) = evaluated.next().expect(EACH);
+                self.board_answer(&Oriented { position, transposed }, evaluation?)
+                    .map(|answer| self.print(line, &answer))
             });
             printed.unwrap_or_else(|error| self.report(line, error))?;
         }
@@ -155,15 +177,23 @@ impl Session<'_> {
         answers.into_iter().map(|(_, answer)| answer).collect()
     }
 
-    /// The outer error is the position's, and the inner one is a failure to print.
-    fn print(&mut self, line: u64, asked: &Oriented, evaluation: Evaluation) -> Result<Result<()>> {
+    fn board_answer<'a>(&mut self, asked: &'a Oriented, evaluation: Evaluation) -> Result<Answer<'a>> {
         let answer = Answer::new(asked, evaluation, self.values);
-        let answer = if self.args.no_moves { answer } else { answer.with_moves(&mut self.prober)? };
-        Ok(match self.args {
+        if self.args.no_moves { Ok(answer) } else { answer.with_moves(&mut self.prober) }
+    }
+
+    fn box_answer<'a>(&mut self, asked: &'a BoxPosition, evaluation: Evaluation) -> Result<Answer<'a, BoxPosition>> {
+        let (answer, prober) =
+            (Answer::new(asked, evaluation, self.values), self.box_prober.as_mut().map_err(|it| it.clone())?);
+        if self.args.no_moves { Ok(answer) } else { answer.with_box_moves(prober) }
+    }
+
+    fn print(&self, line: u64, answer: &Answer<'_, impl Asked>) -> Result<()> {
+        match self.args {
             Args { json: true, .. } => output::json(answer.json()),
             Args { file: Some(_), .. } => output::line(answer.line()),
             _ => output::line(format_args!("{}{}", if line > 1 { "\n" } else { "" }, answer.page())),
-        })
+        }
     }
 
     fn report(&mut self, line: u64, error: Error) -> Result<()> {

@@ -6,6 +6,7 @@ mod periods;
 mod position;
 mod residuals;
 mod sheet;
+mod slices;
 mod window;
 mod winners;
 
@@ -15,6 +16,7 @@ pub use periods::periods;
 pub use position::position;
 pub use residuals::residuals;
 pub use sheet::sheet;
+pub use slices::slices;
 pub use window::Window;
 pub use winners::winners;
 

@@ -1,6 +1,8 @@
 //! A position, with its winning moves.
 
-use chomp_tablebase::{Move, Oriented, Outcome, Position, Prober, Result};
+use std::fmt::Display;
+
+use chomp_tablebase::{Oriented, Outcome, Position, Prober, Result};
 
 use super::rules;
 use crate::plot::{
@@ -14,14 +16,12 @@ const MOST_BANDS: usize = 400;
 /// The columns that show of an infinite row, past all that is finite.
 const INFINITE_COLUMNS: u64 = 4;
 /// A legend names this many moves at most, and a title this many characters of a position.
-const MOST_NAMED: (usize, usize) = (5, 44);
+pub(super) const MOST_NAMED: (usize, usize) = (5, 44);
 
 /// The position with its winning moves, as `prober` finds them.
 pub fn position(asked: &Oriented, prober: &mut Prober) -> Result<Figure> {
     let (position, is_turned) = (&asked.position, asked.transposed);
-    let outcome = prober.evaluate(position)?.outcome;
-    let fate = if outcome == Outcome::N { "wins" } else { "loses" };
-    let title = format!("{} is {outcome}: the player to move {fate}", name(asked));
+    let title = title(&name(asked), prober.evaluate(position)?.outcome);
     let moves = prober.winning_moves(position)?;
     let turn = |[x, y]: [f64; 2]| if is_turned { [y, x] } else { [x, y] };
     let finite = position.rows().iter().copied().filter(|&length| length != Position::INFINITE);
@@ -56,6 +56,10 @@ pub fn position(asked: &Oriented, prober: &mut Prober) -> Result<Figure> {
     Ok(Figure { square_cells: true, ..Figure::new(title, x, y, series) })
 }
 
+pub(super) fn title(name: &str, outcome: Outcome) -> String {
+    format!("{name} is {outcome}: the player to move {}", if outcome == Outcome::N { "wins" } else { "loses" })
+}
+
 fn name(asked: &Oriented) -> String {
     let (rows, text) = (asked.position.rows(), asked.to_string());
     let name = if asked.transposed && rows.last() == rows.first() {
@@ -69,9 +73,9 @@ fn name(asked: &Oriented) -> String {
     name.replace("inf", "∞")
 }
 
-fn moves_name(mut moves: Vec<Move>) -> String {
+pub(super) fn moves_name(mut moves: Vec<impl Display + Ord>) -> String {
     moves.sort_unstable();
-    let list = moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ");
+    let list = moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
     match moves.len() {
         1 => format!("winning move {list}"),
         count if count <= MOST_NAMED.0 => format!("winning moves {list}"),

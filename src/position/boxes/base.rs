@@ -1,0 +1,139 @@
+use std::ops::Range;
+
+use super::{Cell, Sides, sides::Axes};
+use crate::run::{Error, Result};
+
+/// The columns of a box whose sides rise, and how they bound one another. A set of columns is the bits of a word.
+#[derive(Clone, Debug)]
+pub(crate) struct Base {
+    sides: Sides,
+    places: Vec<Axes>,
+    cuts: Vec<u64>,
+}
+
+/// The columns of a set, in order.
+pub(crate) fn members(set: u64) -> impl Iterator<Item = usize> + Clone {
+    let rest = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+    rest.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
+
+impl Base {
+    /// That of the box turned so that its sides rise. One that is plainly too large to rank is refused.
+    pub fn new(asked: Sides) -> Result<Self> {
+        let sides = asked.rising();
+        let digits = fewest_digits(sides);
+        if digits > (u64::MAX as f64).log10() {
+            let count = format!("{:.1}e{}", (10f64.powf(digits.fract() + 1.0)).floor() / 10.0, digits.trunc());
+            return Err(unrankable(
+                asked,
+                &format!("it has {count} positions or more, and 64-bit ranks stop at 1.8e19"),
+            ));
+        }
+        if sides.columns() > u64::BITS.into() {
+            return Err(unrankable(asked, "its shorter sides span more than 64 columns"));
+        }
+        let places = Vec::from_iter(sides.base().up_to());
+        let cuts = |near| places.iter().rev().fold(0, |set, far| set << 1 | u64::from(is_cut(near, far)));
+        Ok(Self { sides, cuts: places.iter().map(cuts).collect(), places })
+    }
+
+    /// They rise.
+    pub fn sides(&self) -> Sides {
+        self.sides
+    }
+
+    pub fn columns(&self) -> usize {
+        self.cuts.len()
+    }
+
+    pub fn height(&self) -> u16 {
+        self.sides.height()
+    }
+
+    /// The columns that a move in `column` cuts, with itself. None of them is ever higher than it.
+    #[inline]
+    pub fn cuts(&self, column: usize) -> u64 {
+        self.cuts[column]
+    }
+
+    /// Those of them that are next to it.
+    pub fn next_to(&self, column: usize) -> u64 {
+        let others = |column: usize| self.cuts[column] ^ 1 << column;
+        members(others(column)).fold(others(column), |set, other| set & !others(other))
+    }
+
+    /// The different sets of `within` that the moves in `columns` cut, in order of their first use, and that of each column.
+    pub fn cuts_within(&self, columns: Range<usize>, within: Range<usize>) -> (Vec<u64>, Vec<usize>) {
+        let (within, mut sets) = (within.fold(0, |set, column| set | 1 << column), Vec::new());
+        let number = |column: usize| {
+            let set = self.cuts[column] & within;
+            sets.iter().position(|&other| other == set).unwrap_or_else(|| (sets.push(set), sets.len() - 1).1)
+        };
+        let numbers = columns.map(number).collect();
+        (sets, numbers)
+    }
+
+    /// Takes a `set` of columns down to `left` cells. `heights` are those of the columns from `first` on.
+    #[inline]
+    pub fn cut(&self, set: u64, left: u16, first: usize, heights: &mut [u16]) {
+        for (column, height) in (first..).zip(heights) {
+            *height = (*height).min(if set >> column & 1 == 1 { left } else { u16::MAX });
+        }
+    }
+
+    /// Makes the move that leaves `left` cells in `column`, in the first `heights`.
+    #[inline]
+    pub fn bite(&self, column: usize, left: u16, heights: &mut [u16]) {
+        self.cut(self.cuts[column], left, 0, heights);
+    }
+
+    /// Makes the `next` columns as high as these `heights` let them be, which are those of the columns from `first` on.
+    #[inline]
+    pub fn fill_under(&self, first: usize, heights: &[u16], next: &mut [u16]) {
+        next.fill(self.height());
+        (first..)
+            .zip(heights)
+            .for_each(|(column, &left)| self.cut(self.cuts[column], left, first + heights.len(), next));
+    }
+
+    /// If one move from a full box leaves the position with these `heights`: the least box that holds it, and that move.
+    /// A position that fills its box has no move here.
+    pub fn as_opening(&self, heights: &[u16]) -> Option<(Sides, Option<Cell>)> {
+        let mut corner = self.places[0];
+        for (place, _) in self.places.iter().zip(heights).filter(|(_, height)| **height > 0) {
+            corner.0.iter_mut().zip(place.0).for_each(|(most, at)| *most = at.max(*most));
+        }
+        let inside = (0..self.columns()).filter(|&column| is_cut(&self.places[column], &corner));
+        let sides = Sides(Axes::of(corner.iter().copied().chain([heights[0]])));
+        let Some(gap) = inside.clone().find(|&column| heights[column] < heights[0]) else { return Some((sides, None)) };
+        let is_left =
+            |column: usize| heights[column] == heights[if self.cuts[gap] >> column & 1 == 1 { gap } else { 0 }];
+        inside.clone().all(is_left).then(|| (sides, Some(self.cell(gap, heights[gap]))))
+    }
+
+    /// The cell of the move that leaves `left` cells in `column`.
+    pub fn cell(&self, column: usize, left: u16) -> Cell {
+        Cell(Axes::of(self.places[column].iter().copied().chain([left + 1])))
+    }
+}
+
+fn is_cut(near: &Axes, far: &Axes) -> bool {
+    near.0.iter().zip(far.0).all(|(&near, far)| near <= far)
+}
+
+pub(super) fn unrankable(sides: Sides, why: &str) -> Error {
+    Error::limit(format!("{sides} cannot be ranked: {why}"))
+}
+
+/// The logarithm of a lower bound on the positions. One is MacMahon's count for the three longest sides. The other is
+/// the subsets of the cells at one distance from the poison, none of which eats another.
+fn fewest_digits(rising: Sides) -> f64 {
+    /// A corner of this size has too many positions already.
+    const LONGEST_COUNTED: u16 = 1000;
+    let sides = rising.lengths();
+    let [a, b, c] = [3, 2, 1].map(|from_end| sides[sides.len() - from_end]);
+    let hooks = (0..a.min(LONGEST_COUNTED)).flat_map(|i| (1..=b.min(LONGEST_COUNTED)).map(move |j| f64::from(i + j)));
+    let plane_partitions: f64 = hooks.map(|hook| (1.0 + f64::from(c) / hook).log10()).sum();
+    let distances: f64 = sides.iter().map(|&side| f64::from(side - 1)).sum::<f64>() + 1.0;
+    plane_partitions.max((rising.cells() as f64 / distances).min(1e6) * 2f64.log10())
+}

@@ -1,0 +1,223 @@
+//! Solves one piece: marks what the moves in the top win, and then goes through its leaves.
+//!
+//! A move that leaves h cells in a column takes a position to (m, p), a middle and a place. If no column that it cuts has
+//! height h there, the position was (m, p) too. Otherwise those columns may have been higher. For the leaf, a mask holds
+//! all such places. For the middle, the mask goes to the move's carry at m, and each middle inherits the carry of the one
+//! that is a level lower.
+
+use std::hint::select_unpredictable;
+
+use bytemuck::cast_slice_mut;
+
+use super::{leaves::Leaves, middles::Middles};
+use crate::{
+    run::vector::Lanes,
+    solve::ranked::cell::{BITS, Cell, WORDS, Words},
+};
+
+/// A P-position within its piece: its middle and its place.
+pub(super) type Entry = [u16; 2];
+
+/// The P-positions that one move in the top leads to.
+pub(super) struct Fed<'a> {
+    pub entries: &'a [Entry],
+    pub column: usize,
+    /// The cells that the move leaves there, unless it cuts nothing past the top.
+    pub level: Option<u16>,
+}
+
+/// The P-positions of a piece, and the ranks of those of its tile, each within its piece.
+#[derive(Default)]
+pub(super) struct Found {
+    pub entries: Vec<Entry>,
+    pub ranks: Vec<u32>,
+    /// Scratch space.
+    level: Vec<Entry>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a, L> {
+    pub lanes: L,
+    pub leaves: &'a Leaves,
+    pub middles: &'a Middles,
+    /// How many top columns there are.
+    pub top: usize,
+    /// The middles that fit under the top, and the greatest place that does.
+    pub fitting: &'a [u16],
+    pub bound: usize,
+}
+
+/// The cells that a worker needs: a set for what is won outright, and one for each carry.
+pub(super) fn space_cells(middles: usize, carries: usize, places: usize) -> usize {
+    (carries + 1) * set_cells(middles, places.div_ceil(BITS))
+}
+
+/// A set has a last middle that stays empty. Its length is odd, to spread the sets over the cache.
+fn set_cells(middles: usize, cells: usize) -> usize {
+    ((middles + 1) * cells) | 1
+}
+
+impl<L: Lanes> Piece<'_, L> {
+    /// `is_first` tells that it starts with the empty box.
+    #[inline(always)]
+    pub fn solve(self, fed: &[Fed<'_>], is_first: bool, space: &mut [Words], found: &mut Found) {
+        // Each arm is compiled for its own number of cells.
+        match self.bound / BITS + 1 {
+            1 => self.solve_in(1, fed, is_first, space, found),
+            2 => self.solve_in(2, fed, is_first, space, found),
+            3 => self.solve_in(3, fed, is_first, space, found),
+            cells => self.solve_in(cells, fed, is_first, space, found),
+        }
+    }
+
+    #[inline(always)]
+    fn solve_in(self, cells: usize, fed: &[Fed<'_>], is_first: bool, space: &mut [Words], found: &mut Found) {
+        let (middles, length) = (self.middles, set_cells(self.middles.count, cells));
+        for (index, set) in space.chunks_exact_mut(length).take(middles.carries + 1).enumerate() {
+            let written = if index <= middles.fed { self.fitting } else { &[] };
+            for &middle in written {
+                set[usize::from(middle) * cells..][..cells].fill([0; WORDS]);
+            }
+            set[middles.count * cells..][..cells].fill([0; WORDS]);
+        }
+        // The empty box is won: the opponent ate the poison.
+        space[0][0] = is_first.into();
+        for (index, list) in fed.iter().enumerate() {
+            fed.get(index + 1).into_iter().for_each(|next| self.lanes.prefetch(next.entries.as_ptr()));
+            match list.level {
+                None => mark(list.entries, cells, space),
+                Some(level) => self.mark_cut(list, level, cells, space, &mut found.level),
+            }
+        }
+        let mut rank = 0;
+        for &middle in self.fitting {
+            let before = found.entries.len();
+            self.solve_leaf(middle, cells, space, &mut rank, found);
+            for &entry in &found.entries[before..] {
+                self.carry(entry, cells, space);
+            }
+        }
+    }
+
+    /// Marks the parents of `list` by a move that cuts past the top, down to `level`.
+    #[inline(always)]
+    fn mark_cut(self, list: &Fed<'_>, level: u16, cells: usize, space: &mut [Words], spare: &mut Vec<Entry>) {
+        let (carry, cut) = (self.middles.carry_of[list.column], self.leaves.cut_of[list.column]);
+        let (middle_levels, leaf_levels) = (self.middles.levels(carry), self.leaves.levels(cut));
+        let (masks, carry_start) = (self.leaves.masks(), (carry + 1) * set_cells(self.middles.count, cells));
+        let start =
+            |middle: usize| select_unpredictable(middle_levels[middle] == level, carry_start, 0) + middle * cells;
+        if cells == 1 {
+            for &entry in list.entries {
+                let [middle, place] = entry.map(usize::from);
+                self.add(masks.before_cut(cut, place, leaf_levels[place] == level, cells), &mut space[start(middle)..]);
+            }
+            return;
+        }
+        // A bit costs far less than a wide mask, so those that need a mask are set aside.
+        spare.resize(spare.len().max(list.entries.len()), [0; 2]);
+        let (bytes, spare, mut count) = (cast_slice_mut(space), &mut spare[..], 0);
+        for &entry in list.entries {
+            let [middle, place] = entry.map(usize::from);
+            set_bit(bytes, start(middle), place);
+            spare[count] = entry;
+            count += usize::from(leaf_levels[place] == level);
+        }
+        for &entry in &spare[..count] {
+            let [middle, place] = entry.map(usize::from);
+            self.add(masks.before_cut(cut, place, true, cells), &mut space[start(middle)..]);
+        }
+    }
+
+    /// Brings the carries up to this `middle`, and finds its P-positions. `rank` is that of its first position, and then the next's.
+    #[inline(always)]
+    fn solve_leaf(self, middle: u16, cells: usize, space: &mut [Words], rank: &mut u32, found: &mut Found) {
+        let (Self { lanes, middles, .. }, masks, number) = (self, self.leaves.masks(), usize::from(middle));
+        let (fed, unfed) = middles.lower[number * middles.carries..][..middles.carries].split_at(middles.fed);
+        let (length, before) = (set_cells(middles.count, cells), found.entries.len());
+        let bounds = [self.bound, middles.bounds[number].into()].map(|bound| masks.outside(bound, cells));
+        for cell in 0..cells {
+            let (own, mut set) = (number * cells, cell);
+            let outside = Cell::load(lanes, &bounds[0][cell]).or(&bounds[1][cell]);
+            let mut taken = outside.or(&space[set + own]);
+            for &lower in fed {
+                set += length;
+                let carry = Cell::load(lanes, &space[set + usize::from(lower) * cells]).or(&space[set + own]).words();
+                (space[set + own], taken) = (carry, taken.or(&carry));
+            }
+            for &lower in unfed {
+                set += length;
+                let carry = Cell::load(lanes, &space[set + usize::from(lower) * cells]).words();
+                (space[set + own], taken) = (carry, taken.or(&carry));
+            }
+            if cell > 0 {
+                for &[_, place] in &found.entries[before..] {
+                    taken = taken.or(&masks.parents(place.into(), cells)[cell]);
+                }
+            }
+            let outside = outside.words();
+            let ranks = outside.map(|word| std::mem::replace(rank, *rank + word.count_zeros()));
+            while let word @ 0..WORDS = taken.filled().trailing_ones() as usize {
+                let bit = taken.words()[word].trailing_ones();
+                let place = cell * BITS + word * 64 + bit as usize;
+                taken = taken.or(&masks.parents(place, cells)[cell]);
+                found.entries.push([middle, place as u16]);
+                found.ranks.push(ranks[word] + (!outside[word] & !(!0 << (bit % 64))).count_ones());
+            }
+        }
+    }
+
+    /// Adds a P-position to the carry of each middle column.
+    #[inline(always)]
+    fn carry(self, entry: Entry, cells: usize, space: &mut [Words]) {
+        let (Self { leaves, middles, top, .. }, [middle, place]) = (self, entry.map(usize::from));
+        let (masks, length) = (leaves.masks(), set_cells(middles.count, cells));
+        for (&carry, &cut) in middles.carry_of[top..].iter().zip(&leaves.cut_of[top..]) {
+            let is_level = leaves.levels(cut)[place] == middles.levels(carry)[middle];
+            self.add(
+                masks.before_cut(cut, place, is_level, cells),
+                &mut space[(carry + 1) * length + middle * cells..],
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn add(self, mask: &[Words], set: &mut [Words]) {
+        for (cell, mask) in set[..mask.len()].iter_mut().zip(mask) {
+            *cell = Cell::load(self.lanes, cell).or(mask).words();
+        }
+    }
+
+    /// Lists the P-positions whose ranks within the piece are known already: those of `found` from `first` on.
+    #[inline(always)]
+    pub fn adopt(self, first: usize, found: &mut Found) {
+        let (masks, cells) = (self.leaves.masks(), self.bound / BITS + 1);
+        let (mut ranks, mut start) = (found.ranks[first..].iter().peekable(), 0);
+        for &middle in self.fitting {
+            let bounds = [self.bound, self.middles.bounds[usize::from(middle)].into()];
+            let [top, own] = bounds.map(|bound| masks.outside(bound, cells).as_flattened());
+            for (word, inside) in top.iter().zip(own).map(|(top, own)| !(top | own)).enumerate() {
+                while let Some(rank) = ranks.next_if(|&&rank| rank < start + inside.count_ones()) {
+                    let rest = (start..*rank).fold(inside, |rest, _| rest & (rest - 1));
+                    found.entries.push([middle, (64 * word) as u16 + rest.trailing_zeros() as u16]);
+                }
+                start += inside.count_ones();
+            }
+        }
+    }
+}
+
+/// Marks each of `entries` as won.
+#[inline(always)]
+fn mark(entries: &[Entry], cells: usize, space: &mut [Words]) {
+    let bytes = cast_slice_mut(space);
+    for &[middle, place] in entries {
+        set_bit(bytes, usize::from(middle) * cells, place.into());
+    }
+}
+
+/// By bytes, so that neighbours wait less on each other.
+#[inline(always)]
+fn set_bit(bytes: &mut [u8], cell: usize, place: usize) {
+    bytes[(cell * BITS / 8 + place / 8) ^ if cfg!(target_endian = "big") { 7 } else { 0 }] |= 1 << (place % 8);
+}
