@@ -15,5 +15,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**", "measure.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

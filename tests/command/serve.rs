@@ -25,7 +25,7 @@ struct Server {
 impl Server {
     fn start(desk: &Desk, args: &str) -> Self {
         let mut command = desk.command(&format!("serve --quiet --port 0 {args}"));
-        let mut process = command.env("TMPDIR", desk.path("")).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let url = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let port = url.strip_prefix("http://127.0.0.1:").unwrap().strip_suffix('/').unwrap();
         Self { process, address: format!("127.0.0.1:{port}") }
@@ -176,14 +176,16 @@ fn slow_work_holds_up_no_small_request_and_stops_when_its_client_leaves() {
     let desk = Desk::new();
     desk.text("generate 4x7");
     let server = Server::start(&desk, "4x7.chomp --time 86400 --threads 1");
-    // The work has a temporary table open for as long as it runs.
+    // Linux marks a thread that computes, or waits for a core, with R.
+    let is_working = || {
+        std::thread::sleep(Duration::from_millis(10));
+        let threads = fs::read_dir(format!("/proc/{}/task", server.process.id())).unwrap().flatten();
+        threads.flat_map(|thread| fs::read_to_string(thread.path().join("stat"))).any(|stat| stat.contains(") R "))
+    };
     let await_work = |wanted: bool| {
-        let (began, folder) = (std::time::Instant::now(), desk.path("").canonicalize().unwrap());
-        let files = || fs::read_dir(format!("/proc/{}/fd", server.process.id())).unwrap().flatten();
-        let is_temporary = |path: &std::path::Path| path.starts_with(&folder) && !path.ends_with("4x7.chomp");
-        while files().filter_map(|file| fs::read_link(file.path()).ok()).any(|it| is_temporary(&it)) != wanted {
+        let began = std::time::Instant::now();
+        while !(0..20).all(|_| is_working() == wanted) {
             assert!(began.elapsed() < PATIENCE);
-            std::thread::sleep(Duration::from_millis(10));
         }
     };
     let client = server.send("GET", SLOW, "localhost");

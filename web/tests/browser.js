@@ -18,7 +18,7 @@ export async function serve(args = [], port = 0) {
   const ended = once(server, "exit");
   const failed = ended.then(() => assert.fail("the server has ended"));
   const [url] = await Promise.race([once(createInterface(server.stdout), "line"), failed]);
-  return { url, stop: () => (server.kill("SIGINT"), ended) };
+  return { url, pid: server.pid, stop: () => (server.kill("SIGINT"), ended) };
 }
 
 export function launch() {
