@@ -76,13 +76,25 @@ fn take(object: &mut Value, name: &str) -> Value {
 fn a_probe_is_the_commands_with_every_move_judged_best_first() {
     let desk = Desk::new();
     let server = Server::start(&desk, "");
-    for (position, cells) in [("1", 1), ("5,4,2", 11), ("5,5,3", 13), ("4,4,3,3,1", 15), ("6x6", 36), ("9,4", 13)] {
+    for (position, cells) in [
+        ("1", 1),
+        ("5,4,2", 11),
+        ("5,5,3", 13),
+        ("4,4,3,3,1", 15),
+        ("6x6", 36),
+        ("9,4", 13),
+        ("[[3,3],[3,1],[2,0]]", 12),
+        ("2x2x2x2", 16),
+    ] {
         for values in ["outcome", "depth", "grundy"] {
             let mut answer = server.get(&format!("/api/probe?position={position}&values={values}"));
             let moves = take(&mut answer, "moves").as_array().unwrap().clone();
             assert_eq!([answer], &desk.json(&format!("probe {position} --values {values}"))[..]);
             assert_eq!(moves.len(), cells - 1);
-            desk.write("results", moves.iter().map(|step| format!("{}\n", step["result"])).collect::<String>() + "1\n");
+            desk.write(
+                "results",
+                moves.iter().map(|step| format!("{}\n", step["result"])).collect::<String>() + "[1]\n",
+            );
             for (step, probed) in moves.iter().zip(desk.json(&format!("probe --file results --values {values}"))) {
                 assert!(["outcome", "plies", "grundy"].iter().all(|name| step[name] == probed[name]), "{step}");
             }
@@ -113,7 +125,7 @@ fn huge_and_infinite_positions_are_exact_and_list_the_first_moves() {
 #[test]
 fn the_table_that_covers_a_position_answers() {
     let desk = Desk::new();
-    let tables = ["5x9", "4x6 --values depth", "3x200", "4x12 --engine tails"].map(|job| {
+    let tables = ["5x9", "4x6 --values depth", "3x200", "4x12 --engine tails", "3x3x4"].map(|job| {
         let name = format!("{}.chomp", job.split(' ').next().unwrap());
         desk.text(&format!("generate {job} -o {name}"));
         name
@@ -124,13 +136,15 @@ fn the_table_that_covers_a_position_answers() {
         ("9x5", json!("5x9")),
         ("inf,1e17,150", json!("3x200")),
         ("inf,1e17,9,9", json!("4x12")),
+        ("4x2x3", json!("3x3x4")),
+        ("2x2x5", json!(null)),
         ("6x7", json!(null)),
         ("5,4,2&values=grundy", json!(null)),
     ] {
         assert_eq!(server.get(&format!("/api/probe?position={query}"))["table"], table, "{query}");
     }
     assert_eq!(server.get("/api/tables"), json!(tables.map(|name| desk.json(&format!("info {name}")).remove(0))));
-    for board in ["5x9", "10x8", "3x200", "40x3"] {
+    for board in ["5x9", "10x8", "3x200", "40x3", "3x4", "3x3x4", "2x3x3", "4x2x2"] {
         assert_eq!(server.get(&format!("/api/openings?board={board}")), json!(desk.json(&format!("openings {board}"))));
     }
     for board in ["3x200", "4x12", "4x7", "5x4"] {

@@ -9,7 +9,7 @@ const cellsOf = (page, kind) => page.locator(`.tile.${kind}`).evaluateAll((tiles
 
 async function drag(page, row, cells) {
   const [{ x, y, height }, { width }] = await Promise.all(
-    [page.locator(`[data-row="${row}"]`), cell(page, "1,1")].map((part) => part.boundingBox()),
+    [page.locator(`[data-row="${row}"]`), page.locator(".poison")].map((part) => part.boundingBox()),
   );
   await page.mouse.move(x + 8, y + height / 2);
   await page.mouse.down();
@@ -88,6 +88,20 @@ export default function (visit) {
     await says(page, ".caption", /infinitely many cells\. ★/);
     await cell(page, "4,2").click();
     await reaches(page, { position: "cols:inf,3,3" });
+  });
+
+  it("draws a box as slices, and bites through them", async (test) => {
+    const page = await visit(test, "position=2x2x3");
+    assert.equal(await page.locator(".heading").count(), 2);
+    assert.deepEqual(await cellsOf(page, "winning"), ["2,2,3"]);
+    await cell(page, "1,2,3").hover();
+    assert.deepEqual(await cellsOf(page, "eaten"), ["1,2,3", "2,2,3"]);
+    await cell(page, "2,2,1").click();
+    await reaches(page, { position: "[[3,3],[3]]" });
+    await drag(page, "2,1", 1);
+    await reaches(page, { position: "[[4,3],[4]]" });
+    await enter(page, "Cell", "2,1,1");
+    await says(page, ".verdict", /loses.*4,3/);
   });
 
   it("plays perfectly as either side, with no hints until they are asked for", async (test) => {

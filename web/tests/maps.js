@@ -37,6 +37,10 @@ export default function (visit) {
     await walk(page, times(4, "ArrowRight"), /3x5 has 1 .*\(3,4\)/);
     await press(page, "Enter");
     await reaches(page, { position: "3x5" });
+    await page.goBack();
+    await enter(page, "Within the board", "3x3x3");
+    await reaches(page, { board: "3x3x3" });
+    await walk(page, [...times(8, "ArrowDown"), ...times(2, "ArrowRight")], /3x3x3 has 1 .*\(2,2,2\)/);
   });
 
   it("pans and zooms a sheet, and slides r", async (test) => {

@@ -87,7 +87,7 @@ export class Board {
 
   /** A form for any bite, since a break may hide its cell. */
   biteForm() {
-    const input = textInput({ size: 9, placeholder: "row, col", required: true });
+    const input = textInput({ size: 9, placeholder: "like 2,3", required: true });
     input.addEventListener("input", () => input.setCustomValidity(""));
     const bite = () => {
       const isList = /^[\s(]*\d+([\s,;:]+\d+)*[\s)]*$/.test(input.value);

@@ -26,7 +26,8 @@ const LARGEST_BOX_CELL = 44;
 const AROUND = 420;
 const DIGIT = 7;
 const HEADING = 24;
-const MOST_SLICES = 64;
+/** The slices of a box that do not fit in so many are left out. */
+const MOST_TILES = 4000;
 const STAR = "M0-1 .26-.36.95-.31.43.14.59.81 0 .45-.59.81-.43.14-.95-.31-.26-.36Z";
 const CROSS = "M-.7-.7.7.7M.7-.7-.7.7";
 
@@ -43,14 +44,14 @@ const mostDigits = (axis) => String(axis.findLast((place) => !place.isBreak)?.fi
  */
 export function draw(shape, style) {
   const all = slices(shape);
-  const shown = all.slice(0, MOST_SLICES);
-  const isBox = shown[0].at.length > 0;
+  const isBox = all[0].at.length > 0;
   const [rows, cols] = [0, 1].map((axis) => {
-    const ends = shown.flatMap((slice) => slice.corners.map((corner) => corner[axis]));
+    const ends = all.flatMap((slice) => slice.corners.map((corner) => corner[axis]));
     const winning = style.hints?.winning.map((cell) => cell[cell.length - 2 + axis]) ?? [];
     const longest = ends.reduce((a, b) => (a > b ? a : b));
     return places(longest, [...winning, ...ends], style.opened[axis]);
   });
+  const shown = all.slice(0, Math.ceil(MOST_TILES / (rows.length * cols.length)));
   const left = DIGIT * mostDigits(rows) + 10;
   const right = DIGIT * Math.max(...shown[0].corners.map(([, length]) => lengthText(length).length)) + 34;
   const least = matchMedia("(pointer: coarse)").matches ? 26 : 16;

@@ -11,7 +11,7 @@ import { cellText } from "../shape.js";
 /** @import {Openings} from "../api.js" */
 /** @import {Chart} from "../maps/chart.js" */
 
-const EXAMPLES = ["12x14", "6x60", "3x500"];
+const EXAMPLES = ["12x14", "6x60", "3x500", "3x3x12"];
 const BY_COUNT = [
   { name: "no move", colour: "nothing" },
   { name: "one winning opening", colour: "scale-1" },
@@ -106,7 +106,7 @@ export function openingsView() {
           ["Board", "Winning openings"],
           boards.filter((found) => found.openings.length > 1),
           (found) => row(link({ position: nameOf(found) }, nameOf(found)), movesOf(found)),
-          "None of these boards has.",
+          "There is none.",
         );
         return chartOf(boards);
       });

@@ -17,6 +17,7 @@ const EXAMPLES = [
   ["5,5,3", "A lost position"],
   ["inf,inf,3", "Infinite rows"],
   ["1000000000000000000,999999999999999900,120", "Huge rows"],
+  ["3x3x3", "A box"],
 ];
 
 /** @returns {import("../main.js").View} */

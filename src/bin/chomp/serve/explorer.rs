@@ -2,13 +2,13 @@
 
 use std::{num::NonZero, path::PathBuf, sync::Arc, thread, time::Duration};
 
-use chomp_tablebase::{Board, Prober, Result, Settings, Values};
+use chomp_tablebase::{Board, Result, Settings, Values, boxes::Sides};
 use serde_json::json;
 use tokio::sync::Semaphore;
 
 use super::{
     lists, object,
-    probe::Question,
+    probe::{Probers, Question},
     shelf::Shelf,
     watch::Watch,
     workshop::{Workshop, on_thread},
@@ -40,24 +40,30 @@ impl Explorer {
         let looked_up = self.look_up(move |shelf| {
             let question = Question::new(&position)?;
             let Some(table) = question.table(shelf, values)? else { return Ok(Err(question)) };
-            let answer = question.answer(&mut Prober::with_table(table.clone()), values.unwrap_or(table.values()))?;
-            Ok(Ok(object::with(answer, "table", json!(table.board().to_string()))))
+            let answer = question.answer(&mut Probers::with_table(table, values.unwrap_or(table.values())))?;
+            let name = table.sides().map_or(table.board().to_string(), |sides| sides.to_string());
+            Ok(Ok(object::with(answer, "table", json!(name))))
         });
         let question = match looked_up.await? {
             Ok(answer) => return Ok(answer),
             Err(uncovered) => uncovered,
         };
         let (name, values) = ("solving this position".to_owned(), values.unwrap_or(question.cheap_values()));
-        self.workshop.run(name, move |bench| bench.with_prober(values, |prober| question.answer(prober, values))).await
+        self.workshop.run(name, move |bench| bench.answer(&question, values)).await
     }
 
     /// Reads a position, and solves nothing.
     pub async fn position(&self, position: String) -> Result<String> {
-        self.look_up(move |_| Ok(json!({"position": Question::new(&position)?.json()}).to_string())).await
+        self.look_up(move |_| Ok(format!(r#"{{"position":{}}}"#, Question::new(&position)?.json()))).await
     }
 
-    pub async fn openings(&self, board: Board) -> Result<String> {
-        let name = format!("finding the openings of {board}");
+    pub async fn openings(&self, board: &str) -> Result<String> {
+        let name = format!("finding the openings of {}", board.trim());
+        if Sides::is_meant(board) {
+            let sides = board.parse()?;
+            return self.workshop.run(name, move |bench| lists::box_openings(sides, bench)).await;
+        }
+        let board = board.parse()?;
         self.workshop.run(name, move |bench| lists::openings(board, bench)).await
     }
 

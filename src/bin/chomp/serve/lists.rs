@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use chomp_tablebase::{Board, Ranks, Result, Source, Table, Values, format_bytes, tails::Tail};
+use chomp_tablebase::{Board, Ranks, Result, Source, Table, Values, boxes::Sides, format_bytes, tails::Tail};
 use serde_json::{Value, json};
 
 use super::{object, shelf::Shelf, workshop::Bench};
@@ -56,9 +56,7 @@ pub fn tables(shelf: &Shelf) -> Result<String> {
 }
 
 pub fn openings(board: Board, bench: &Bench) -> Result<String> {
-    if board.rows().saturating_mul(board.cols()) > MOST_BOARDS {
-        return Err(refusal::limit(format!("{board} holds more boards than the server's limit of {MOST_BOARDS}")));
-    }
+    require_few(board, [board.rows(), board.cols()])?;
     let (source, mut list) = (openings_source(board, bench)?, List::new());
     let is_whole = source.board() == board;
     source.for_each_opening(|within, moves| {
@@ -75,9 +73,35 @@ fn openings_source(board: Board, bench: &Bench) -> Result<Source> {
         let own = table.board();
         // A three-row table lists only boards with a side of 3.
         let is_alike = table.three_rows().is_ok() == (board.rows() == 3 || board.cols() == 3);
-        own == board || !is_small && is_alike && board.rows() <= own.rows() && board.cols() <= own.cols()
+        let is_larger = board.rows() <= own.rows() && board.cols() <= own.cols();
+        table.sides().is_none() && (own == board || !is_small && is_alike && is_larger)
     };
     bench.shelf.smallest(holds)?.map_or_else(|| Source::from_board(board, &bench.settings), |it| Ok(it.clone().into()))
+}
+
+pub fn box_openings(sides: Sides, bench: &Bench) -> Result<String> {
+    require_few(sides, sides.lengths().iter().copied().map(u64::from))?;
+    // Openings come in the table's order of sides, so only a table in the order that was asked will do.
+    let fits = |inner: Sides, outer: Sides| {
+        let [inner, outer] = [inner.lengths(), outer.lengths()];
+        inner.len() == outer.len() && inner.iter().zip(outer).all(|(inner, outer)| inner <= outer)
+    };
+    let source = match bench.shelf.smallest(|table| table.sides().is_some_and(|own| fits(sides, own)))? {
+        Some(table) => table.clone().into(),
+        None => Source::from_sides(sides, &bench.settings)?,
+    };
+    let mut list = List::new();
+    source.for_each_box_opening(|within, moves| {
+        if fits(within, sides) { list.push(openings::box_line(Style::Json, within, moves)) } else { Ok(()) }
+    })?;
+    Ok(list.finish())
+}
+
+fn require_few(board: impl Display, sides: impl IntoIterator<Item = u64>) -> Result<()> {
+    if sides.into_iter().fold(1, u64::saturating_mul) > MOST_BOARDS {
+        return Err(refusal::limit(format!("{board} holds more boards than the server's limit of {MOST_BOARDS}")));
+    }
+    Ok(())
 }
 
 pub fn periods(board: Board, least: usize, bench: &Bench) -> Result<String> {

@@ -17,6 +17,7 @@ mod object;
 mod page;
 mod probe;
 mod routes;
+mod shape;
 mod shelf;
 mod watch;
 mod workshop;

@@ -5,21 +5,11 @@ use std::cmp::Reverse;
 use chomp_tablebase::{Evaluation, Outcome, Position, Result};
 use serde_json::{Value, json};
 
-use super::object;
+use super::{object, shape::Shape};
 
 const MOST_MOVES: usize = 2500;
 /// Each move repeats the position, so a tall one lists fewer.
 const MOST_LENGTHS: usize = 250_000;
-
-/// A position as lines of cells: the rows of a board, or the columns of a box.
-pub trait Shape: Sized {
-    /// The first line holds the poison.
-    fn lengths(&self) -> Vec<u64>;
-    /// The coordinates of a cell, which is `along` its line from 1.
-    fn cell(&self, line: usize, along: u64) -> Vec<u64>;
-    fn bitten(&self, cell: &[u64]) -> Result<Self>;
-    fn json(&self) -> Value;
-}
 
 /// The JSON object `answer`, with `moves`. If the answer has a depth or a Grundy value, so has each move, from
 /// `evaluate`, which gets the results with the largest first. Outcomes follow from the winning moves.
@@ -53,12 +43,14 @@ pub fn add_to<S: Shape>(
     let mut order: Vec<usize> = (0..cells.len()).collect();
     order.sort_by_key(|&index| merit(found[index]));
     let entry = |index: usize| {
-        let Evaluation { outcome, plies, grundy, .. } = found[index];
-        let mut entry = json!({"move": cells[index], "result": results[index].json(), "outcome": outcome.to_string()});
-        for (name, value) in [("plies", plies), ("grundy", grundy)] {
-            value.into_iter().for_each(|value| entry[name] = value.into());
+        let (cell, result, Evaluation { outcome, plies, grundy, .. }) =
+            (json!(cells[index]), results[index].json(), found[index]);
+        let entry = format!(r#"{{"move":{cell},"result":{result},"outcome":"{outcome}"}}"#);
+        match (plies.filter(|_| has_plies), grundy.filter(|_| has_grundy)) {
+            (Some(plies), _) => object::with(entry, "plies", plies),
+            (_, Some(grundy)) => object::with(entry, "grundy", grundy),
+            _ => entry,
         }
-        entry.to_string()
     };
     let list = order.into_iter().map(entry).collect::<Vec<_>>().join(",");
     let answer = object::with(answer, "moves", format_args!("[{list}]"));

@@ -1,77 +1,115 @@
 //! A position that was asked about, and who may answer.
 
-use chomp_tablebase::{Board, Move, Oriented, Position, Prober, Ranks, Result, Table, Values};
-use serde_json::Value;
-
-use super::{
-    moves::{self, Shape},
-    shelf::Shelf,
+use chomp_tablebase::{
+    Board, Position, Prober, Ranks, Result, Settings, Table, Values,
+    boxes::{AnyPosition, BoxProber},
 };
+
+use super::{moves, shelf::Shelf};
 use crate::{
-    commands::probe::answer::{Answer, json as oriented_json},
+    commands::probe::answer::{Answer, Asked},
     refusal,
 };
 
-const MOST_ROWS: u64 = 10_000;
+/// The rows of a board, or the columns of a box.
+const MOST_LINES: usize = 10_000;
 /// Depths take some milliseconds on a board of this many diagrams.
 const FEW_DIAGRAMS: u64 = 1 << 20;
 /// On a thin board, the moves of each diagram count too.
 const FEW_CELLS: u64 = 400;
+const FEW_CELLS_OF_A_BOX: u64 = 48;
 
-pub struct Question(Oriented);
+pub struct Question(AnyPosition);
 
-impl Question {
-    pub fn new(text: &str) -> Result<Self> {
-        let asked: Oriented = text.parse()?;
-        match asked.position.height() {
-            ..=MOST_ROWS => Ok(Self(asked)),
-            rows => Err(refusal::limit(format!("{rows} rows are over the server's limit of {MOST_ROWS}"))),
+pub struct Probers {
+    values: Values,
+    boards: Prober,
+    /// An error if they answer from the table of a board.
+    boxes: Result<BoxProber>,
+}
+
+impl Probers {
+    pub fn new(values: Values, settings: &Settings) -> Result<Self> {
+        Ok(Self { values, boards: Prober::new(values, settings)?, boxes: BoxProber::new(values, settings) })
+    }
+
+    pub fn with_table(table: &Table, values: Values) -> Self {
+        Self {
+            values,
+            boards: Prober::with_table(table.clone()),
+            boxes: table.boxes().cloned().map(BoxProber::with_table),
         }
     }
 
-    pub fn json(&self) -> Value {
-        self.0.json()
+    pub fn values(&self) -> Values {
+        self.values
+    }
+}
+
+impl Question {
+    pub fn new(text: &str) -> Result<Self> {
+        let asked = text.parse()?;
+        let (lines, name) = match &asked {
+            AnyPosition::Board(asked) => (asked.position.rows().len(), "rows"),
+            AnyPosition::Box(asked) => (asked.heights().len(), "columns"),
+        };
+        if lines > MOST_LINES {
+            return Err(refusal::limit(format!("{lines} {name} are over the server's limit of {MOST_LINES}")));
+        }
+        Ok(Self(asked))
+    }
+
+    /// The position as `probe` prints it.
+    pub fn json(&self) -> String {
+        match &self.0 {
+            AnyPosition::Board(asked) => asked.json().to_string(),
+            AnyPosition::Box(asked) => asked.json().to_string(),
+        }
     }
 
     pub fn table<'a>(&self, shelf: &'a Shelf, values: Option<Values>) -> Result<Option<&'a Table>> {
-        shelf.richest(|table| table.covers(&self.0.position) && table.require(values.unwrap_or_default()).is_ok())
+        let covers = |table: &Table| match &self.0 {
+            AnyPosition::Board(asked) => table.covers(&asked.position),
+            AnyPosition::Box(asked) => table.boxes().is_ok_and(|table| table.covers(asked)),
+        };
+        shelf.richest(|table| covers(table) && table.require(values.unwrap_or_default()).is_ok())
     }
 
     /// Depths where they cost next to nothing, since they put the moves in order.
     pub fn cheap_values(&self) -> Values {
-        let (rows, cols) = (self.0.position.height(), self.0.position.width());
-        let is_small = rows.saturating_mul(cols) <= FEW_CELLS
-            && Board::new(rows, cols).and_then(Ranks::new).is_ok_and(|ranks| ranks.count() <= FEW_DIAGRAMS);
+        let is_small = match &self.0 {
+            AnyPosition::Board(asked) => {
+                let (rows, cols) = (asked.position.height(), asked.position.width());
+                rows.saturating_mul(cols) <= FEW_CELLS
+                    && Board::new(rows, cols).and_then(Ranks::new).is_ok_and(|ranks| ranks.count() <= FEW_DIAGRAMS)
+            }
+            AnyPosition::Box(asked) => {
+                asked.bounds().lengths().iter().copied().map(u64::from).product::<u64>() <= FEW_CELLS_OF_A_BOX
+            }
+        };
         if is_small { Values::Depth } else { Values::Outcome }
     }
 
-    pub fn answer(&self, prober: &mut Prober, values: Values) -> Result<String> {
-        let Self(asked) = self;
-        let answer = Answer::new(asked, prober.evaluate(&asked.position)?, values).with_moves(prober)?;
-        moves::add_to(answer.json().to_string(), asked, |results| {
-            let results: Vec<Position> = results.iter().map(|result| result.position.clone()).collect();
-            // If the largest is over a limit, that is the answer; and what solves it covers most of the others.
-            results.first().map(|largest| prober.evaluate(largest)).transpose()?;
-            prober.evaluate_all(&results).into_iter().collect()
-        })
-    }
-}
-
-impl Shape for Oriented {
-    fn lengths(&self) -> Vec<u64> {
-        self.position.rows().to_vec()
-    }
-
-    fn cell(&self, line: usize, along: u64) -> Vec<u64> {
-        let bite = self.orient(Move::new(line as u64 + 1, along));
-        vec![bite.row, bite.col]
-    }
-
-    fn bitten(&self, cell: &[u64]) -> Result<Self> {
-        self.after(Move::new(cell[0], cell[1]))
-    }
-
-    fn json(&self) -> Value {
-        oriented_json(self)
+    pub fn answer(&self, probers: &mut Probers) -> Result<String> {
+        match &self.0 {
+            AnyPosition::Board(asked) => {
+                let prober = &mut probers.boards;
+                let answer =
+                    Answer::new(asked, prober.evaluate(&asked.position)?, probers.values).with_moves(prober)?;
+                moves::add_to(answer.json().to_string(), asked, |results| {
+                    let results: Vec<Position> = results.iter().map(|result| result.position.clone()).collect();
+                    // If the largest is over a limit, that is the answer; and what solves it covers most of the others.
+                    results.first().map(|largest| prober.evaluate(largest)).transpose()?;
+                    prober.evaluate_all(&results).into_iter().collect()
+                })
+            }
+            AnyPosition::Box(asked) => {
+                let prober = probers.boxes.as_mut().map_err(|error| error.clone())?;
+                let answer = Answer::new(asked, prober.evaluate(asked)?, probers.values).with_box_moves(prober)?;
+                moves::add_to(answer.json().to_string(), asked, |results| {
+                    prober.evaluate_all(results).into_iter().collect()
+                })
+            }
+        }
     }
 }

@@ -50,7 +50,7 @@ impl Routes {
                 explorer.probe(query.text("position")?, values.map(Into::into)).await
             }
             "/api/position" => explorer.position(query.text("position")?).await,
-            "/api/openings" => explorer.openings(query.text("board")?.parse()?).await,
+            "/api/openings" => explorer.openings(&query.text("board")?).await,
             "/api/periods" => {
                 let least = query.optional("min_period", whole_number)?.unwrap_or(0);
                 explorer.periods(query.text("board")?.parse()?, least).await

@@ -10,14 +10,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-use chomp_tablebase::{Cause, Error, ErrorKind, Observer, Prober, Result, Settings, Values, format_bytes};
+use chomp_tablebase::{Cause, Error, ErrorKind, Observer, Result, Settings, Values, format_bytes};
 use tokio::{
     sync::{Mutex, OwnedMutexGuard},
     task,
     time::{timeout, timeout_at},
 };
 
-use super::{shelf::Shelf, watch::Watch};
+use super::{
+    probe::{Probers, Question},
+    shelf::Shelf,
+    watch::Watch,
+};
 use crate::refusal;
 
 const SIDE_TIME: Duration = Duration::from_millis(250);
@@ -52,8 +56,7 @@ pub struct Bench {
 }
 
 struct Kept {
-    values: Values,
-    prober: Prober,
+    probers: Probers,
     worked: Duration,
 }
 
@@ -153,15 +156,15 @@ impl Lane {
 }
 
 impl Bench {
-    /// Asks a prober that has no table.
-    pub fn with_prober<T>(&mut self, values: Values, ask: impl FnOnce(&mut Prober) -> Result<T>) -> Result<T> {
+    /// Answers with no table.
+    pub fn answer(&mut self, question: &Question, values: Values) -> Result<String> {
         self.kept.take_if(|kept| kept.worked > self.keep_for);
-        let mut used = match self.kept.take_if(|kept| kept.values == values) {
+        let mut used = match self.kept.take_if(|kept| kept.probers.values() == values) {
             Some(kept) => kept,
-            None => Kept { values, prober: Prober::new(values, &self.settings)?, worked: Duration::ZERO },
+            None => Kept { probers: Probers::new(values, &self.settings)?, worked: Duration::ZERO },
         };
         let began = Instant::now();
-        let answer = ask(&mut used.prober).inspect(|_| used.worked += began.elapsed());
+        let answer = question.answer(&mut used.probers).inspect(|_| used.worked += began.elapsed());
         // The one that would take longer to make again stays.
         self.kept = self.kept.take().filter(|other| other.worked > used.worked).or(Some(used));
         answer
