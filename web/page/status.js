@@ -13,6 +13,7 @@ const REFUSALS = {
   400: ["input", "That cannot be read"],
   414: ["uncovered", "Not covered"],
   422: ["uncovered", "Not covered"],
+  431: ["uncovered", "Not covered"],
 };
 
 export const status = html("div", { id: "status", role: "status" });

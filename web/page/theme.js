@@ -5,13 +5,22 @@ import { button } from "./dom.js";
 const system = matchMedia("(prefers-color-scheme: dark)");
 const root = document.documentElement;
 
+/** A browser that blocks cookies throws at the mere mention of its storage. */
+function storage() {
+  try {
+    return localStorage;
+  } catch {
+    return undefined;
+  }
+}
+
 export function themeButton() {
-  root.style.colorScheme = localStorage.getItem("theme") ?? "";
+  root.style.colorScheme = storage()?.getItem("theme") ?? "";
   system.addEventListener("change", () => dispatchEvent(new Event("theme")));
   const change = () => {
     const isDark = root.style.colorScheme ? root.style.colorScheme === "dark" : system.matches;
     root.style.colorScheme = isDark ? "light" : "dark";
-    localStorage.setItem("theme", root.style.colorScheme);
+    storage()?.setItem("theme", root.style.colorScheme);
     dispatchEvent(new Event("theme"));
   };
   return button("", change, { id: "theme", "aria-label": "Switch between light and dark", title: "Light or dark" });
