@@ -52,14 +52,25 @@ export function read(position) {
  * @param {Shape} shape
  */
 export function write({ lines, turned }) {
-  /** @type {(lines: Line[], axis: number) => string} */
-  const nest = (lines, axis) => {
-    if (axis === lines[0].at.length) return lines[0].length === INFINITE ? "inf" : String(lines[0].length);
-    return `[${groups(lines, (line) => line.at[axis]).map((group) => nest(group, axis + 1))}]`;
-  };
-  if (lines[0].at.length > 1) return nest(lines, 0);
+  if (lines[0].at.length > 1) return nestedLists(lines);
   const runs = lines.length > MOST_PLAIN_ROWS ? groups(lines, (line) => line.length) : lines.map((line) => [line]);
-  return (turned ? "cols:" : "") + runs.map((run) => nest(run, 1) + (run.length > 1 ? `^${run.length}` : ""));
+  const text = (/** @type {Line} */ { length }) => (length === INFINITE ? "inf" : String(length));
+  return (turned ? "cols:" : "") + runs.map((run) => text(run[0]) + (run.length > 1 ? `^${run.length}` : ""));
+}
+
+/**
+ * The heights of a box. Zeros fill its base, since lists of one depth must be equally long.
+ * @param {Line[]} lines
+ */
+function nestedLists(lines) {
+  const heights = new Map(lines.map(({ at, length }) => [String(at), length]));
+  const base = lines[0].at.map((_, axis) => Math.max(...lines.map(({ at }) => Number(at[axis]))));
+  /** @type {(at: number[]) => string} */
+  const nest = (at) =>
+    at.length === base.length
+      ? String(heights.get(String(at)) ?? 0)
+      : `[${Array.from({ length: base[at.length] }, (_, index) => nest([...at, index + 1]))}]`;
+  return nest([]);
 }
 
 /**

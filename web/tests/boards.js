@@ -97,9 +97,9 @@ export default function (visit) {
     await cell(page, "1,2,3").hover();
     assert.deepEqual(await cellsOf(page, "eaten"), ["1,2,3", "2,2,3"]);
     await cell(page, "2,2,1").click();
-    await reaches(page, { position: "[[3,3],[3]]" });
+    await reaches(page, { position: "[[3,3],[3,0]]" });
     await drag(page, "2,1", 1);
-    await reaches(page, { position: "[[4,3],[4]]" });
+    await reaches(page, { position: "[[4,3],[4,0]]" });
     await enter(page, "Cell", "2,1,1");
     await says(page, ".verdict", /loses.*4,3/);
   });

@@ -139,9 +139,11 @@ function drawTile({ root, tiles, size }, cell, breaks, [x, y], hints) {
   const gap = size < 24 ? 0.75 : 1.5;
   const side = size - 2 * gap;
   const element = svg("g", {}, svg("rect", { x: x + gap, y: y + gap, width: side, height: side, rx: size / 8 }));
-  /** @type {(d: string, scale: number) => void} */
-  const mark = (d, scale) =>
-    element.append(svg("path", { d, transform: `translate(${x + size / 2} ${y + size / 2}) scale(${scale * size})` }));
+  /** @type {(d: string, scale: number, centre?: number) => void} */
+  const mark = (d, scale, centre = 0.5) =>
+    element.append(
+      svg("path", { d, transform: `translate(${x + centre * size} ${y + centre * size}) scale(${scale * size})` }),
+    );
   if (breaks.includes(true)) {
     const [down, across] = breaks.map(Number);
     element.setAttribute("class", "tile break");
@@ -151,11 +153,11 @@ function drawTile({ root, tiles, size }, cell, breaks, [x, y], hints) {
     const kind = isPoison(cell) ? "poison" : found?.outcome === "P" ? "winning" : "plain";
     element.setAttribute("class", `tile ${kind}`);
     element.dataset.cell = String(cell);
-    if (kind !== "plain") mark(kind === "poison" ? CROSS : STAR, kind === "poison" ? 0.26 : size < 24 ? 0.38 : 0.28);
-    const value = found?.plies ?? found?.grundy;
-    if (value !== undefined && size >= DIGIT * String(value).length + 22) {
-      element.append(svg("text", { class: "end", x: x + size - 5, y: y + size - 10 }, String(value)));
-    }
+    const value = String(found?.plies ?? found?.grundy ?? "");
+    const hasValue = value !== "" && size >= DIGIT * value.length + 22;
+    if (hasValue) element.append(svg("text", { class: "end", x: x + size - 5, y: y + size - 10 }, value));
+    if (kind === "poison") mark(CROSS, 0.26);
+    if (kind === "winning") mark(STAR, hasValue ? 0.24 : 0.34, hasValue ? 0.42 : 0.5);
   }
   root.append(element);
   tiles.push({ cell, element, x, y, breaks });
