@@ -73,4 +73,4 @@ def quickest(runs: Sequence[Timed]) -> Timed:
 
 
 def openings_text(openings: Sequence[Sequence[int]]) -> str:
-    return " ".join(f"{row}:{col}" for row, col in openings)
+    return " ".join(":".join(map(str, move)) for move in openings)

@@ -2,6 +2,8 @@
 
 A position is its row lengths from the top, with the poison top left. A move is the top-left cell
 that it eats, (row, col) from 1. In an N position the player to move wins; in a P position that player loses.
+
+A box such as "3x3x3" goes wherever a board does. Its positions are nested lists of heights, and a move is a cell.
 """
 
 from . import _native

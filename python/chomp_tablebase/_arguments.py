@@ -2,20 +2,22 @@
 
 import operator
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._errors import InputError, LimitError
 
-BoardLike = str | tuple[int, int]
-PositionLike = str | Iterable[float]
+BoardLike = str | tuple[int, ...]
+PositionLike = str | Iterable[float] | Iterable[Iterable[Any]]
 
 INFINITE = 2**64 - 1
 MAX_LENGTH = 10**18
+_MOST_SIDES = 8
 
 
-def board_text(board: BoardLike) -> str:
+def board_text(board: BoardLike | list[int]) -> str:
     return board if isinstance(board, str) else "x".join(map(str, board))
 
 
@@ -26,17 +28,29 @@ def position_text(position: PositionLike) -> str:
         return "{" + ",".join(f"{length}:{count}" for length, count in position.items()) + "}"
     if isinstance(position, set | frozenset | bytes | bytearray):
         raise TypeError(f"a position is text or its row lengths in order, not {type(position).__name__}")
-    return ",".join(map(str, position))
+    items: list[Any] = list(position)
+    return _nested_text(items) if any(map(_is_list, items)) else ",".join(map(str, items))
+
+
+def _is_list(item: object) -> bool:
+    return isinstance(item, list | tuple | range) or (isinstance(item, np.ndarray) and item.ndim > 0)
+
+
+def _nested_text(items: Iterable[Any], depth: int = 0) -> str:
+    if depth > _MOST_SIDES:
+        raise LimitError(f"the position is over the limit of sides, {_MOST_SIDES}")
+    return "[" + ",".join(_nested_text(item, depth + 1) if _is_list(item) else str(item) for item in items) + "]"
 
 
 def lengths(positions: ArrayLike) -> NDArray[np.uint64]:
-    """One position a line, with `INFINITE` for an infinite row."""
+    """One position a line, with `INFINITE` for an infinite row; or for a box, one array of heights each."""
     shape = "positions must be a two-dimensional array of numbers, one position a line, padded with zeros"
+    shape += ", or for a box an array of arrays of heights"
     try:
         array = np.asarray(positions)
     except ValueError as error:
         raise InputError(shape) from error
-    if array.ndim != 2 or array.shape[1] == 0 or array.dtype.kind not in "iuf" or np.ma.is_masked(positions):
+    if array.ndim < 2 or 0 in array.shape[1:] or array.dtype.kind not in "iuf" or np.ma.is_masked(positions):
         raise InputError(f"{shape}; this is {array.dtype} of shape {array.shape}")
     infinite = np.isposinf(array)
     finite = np.where(infinite, np.zeros_like(array), array)
@@ -82,5 +96,5 @@ def machine(threads: int | None, memory: int | str | None) -> tuple[int | None, 
 
 def _refuse(faults: NDArray[np.bool_], array: NDArray[np.generic], error: type[Exception], why: str) -> None:
     if faults.any():
-        line, row = np.argwhere(faults)[0]
-        raise error(f"positions[{line}]: {array[line, row]} {why}")
+        place = tuple(np.argwhere(faults)[0])
+        raise error(f"positions[{place[0]}]: {array[place]} {why}")

@@ -1,5 +1,7 @@
 """What needs no table."""
 
+from typing import Any
+
 from numpy.typing import ArrayLike
 
 from . import _native, _probing
@@ -10,7 +12,7 @@ from ._table import Source
 
 
 class Board(Source):
-    """A board such as "12x14". It is solved for each question about it, and no table is kept."""
+    """A board such as "12x14", or a box. It is solved for each question about it, and no table is kept."""
 
     @checked
     def __init__(self, board: BoardLike, *, threads: int | None = None, memory: int | str | None = None) -> None:
@@ -25,9 +27,9 @@ class Board(Source):
         return _native.rank(board_text(self._native.board), position_text(position))
 
     @checked
-    def unrank(self, rank: int) -> tuple[int, ...]:
+    def unrank(self, rank: int) -> tuple[Any, ...]:
         """The position of this rank."""
-        return tuple(_native.unrank(board_text(self._native.board), count("rank", rank)))
+        return _probing.nested(*_native.unrank(board_text(self._native.board), count("rank", rank)))
 
 
 @checked

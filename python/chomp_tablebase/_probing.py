@@ -1,6 +1,7 @@
 """Questions about positions, which a table and the solver answer alike."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,12 +13,12 @@ from ._results import Answer, Answers, Node, Values
 
 def probe(prober: _native.Prober, position: PositionLike) -> Answer:
     rows, are_columns, is_p, moves, plies, grundy = prober.probe(position_text(position))
-    return Answer(_position(rows), "P" if is_p else "N", moves, plies, grundy, are_columns)
+    return Answer(nested(*rows), "P" if is_p else "N", tuples(moves), plies, grundy, are_columns)
 
 
 def probe_many(prober: _native.Prober, positions: ArrayLike) -> Answers:
     array = lengths(positions)
-    is_p, values = prober.evaluate_all(array.tobytes(), array.shape[1])
+    is_p, values = prober.evaluate_all(array.tobytes(), array.shape[1:])
     return answers(np.frombuffer(is_p, np.bool_).copy(), np.frombuffer(values, np.int64).copy(), prober.values)
 
 
@@ -27,8 +28,19 @@ def answers(is_p: NDArray[np.bool_], values: NDArray[np.int64], kind: Values) ->
 
 def explain(prober: _native.Prober, position: PositionLike, depth: int | None) -> list[Node]:
     nodes = prober.proof(position_text(position), None if depth is None else count("depth", depth))
-    return [Node(_position(rows), "P" if is_p else "N", plies, rule, moves) for rows, is_p, plies, rule, moves in nodes]
+    return [
+        Node(nested(*rows), "P" if is_p else "N", plies, rule, None if to is None else [(tuple(at), i) for at, i in to])
+        for rows, is_p, plies, rule, to in nodes
+    ]
 
 
-def _position(rows: list[int]) -> tuple[int | float, ...]:
-    return tuple(math.inf if length == INFINITE else length for length in rows)
+def nested(lengths: list[int], base: list[int]) -> tuple[Any, ...]:
+    """The rows of a board, or the heights of a box in tuples of these lengths at each level."""
+    items: list[Any] = [math.inf if length == INFINITE else length for length in lengths]
+    for side in reversed(base[1:]):
+        items = [tuple(items[start : start + side]) for start in range(0, len(items), side)]
+    return tuple(items)
+
+
+def tuples(moves: list[list[int]]) -> list[tuple[int, ...]]:
+    return [tuple(move) for move in moves]

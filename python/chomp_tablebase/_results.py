@@ -1,26 +1,26 @@
 """What a table answers with."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 Values = Literal["outcome", "depth", "grundy"]
 Layout = Literal["compressed", "dense"]
-Engine = Literal["auto", "sieve", "three-rows", "tails"]
+Engine = Literal["auto", "sieve", "three-rows", "tails", "box"]
 
 
 @dataclass(frozen=True)
 class Answer:
-    """What is known of one position. An infinite row is `math.inf`.
+    """What is known of one position. An infinite row is `math.inf`, and the heights of a box are nested tuples.
 
     If it has infinitely many rows, as "infx3" does, `by_columns` is true, and `position` holds its columns' heights.
     """
 
-    position: tuple[int | float, ...]
+    position: tuple[Any, ...]
     outcome: Literal["N", "P"]
-    winning_moves: list[tuple[int, int]]
+    winning_moves: list[tuple[int, ...]]
     plies: int | None
     grundy: int | None
     by_columns: bool = field(default=False, repr=False)
@@ -63,7 +63,7 @@ class Tail:
 class Info:
     """What a table holds, as `chomp info` prints it. One of three rows or of tails has no counts or `digest`."""
 
-    board: tuple[int, int]
+    board: tuple[int, ...]
     engine: str
     values: Values
     layout: str
@@ -72,7 +72,7 @@ class Info:
     digest: str | None
     values_digest: str | None
     rows_digest: str | None
-    openings: list[tuple[int, int]]
+    openings: list[tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -83,11 +83,11 @@ class Node:
     the proof is cut short.
     """
 
-    position: tuple[int | float, ...]
+    position: tuple[Any, ...]
     outcome: Literal["N", "P"]
     plies: int | None
     strategy: str | None
-    moves: list[tuple[tuple[int, int], int]] | None
+    moves: list[tuple[tuple[int, ...], int]] | None
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,10 @@ class Source:
     _native: _native.Source
 
     @checked
-    def openings(self, min_count: int = 0) -> dict[tuple[int, int], list[tuple[int, int]]]:
-        """The winning first moves of each board within this one that has at least `min_count` of them."""
-        return dict(self._native.openings(count("min_count", min_count)))
+    def openings(self, min_count: int = 0) -> dict[tuple[int, ...], list[tuple[int, ...]]]:
+        """The winning first moves of each board or box within this one that has at least `min_count` of them."""
+        found = self._native.openings(count("min_count", min_count))
+        return {tuple(sides): _probing.tuples(moves) for sides, moves in found}
 
     @checked
     def periods(self, min_period: int = 0) -> list[Row | Any]:
@@ -76,7 +77,8 @@ class Table(Source):
 
     def info(self) -> Info:
         """The table's kind, counts, digests and winning openings."""
-        return Info(**self._native.info())
+        info = self._native.info()
+        return Info(**info | {"board": tuple(info["board"]), "openings": _probing.tuples(info["openings"])})
 
     @checked
     def verify(self, *, full: bool = False) -> Verified:
@@ -90,12 +92,12 @@ class Table(Source):
 
     @checked
     def probe(self, position: PositionLike) -> Answer:
-        """Who wins a position, and by which moves. It is a sequence of row lengths, or text in any notation."""
+        """Who wins a position, and by which moves. It is row lengths, the nested heights of a box, or text."""
         return _probing.probe(self._prober, position)
 
     @checked
     def probe_many(self, positions: ArrayLike) -> Answers:
-        """Who wins each line of a two-dimensional array, whose short positions are padded with zeros."""
+        """Who wins each line of a two-dimensional array, padded with zeros; or each array of a box's heights."""
         return _probing.probe_many(self._prober, positions)
 
     @checked
@@ -108,7 +110,7 @@ class Table(Source):
         self, within: BoardLike | None = None, where: str = "all"
     ) -> Iterator[tuple[NDArray[np.int64], Answers]]:
         """As `p_positions`, with their answers, for those that are "P", "N", "grundy=K" or "all"."""
-        return self._batches(self._native.positions(None if within is None else board_text(within), where))
+        return self._batches(*self._native.positions(None if within is None else board_text(within), where))
 
     @checked
     def p_positions(self, within: BoardLike | None = None) -> Iterator[NDArray[np.int64]]:
@@ -155,12 +157,12 @@ class Table(Source):
         values[...] = np.frombuffer(self._native.f(points.tobytes()), np.int64).reshape(values.shape)
         return values if values.ndim else np.int64(values.item())
 
-    def _batches(self, stream: _native.Stream) -> Iterator[tuple[NDArray[np.int64], Answers]]:
+    def _batches(self, stream: _native.Stream, base: Sequence[int] = ()) -> Iterator[tuple[NDArray[np.int64], Answers]]:
         for lengths, is_p, values in iter(stream.next_batch, None):
             found = _probing.answers(
                 np.frombuffer(is_p, np.bool_), np.frombuffer(values, np.int64), self._native.values
             )
-            yield np.frombuffer(lengths, np.int64).reshape(len(is_p), -1), found
+            yield np.frombuffer(lengths, np.int64).reshape(len(is_p), *base or [-1]), found
 
 
 @checked
@@ -175,7 +177,7 @@ def generate(
     threads: int | None = None,
     memory: int | str | None = None,
 ) -> Table:
-    """Solves a board such as "10x42", as `chomp generate` does. With no `path`, the table is temporary.
+    """Solves a board such as "10x42", or a box, as `chomp generate` does. With no `path`, the table is temporary.
 
     An unfinished run of the same `path` is resumed. `force` replaces a file. `memory` is bytes, or text like "8GiB".
     """

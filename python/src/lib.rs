@@ -8,11 +8,15 @@ mod stream;
 
 use std::{fmt::Display, path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{Engine, Error, ErrorKind, Generator, Layout, Ranks, Result, Table, Values};
+use chomp_tablebase::{
+    Engine, Error, ErrorKind, Generator, Layout, Ranks, Result, Settings, Table, Values,
+    boxes::{BoxRanks, Sides},
+};
 use pyo3::prelude::*;
 
 use crate::{
     job::{Machine, Stop, raise},
+    prober::{Heights, heights},
     source::{Estimate, Source, figures},
 };
 
@@ -53,28 +57,47 @@ fn open(py: Python<'_>, path: PathBuf, machine: Machine) -> PyResult<Source> {
 
 #[pyfunction]
 fn board(py: Python<'_>, board: &str, machine: Machine) -> PyResult<Source> {
-    Source::new(py, machine, |settings| chomp_tablebase::Source::from_board(board.parse()?, &settings))
+    Source::new(py, machine, |settings| source(board, &settings))
 }
 
 #[pyfunction]
 fn rank(board: &str, position: &str) -> PyResult<u64> {
-    board.parse().and_then(Ranks::new).and_then(|ranks| ranks.rank(&position.parse()?)).map_err(raise)
+    let rank = || match Sides::is_meant(board) {
+        true => BoxRanks::new(board.parse()?)?.rank(&position.parse()?),
+        false => Ranks::new(board.parse()?)?.rank(&position.parse()?),
+    };
+    rank().map_err(raise)
 }
 
 #[pyfunction]
-fn unrank(board: &str, rank: u64) -> PyResult<Vec<u64>> {
-    board.parse().and_then(Ranks::new).and_then(|ranks| Ok(ranks.position(rank)?.rows().to_vec())).map_err(raise)
+fn unrank(board: &str, rank: u64) -> PyResult<Heights> {
+    let position = || match Sides::is_meant(board) {
+        true => Ok(heights(&BoxRanks::new(board.parse()?)?.position(rank)?)),
+        false => Ok((Ranks::new(board.parse()?)?.position(rank)?.rows().to_vec(), Vec::new())),
+    };
+    position().map_err(raise)
+}
+
+fn source(board: &str, settings: &Settings) -> Result<chomp_tablebase::Source> {
+    match Sides::is_meant(board) {
+        true => chomp_tablebase::Source::from_sides(board.parse()?, settings),
+        false => chomp_tablebase::Source::from_board(board.parse()?, settings),
+    }
 }
 
 fn generator(board: &str, kind: &Kind) -> Result<Generator> {
-    let generator = Generator::new(board.parse()?).values(choose_values(&kind.values)?).layout(choose(
+    let generator = source(board, &Settings::new())?.generator().values(choose_values(&kind.values)?).layout(choose(
         "layout",
         &kind.layout,
         &[Layout::Compressed, Layout::Dense],
     )?);
     match kind.engine.as_str() {
         "auto" => Ok(generator),
-        engine => Ok(generator.engine(choose("engine", engine, &[Engine::Sieve, Engine::ThreeRows, Engine::Tails])?)),
+        engine => Ok(generator.engine(choose(
+            "engine",
+            engine,
+            &[Engine::Sieve, Engine::ThreeRows, Engine::Tails, Engine::Box],
+        )?)),
     }
 }
 

@@ -1,8 +1,12 @@
-//! A table or a board, and what it says in bulk.
+//! A table, a board or a box, and what it says in bulk.
 
 use std::sync::Arc;
 
-use chomp_tablebase::{Check, Filter, Move, Result, Sequence, Settings, Table, Values, verify};
+use chomp_tablebase::{
+    Check, Filter, Move, Result, Sequence, Settings, Table, Values,
+    boxes::{Cell, Sides},
+    verify,
+};
 use pyo3::prelude::*;
 
 use crate::{
@@ -12,6 +16,8 @@ use crate::{
 };
 
 pub type Pair = (u64, u64);
+/// The sides of a board or a box, or the coordinates of a move.
+pub type Numbers = Vec<u64>;
 /// r, f(r, r), the q of the ending, and the offsets of a period.
 type Row = (u64, u64, u64, Vec<u64>);
 /// Its rows, the q of its ending, and the offsets of a period.
@@ -22,7 +28,7 @@ pub type Estimate = (f64, u64, u64, Option<String>);
 
 #[derive(IntoPyObject)]
 struct Info {
-    board: Pair,
+    board: Numbers,
     engine: String,
     values: String,
     layout: String,
@@ -31,7 +37,7 @@ struct Info {
     digest: Option<String>,
     values_digest: Option<String>,
     rows_digest: Option<String>,
-    openings: Vec<Pair>,
+    openings: Vec<Numbers>,
 }
 
 #[pyclass(frozen, module = "chomp_tablebase._native")]
@@ -39,7 +45,7 @@ pub struct Source {
     source: chomp_tablebase::Source,
     stop: Arc<Stop>,
     #[pyo3(get)]
-    board: Pair,
+    board: Numbers,
     #[pyo3(get)]
     values: String,
 }
@@ -53,7 +59,9 @@ impl Source {
         let stop = Arc::<Stop>::default();
         let source = stop.run(py, || make(machine.settings(&stop)?))?;
         let values = source.stored().map(Table::values).unwrap_or_default().to_string();
-        Ok(Self { board: (source.board().rows(), source.board().cols()), source, stop, values })
+        let board =
+            source.sides().map_or(vec![source.board().rows(), source.board().cols()], |sides| numbers(sides.lengths()));
+        Ok(Self { board, source, stop, values })
     }
 
     fn ask<T: Send>(&self, py: Python<'_>, question: impl FnOnce(Table) -> Result<T> + Send) -> PyResult<T> {
@@ -67,7 +75,7 @@ impl Source {
         let info = self.ask(py, |table| table.info())?;
         let hex = |digest: Option<u64>| digest.map(|digest| format!("{digest:016x}"));
         Ok(Info {
-            board: self.board,
+            board: self.board.clone(),
             engine: info.engine.to_string(),
             values: self.values.clone(),
             layout: info.layout.to_string(),
@@ -76,7 +84,7 @@ impl Source {
             digest: hex(info.digest),
             values_digest: hex(info.values_digest),
             rows_digest: hex(info.rows_digest),
-            openings: pairs(&info.openings),
+            openings: info.box_openings.as_deref().map_or(pairs(&info.openings), cells),
         })
     }
 
@@ -111,10 +119,16 @@ impl Source {
         self.ask(py, |table| table.tails()?.f(q, &tail))
     }
 
-    fn positions(&self, py: Python<'_>, within: Option<&str>, filter: &str) -> PyResult<Stream> {
+    /// With the lengths of the lists of a box.
+    fn positions(&self, py: Python<'_>, within: Option<&str>, filter: &str) -> PyResult<(Stream, Numbers)> {
         self.ask(py, |table| {
+            if let Ok(table) = table.boxes() {
+                let within: Sides = within.map_or(Ok(table.sides()), str::parse)?;
+                let base = numbers(&within.lengths()[..within.lengths().len() - 1]);
+                return Ok((Stream::new(table.positions(within, filter.parse()?)?, &self.stop), base));
+            }
             let within = within.map_or(Ok(table.board()), str::parse)?;
-            Ok(Stream::new(table.positions(within, filter.parse::<Filter>()?)?, &self.stop))
+            Ok((Stream::new(table.positions(within, filter.parse::<Filter>()?)?, &self.stop), Vec::new()))
         })
     }
 
@@ -130,13 +144,17 @@ impl Source {
         Ok(values.into_iter().flat_map(|value| value.unwrap_or(0).to_ne_bytes()).collect())
     }
 
-    fn openings(&self, py: Python<'_>, min_count: usize) -> PyResult<Vec<(Pair, Vec<Pair>)>> {
+    fn openings(&self, py: Python<'_>, min_count: usize) -> PyResult<Vec<(Numbers, Vec<Numbers>)>> {
         let mut found = Vec::new();
-        let keep = |board: chomp_tablebase::Board, moves: &[Move]| {
-            found.extend((moves.len() >= min_count).then(|| ((board.rows(), board.cols()), pairs(moves))));
+        let mut keep = |sides: Numbers, moves: Vec<Numbers>| {
+            found.extend((moves.len() >= min_count).then_some((sides, moves)));
             self.stop.check()
         };
-        self.stop.run(py, || self.source.for_each_opening(keep)).map(|()| found)
+        let list = || match self.source.sides() {
+            Some(_) => self.source.for_each_box_opening(|sides, moves| keep(numbers(sides.lengths()), cells(moves))),
+            None => self.source.for_each_opening(|board, moves| keep(vec![board.rows(), board.cols()], pairs(moves))),
+        };
+        self.stop.run(py, list).map(|()| found)
     }
 
     fn rows(&self, py: Python<'_>, min_period: usize) -> PyResult<Vec<Row>> {
@@ -181,6 +199,14 @@ pub fn figures(estimate: chomp_tablebase::Estimate) -> Estimate {
     (estimate.seconds, estimate.memory_bytes, estimate.disk_bytes, estimate.refusal.as_ref().map(describe))
 }
 
-pub fn pairs(moves: &[Move]) -> Vec<Pair> {
-    moves.iter().map(|bite| (bite.row, bite.col)).collect()
+pub fn pairs(moves: &[Move]) -> Vec<Numbers> {
+    moves.iter().map(|bite| vec![bite.row, bite.col]).collect()
+}
+
+pub fn cells(moves: &[Cell]) -> Vec<Numbers> {
+    moves.iter().map(|cell| numbers(cell.coordinates())).collect()
+}
+
+pub fn numbers(numbers: &[u16]) -> Numbers {
+    numbers.iter().copied().map(u64::from).collect()
 }

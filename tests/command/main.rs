@@ -6,6 +6,7 @@ mod common;
 #[path = "../reliability/image.rs"]
 mod image;
 
+mod boxes;
 mod cli;
 mod examples;
 mod explain;

@@ -53,12 +53,11 @@ fn ask(table: &Table, positions: &[Position]) -> Vec<Result<String>> {
     fn text(answer: Result<impl std::fmt::Debug>) -> Result<String> {
         answer.map(|answer| format!("{answer:?}"))
     }
-    let mut openings = Vec::new();
-    let visited = table.for_each_opening(|board, moves| {
-        openings.push((board, moves.to_vec()));
-        Ok(())
-    });
-    let mut answers = vec![text(table.info().map(|info| info.openings)), text(visited.map(|()| openings))];
+    let openings = match table.boxes() {
+        Ok(table) => text(table.openings().map(Vec::from_iter)),
+        Err(_) => text(table.openings().and_then(Iterator::collect::<Result<Vec<_>>>)),
+    };
+    let mut answers = vec![text(table.info().map(|info| (info.openings, info.box_openings))), openings];
     answers.extend(positions.iter().flat_map(|it| [text(table.evaluate(it)), text(table.winning_moves(it))]));
     answers.extend(table.evaluate_all(positions).into_iter().map(text));
     answers

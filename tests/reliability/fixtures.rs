@@ -42,3 +42,17 @@ fn a_version_2_table_of_tails_opens_answers_and_verifies() {
     }
     assert!(verify(&table, Check::Full).unwrap().positions > 0);
 }
+
+#[test]
+fn a_version_2_table_of_a_box_opens_answers_and_verifies() {
+    let table = Table::open(fixture("v2-box.chomp")).unwrap();
+    let info = table.info().unwrap();
+    assert_eq!((info.format_version, info.engine, info.sides), (2, Engine::Box, "3x4x2x2".parse().ok()));
+    // By an independent solver.
+    assert_eq!(
+        (info.positions, info.p_positions, info.digest),
+        (Some(59_542), Some(5627), Some(0x765a_51cc_01ad_3f5f))
+    );
+    assert_eq!(table.boxes().unwrap().outcome(&"[[3,3],[3,2]]".parse().unwrap()).unwrap(), Outcome::P);
+    assert_eq!(Some(verify(&table, Check::Full).unwrap().positions + 1), info.positions);
+}

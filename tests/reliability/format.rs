@@ -1,4 +1,4 @@
-//! A reader of the tables of the sieve and of tails, written from the docs with nothing of the crate.
+//! A reader of the tables of the sieve, of tails and of boxes, written from the docs with nothing of the crate.
 
 use chomp_tablebase::Engine;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::common::oracle;
 use crate::{
     image::{Block, Image, word},
-    jobs::{COMPRESSED, DENSE, DEPTH, GRUNDY, LONG, TAILS, TINY},
+    jobs::{BOX, COMPRESSED, DENSE, DEPTH, GRUNDY, LONG, TAILS, TINY},
 };
 
 pub struct Reader(Image);
@@ -96,7 +96,7 @@ fn the_specification_is_enough_to_read_every_answer() {
 fn the_specification_is_enough_to_check_every_byte() {
     for job in TINY.iter().chain(LONG) {
         let reader = Reader::new(&job.bytes());
-        if job.engine == Engine::Sieve {
+        if matches!(job.engine, Engine::Sieve | Engine::Box) {
             let (p_ranks, Image { header, .. }) = (reader.p_ranks(), reader.0);
             let digest = p_ranks.iter().copied().map(mix).fold(0, u64::wrapping_add);
             assert_eq!(header[word::P_POSITIONS..=word::DIGEST], [p_ranks.len() as u64, digest], "{job:?}");
@@ -128,4 +128,28 @@ fn the_specification_is_enough_to_read_tails() {
         let offset = lead.iter().chain(cycle.iter().cycle()).nth(q - r);
         assert_eq!(offset == Some(&((p - q) as u16)), solution.is_p(), "{position}");
     }
+}
+
+#[test]
+fn the_specification_is_enough_to_read_a_box() {
+    let (reader, mut ranked) = (Reader::new(&BOX.bytes()), vec![Vec::new()]);
+    assert_eq!(reader.0.header[word::ROWS..=word::COLS], [3 | 5 << 16 | 2 << 32, 0]);
+    // The box is turned to 2x3x5.
+    for column in 0..6 {
+        let most =
+            |heights: &[u8]| (0..column).filter(|other| other % 3 <= column % 3).map(|other| heights[other]).min();
+        let longer =
+            |heights: Vec<u8>| (0..=most(&heights).unwrap_or(5)).map(move |height| [&heights[..], &[height]].concat());
+        ranked = ranked.into_iter().flat_map(longer).collect();
+    }
+    let mut p_ranks: Vec<u64> = Vec::new();
+    for (rank, heights) in (0..).zip(&ranked).skip(1) {
+        let after = |bitten: usize, left: u8| {
+            let is_cut = |column: usize| column >= bitten && column % 3 >= bitten % 3;
+            Vec::from_iter((0..6).map(|column| heights[column].min(if is_cut(column) { left } else { 5 })))
+        };
+        let mut results = (0..6).flat_map(|column| (0..heights[column]).map(move |left| after(column, left)));
+        p_ranks.extend(results.all(|result| p_ranks.iter().all(|&p| ranked[p as usize] != result)).then_some(rank));
+    }
+    assert_eq!((reader.p_ranks(), reader.0.header[word::POSITIONS]), (p_ranks, ranked.len() as u64));
 }

@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use chomp_tablebase::{Cpu, Engine, ErrorKind, Generator, Layout, Observer, Result, Settings, Table, Values};
+use chomp_tablebase::{Cpu, Engine, ErrorKind, Generator, Layout, Observer, Result, Settings, Source, Table, Values};
 
 use crate::common::Desk;
 
@@ -29,9 +29,10 @@ pub const DEPTH: Job = Job { values: Values::Depth, ..COMPRESSED };
 pub const GRUNDY: Job = Job { values: Values::Grundy, ..COMPRESSED };
 pub const THREE_ROWS: Job = Job { board: "3x12", engine: Engine::ThreeRows, ..COMPRESSED };
 pub const TAILS: Job = Job { board: "4x7", engine: Engine::Tails, ..COMPRESSED };
+pub const BOX: Job = Job { board: "3x5x2", engine: Engine::Box, ..COMPRESSED };
 
 /// A few hundred bytes each.
-pub const TINY: &[Job] = &[COMPRESSED, DENSE, DEPTH, GRUNDY, THREE_ROWS, TAILS];
+pub const TINY: &[Job] = &[COMPRESSED, DENSE, DEPTH, GRUNDY, THREE_ROWS, TAILS, BOX];
 /// Each is written in several steps. The two compressed boards come by their carries differently.
 pub const LONG: &[Job] = &[
     COMPRESSED.on("13x14"),
@@ -41,6 +42,7 @@ pub const LONG: &[Job] = &[
     GRUNDY.on("11x11"),
     THREE_ROWS.on("3x8000"),
     TAILS.on("4x66"),
+    BOX.on("3x15x3"),
 ];
 
 impl Job {
@@ -49,7 +51,8 @@ impl Job {
     }
 
     pub fn generator(self) -> Generator {
-        Generator::new(self.board.parse().unwrap()).engine(self.engine).values(self.values).layout(self.layout)
+        let source = Source::open(self.board, &Settings::new()).unwrap();
+        source.generator().engine(self.engine).values(self.values).layout(self.layout)
     }
 
     pub fn command(self) -> String {

@@ -22,8 +22,9 @@ const TILES: u64 = 8192;
 const TILE_SIZE: Range<u64> = 40_000..4_000_000;
 /// How many tiles further the workers may run ahead for each one more of them.
 const LEAD_TILES: usize = 256;
-/// The P-positions that go to the sink together.
-const GROUP_RANKS: f64 = 128e3;
+/// The P-positions go to the sink in about so many groups, if that leaves each within [`GROUP_RANKS`].
+const GROUPS: f64 = 256.0;
+const GROUP_RANKS: Range<f64> = 32e3..512e3;
 /// The most places of a leaf with several columns.
 const MOST_PLACES: u64 = 1100;
 /// The most that the sets of one worker take, unless the middle is one column.
@@ -110,9 +111,10 @@ impl BoxPlan {
         let tables = (ranker.bytes() + top.bytes()) as f64 + Leaves::bytes(leaf) + Middles::bytes(middle);
         let fixed = FIXED_BYTES + tables + 8.0 * pieces + tiles * BoxTiling::TILE_BYTES;
         let sets = set_bytes(middle, leaf);
+        let group_ranks = (p_positions / GROUPS).clamp(GROUP_RANKS.start, GROUP_RANKS.end);
         let window = |workers: usize| 1 + (workers - 1) * LEAD_TILES;
         let least = |workers: usize| {
-            let waiting = (window(workers) as f64 * tile_ranks + 2.0 * GROUP_RANKS).min(p_positions);
+            let waiting = (window(workers) as f64 * tile_ranks + 2.0 * group_ranks).min(p_positions);
             fixed + workers as f64 * (WORKER_BYTES + sets as f64 + 32.0 * tile_ranks) + 4.0 * waiting
         };
         // More workers are not worth moving many more lists to disk.
@@ -120,7 +122,7 @@ impl BoxPlan {
         let workers =
             (2..=threads.min(tiles as usize)).take_while(|&workers| least(workers) <= room).last().unwrap_or(1);
         let list_memory = (memory as f64 - least(workers)).max(0.0);
-        let group_tiles = (GROUP_RANKS / tile_ranks).clamp(1.0, 128.0) as usize;
+        let group_tiles = (group_ranks / tile_ranks).clamp(1.0, 128.0) as usize;
         Self {
             flow: Flow { workers, window: window(workers), group_tiles },
             list_memory: list_memory as u64,

@@ -154,19 +154,15 @@ impl<'a> BlockCheck<'a> {
                     found =
                         either(found, &sets.all[usize::from(reach) * sets.length + usize::from(child) * lines + line]);
                 }
-                let mut stored = Line::default();
-                while let [[own_row, bit], rest @ ..] = unseen
-                    && (*own_row, usize::from(*bit) / LINE_BITS) == (row, line)
-                {
-                    stored[usize::from(*bit) % LINE_BITS / 64] |= 1 << (bit % 64);
-                    unseen = rest;
-                }
                 let real: Line = std::array::from_fn(|word| within[line][word] & rules.within.row(bound)[line][word]);
-                let wrong: Line = std::array::from_fn(|word| real[word] & !(found[word] ^ stored[word]));
-                if wrong != Line::default() {
-                    return Err(fault(rules, heights, row, line, &wrong, &stored));
+                let lost: Line = std::array::from_fn(|word| real[word] & !found[word]);
+                let is_here = |&&[own_row, bit]: &&Entry| (own_row, usize::from(bit) / LINE_BITS) == (row, line);
+                let stored;
+                (stored, unseen) = unseen.split_at(unseen.iter().take_while(is_here).count());
+                if count(&lost) != stored.len() || !stored.iter().all(|&[_, bit]| has(&lost, bit.into())) {
+                    return Err(fault(rules, heights, row, line, &lost, stored));
                 }
-                positions += u64::from(real.iter().map(|word| word.count_ones()).sum::<u32>());
+                positions += count(&real) as u64;
             }
         }
         assert!(unseen.is_empty(), "every P-position of a block lies in one of its rows");
@@ -188,11 +184,22 @@ fn rows_within(Rules { inner, row_heights, .. }: &Rules, most: &[u16], rows: &mu
     }
 }
 
+#[inline(always)]
+fn count(line: &Line) -> usize {
+    line.iter().map(|word| word.count_ones() as usize).sum()
+}
+
+#[inline(always)]
+fn has(line: &Line, bit: usize) -> bool {
+    line[bit % LINE_BITS / 64] >> (bit % 64) & 1 == 1
+}
+
+/// The first position of a line that is `lost` by the rules and not `stored` as P, or the other way round.
 #[cold]
-fn fault(rules: &Rules, heights: &[u16], row: u16, line: usize, wrong: &Line, stored: &Line) -> Fault {
-    let (word, mut heights) = (wrong.iter().take_while(|&&word| word == 0).count(), heights.to_vec());
-    let bit = wrong[word].trailing_zeros() as usize;
+fn fault(rules: &Rules, heights: &[u16], row: u16, line: usize, lost: &Line, stored: &[Entry]) -> Fault {
+    let wrong = (line * LINE_BITS..).find(|&bit| has(lost, bit) != stored.contains(&[row, bit as u16]));
+    let (bit, mut heights) = (wrong.expect("the two differ"), heights.to_vec());
     rules.inner.unrank(row.into(), &mut heights[rules.inner.columns()]);
-    rules.last.unrank((line * LINE_BITS + 64 * word + bit) as u64, &mut heights[rules.last.columns()]);
-    (heights, Outcome::from_is_p(stored[word] >> bit & 1 == 1))
+    rules.last.unrank(bit as u64, &mut heights[rules.last.columns()]);
+    (heights, Outcome::from_is_p(!has(lost, bit)))
 }

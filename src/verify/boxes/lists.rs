@@ -32,15 +32,17 @@ pub(super) struct Lists {
 
 /// Replaces `entries` by the P-positions in one `stored` block of the file, each with the block of positions that it is in.
 fn locate(table: &RankedTable<BoxRanker>, rules: &Rules, stored: usize, entries: &mut Vec<(u64, Entry)>) -> Result<()> {
-    let (mut ranks, mut unranker, mut block) = (Vec::new(), table.ranker().unranker(), 0);
+    let (mut ranks, mut unranker, mut parts) = (Vec::new(), table.ranker().unranker(), [0; 3]);
     table.p_ranks(stored, &mut ranks)?;
     entries.clear();
     for rank in ranks {
         let (heights, changed) = unranker.seek(table.ranker(), rank);
-        if changed < rules.first.columns().end {
-            block = rules.first.rank(&heights[rules.first.columns()]);
+        for (part, own) in [&rules.first, &rules.inner, &rules.last].into_iter().zip(&mut parts) {
+            if changed < part.columns().end {
+                *own = part.rank(&heights[part.columns()]);
+            }
         }
-        entries.push((block, [&rules.inner, &rules.last].map(|part| part.rank(&heights[part.columns()]) as u16)));
+        entries.push((parts[0], [parts[1] as u16, parts[2] as u16]));
     }
     Ok(())
 }

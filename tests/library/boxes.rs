@@ -1,0 +1,142 @@
+//! Boxes through the public API, against the naive solver with rules of its own.
+
+use std::collections::BTreeSet;
+
+use chomp_tablebase::{
+    Check, Engine, ErrorKind, Filter, Generator, Layout, Outcome, Settings, Source, Values,
+    boxes::{BoxPosition, BoxProber, BoxRanks, Cell, Sides},
+    games::{Game, Retrograde},
+    verify,
+};
+
+use crate::oracle::oracle;
+
+/// A position is the set of its cells.
+struct Cells;
+
+impl Game for Cells {
+    type Position = Vec<Vec<u16>>;
+    type Move = Vec<u16>;
+
+    fn moves(&self, cells: &Self::Position) -> Vec<(Self::Move, Self::Position)> {
+        let left = |bite: &[u16]| {
+            cells.iter().filter(|cell| cell.iter().zip(bite).any(|(at, bitten)| at < bitten)).cloned().collect()
+        };
+        cells[1..].iter().map(|bite| (bite.clone(), left(bite))).collect()
+    }
+}
+
+fn sides(text: &str) -> Sides {
+    text.parse().unwrap()
+}
+
+fn lists(cells: impl IntoIterator<Item = Cell>) -> Vec<Vec<u16>> {
+    cells.into_iter().map(|cell| cell.coordinates().to_vec()).collect()
+}
+
+fn cells(position: &BoxPosition) -> Vec<Vec<u16>> {
+    [vec![vec![1; position.base().len() + 1]], lists(position.moves())].concat()
+}
+
+fn positions(sides: Sides) -> Vec<BoxPosition> {
+    let ranks = BoxRanks::new(sides).unwrap();
+    (1..ranks.count()).map(|rank| ranks.position(rank).unwrap()).collect()
+}
+
+fn naive_moves(naive: &mut Retrograde<Cells>, position: &BoxPosition) -> Vec<Vec<u16>> {
+    naive.winning_moves(&cells(position)).unwrap().into_iter().map(|(bite, _)| bite).collect()
+}
+
+#[test]
+fn every_answer_comes_in_the_order_of_sides_that_was_asked() {
+    let cases = [
+        ("2x3x4", "4x2x3"),
+        ("3x3x3", "3x1x2x3"),
+        ("3x2x2x2", "2x2x3x2"),
+        ("2x2x1x2x2", "2x2x2x2x1"),
+        ("6x1x4", "1x4x6"),
+    ];
+    for ((stored, asked), layout) in cases.into_iter().zip([Layout::Compressed, Layout::Dense].into_iter().cycle()) {
+        let (table, all) = (Generator::for_box(sides(stored)).layout(layout).solve().unwrap(), positions(sides(asked)));
+        assert_eq!(Some(verify(&table, Check::Full).unwrap().positions + 1), table.info().unwrap().positions);
+        let (table, mut naive) = (table.boxes().unwrap(), Retrograde::new(Cells, &Settings::new()).unwrap());
+        let [mut outcomes, mut depths] =
+            [Values::Outcome, Values::Depth].map(|it| BoxProber::new(it, &Settings::new()).unwrap());
+        let (batches, mut p_positions) =
+            ([table.evaluate_all(&all), outcomes.evaluate_all(&all), depths.evaluate_all(&all)], Vec::new());
+        for (index, position) in all.iter().enumerate() {
+            let (solution, moves) = (naive.solve(&cells(position)).unwrap(), naive_moves(&mut naive, position));
+            let found = batches.each_ref().map(|batch| *batch[index].as_ref().unwrap());
+            assert!(found.iter().all(|found| (found.outcome == Outcome::P) == solution.is_p()), "{position}");
+            assert_eq!([found[2].plies, found[2].grundy], [solution.plies, solution.grundy].map(|it| Some(it as u32)));
+            assert_eq!(lists(table.winning_moves(position).unwrap()), moves, "{position}");
+            assert_eq!(lists(depths.winning_moves(position).unwrap()), moves, "{position}");
+            let best = depths.best_move(position).unwrap().map(|bite| position.after(bite).unwrap());
+            assert_eq!(best.map(|best| naive.solve(&cells(&best)).unwrap().plies), solution.plies.checked_sub(1));
+            p_positions
+                .extend(solution.is_p().then(|| Vec::from_iter(position.heights().iter().copied().map(u64::from))));
+        }
+        let listed = |filter| {
+            let batches = table.positions(sides(asked), filter).unwrap().map(Result::unwrap);
+            Vec::from_iter(
+                batches.flat_map(|batch| Vec::from_iter(batch.lengths().chunks(batch.height()).map(<[u64]>::to_vec))),
+            )
+        };
+        assert_eq!(BTreeSet::from_iter(listed(Filter::P)), BTreeSet::from_iter(p_positions.clone()), "{asked}");
+        assert_eq!([listed(Filter::All).len(), listed(Filter::N).len()], [all.len(), all.len() - p_positions.len()]);
+    }
+}
+
+#[test]
+fn the_openings_of_every_box_within_come_from_one_sweep() {
+    for whole in ["3x4x2", "3x3x3", "2x3x2x2", "5x1x4", "1x1x1"].map(sides) {
+        let (mut swept, mut naive) = (Vec::new(), Retrograde::new(Cells, &Settings::new()).unwrap());
+        let keep = |sides, moves: &[Cell]| {
+            swept.push((sides, moves.to_vec()));
+            Ok(())
+        };
+        Source::from_sides(whole, &Settings::new()).unwrap().for_each_box_opening(keep).unwrap();
+        assert!(Generator::for_box(whole).solve().unwrap().boxes().unwrap().openings().unwrap().eq(swept.clone()));
+        assert_eq!(swept.len(), whole.lengths().iter().copied().map(usize::from).product());
+        for (sides, moves) in swept {
+            assert_eq!(lists(moves), naive_moves(&mut naive, &BoxPosition::full(sides).unwrap()), "{sides}");
+        }
+    }
+}
+
+#[test]
+fn known_boxes_have_their_counts_and_digests() {
+    // By an independent solver, which marks the parents of each P-position one by one.
+    let known = [
+        ("3x3x3", 980, 150, 0xe699_c481_63dc_c4b8),
+        ("5x4x4", 1_646_568, 92_976, 0xc90b_38f7_3084_75eb),
+        ("3x12x1x3", 4_331_600, 131_973, 0x9d92_7602_f19e_69bb),
+        ("2x2x2x2x2x2", 7_828_354, 636_013, 0xd482_75a9_bbac_ef49),
+        ("7x1x4", 330, 30, 0x7aed_5abf_6546_8368),
+    ];
+    for (text, positions, p_positions, digest) in known {
+        let info = Generator::for_box(sides(text)).solve().unwrap().info().unwrap();
+        assert_eq!((info.positions, info.p_positions, info.digest), (Some(positions), Some(p_positions), Some(digest)));
+        assert_eq!((info.engine, info.format_version, info.sides), (Engine::Box, 2, Some(sides(text))));
+    }
+}
+
+#[test]
+fn the_table_of_a_box_answers_for_its_widest_board_and_refuses_the_rest() {
+    let table = Generator::for_box(sides("5x2x3")).solve().unwrap();
+    let board = Generator::new(table.board()).engine(Engine::Sieve).solve().unwrap();
+    for (position, solution) in oracle("5x3".parse().unwrap()).unwrap() {
+        assert_eq!(table.outcome(&position).unwrap() == Outcome::P, solution.is_p());
+        assert_eq!(table.winning_moves(&position).unwrap(), board.winning_moves(&position).unwrap());
+    }
+    let refusals = [
+        table.outcome(&"inf,2".parse().unwrap()).err(),
+        table.openings().err(),
+        table.p_positions().err(),
+        table.layers().err(),
+        table.boxes().unwrap().outcome(&"3x3x3".parse().unwrap()).err(),
+        table.boxes().unwrap().positions(sides("2x2x2x2"), Filter::P).err(),
+        board.boxes().err(),
+    ];
+    assert!(refusals.iter().all(|error| error.as_ref().is_some_and(|error| error.kind() == ErrorKind::NotCovered)));
+}
