@@ -27,8 +27,8 @@ const GROUPS: f64 = 256.0;
 const GROUP_RANKS: Range<f64> = 32e3..512e3;
 /// The most places of a leaf with several columns.
 const MOST_PLACES: u64 = 1100;
-/// The most that the sets of one worker take, unless the middle is one column.
-const MOST_SET_BYTES: usize = 16 << 20;
+/// The sets of one worker may take the first of these bytes, or the second for each P-position, or what one column needs.
+const MOST_SET_BYTES: [f64; 2] = [16e6, 0.05];
 
 /// How to sweep one box. Every plan gives the same P-positions.
 pub(crate) struct BoxPlan {
@@ -62,10 +62,11 @@ impl Split {
     /// box should not spend its time on tables.
     fn choose(ranker: &BoxRanker) -> Result<Self> {
         let (base, positions) = (ranker.base(), ranker.positions());
+        let most_bytes = MOST_SET_BYTES[0].max(MOST_SET_BYTES[1] * expected_p_positions(ranker));
         let is_small = |part: &BoxRanker, most: u64| part.positions() <= most.min(positions.isqrt());
         let leaf = BoxRanker::longest_part(base, base.columns(), |leaf| is_small(leaf, MOST_PLACES))?;
         let middle = BoxRanker::longest_part(base, leaf.columns().start, |middle| {
-            is_small(middle, MOST_MIDDLES) && set_bytes(middle, &leaf) <= MOST_SET_BYTES
+            is_small(middle, MOST_MIDDLES) && set_bytes(middle, &leaf) as f64 <= most_bytes
         })?;
         Self::at(base, middle.columns())
     }
