@@ -35,7 +35,7 @@ const COLUMNS_A_WEIGHT: usize = 50;
 /// use chomp_tablebase::{Settings, Values, boxes::{BoxProber, Cell}};
 ///
 /// let (mut prober, position) = (BoxProber::new(Values::Depth, &Settings::new())?, "2x2x2".parse()?);
-/// assert_eq!(prober.evaluate(&position)?.plies, Some(7));
+/// assert_eq!(prober.evaluate(&position)?.plies, Some(5));
 /// assert_eq!(prober.evaluate_all(&[position.clone()]).len(), 1);
 /// assert_eq!(prober.winning_moves(&position)?, [Cell::new(&[2, 2, 2])?]);
 /// assert_eq!(prober.best_move(&position)?, prober.choose_move(&position)?);

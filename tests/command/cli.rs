@@ -153,7 +153,7 @@ fn bad_input_names_its_cause_and_prints_no_result() {
     for (args, code, cause) in [
         ("generate", 2, "BOARD"),
         ("generate 4by7", 2, "ROWSxCOLS"),
-        ("generate 4x7x2", 2, "ROWSxCOLS"),
+        ("generate 4x7x", 2, "not a box"),
         ("generate 0x7", 2, "at least 1"),
         ("generate 4x5 --threads 0", 2, "threads must be from 1"),
         ("generate 4x5 --memory lots", 2, "512M"),

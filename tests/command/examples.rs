@@ -65,7 +65,15 @@ fn examples_do_what_their_pages_show() {
     let program = Path::new(env!("CARGO_BIN_EXE_chomp"));
     let path = format!("{}:{}", program.parent().unwrap().display(), env::var("PATH").unwrap());
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    for name in ["README.md", "docs/guide.md", "docs/input.md", "docs/export.md", "docs/two-rows.md", "docs/tails.md"] {
+    for name in [
+        "README.md",
+        "docs/guide.md",
+        "docs/input.md",
+        "docs/export.md",
+        "docs/two-rows.md",
+        "docs/tails.md",
+        "docs/boxes.md",
+    ] {
         let page = fs::read_to_string(root.join(name)).expect(name);
         let (desk, examples) = (Desk::new(), examples(&page));
         assert!(!examples.is_empty(), "{name} has no example");

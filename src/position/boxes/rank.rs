@@ -3,7 +3,11 @@
 //! A rank is a walk with one step for each column. A *fan* of steps, one for each height, stands for what the columns
 //! before it say of the columns after it. A step counts the positions that are lower in its column, and names the next fan.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::HashMap,
+    hash::{BuildHasherDefault, Hasher},
+    ops::Range,
+};
 
 use super::{Base, Sides, base::unrankable, members};
 use crate::run::Result;
@@ -17,6 +21,23 @@ struct Step {
     /// Where the next column's fan starts, and the most that that column may hold.
     next: u32,
     bound: u16,
+}
+
+/// Far faster than the default, so that a box with too many fans is refused in a moment.
+#[derive(Default)]
+struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        for &word in bytes.as_chunks().0 {
+            let product = u128::from(self.0 ^ u64::from_ne_bytes(word)) * 0x9e37_79b9_7f4a_7c15;
+            self.0 = product as u64 ^ (product >> 64) as u64;
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 /// Ranks the heights of a box's columns, or of a run of them that nothing else bounds, and finds them again.
@@ -56,10 +77,12 @@ impl BoxRanker {
             let neighbours = members(base.next_to(column)).filter(|&other| other < columns.end);
             let shifts = Vec::from_iter(neighbours.map(|other| (other - column - 1) as u32 * bits));
             let (first, added) = (steps.len(), layer.iter().map(|&(_, most)| usize::from(most) + 2).sum::<usize>());
-            if first + added > MOST_STEPS || shifts.iter().any(|shift| shift + bits > u128::BITS) {
+            if shifts.iter().any(|shift| shift + bits > u128::BITS) {
                 return Err(TOO_INTRICATE);
             }
-            let (mut numbers, mut next_layer) = (HashMap::new(), Vec::new());
+            let (mut numbers, mut next_layer) = (HashMap::<_, _, BuildHasherDefault<KeyHasher>>::default(), Vec::new());
+            // The steps that the next layer is sure to need.
+            let mut due = 0;
             for (key, most) in layer {
                 fans.push(steps.len());
                 for lack in (0..=most).map(|own| u128::from(height - own)) {
@@ -68,12 +91,17 @@ impl BoxRanker {
                     let bound = if column + 1 == columns.end { 0 } else { height - (key & !(!0 << bits)) as u16 };
                     let number = *numbers.entry(key >> bits).or_insert_with(|| {
                         next_layer.push((key >> bits, 0));
+                        due += 2;
                         next_layer.len() - 1
                     });
+                    due += usize::from(bound.saturating_sub(next_layer[number].1));
                     next_layer[number].1 = bound.max(next_layer[number].1);
                     steps.push(Step { below: 0, next: number as u32, bound });
                 }
                 steps.push(Step::default());
+                if first + added + due > MOST_STEPS {
+                    return Err(TOO_INTRICATE);
+                }
             }
             let place = |start: &mut u32, &(_, most): &(u128, u16)| {
                 Some(std::mem::replace(start, *start + u32::from(most) + 2))

@@ -114,8 +114,11 @@ impl BoxTable {
 
     /// The rows of a board are the heights of a box that is one cell thick.
     fn as_box(&self, position: &Position) -> Result<BoxPosition> {
-        let outside = |_| Error::not_covered(format!("{} is outside the {} table", position.abbreviated(), self.sides));
-        BoxPosition::new(&[1, position.height()], position.rows()).map_err(outside)
+        let face = self.sides.face();
+        if !face.contains(position) && !face.transposed().contains(position) {
+            return Err(Error::not_covered(format!("{} is outside the {} table", position.abbreviated(), self.sides)));
+        }
+        BoxPosition::new(&[1, position.height()], position.rows())
     }
 
     pub(super) fn evaluate_boards(&self, positions: &[&Position]) -> Vec<Result<Evaluation>> {

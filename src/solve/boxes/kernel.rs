@@ -135,10 +135,10 @@ impl<L: Lanes> Piece<'_, L> {
         let (Self { lanes, middles, .. }, masks, number) = (self, self.leaves.masks(), usize::from(middle));
         let (fed, unfed) = middles.lower[number * middles.carries..][..middles.carries].split_at(middles.fed);
         let (length, before) = (set_cells(middles.count, cells), found.entries.len());
-        let bounds = [self.bound, middles.bounds[number].into()].map(|bound| masks.outside(bound, cells));
-        for cell in 0..cells {
+        let [by_top, by_middle] = [self.bound, middles.bounds[number].into()].map(|bound| masks.outside(bound, cells));
+        for (cell, (by_top, by_middle)) in by_top.iter().zip(by_middle).enumerate() {
             let (own, mut set) = (number * cells, cell);
-            let outside = Cell::load(lanes, &bounds[0][cell]).or(&bounds[1][cell]);
+            let outside = Cell::load(lanes, by_top).or(by_middle);
             let mut taken = outside.or(&space[set + own]);
             for &lower in fed {
                 set += length;

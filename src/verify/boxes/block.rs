@@ -148,13 +148,14 @@ impl<'a> BlockCheck<'a> {
         for &row in &*rows {
             let (moves, bound) = (&rules.row_move_starts[row.into()..], rules.row_bounds[usize::from(row)]);
             let moves = &rules.row_moves[moves[0]..moves[1]];
-            for line in 0..lines.min(usize::from(bound) / LINE_BITS + 1) {
+            let used = lines.min(usize::from(bound) / LINE_BITS + 1);
+            for (line, (within, under)) in within[..used].iter().zip(rules.within.row(bound)).enumerate() {
                 let mut found = sets.row(won, row)[line];
                 for &[reach, child] in moves {
                     found =
                         either(found, &sets.all[usize::from(reach) * sets.length + usize::from(child) * lines + line]);
                 }
-                let real: Line = std::array::from_fn(|word| within[line][word] & rules.within.row(bound)[line][word]);
+                let real: Line = std::array::from_fn(|word| within[word] & under[word]);
                 let lost: Line = std::array::from_fn(|word| real[word] & !found[word]);
                 let is_here = |&&[own_row, bit]: &&Entry| (own_row, usize::from(bit) / LINE_BITS) == (row, line);
                 let stored;
