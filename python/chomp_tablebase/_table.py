@@ -78,7 +78,8 @@ class Table(Source):
     def info(self) -> Info:
         """The table's kind, counts, digests and winning openings."""
         info = self._native.info()
-        return Info(**info | {"board": tuple(info["board"]), "openings": _probing.tuples(info["openings"])})
+        info.update(board=tuple(info["board"]), openings=_probing.tuples(info["openings"]))
+        return Info(**info)
 
     @checked
     def verify(self, *, full: bool = False) -> Verified:

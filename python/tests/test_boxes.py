@@ -1,10 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import chomp_tablebase as chomp
 
 
-def test_a_box_goes_wherever_a_board_does(tmp_path):
+def test_a_box_goes_wherever_a_board_does(tmp_path: Path) -> None:
     chomp.generate((3, 4, 2), tmp_path / "box.chomp")
     table = chomp.open(tmp_path / "box.chomp")
     info = table.info()
@@ -15,7 +17,7 @@ def test_a_box_goes_wherever_a_board_does(tmp_path):
     assert chomp.estimate("3x4x2").fits
 
 
-def test_arrays_of_heights_go_in_and_out():
+def test_arrays_of_heights_go_in_and_out() -> None:
     table, box = chomp.generate("2x3x4"), chomp.Board("2x3x4")
     [(positions, answers)] = table.positions()
     assert positions.shape == (489, 2, 3)
@@ -26,7 +28,7 @@ def test_arrays_of_heights_go_in_and_out():
     assert np.array_equal(chomp.probe_many(positions, values="grundy").grundy == 0, answers.is_p)
 
 
-def test_single_positions_have_moves_values_and_proofs():
+def test_single_positions_have_moves_values_and_proofs() -> None:
     answer = chomp.probe(np.full((2, 2), 3), values="depth")
     assert (answer.position, answer.winning_moves, answer.grundy) == (((3, 3), (3, 3)), [(2, 2, 3)], None)
     root, result, *_ = chomp.explain("2x2x3")
@@ -42,6 +44,6 @@ def test_single_positions_have_moves_values_and_proofs():
         ("9x9x9", chomp.LimitError, "cannot be ranked"),
     ],
 )
-def test_each_refusal_names_its_cause(position, error, cause):
+def test_each_refusal_names_its_cause(position: str | list[list[float]], error: type[Exception], cause: str) -> None:
     with pytest.raises(error, match=cause):
         chomp.probe(position)
