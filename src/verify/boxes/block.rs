@@ -97,6 +97,7 @@ impl<'a> BlockCheck<'a> {
         }
 
         // Moves in the first columns, which lead to other blocks.
+        let [last_row, last_bit] = [inner, last].map(|part| part.rank(&heights[part.columns()]) as usize);
         sources.clear();
         first.for_each_bite(&heights[first.columns()], |column, left, child| {
             sources.push((column, left, lists.of(child)))
@@ -104,6 +105,11 @@ impl<'a> BlockCheck<'a> {
         for &(column, left, list) in &*sources {
             let [reach, last_reach] = [by_inner, by_last].map(|reaches| reaches.of_column[column]);
             let (row_tallest, bit_tallest) = (&by_inner.tallest[reach][..], &by_last.tallest[last_reach][..]);
+            if left >= row_tallest[last_row].max(bit_tallest[last_bit]) {
+                // The move changes no later column of this block.
+                list.iter().for_each(|&entry| sets.mark(won, entry));
+                continue;
+            }
             level.resize(level.len().max(list.len()), [0; 2]);
             let (level, mut count) = (&mut level[..], 0);
             for &entry @ [row, bit] in list {
@@ -143,8 +149,7 @@ impl<'a> BlockCheck<'a> {
             sets.mark(won, [0, 0]);
         }
 
-        let (within, mut unseen, mut positions) =
-            (rules.within.row(last.rank(&heights[last.columns()]) as u16), own, 0);
+        let (within, mut unseen, mut positions) = (rules.within.row(last_bit as u16), own, 0);
         for &row in &*rows {
             let (moves, bound) = (&rules.row_move_starts[row.into()..], rules.row_bounds[usize::from(row)]);
             let moves = &rules.row_moves[moves[0]..moves[1]];
