@@ -45,5 +45,15 @@ export class List {
 
 /** @param {(Node | string | number)[]} cells */
 export function row(...cells) {
-  return html("tr", {}, ...cells.map((cell) => html("td", {}, typeof cell === "number" ? String(cell) : cell)));
+  const wrap = (/** @type {Node | string | number} */ cell) =>
+    html("td", {}, cell instanceof Node ? cell : String(cell));
+  return html("tr", {}, ...cells.map((cell) => (cell instanceof HTMLTableCellElement ? cell : wrap(cell))));
+}
+
+/**
+ * A cell that takes the room that is left, and cuts its text short.
+ * @param {string} text
+ */
+export function clipped(text) {
+  return html("td", { class: "clipped", title: text }, text);
 }

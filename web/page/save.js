@@ -9,7 +9,7 @@ import { colour } from "./theme.js";
 /** Pixels of a saved picture for each one on the page. */
 export const SHARPNESS = 2;
 const MARGIN = 16;
-const PAINTED = ["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "opacity", "visibility"];
+const PAINTED = ["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "fill-opacity"];
 const LETTERED = ["font-family", "font-size", "font-weight", "text-anchor", "dominant-baseline"];
 
 /** The two buttons. They are off until something is offered. */

@@ -4,6 +4,7 @@ import { ARROWS, field, form, html, svg, textInput } from "../dom.js";
 import { bitten, isLegal, reaches, resized } from "../shape.js";
 import { draw } from "./drawing.js";
 import { describeBite } from "./hints.js";
+import { Stage } from "./stage.js";
 
 /** @import {Cell, Shape} from "../shape.js" */
 /** @import {Drawing, Tile} from "./drawing.js" */
@@ -13,7 +14,8 @@ import { describeBite } from "./hints.js";
 const OPENED = 10;
 
 export class Board {
-  #area = html("div", { class: "board", tabindex: 0, role: "application", "aria-label": "Board" });
+  #stage = new Stage();
+  #area = html("div", { class: "board", tabindex: 0, role: "application", "aria-label": "Board" }, this.#stage.root);
   #caption = html("p", { class: "caption", "aria-live": "polite" });
   root = html("div", {}, this.#area, this.#caption);
   #ring = svg("rect", { class: "ring control" });
@@ -54,7 +56,7 @@ export class Board {
   }
 
   get picture() {
-    return this.#shown?.drawing.root;
+    return this.#stage.root;
   }
 
   /**
@@ -78,7 +80,7 @@ export class Board {
     const tile = cell && drawing.tiles.find((tile) => reaches(cell, tile.cell) && reaches(tile.cell, cell));
     if (tile) {
       const box = { x: tile.x + 1, y: tile.y + 1, width: drawing.size - 2, height: drawing.size - 2 };
-      drawing.root.append((this.#ring = svg("rect", { class: "ring control", rx: drawing.size / 8, ...box })));
+      this.picture.append((this.#ring = svg("rect", { class: "ring control", rx: drawing.size / 8, ...box })));
     }
     const editing = this.#isEditable ? " Drag the end of a row, or use Shift and the arrows, to change it." : "";
     const help = html("span", { class: "faint" }, `Click a cell to bite it, or use the arrows and Enter.${editing}`);
@@ -107,8 +109,8 @@ export class Board {
     this.#width = this.#area.clientWidth;
     const hasHandles = this.#isEditable && !shape?.turned;
     const style = { width: this.#width, size, hints, hasHandles, opened: this.#opened };
-    this.#shown = shape && { shape, hints, drawing: draw(shape, style) };
-    this.#area.replaceChildren(this.picture ?? "");
+    this.#shown = shape && { shape, hints, drawing: draw(this.#stage, shape, style) };
+    if (!shape) this.#stage.finish(0, 0);
     this.point(this.#area.matches(":focus-visible") && !this.isLocked ? this.#cursorTile()?.cell : undefined);
   }
 

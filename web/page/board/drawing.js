@@ -1,16 +1,17 @@
 // Draws a position as SVG: a board as one diagram, and a box as a row of them.
 
-import { svg } from "../dom.js";
 import { INFINITE, cellText, isPoison, slices } from "../shape.js";
 import { places } from "./axis.js";
+import { part } from "./stage.js";
 
 /** @import {Cell, Shape, Slice} from "../shape.js" */
 /** @import {Place} from "./axis.js" */
+/** @import {Stage} from "./stage.js" */
 /** @import {Hints} from "./hints.js" */
 
 /** @typedef {{cell: Cell, element: SVGElement, x: number, y: number, breaks: boolean[]}} Tile Breaks are by row, column. */
 /** @typedef {{at: bigint[], length: bigint, element: SVGElement}} Handle */
-/** @typedef {{root: SVGSVGElement, tiles: Tile[], handles: Handle[], size: number}} Drawing */
+/** @typedef {{stage: Stage, tiles: Tile[], handles: Handle[], size: number}} Drawing */
 /**
  * @typedef {object} Style
  * @property {number} width The pixels that there is room for.
@@ -38,11 +39,12 @@ const lengthText = (length) => (length === INFINITE ? "∞" : String(length));
 const mostDigits = (axis) => String(axis.findLast((place) => !place.isBreak)?.first).length;
 
 /**
+ * @param {Stage} stage
  * @param {Shape} shape
  * @param {Style} style
  * @returns {Drawing}
  */
-export function draw(shape, style) {
+export function draw(stage, shape, style) {
   const all = slices(shape);
   const isBox = all[0].at.length > 0;
   const [rows, cols] = [0, 1].map((axis) => {
@@ -67,19 +69,19 @@ export function draw(shape, style) {
   const across = Math.max(1, Math.min(shown.length, Math.floor(style.width / width)));
   const bottom = height * Math.ceil(shown.length / across);
 
-  const root = svg("svg", { width: width * across, height: bottom + (all.length > shown.length ? HEADING : 0) });
   /** @type {Drawing} */
-  const drawing = { root, tiles: [], handles: [], size };
+  const drawing = { stage, tiles: [], handles: [], size };
   shown.forEach((slice, index) => {
     const [x, y] = [(index % across) * width + left, Math.floor(index / across) * height + top];
     const name = `Slice ${cellText([...slice.at.map(String), "·", "·"])}`;
-    if (isBox) root.append(svg("text", { class: "heading", x, y: y - top + HEADING / 2 }, name));
+    if (isBox) stage.put(part("text", { class: "heading", x, y: y - top + HEADING / 2 }, name));
     labelColumns(drawing, cols, [x, y], isSlanted, slice.corners[0][1]);
     drawSlice(drawing, slice, [rows, cols], [x, y], style);
   });
   if (all.length > shown.length) {
-    root.append(svg("text", { class: "heading", x: left, y: bottom + 8 }, `and ${all.length - shown.length} more`));
+    stage.put(part("text", { class: "heading", x: left, y: bottom + 8 }, `and ${all.length - shown.length} more`));
   }
+  stage.finish(width * across, bottom + (all.length > shown.length ? HEADING : 0));
   return drawing;
 }
 
@@ -90,13 +92,13 @@ export function draw(shape, style) {
  * @param {boolean} isSlanted
  * @param {bigint} last
  */
-function labelColumns({ root, size }, cols, [left, top], isSlanted, last) {
+function labelColumns({ stage, size }, cols, [left, top], isSlanted, last) {
   cols.forEach(({ first, isBreak }, index) => {
     const isCrowded = !isSlanted && size < 20 && first > 9n && first % 2n === 1n;
     if (isBreak || isCrowded || first > last) return;
     const [x, y] = [left + (index + 0.5) * size, top - 9];
     const transform = isSlanted && `rotate(-60 ${x} ${y})`;
-    root.append(svg("text", { class: isSlanted ? "label" : "label middle", x, y, transform }, String(first)));
+    stage.put(part("text", { class: isSlanted ? "label" : "label middle", x, y, transform }, String(first)));
   });
 }
 
@@ -108,7 +110,7 @@ function labelColumns({ root, size }, cols, [left, top], isSlanted, last) {
  * @param {Style} style
  */
 function drawSlice(drawing, { at, corners }, [rows, cols], [left, top], { hints, hasHandles }) {
-  const { root, size } = drawing;
+  const { stage, size } = drawing;
   let y = top;
   for (const row of rows) {
     const length = corners.find(([last]) => last >= row.first)?.[1];
@@ -119,9 +121,9 @@ function drawSlice(drawing, { at, corners }, [rows, cols], [left, top], { hints,
       x += size;
     }
     if (!row.isBreak) {
-      root.append(svg("text", { class: "label end", x: left - 7, y: y + size / 2 }, String(row.first)));
+      stage.put(part("text", { class: "label end", x: left - 7, y: y + size / 2 }, String(row.first)));
       if (hasHandles && length !== INFINITE) drawHandle(drawing, [...at, row.first], length, [x, y, size]);
-      else root.append(svg("text", { class: "length", x: x + 8, y: y + size / 2 }, lengthText(length)));
+      else stage.put(part("text", { class: "length", x: x + 8, y: y + size / 2 }, lengthText(length)));
     }
     y += size;
   }
@@ -135,31 +137,26 @@ function drawSlice(drawing, { at, corners }, [rows, cols], [left, top], { hints,
  * @param {number[]} origin
  * @param {Hints} [hints]
  */
-function drawTile({ root, tiles, size }, cell, breaks, [x, y], hints) {
+function drawTile({ stage, tiles, size }, cell, breaks, [x, y], hints) {
   const gap = size < 24 ? 0.75 : 1.5;
   const side = size - 2 * gap;
-  const element = svg("g", {}, svg("rect", { x: x + gap, y: y + gap, width: side, height: side, rx: size / 8 }));
-  /** @type {(d: string, scale: number, centre?: number) => void} */
+  const parts = [part("rect", { x: x + gap, y: y + gap, width: side, height: side, rx: size / 8 })];
+  /** @type {(d: string, scale: number, centre?: number) => unknown} */
   const mark = (d, scale, centre = 0.5) =>
-    element.append(
-      svg("path", { d, transform: `translate(${x + centre * size} ${y + centre * size}) scale(${scale * size})` }),
+    parts.push(
+      part("path", { d, transform: `translate(${x + centre * size} ${y + centre * size}) scale(${scale * size})` }),
     );
-  if (breaks.includes(true)) {
-    const [down, across] = breaks.map(Number);
-    element.setAttribute("class", "tile break");
-    mark([-1, 0, 1].map((step) => `M${step * across} ${step * down}h0`).join(""), 0.22);
-  } else {
-    const found = isPoison(cell) ? undefined : hints?.after(cell);
-    const kind = isPoison(cell) ? "poison" : found?.outcome === "P" ? "winning" : "plain";
-    element.setAttribute("class", `tile ${kind}`);
-    element.dataset.cell = String(cell);
-    const value = String(found?.plies ?? found?.grundy ?? "");
-    const hasValue = value !== "" && size >= DIGIT * value.length + 22;
-    if (hasValue) element.append(svg("text", { class: "end", x: x + size - 5, y: y + size - 10 }, value));
-    if (kind === "poison") mark(CROSS, 0.26);
-    if (kind === "winning") mark(STAR, hasValue ? 0.24 : 0.34, hasValue ? 0.42 : 0.5);
-  }
-  root.append(element);
+  const isBreak = breaks.includes(true);
+  const found = isBreak || isPoison(cell) ? undefined : hints?.after(cell);
+  const kind = isBreak ? "break" : isPoison(cell) ? "poison" : found?.outcome === "P" ? "winning" : "plain";
+  const value = String(found?.plies ?? found?.grundy ?? "");
+  const hasValue = value !== "" && size >= DIGIT * value.length + 22;
+  const [down, across] = breaks.map(Number);
+  if (hasValue) parts.push(part("text", { class: "end", x: x + size - 5, y: y + size - 10 }, value));
+  if (isBreak) mark([-1, 0, 1].map((step) => `M${step * across} ${step * down}h0`).join(""), 0.22);
+  if (kind === "poison") mark(CROSS, 0.26);
+  if (kind === "winning") mark(STAR, hasValue ? 0.24 : 0.34, hasValue ? 0.42 : 0.5);
+  const element = stage.put(part("g", { class: `tile ${kind}`, "data-cell": !isBreak && String(cell) }, ...parts));
   tiles.push({ cell, element, x, y, breaks });
 }
 
@@ -170,17 +167,16 @@ function drawTile({ root, tiles, size }, cell, breaks, [x, y], hints) {
  * @param {bigint} length
  * @param {number[]} box
  */
-function drawHandle({ root, handles }, at, length, [x, y, height]) {
+function drawHandle({ stage, handles }, at, length, [x, y, height]) {
   const text = length ? String(length) : "+";
   const [middle, half] = [y + height / 2, Math.min(7, height / 4)];
-  const element = svg(
+  const grip = part(
     "g",
     { class: length ? "handle" : "handle control", "data-row": String(at) },
-    svg("rect", { class: "control", x: x + 1, y: y + 1, width: DIGIT * text.length + 30, height: height - 2, rx: 5 }),
-    svg("path", { class: "control", d: `M${x + 8} ${middle - half}v${2 * half}m4 0v${-2 * half}` }),
-    svg("text", { class: "length", x: x + 19, y: middle }, text),
-    svg("title", {}, length ? "Drag to change this row" : "Drag or click to add a row"),
+    part("rect", { class: "control", x: x + 1, y: y + 1, width: DIGIT * text.length + 30, height: height - 2, rx: 5 }),
+    part("path", { class: "control", d: `M${x + 8} ${middle - half}v${2 * half}m4 0v${-2 * half}` }),
+    part("text", { class: "length", x: x + 19, y: middle }, text),
+    part("title", {}, length ? "Drag to change this row" : "Drag or click to add a row"),
   );
-  root.append(element);
-  handles.push({ at, length, element });
+  handles.push({ at, length, element: stage.put(grip) });
 }

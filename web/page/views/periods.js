@@ -2,7 +2,7 @@
 
 import { link } from "../address.js";
 import { field, html, options, textInput } from "../dom.js";
-import { List, row } from "../list.js";
+import { List, clipped, row } from "../list.js";
 import { Saver } from "../save.js";
 
 /** @import {Tail} from "../api.js" */
@@ -119,7 +119,7 @@ export class PeriodTable {
       link({ position: turningPoint(found) }, String(tail)),
       period || (q === null ? "none" : "ends"),
       q ?? "",
-      html("span", { class: "clipped", title: text }, text),
+      clipped(text),
       ...(this.#chartOf ? [link(this.#chartOf(found), "sheet")] : []),
     );
   }

@@ -59,7 +59,7 @@ export function playView() {
       const [shape, isYours] = [read(probe.position), turn !== "computer"];
       board.isLocked = !isYours || isOver(shape);
       board.show(shape, hinted.checked ? new Hints(probe) : undefined);
-      const picture = () => rasterise(/** @type {SVGSVGElement} */ (board.picture));
+      const picture = () => rasterise(board.picture);
       saver.offer({ name: write(shape), picture });
       const reply = last?.match(/^\d+(,\d+)+$/) ? `The computer bit (${last}). ` : "";
       if (isOver(shape)) {

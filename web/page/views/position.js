@@ -6,7 +6,7 @@ import { Board } from "../board/board.js";
 import { Hints, valueText } from "../board/hints.js";
 import { Verdict } from "../board/verdict.js";
 import { counted, field, form, html, options, textInput } from "../dom.js";
-import { List, row } from "../list.js";
+import { List, clipped, row } from "../list.js";
 import { Saver, rasterise } from "../save.js";
 import { cellText, exact, read, write } from "../shape.js";
 
@@ -50,9 +50,9 @@ export function positionView() {
       const [position, wins] = [write(read(step.result)), step.outcome === "P"];
       const element = row(
         link({ position, values: kinds.value }, cellText(step.move)),
-        html("span", { class: wins ? "wins" : "faint" }, wins ? "★ wins" : "loses"),
+        html("td", { class: wins ? "wins" : "faint" }, wins ? "★ wins" : "loses"),
         ...(value ? [step[value] ?? ""] : []),
-        html("span", { class: "clipped", title: position }, position),
+        clipped(position),
       );
       for (const type of ["pointerenter", "focusin"])
         element.addEventListener(type, () => board.point(step.move.map(exact)));
@@ -75,7 +75,7 @@ export function positionView() {
     showMoves(probe);
     saver.offer({
       name: write(shape),
-      picture: () => rasterise(/** @type {SVGSVGElement} */ (board.picture)),
+      picture: () => rasterise(board.picture),
       records: () => [
         ["move", "result", "outcome", "plies", "grundy"],
         ...probe.moves.map((step) => [

@@ -12,7 +12,7 @@ pub fn file(path: &str) -> Option<(&'static str, &'static str)> {
         "index.html" "style.css" "icon.svg"
         "address.js" "api.js" "dom.js" "list.js" "main.js" "save.js" "shape.js" "status.js" "theme.js"
         "board/ask.js" "board/axis.js" "board/board.css" "board/board.js" "board/drawing.js" "board/hints.js"
-        "board/verdict.js"
+        "board/stage.js" "board/verdict.js"
         "maps/chart.js" "maps/gestures.js" "maps/map.js" "maps/paint.js" "maps/viewport.js"
         "views/openings.js" "views/periods.js" "views/play.js" "views/position.js" "views/sheet.js"
         "views/tables.js" "views/tails.js"
