@@ -4,11 +4,25 @@ import { button, html } from "./dom.js";
 
 /** @typedef {Record<string, string | undefined>} Query Empty values are left out. */
 
-/** @type {(query: Query) => void} */
-let show = () => {};
+/** Adding to the history keeps a browser busy, so that waits until the answer is drawn, or for this long. */
+const MOST_DELAY_MS = 100;
+
+/** @type {(query: Query) => Promise<void>} */
+let show = async () => {};
+/** @type {{query: Query, steps: number} | undefined} */
+let waiting;
+
+/** Adds the entry that waits, if one does. */
+function settle() {
+  if (!waiting) return;
+  history.pushState({ steps: waiting.steps }, "", href(waiting.query));
+  waiting = undefined;
+  dispatchEvent(new Event("address"));
+}
 
 /** @returns {Query} */
 export function current() {
+  settle();
   return Object.fromEntries(new URLSearchParams(location.search));
 }
 
@@ -38,26 +52,42 @@ function steps() {
  * @param {"push" | "replace" | "preview"} how A preview leaves the address as it is.
  */
 export function go(query, how = "push") {
-  const isSameView = (query.view ?? "") === (current().view ?? "");
-  if (how === "push" && href(query) !== href(current())) {
-    history.pushState({ steps: isSameView ? steps() + 1 : 0 }, "", href(query));
-  } else if (how !== "preview") {
-    history.replaceState(history.state, "", href(query));
+  const before = current();
+  if (how === "push" && href(query) !== href(before)) {
+    const entry = (waiting = { query, steps: (query.view ?? "") === (before.view ?? "") ? steps() + 1 : 0 });
+    const add = () => waiting === entry && settle();
+    setTimeout(add, MOST_DELAY_MS);
+    show(query).then(() => requestAnimationFrame(() => setTimeout(add)));
+  } else {
+    if (how !== "preview") history.replaceState(history.state, "", href(query));
+    dispatchEvent(new Event("address"));
+    show(query);
   }
-  show(query);
 }
 
 /** A button that goes back, but never out of its view. */
 export function undoButton() {
-  const undo = button("Undo", () => steps() > 0 && history.back());
+  const undo = button("Undo", () => {
+    settle();
+    if (steps() > 0) history.back();
+  });
   // A disabled button would drop the keyboard's focus.
-  return { undo, update: () => undo.setAttribute("aria-disabled", String(steps() === 0)) };
+  addEventListener("address", () => undo.setAttribute("aria-disabled", String(steps() === 0)));
+  return undo;
 }
 
-/** @param {(query: Query) => void} listener It is told of each address, starting with this one. */
+/**
+ * The window gets an `address` event too, whenever the address has changed.
+ * @param {(query: Query) => Promise<void>} listener It shows each query, starting with this one.
+ */
 export function follow(listener) {
   show = listener;
-  addEventListener("popstate", () => show(current()));
+  const arrive = () => {
+    waiting = undefined;
+    dispatchEvent(new Event("address"));
+    show(current());
+  };
+  addEventListener("popstate", arrive);
   addEventListener("click", (event) => {
     const anchor = event.target instanceof Element && event.target.closest('a[href^="?"]');
     if (anchor instanceof HTMLAnchorElement && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) {
@@ -65,5 +95,5 @@ export function follow(listener) {
       go(Object.fromEntries(new URLSearchParams(anchor.search)));
     }
   });
-  show(current());
+  arrive();
 }

@@ -1,6 +1,6 @@
 // Shows the view that the address names.
 
-import { follow, href, link } from "./address.js";
+import { current, follow, href, link } from "./address.js";
 import { html } from "./dom.js";
 import { run, status } from "./status.js";
 import { themeButton } from "./theme.js";
@@ -30,8 +30,16 @@ const main = html("main");
 document.querySelector("header")?.append(html("nav", {}, ...tabs.map((tab) => tab.anchor)), themeButton());
 document.body.append(status, main);
 
+/** @param {string} [name] */
+const tabOf = (name) => tabs.find((tab) => tab.name === name) ?? tabs[0];
+
+addEventListener("address", () => {
+  const { view, position, board } = current();
+  document.title = [position ?? board, tabOf(view).title, "Chomp"].filter(Boolean).join(" · ");
+});
+
 follow((query) => {
-  const chosen = tabs.find((tab) => tab.name === query.view) ?? tabs[0];
+  const chosen = tabOf(query.view);
   if (!main.contains(chosen.view.parts[0])) {
     const hadFocus = main.contains(document.activeElement);
     main.replaceChildren(...chosen.view.parts);
@@ -41,6 +49,5 @@ follow((query) => {
   for (const tab of tabs) tab.anchor.ariaCurrent = tab === chosen ? "page" : null;
   // A tab leads back to where its view was left.
   chosen.anchor.href = href(query);
-  document.title = [query.position ?? query.board, chosen.title, "Chomp"].filter(Boolean).join(" · ");
-  run((signal) => chosen.view.show(query, signal));
+  return run((signal) => chosen.view.show(query, signal));
 });

@@ -5,7 +5,8 @@ import { it } from "node:test";
 
 import { PHONE, button, cell, enter, press, reaches, savedLines, savedPixels, says } from "./browser.js";
 
-const cellsOf = (page, kind) => page.locator(`.tile.${kind}`).evaluateAll((tiles) => tiles.map((t) => t.dataset.cell));
+const cellsOf = (page, kind) =>
+  page.locator(`.tile.${kind}`).evaluateAll((tiles) => tiles.map((t) => t.dataset.cell).sort());
 
 async function drag(page, row, cells) {
   const [{ x, y, height }, { width }] = await Promise.all(
@@ -113,6 +114,7 @@ export default function (visit) {
     await reaches(page, { position: "2,1", last: "2,2" });
     await cell(page, "1,2").click();
     await says(page, ".verdict", "You lose");
+    assert.equal(await page.title(), "1 · Play · Chomp");
     await page.goBack();
     await reaches(page, { position: "2,1" });
     await button(page, "Undo").click();

@@ -14,9 +14,11 @@ export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 export async function serve(args = [], port = 0) {
-  const server = spawn(CHOMP, ["serve", "--quiet", "--port", port, ...args], { stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(CHOMP, ["serve", "--quiet", "--port", port, ...args], { stdio: "pipe" });
+  let said = "";
+  server.stderr.on("data", (text) => (said += text));
   const ended = once(server, "exit");
-  const failed = ended.then(() => assert.fail("the server has ended"));
+  const failed = ended.then(() => assert.fail(`the server has ended: ${said}`));
   const [url] = await Promise.race([once(createInterface(server.stdout), "line"), failed]);
   return { url, pid: server.pid, stop: () => (server.kill("SIGINT"), ended) };
 }

@@ -32,11 +32,10 @@ export function playView() {
     false,
   );
   const [verdict, saver] = [new Verdict(), new Saver()];
-  const { undo, update } = undoButton();
   const analyse = html("a", { class: "button" }, "Analyse");
   const begin = () => go({ view: "play", position: input.value, turn: side.value, hints: hints() });
   const setup = form("New game", begin, field("Start from", input), field("First move", side));
-  const actions = html("div", { class: "actions" }, board.biteForm(), undo, analyse, saver.buttons[0]);
+  const actions = html("div", { class: "actions" }, board.biteForm(), undoButton(), analyse, saver.buttons[0]);
 
   /** @param {import("../shape.js").Shape} [shape] */
   function showUnjudged(shape) {
@@ -54,7 +53,6 @@ export function playView() {
       const { position = "4x7", turn, last } = query;
       input.value = start = query.start ?? position;
       [hinted.checked, analyse.href, board.isLocked] = [!!query.hints, href({ position }), true];
-      update();
       const probe = await ask({ position }, signal, showUnjudged);
       const [shape, isYours] = [read(probe.position), turn !== "computer"];
       board.isLocked = !isYours || isOver(shape);

@@ -36,11 +36,10 @@ export function positionView() {
   kinds.addEventListener("change", () => go({ ...current(), values: kinds.value }));
   const board = new Board((shape) => open(write(shape)), true);
   const [verdict, moves, saver] = [new Verdict(), new List(), new Saver()];
-  const { undo, update } = undoButton();
   const [play, count] = [html("a", { class: "button" }, "Play from here"), html("span", { class: "faint" })];
   const search = form("Show", () => open(input.value), field("Position", input), field("Values", kinds));
   const examples = html("p", { class: "chips" }, ...EXAMPLES.map(([position, name]) => link({ position }, name)));
-  const actions = html("div", { class: "actions" }, board.biteForm(), undo, play, ...saver.buttons);
+  const actions = html("div", { class: "actions" }, board.biteForm(), undoButton(), play, ...saver.buttons);
 
   /** @param {Probe} probe */
   function showMoves(probe) {
@@ -106,7 +105,6 @@ export function positionView() {
     ],
     async show({ position = "4x7", values = "" }, signal) {
       [input.value, kinds.value, play.href] = [position, values, href({ view: "play", position })];
-      update();
       showAnswer(await ask({ position, values }, signal, showUnjudged));
     },
   };
