@@ -45,6 +45,7 @@ async function clicks({ url }) {
     await page.mouse.down();
     await page.mouse.up();
     times.push(await page.evaluate(() => window.timed));
+    await page.waitForURL(/position=\d+,/);
     await page.goBack();
   }
   await browser.close();
