@@ -23,10 +23,12 @@
 //! | Find openings, periods or a [`Sequence`] with no table kept | [`Source`] |
 //! | Check a table by the rules | [`verify`] |
 //! | Number the positions of a board | [`Ranks`] |
+//! | Share a job among several machines | [`Cluster`] |
 //! | Solve another game | [`games`] |
 //! | Set threads and memory, show progress, cancel | [`Settings`], [`Observer`] |
 //!
-//! The default feature, `cli`, builds the `chomp` command. A library needs none of it.
+//! The default feature, `cli`, builds the `chomp` command. A library needs none of it. The `mpi` feature links
+//! the system's MPI, for a [`Cluster`].
 #![warn(missing_docs, clippy::missing_errors_doc)]
 
 // Each module uses only those above it.
@@ -48,7 +50,7 @@ mod probe;
 
 mod verify;
 
-pub use generate::{Generated, Generator, Sequence, Source};
+pub use generate::{Cluster, Generated, Generator, Sequence, Source};
 pub use position::{Board, Move, Oriented, Outcome, Position, Ranks};
 pub use probe::Prober;
 pub use query::strategy::{Layer, Node, Proof, Strategy};

@@ -4,7 +4,7 @@ use std::{env, sync::Mutex};
 
 use super::{
     Generator, Job, estimate,
-    outcomes::{self, OutcomePlan},
+    outcomes::{self, Keeps, OutcomePlan},
 };
 use crate::{
     position::boxes::{BoxRanker, Cell, Sides},
@@ -24,10 +24,10 @@ const SAMPLE_P_POSITIONS: f64 = 1.2e6;
 pub(super) fn openings(sides: Sides, run: &Run) -> Result<impl Iterator<Item = (Sides, Vec<Cell>)>> {
     let spec = Generator::for_box(sides).spec()?;
     let (plan, ranker) = (OutcomePlan::new(spec, run)?, &BoxRanker::new(sides)?);
-    TableWriter::temporary(spec)?.require_disk(plan.needs(spec).scratch_bytes)?;
+    TableWriter::temporary(spec)?.require_disk(plan.needs().scratch_bytes)?;
     estimate::announce(spec, estimate::Destination::Visitor, &[], run);
     let sink = OpeningsSink { ranker, found: Mutex::default() };
-    plan.sweep(None, &sink, &env::temp_dir(), run)?;
+    plan.sweep(None, &sink, Keeps::Openings, &env::temp_dir(), run)?;
     Ok(by_box(sides, into_inner(sink.found)))
 }
 

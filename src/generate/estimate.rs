@@ -5,6 +5,7 @@ use std::{env, path::Path};
 use super::{
     Job, Needs, boxes,
     engines::{generate, needs},
+    outcomes::sharing,
     tails,
 };
 use crate::{
@@ -80,7 +81,11 @@ fn with_needs(spec: Spec, needs: Needs, to: Destination<'_>, starts: &[&Containe
         _ => needs.work * seconds_for_a_unit(spec, run)?,
     };
     let rereading = if spec.engine == Engine::ThreeRows { 0.0 } else { done * REREADING };
-    let seconds = alone * (1.0 - done + rereading) / run.at_once(needs.workers);
+    let spread = run.team().map(|team| sharing::spread(spec, team, run)).transpose()?.flatten();
+    let (at_once, mut process_memory_bytes) = spread.unwrap_or((run.at_once(needs.workers), vec![needs.memory_bytes]));
+    let memory_bytes = process_memory_bytes.iter().copied().fold(0, u64::max);
+    process_memory_bytes.resize(run.processes(), 0);
+    let seconds = alone * (1.0 - done + rereading) / at_once;
     let written = starts.iter().filter(|start| !start.is_finished()).map(|start| start.file_bytes()).sum();
     let (table_bytes, folder) = match to {
         Destination::File(path) => (needs.table_bytes.saturating_sub(written), folder_of(path).to_owned()),
@@ -88,7 +93,8 @@ fn with_needs(spec: Spec, needs: Needs, to: Destination<'_>, starts: &[&Containe
         Destination::Visitor => (0, env::temp_dir()),
     };
     let disk_bytes = table_bytes.saturating_add(needs.scratch_bytes);
-    Ok(Estimate::new(seconds, needs.memory_bytes, disk_bytes).within_disk(spec.shape(), &folder))
+    let estimate = Estimate { process_memory_bytes, ..Estimate::new(seconds, memory_bytes, disk_bytes) };
+    Ok(estimate.within_disk(spec.shape(), &folder))
 }
 
 /// How much of the job's work is in `start`.

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use super::{
     Finished, Job, engines,
     estimate::{self, Destination},
+    outcomes::sharing,
 };
 use crate::{
     position::{Board, boxes::Sides},
@@ -142,6 +143,7 @@ impl Generator {
     /// As [`Self::estimate`], with the settings of `run`.
     pub(crate) fn estimate_in(&self, output: Option<&Path>, run: &Run) -> Result<Estimate> {
         let spec = self.spec()?;
+        sharing::require_shareable(spec, run)?;
         let from = self.from.as_deref().map(|path| open_start(path, spec, run)).transpose()?;
         let checkpoint = output.map(|output| checkpoint_of(spec, output, run)).transpose()?.flatten();
         let starts = Vec::from_iter(checkpoint.iter().chain(from.as_ref().map(Table::container)));
@@ -164,6 +166,10 @@ impl Generator {
 
     fn generate(&self, output: Option<&Path>, run: Run) -> Result<Generated> {
         let spec = self.spec()?;
+        sharing::require_shareable(spec, &run)?;
+        if spec.engine == Engine::ThreeRows {
+            sharing::announce_alone(spec.board, &run);
+        }
         let from = self.from.as_deref().map(|path| open_start(path, spec, &run)).transpose()?;
         if let (Some(start), Some(output)) = (&self.from, output)
             && same_file::is_same_file(start, work_path(output)).unwrap_or(false)

@@ -1,6 +1,7 @@
 //! Joins a solver to a table: plans memory and disk, resumes, and extends.
 
 pub(crate) mod boxes;
+mod cluster;
 mod engines;
 pub(crate) mod estimate;
 mod generator;
@@ -15,6 +16,7 @@ mod tests;
 pub mod three_rows;
 pub mod values;
 
+pub use cluster::Cluster;
 pub use generator::{Generated, Generator};
 pub(crate) use job::{Finished, Job};
 use needs::Needs;

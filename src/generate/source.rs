@@ -143,6 +143,7 @@ impl Source {
             estimate::announce_without_table(self.board, Engine::Sieve, &self.run);
             return outcomes::for_each_opening(self.board, &self.run, &mut visit);
         }
+        outcomes::sharing::announce_alone(self.board, &self.run);
         let mut finder = OpeningFinder::new(self.board);
         let mut visit = |found: Result<(Board, Vec<Move>)>| found.and_then(|(board, moves)| visit(board, &moves));
         let horizon = self.for_each_row(|row| visit(finder.add(row)))?;

@@ -88,7 +88,7 @@ impl Openings {
 
 /// The opening that leaves the diagram of this rank, if one does; and the next rank worth a look, since
 /// no opening leaves a diagram between the two. `rows` is scratch space.
-fn examine(ranker: &Ranker, rank: u64, rows: &mut [u64]) -> (Option<Opening>, u64) {
+pub(crate) fn examine(ranker: &Ranker, rank: u64, rows: &mut [u64]) -> (Option<Opening>, u64) {
     ranker.unrank(rank, rows);
     let whole = rows.iter().take_while(|&&length| length == rows[0]).count();
     let bitten = rows.get(whole).copied().unwrap_or(0);

@@ -93,6 +93,9 @@ pub enum Cause {
     /// A table's answers contradict one another.
     #[non_exhaustive]
     Contradiction,
+    /// The crate was built without its `mpi` feature.
+    #[non_exhaustive]
+    NoMpi,
 }
 
 impl Error {

@@ -22,6 +22,8 @@ pub struct Estimate {
     pub seconds: f64,
     /// The most memory that it allocates at once.
     pub memory_bytes: u64,
+    /// In a [`Cluster`](crate::Cluster), that of each process, of which [`Self::memory_bytes`] is the most. Else empty.
+    pub process_memory_bytes: Vec<u64>,
     /// The most room that it takes on disk at once, with its scratch files.
     pub disk_bytes: u64,
     /// The error that it would be refused with, if it does not fit.
@@ -31,7 +33,7 @@ pub struct Estimate {
 impl Estimate {
     /// A job that no limit has refused yet.
     pub fn new(seconds: f64, memory_bytes: u64, disk_bytes: u64) -> Self {
-        Self { seconds, memory_bytes, disk_bytes, refusal: None }
+        Self { seconds, memory_bytes, process_memory_bytes: Vec::new(), disk_bytes, refusal: None }
     }
 
     /// Whether the job is within the limits of size, memory and disk.
@@ -45,6 +47,7 @@ impl Estimate {
         Self {
             seconds: self.seconds + next.seconds,
             memory_bytes: self.memory_bytes.max(next.memory_bytes),
+            process_memory_bytes: self.process_memory_bytes,
             disk_bytes: self.disk_bytes.saturating_add(next.disk_bytes),
             refusal: self.refusal.or(next.refusal),
         }
@@ -76,6 +79,7 @@ impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let time = format_duration(Duration::try_from_secs_f64(self.seconds).unwrap_or(Duration::MAX));
         let disk = if self.disk_bytes == 0 { "no".to_owned() } else { format_bytes(self.disk_bytes) + " of" };
-        write!(f, "about {time}, {} of memory and {disk} disk", format_bytes(self.memory_bytes))
+        let each = if self.process_memory_bytes.len() > 1 { " a process" } else { "" };
+        write!(f, "about {time}, {} of memory{each} and {disk} disk", format_bytes(self.memory_bytes))
     }
 }

@@ -1,6 +1,7 @@
 //! What every job needs: errors, threads, the CPU path, the memory budget, progress and cancelling.
 
 mod budget;
+pub(crate) mod cluster;
 mod cpu;
 mod duration;
 mod error;
@@ -20,5 +21,5 @@ pub use error::{Cause, Error, ErrorKind, Result, escape_controls};
 pub use estimate::Estimate;
 pub use observer::Observer;
 pub use schedule::Replay;
-pub(crate) use schedule::Tasks;
+pub(crate) use schedule::{Outside, Tasks};
 pub use settings::{Run, Settings};

@@ -6,7 +6,12 @@ use std::{
 
 use rayon::ThreadPoolBuilder;
 
-use super::{Cpu, CpuPath, Error, ErrorKind, Observer, Replay, Result, budget, mapping, observer::Silent};
+use super::{
+    Cpu, CpuPath, Error, ErrorKind, Observer, Replay, Result, budget,
+    cluster::{Member, Team},
+    mapping,
+    observer::Silent,
+};
 
 /// More than any one machine has; a larger number is a slip, and would exhaust the system.
 const MAX_THREADS: usize = 1024;
@@ -20,6 +25,7 @@ pub struct Settings {
     cpu: Cpu,
     observer: Option<Arc<dyn Observer>>,
     replay: Option<Arc<Replay>>,
+    team: Option<Arc<Team>>,
 }
 
 impl Settings {
@@ -51,6 +57,23 @@ impl Settings {
     /// Runs on one thread, and has `replay` simulate the others. See [`Replay`] for an example.
     pub fn replay(self, replay: Arc<Replay>) -> Self {
         Self { replay: Some(replay), ..self }
+    }
+
+    /// The same, for jobs that are shared with a `team`.
+    pub(crate) fn within(self, team: Arc<Team>) -> Self {
+        let Member { threads, memory } = team.members[team.me];
+        Self { team: Some(team), ..self.threads(threads).memory(memory) }
+    }
+
+    pub(crate) fn observed_by(&self) -> Arc<dyn Observer> {
+        self.observer.clone().unwrap_or_else(|| Arc::new(Silent))
+    }
+
+    /// What one process may use, if so many run on its cores, and so many on its machine.
+    pub(super) fn divided(&self, on_cores: usize, on_machine: usize) -> Result<Member> {
+        let threads = self.threads.unwrap_or((Run::new(self)?.threads / on_cores).max(1));
+        let run = Run::new(&self.clone().threads(threads))?;
+        Ok(Member { threads: run.threads, memory: budget::budget(self.memory, on_machine as u64) })
     }
 
     /// Checks the settings against this machine, as every job does.
@@ -98,6 +121,9 @@ pub struct Run {
     asked_memory: Option<u64>,
     memory: Arc<OnceLock<u64>>,
     replay: Option<Arc<Replay>>,
+    team: Option<Arc<Team>>,
+    /// Whether `memory` stands for the budgets of the team.
+    overrides_team: bool,
 }
 
 impl Run {
@@ -115,10 +141,12 @@ impl Run {
         Ok(Self {
             threads: threads.min(ulimits.most_threads()),
             cpu: CpuPath::choose(settings.cpu)?,
-            observer: settings.observer.clone().unwrap_or_else(|| Arc::new(Silent)),
+            observer: settings.observed_by(),
             asked_memory: settings.memory,
             memory: Arc::default(),
             replay: settings.replay.clone(),
+            team: settings.team.clone(),
+            overrides_team: false,
         })
     }
 
@@ -134,12 +162,30 @@ impl Run {
 
     /// The memory budget, in bytes.
     pub fn memory(&self) -> u64 {
-        *self.memory.get_or_init(|| budget::budget(self.asked_memory))
+        *self.memory.get_or_init(|| budget::budget(self.asked_memory, 1))
     }
 
-    /// The same with another budget, whatever the machine has.
+    /// The same with another budget, whatever the machine has. It is that of every process.
     pub(crate) fn with_memory(&self, bytes: u64) -> Self {
-        Self { memory: Arc::new(bytes.into()), ..self.clone() }
+        Self { memory: Arc::new(bytes.into()), overrides_team: true, ..self.clone() }
+    }
+
+    /// The other processes, if there are any to share a job with.
+    pub(crate) fn team(&self) -> Option<&Team> {
+        self.team.as_deref().filter(|team| team.has_others())
+    }
+
+    /// How many have joined a cluster with this one, or 0 outside any.
+    pub(crate) fn processes(&self) -> usize {
+        self.team.as_ref().map_or(0, |team| team.members.len())
+    }
+
+    /// What each process may use, from the first.
+    pub(crate) fn members(&self) -> Vec<Member> {
+        let alone = Member { threads: self.threads, memory: self.memory() };
+        let budgeted =
+            |&member: &Member| if self.overrides_team { Member { memory: alone.memory, ..member } } else { member };
+        self.team().map_or(vec![alone], |team| team.members.iter().map(budgeted).collect())
     }
 
     /// Where progress and notices go.

@@ -22,14 +22,14 @@ pub(super) trait Cuts {
     fn joins(&self, rows: usize, widths: Range<u64>) -> bool;
 }
 
-/// A block that is cut.
+/// A block that is cut. It is small, since every process that shares a board holds them all.
 pub(super) struct Block {
     /// The block that this is a child of. The whole board is block 0, and its own parent.
-    pub parent: usize,
-    pub top_rows: usize,
+    pub parent: u32,
+    pub top_rows: u32,
     pub width: u64,
     /// With those of its children.
-    pub tiles: Range<usize>,
+    pub tiles: Range<u32>,
 }
 
 pub(super) struct Tiling<'a> {
@@ -43,11 +43,16 @@ pub(super) struct Tiling<'a> {
 
 impl<'a> Tiling<'a> {
     /// What a tile adds to the memory, at most.
-    pub const TILE_BYTES: f64 = 2.0 * (12 + size_of::<Block>()) as f64;
+    pub const TILE_BYTES: f64 = (12 + size_of::<Block>()) as f64;
+    /// With room for an estimate of them to be low.
+    pub const MOST_TILES: f64 = 0.8 * u32::MAX as f64;
 
     pub fn new(ranker: &'a Ranker, cuts: &impl Cuts) -> Self {
         let starts: Vec<_> = (1..=ranker.rows()).rev().map(|rows| tile_starts(rows, ranker.cols(), cuts)).collect();
-        let mut tiling = Self { ranker, blocks: Vec::new(), firsts: Vec::new(), blocks_of_tiles: Vec::new() };
+        let (blocks, tiles) = count(&starts, ranker.cols());
+        assert!(u32::try_from(tiles).is_ok(), "a plan keeps to the most tiles");
+        let (blocks, firsts) = (Vec::with_capacity(blocks), Vec::with_capacity(tiles + 1));
+        let mut tiling = Self { ranker, blocks, firsts, blocks_of_tiles: Vec::with_capacity(tiles) };
         tiling.cut(&starts, 0, 0, ranker.cols());
         tiling.firsts.push(ranker.positions());
         tiling
@@ -55,8 +60,8 @@ impl<'a> Tiling<'a> {
 
     /// Adds the block that starts at the rank `first`. It has a row for each of `starts`.
     fn cut(&mut self, starts: &[Vec<u64>], parent: usize, first: u64, width: u64) {
-        let (rows, block, tiles) = (starts.len(), self.blocks.len(), self.len()..0);
-        self.blocks.push(Block { parent, top_rows: self.ranker.rows() - rows, width, tiles });
+        let (rows, block, tiles) = (starts.len(), self.blocks.len(), self.len() as u32..0);
+        self.blocks.push(Block { parent: parent as u32, top_rows: (self.ranker.rows() - rows) as u32, width, tiles });
         let (&first_cut, joined) = starts[0].split_last().expect("the first child that is cut is listed");
         for &start in joined.iter().take_while(|&&start| start <= width) {
             self.firsts.push(first + self.ranker.below(rows, start));
@@ -65,7 +70,7 @@ impl<'a> Tiling<'a> {
         for length in first_cut..=width {
             self.cut(&starts[1..], block, first + self.ranker.below(rows, length), length);
         }
-        self.blocks[block].tiles.end = self.len();
+        self.blocks[block].tiles.end = self.len() as u32;
     }
 
     pub fn len(&self) -> usize {
@@ -87,10 +92,10 @@ impl<'a> Tiling<'a> {
     /// Puts the top rows of `tile` in `top`, and returns the lengths that its next row has.
     pub fn describe(&self, tile: usize, top: &mut Vec<u64>) -> Range<u64> {
         let mut block = &self.blocks[self.block_of(tile)];
-        top.resize(block.top_rows, 0);
+        top.resize(block.top_rows as usize, 0);
         let (rows, longest) = (self.ranker.rows() - top.len(), block.width);
         for row in top.iter_mut().rev() {
-            (*row, block) = (block.width, &self.blocks[block.parent]);
+            (*row, block) = (block.width, &self.blocks[block.parent as usize]);
         }
         let (above, ranks) = (self.ranker.rank(top), self.ranks(tile));
         let length = |rank: u64| self.ranker.first_row(rows, rank - above, longest);
@@ -123,6 +128,15 @@ impl<'a> Tiling<'a> {
             }
         }
     }
+}
+
+/// The blocks and the tiles that [`Tiling::cut`] adds.
+fn count(starts: &[Vec<u64>], width: u64) -> (usize, usize) {
+    let (&first_cut, joined) = starts[0].split_last().expect("the first child that is cut is listed");
+    let own = (1, joined.partition_point(|&start| start <= width));
+    (first_cut..=width)
+        .map(|length| count(&starts[1..], length))
+        .fold(own, |sum, child| (sum.0 + child.0, sum.1 + child.1))
 }
 
 /// The first child of each tile in a block of `rows`, and then the first child that is cut.

@@ -208,3 +208,12 @@ fn the_estimate_of_a_long_job_goes_to_standard_error_unless_quiet() {
         assert_eq!(ran.stderr.contains("solving 3x3000000, which will take about"), is_announced, "{ran:?}");
     }
 }
+
+#[test]
+#[cfg(not(feature = "mpi"))]
+fn a_build_without_mpi_says_how_to_get_it() {
+    let desk = Desk::new();
+    desk.fails("generate 4x7 --mpi", 2, "--features mpi");
+    desk.fails("openings 4x7 --mpi --dry-run", 2, "--features mpi");
+    assert!(desk.names().is_empty());
+}

@@ -2,7 +2,7 @@
 
 use std::{hint::black_box, time::Instant};
 
-use chomp_tablebase::{Estimate, Result};
+use chomp_tablebase::{Estimate, Result, format_bytes};
 use serde_json::json;
 
 use crate::output;
@@ -30,6 +30,9 @@ pub fn print(estimate: &Estimate, as_json: bool) -> Result<()> {
         if has_figures {
             output::line(format_args!("This would take {estimate}"))?;
         }
+        for (process, &bytes) in estimate.process_memory_bytes.iter().enumerate() {
+            output::line(format_args!("Process {process} would take {} of memory", format_bytes(bytes)))?;
+        }
         return output::line(reason.map_or("It fits".to_owned(), |reason| format!("It does not fit: {reason}")));
     }
     let mut object = json!({
@@ -38,6 +41,10 @@ pub fn print(estimate: &Estimate, as_json: bool) -> Result<()> {
         "disk_bytes": has_figures.then_some(estimate.disk_bytes),
         "fits": estimate.fits(),
     });
+    if !estimate.process_memory_bytes.is_empty() {
+        object["processes"] = estimate.process_memory_bytes.len().into();
+        object["process_memory_bytes"] = estimate.process_memory_bytes.clone().into();
+    }
     if let Some(reason) = reason {
         object["reason"] = reason.into();
     }

@@ -41,6 +41,9 @@ pub fn describe(error: &Error) -> String {
         Some(Cause::OtherEngine { engine, .. }) => &format!("; pass --engine {engine}"),
         Some(Cause::ProofSize { depth, .. }) => &format!("; --depth {depth} fits"),
         Some(Cause::Contradiction { .. }) => "; check the table with `chomp verify --full`",
+        Some(Cause::NoMpi { .. }) => {
+            "; install Open MPI or MPICH, and build chomp with `cargo install --path . --features mpi`"
+        }
         _ => "",
     };
     format!("{error}{remedy}")

@@ -15,6 +15,7 @@ mod progress;
 mod refusal;
 mod screen;
 mod serve;
+mod sharing;
 mod signals;
 mod span;
 

@@ -33,6 +33,11 @@ enum CpuChoice {
 impl Machine {
     /// The settings, checked against this machine.
     pub fn settings(&self, progress: &Arc<Progress>) -> Result<Settings> {
+        let settings = self.unchecked_settings(progress);
+        settings.check().map(|()| settings)
+    }
+
+    pub fn unchecked_settings(&self, progress: &Arc<Progress>) -> Settings {
         let mut settings = Settings::new().observer(progress.clone()).cpu(match self.cpu {
             CpuChoice::Auto => Cpu::Auto,
             CpuChoice::Portable => Cpu::Portable,
@@ -46,7 +51,7 @@ impl Machine {
         if let Some(bytes) = self.memory {
             settings = settings.memory(bytes);
         }
-        settings.check().map(|()| settings)
+        settings
     }
 }
 

@@ -3,9 +3,13 @@
 mod openings;
 mod plan;
 mod prefix;
+pub(super) mod sharing;
 mod sinks;
 
-pub(super) use self::{openings::for_each_opening, plan::OutcomePlan};
+pub(super) use self::{
+    openings::for_each_opening,
+    plan::{Keeps, OutcomePlan},
+};
 use self::{
     prefix::StoredPrefix,
     sinks::{CompressedSink, DenseSink, TableSink},
@@ -18,13 +22,13 @@ use crate::{
 };
 
 pub(super) fn needs(spec: Spec, run: &Run) -> Result<Needs> {
-    OutcomePlan::new(spec, run).map(|plan| plan.needs(spec))
+    OutcomePlan::new(spec, run).map(|plan| plan.needs())
 }
 
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
     let plan = OutcomePlan::new(job.spec, job.run)?;
     let (positions, mut writer) = (plan.positions(), job.writer()?);
-    writer.require_disk(plan.needs(job.spec).disk_bytes())?;
+    writer.require_disk(plan.needs().disk_bytes())?;
 
     // The last block is made again: it may be a short one, and only its key says where the others end.
     let kept_blocks = writer.blocks().saturating_sub(1);
@@ -43,11 +47,11 @@ pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
     let (writer, tally) = match job.spec.layout {
         Layout::Compressed => {
             let sink = CompressedSink::new(writer, job.run.cpu());
-            plan.sweep(solved, &sink, &folder, job.run).and_then(|()| sink.finish())
+            plan.sweep(solved, &sink, Keeps::All, &folder, job.run).and_then(|()| sink.finish())
         }
         Layout::Dense => {
             let sink = DenseSink::new(writer, positions, job.run);
-            plan.sweep(solved, &sink, &folder, job.run).and_then(|()| sink.finish())
+            plan.sweep(solved, &sink, Keeps::All, &folder, job.run).and_then(|()| sink.finish())
         }
     }?;
     let totals = Totals { positions, p_positions: tally.count, digest: tally.digest, extra_digest: 0 };

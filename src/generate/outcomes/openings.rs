@@ -2,23 +2,21 @@
 
 use std::{env, sync::Mutex};
 
+use super::{Keeps, OutcomePlan};
 use crate::{
     position::{Board, Ranker},
     query::openings::{self, Opening, Openings, VisitOpenings},
     run::{Result, Run},
-    solve::{
-        sieve::{SievePlan, sweep},
-        sink::{Sink, into_inner, lock},
-    },
+    solve::sink::{Sink, into_inner, lock},
     table::{Engine, Layout, Spec, TableWriter, Values},
 };
 
 pub(crate) fn for_each_opening(board: Board, run: &Run, visit: &mut VisitOpenings<'_>) -> Result<()> {
-    let plan = &SievePlan::new(board, run.threads(), run.memory())?;
     let spec = Spec { board, sides: None, engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed };
-    TableWriter::temporary(spec)?.require_disk(plan.shares.scratch_bytes)?;
-    let sink = OpeningsSink { ranker: &plan.ranker, found: Mutex::new(Openings::new(board)) };
-    sweep(plan, None, &sink, &env::temp_dir(), run)?;
+    let (plan, ranker) = (OutcomePlan::new(spec, run)?, &Ranker::new(board)?);
+    TableWriter::temporary(spec)?.require_disk(plan.needs().scratch_bytes)?;
+    let sink = OpeningsSink { ranker, found: Mutex::new(Openings::new(board)) };
+    plan.sweep(None, &sink, Keeps::Openings, &env::temp_dir(), run)?;
     into_inner(sink.found).for_each(visit)
 }
 

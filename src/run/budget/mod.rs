@@ -13,16 +13,17 @@ pub(crate) use self::ulimit::Ulimits;
 use super::{Error, Result};
 
 /// What was `asked`, or else three quarters of what is available, which leaves the rest for file
-/// pages and other programs. No budget may pass the address space.
-pub(super) fn budget(asked: Option<u64>) -> u64 {
+/// pages and other programs. No budget may pass the address space. So many `processes` of the job divide this machine.
+pub(super) fn budget(asked: Option<u64>, processes: u64) -> u64 {
     let ulimits = Ulimits::now();
     if let Some(asked) = asked {
         return ulimits.address_room().map_or(asked, |room| asked.min(room / 4 * 3));
     }
     let mut system = System::new();
     system.refresh_memory();
-    let limits = [cgroup::room(Path::new("/")), ulimits.room(), slurm::grant(|name| env::var(name).ok())];
-    budget_within(system.available_memory(), limits.into_iter().flatten().min())
+    let (container, grant) = (cgroup::room(Path::new("/")), slurm::grant(|name| env::var(name).ok(), processes));
+    let limits = [container.map(|room| room / processes), ulimits.room(), grant];
+    budget_within(system.available_memory() / processes, limits.into_iter().flatten().min())
 }
 
 fn read(path: &Path) -> String {

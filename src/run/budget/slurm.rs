@@ -2,17 +2,18 @@
 
 use super::parse_bytes;
 
-/// `variable` reads the environment.
-pub(super) fn grant(variable: impl Fn(&str) -> Option<String>) -> Option<u64> {
+/// For one of so many `processes` on this node. `variable` reads the environment.
+pub(super) fn grant(variable: impl Fn(&str) -> Option<String>, processes: u64) -> Option<u64> {
     let number = |name| variable(name)?.trim().parse::<u64>().ok().filter(|&number| number > 0);
     // A bare number is in MiB, and 0 grants the whole node.
     let size = |name| {
         let with_unit = || variable(name).filter(|text| text.ends_with(char::is_alphabetic));
         number(name).map(|mebibytes| mebibytes.saturating_mul(1 << 20)).or_else(|| parse_bytes(&with_unit()?).ok())
     };
-    let cpus = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"].into_iter().filter_map(number).min().unwrap_or(1);
+    let of_node = number("SLURM_CPUS_ON_NODE").map(|cpus| (cpus / processes).max(1));
+    let cpus = number("SLURM_CPUS_PER_TASK").into_iter().chain(of_node).min().unwrap_or(1);
     let by_cpus = size("SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cpus));
-    size("SLURM_MEM_PER_NODE").into_iter().chain(by_cpus).min()
+    size("SLURM_MEM_PER_NODE").map(|all| all / processes).into_iter().chain(by_cpus).min()
 }
 
 #[cfg(test)]
@@ -37,7 +38,9 @@ mod tests {
                 let mut pairs = variables.split(' ').filter_map(|pair| pair.split_once('='));
                 pairs.find(|(short, _)| name == format!("SLURM_{short}")).map(|(_, value)| value.to_owned())
             };
-            assert_eq!(grant(variable), mebibytes.map(|mebibytes: u64| mebibytes << 20), "{variables}");
+            assert_eq!(grant(variable, 1), mebibytes.map(|mebibytes: u64| mebibytes << 20), "{variables}");
+            let is_own = variables.contains("PER_TASK") || variables == "MEM_PER_CPU=500";
+            assert_eq!(grant(variable, 2), grant(variable, 1).map(|all| if is_own { all } else { all / 2 }));
         }
     }
 }

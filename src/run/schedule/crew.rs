@@ -10,7 +10,7 @@ use std::{
     thread::{self, Scope, Thread},
 };
 
-use super::{Tasks, queue::Queue};
+use super::{Outside, Tasks, queue::Queue};
 use crate::run::{Error, Result, Run};
 
 /// The most threads that have been called and have not yet come.
@@ -30,22 +30,60 @@ struct Crew<'a, T> {
 }
 
 pub(super) fn perform<T: Tasks>(tasks: &T, workers: usize, run: &Run) -> Result<()> {
-    let crew = Crew {
-        tasks,
-        run,
-        queue: Queue::new(tasks),
-        threads: vec![OnceLock::new(); workers],
-        started: AtomicUsize::new(1),
-        called: AtomicUsize::new(1),
-        asleep: (0..workers.div_ceil(64)).map(|_| AtomicU64::new(0)).collect(),
-        is_over: AtomicBool::new(false),
-        failure: OnceLock::new(),
-    };
+    let crew = Crew::new(tasks, workers, run);
     thread::scope(|scope| crew.work(0, scope));
     crew.failure.into_inner().map_or(Ok(()), Err)
 }
 
-impl<T: Tasks> Crew<'_, T> {
+pub(super) fn perform_beside<T: Tasks>(
+    tasks: &T,
+    workers: usize,
+    run: &Run,
+    beside: impl FnOnce(&dyn Outside) -> Result<()>,
+) -> Result<()> {
+    let crew = &Crew::new(tasks, workers, run);
+    let result = thread::scope(|scope| {
+        let _ends_the_job = EndOnDrop(crew);
+        let first = thread::Builder::new().spawn_scoped(scope, move || crew.work(0, scope));
+        first.map_err(|error| Error::limit(format!("cannot start a thread: {error}")))?;
+        beside(crew)
+    });
+    crew.failure.get().cloned().map_or(result, Err)
+}
+
+impl<T: Tasks> Outside for Crew<'_, T> {
+    fn finish(&self, task: usize) {
+        self.queue.finish(task, &mut Vec::new());
+        self.called.fetch_add(1, SeqCst);
+        if !self.wake_one() {
+            self.called.fetch_sub(1, SeqCst);
+        }
+    }
+
+    fn is_finished(&self) -> bool {
+        self.queue.is_finished()
+    }
+
+    fn has_failed(&self) -> bool {
+        self.is_over.load(SeqCst) && !self.queue.is_finished()
+    }
+}
+
+impl<'a, T: Tasks> Crew<'a, T> {
+    fn new(tasks: &'a T, workers: usize, run: &'a Run) -> Self {
+        Self {
+            tasks,
+            run,
+            queue: Queue::new(tasks),
+            threads: vec![OnceLock::new(); workers],
+            started: AtomicUsize::new(1),
+            called: AtomicUsize::new(1),
+            asleep: (0..workers.div_ceil(64)).map(|_| AtomicU64::new(0)).collect(),
+            is_over: AtomicBool::new(false),
+            failure: OnceLock::new(),
+        }
+    }
+
     fn work<'scope>(&'scope self, me: usize, scope: &'scope Scope<'scope, '_>) {
         let _ends_the_job = EndOnDrop(self);
         self.threads[me].get_or_init(thread::current);
@@ -61,6 +99,9 @@ impl<T: Tasks> Crew<'_, T> {
             let Some(task) = self.queue.take(&mut earlier).or_else(|| self.take_or_sleep(me, &mut earlier)) else {
                 continue;
             };
+            if self.tasks.is_left_outside(task) {
+                continue;
+            }
             if self.may_call() && self.queue.has_work(&mut earlier) {
                 self.called.fetch_add(1, SeqCst);
                 if !self.wake_one() && !self.start_one(scope) {

@@ -36,6 +36,22 @@ pub(crate) trait Tasks: Sync {
     fn is_over(&self) -> bool {
         false
     }
+
+    /// Is asked once of each task, when it is ready. If so, no worker does it: [`Outside::finish`] must be called.
+    fn is_left_outside(&self, _task: usize) -> bool {
+        false
+    }
+}
+
+/// What a thread that is no worker can do with a job. See [`Run::perform_beside`].
+pub(crate) trait Outside {
+    /// Ends a task that has been left outside. It is not the last.
+    fn finish(&self, task: usize);
+
+    fn is_finished(&self) -> bool;
+
+    /// Whether the workers have stopped short.
+    fn has_failed(&self) -> bool;
 }
 
 impl Run {
@@ -47,6 +63,17 @@ impl Run {
             Some(replay) => replay.time(tasks, workers, self),
             None => crew::perform(tasks, workers, self),
         }
+    }
+
+    /// As [`Self::perform`], but the workers have threads of their own while this one runs `beside`. So a task can
+    /// wait for an event, and hold up no worker. The workers stop when `beside` returns.
+    pub(crate) fn perform_beside(
+        &self,
+        tasks: &impl Tasks,
+        most_workers: usize,
+        beside: impl FnOnce(&dyn Outside) -> Result<()>,
+    ) -> Result<()> {
+        crew::perform_beside(tasks, most_workers.clamp(1, self.threads()), self, beside)
     }
 
     /// As [`Self::perform`], for `count` pieces of work that do not wait on each other.

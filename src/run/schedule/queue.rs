@@ -72,6 +72,8 @@ impl<'a, T: Tasks> Queue<'a, T> {
     }
 
     pub fn finish(&self, task: usize, earlier: &mut Vec<usize>) {
+        // Counted first, so that the worker who ends the last task sees that all are done.
+        self.finished.fetch_add(1, SeqCst);
         let done = (task / self.slots.len() + 1) as u64;
         let mut link = self.slot(task).state.swap(done << LINK_BITS | END, SeqCst) % (1 << LINK_BITS);
         while link != END {
@@ -79,7 +81,6 @@ impl<'a, T: Tasks> Queue<'a, T> {
             link = self.slots[index].next.load(SeqCst);
             self.file(self.task_in(index), earlier);
         }
-        self.finished.fetch_add(1, SeqCst);
     }
 
     fn slot(&self, task: usize) -> &Slot {

@@ -12,6 +12,7 @@
 //! docs/boxes.md gives the method and why it is right.
 
 mod kernel;
+mod keys;
 mod leaves;
 mod middles;
 mod plan;

@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use super::{
     kernel::space_cells,
+    keys::Keys,
     leaves::Leaves,
     middles::{MOST_MIDDLES, Middles},
     tiling::BoxTiling,
 };
 use crate::{
     position::boxes::{Base, BoxRanker, Sides},
-    run::{Error, Result},
-    solve::ranked::Flow,
+    run::{Error, Result, cluster::Member},
+    solve::ranked::{Flow, shared::each_process},
 };
 
 /// The sink's buffers and the program itself, and what each worker adds besides its sets.
@@ -20,6 +21,8 @@ const WORKER_BYTES: f64 = 5e5;
 /// A box has about so many tiles, if that leaves each within [`TILE_SIZE`].
 const TILES: u64 = 8192;
 const TILE_SIZE: Range<u64> = 40_000..4_000_000;
+/// Sharing a box may make so many times as many tiles.
+const PREFIXES: u64 = 4;
 /// How many tiles further the workers may run ahead for each one more of them.
 const LEAD_TILES: usize = 256;
 /// The P-positions go to the sink in about so many groups, if that leaves each within [`GROUP_RANKS`].
@@ -35,6 +38,8 @@ pub(crate) struct BoxPlan {
     pub ranker: BoxRanker,
     pub(super) split: Split,
     pub(super) tile_size: u64,
+    /// How several processes share it, if they do.
+    pub keys: Option<Keys>,
     pub flow: Flow,
     /// The memory that the lists of P-positions may take. The rest of them go to disk.
     pub(super) list_memory: u64,
@@ -82,18 +87,21 @@ pub(crate) fn expected_p_positions(ranker: &BoxRanker) -> f64 {
 }
 
 impl BoxPlan {
-    /// The plan that should be fastest on up to `threads` within `memory` bytes.
-    pub fn new(sides: Sides, threads: usize, memory: u64) -> Result<Self> {
+    /// The plan that should be fastest for the process `me` of the `members`.
+    pub fn new(sides: Sides, members: &[Member], me: usize) -> Result<Self> {
         let ranker = BoxRanker::new(sides)?;
         if u64::from(ranker.base().height()) >= MOST_MIDDLES {
             return Err(Error::limit(format!("{sides} cannot be solved: its sides must be below {MOST_MIDDLES}")));
         }
         let (split, tile_size) =
             (Split::choose(&ranker)?, (ranker.positions() / TILES).clamp(TILE_SIZE.start, TILE_SIZE.end));
-        let plan = Self::with(ranker, split, tile_size, threads, memory);
-        if plan.memory_bytes > memory {
-            let job = format_args!("{sides}, of {:.1e} positions,", plan.ranker.positions());
-            return Err(Error::memory(job, plan.memory_bytes, memory));
+        let most_prefixes = (ranker.positions() / tile_size).saturating_mul(PREFIXES);
+        let keys = Keys::new(&ranker, &split.top, most_prefixes, members.len(), 4.0 * expected_p_positions(&ranker))?;
+        let processes = if keys.is_some() { members.len() } else { 1 };
+        let plan = Self::with(ranker, split, tile_size, keys, members[me]);
+        if plan.memory_bytes > members[me].memory {
+            let job = format!("{sides}, of {:.1e} positions,", plan.ranker.positions());
+            return Err(Error::memory(each_process(job, processes), plan.memory_bytes, members[me].memory));
         }
         Ok(plan)
     }
@@ -103,12 +111,14 @@ impl BoxPlan {
         expected_p_positions(&self.ranker)
     }
 
-    /// It passes `memory` if even one worker does, with every list on disk.
-    pub(super) fn with(ranker: BoxRanker, split: Split, tile_size: u64, threads: usize, memory: u64) -> Self {
+    /// It passes the member's memory if even one worker does, with every list on disk.
+    pub(super) fn with(ranker: BoxRanker, split: Split, tile_size: u64, keys: Option<Keys>, member: Member) -> Self {
+        let (Member { threads, memory }, own) = (member, keys.map_or(1.0, |keys| keys.terms.own_share()));
         let (Split { top, middle, leaf }, p_positions) = (&split, expected_p_positions(&ranker));
         let pieces = top.positions() as f64;
-        let tiles = (1.5 * ranker.positions() as f64 / tile_size as f64).clamp(1.0, pieces);
-        let (tile_ranks, list_bytes) = (p_positions / tiles, 4.0 * p_positions + pieces);
+        let prefixes = keys.map_or(0.0, |keys| keys.prefixes as f64);
+        let tiles = (1.5 * ranker.positions() as f64 / tile_size as f64 + prefixes).clamp(1.0, pieces);
+        let (tile_ranks, list_bytes) = (p_positions / tiles, own * (4.0 * p_positions + pieces));
         let tables = (ranker.bytes() + top.bytes()) as f64 + Leaves::bytes(leaf) + Middles::bytes(middle);
         let fixed = FIXED_BYTES + tables + 8.0 * pieces + tiles * BoxTiling::TILE_BYTES;
         let sets = set_bytes(middle, leaf);
@@ -116,7 +126,8 @@ impl BoxPlan {
         let window = |workers: usize| 1 + (workers - 1) * LEAD_TILES;
         let least = |workers: usize| {
             let waiting = (window(workers) as f64 * tile_ranks + 2.0 * group_ranks).min(p_positions);
-            fixed + workers as f64 * (WORKER_BYTES + sets as f64 + 32.0 * tile_ranks) + 4.0 * waiting
+            let sharing = keys.map_or(0.0, |keys| keys.terms.added_bytes(tiles, p_positions, workers));
+            fixed + sharing + workers as f64 * (WORKER_BYTES + sets as f64 + 32.0 * tile_ranks) + 4.0 * waiting
         };
         // More workers are not worth moving many more lists to disk.
         let room = least(1) + (memory as f64 - least(1) - list_bytes).max((memory as f64 - least(1)) / 2.0);
@@ -132,6 +143,7 @@ impl BoxPlan {
             ranker,
             split,
             tile_size,
+            keys,
         }
     }
 }

@@ -15,17 +15,17 @@ pub(super) struct BoxTiling<'a> {
 impl<'a> BoxTiling<'a> {
     pub const TILE_BYTES: f64 = 32.0;
 
-    /// A tile has at most `size` positions, unless it is one piece.
-    pub fn new(ranker: &BoxRanker, top: &'a BoxRanker, size: u64) -> Self {
+    /// A tile has at most `size` positions, unless it is one piece. It fixes at least the `fixed_columns`.
+    pub fn new(ranker: &BoxRanker, top: &'a BoxRanker, size: u64, fixed_columns: usize) -> Self {
         let mut tiling = Self { top, pieces: Vec::new(), ranks: Vec::new() };
-        tiling.cut(ranker, size, &mut Vec::new());
+        tiling.cut(ranker, size, fixed_columns, &mut Vec::new());
         tiling.pieces.push(top.positions());
         tiling.ranks.push(ranker.positions());
         tiling
     }
 
     /// Cuts the positions that start with `heights`.
-    fn cut(&mut self, ranker: &BoxRanker, size: u64, heights: &mut Vec<u16>) {
+    fn cut(&mut self, ranker: &BoxRanker, size: u64, fixed_columns: usize, heights: &mut Vec<u16>) {
         let (column, all) = (heights.len(), ranker.starting_with(heights));
         if column == self.top.columns().len() {
             return self.start(heights, all.start);
@@ -35,9 +35,9 @@ impl<'a> BoxTiling<'a> {
         for height in 0..=u16::MAX {
             heights.push(height);
             let child = ranker.starting_with(heights);
-            if child.end - child.start > size {
+            if child.end - child.start > size || column < fixed_columns {
                 open = None;
-                self.cut(ranker, size, heights);
+                self.cut(ranker, size, fixed_columns, heights);
             } else if open.is_none_or(|start| child.end - start > size) {
                 open = Some(child.start);
                 self.start(heights, child.start);

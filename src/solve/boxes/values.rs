@@ -36,7 +36,7 @@ impl BoxValues {
             .map_err(|error| Error::limit(format!("{job} is too large: {error}")))?;
         values.resize_with(positions as usize, AtomicU32::default);
         let solved = Self { ranker, values };
-        let tiling = BoxTiling::new(&solved.ranker, &solved.ranker, TILE_MOVES / sides.cells());
+        let tiling = BoxTiling::new(&solved.ranker, &solved.ranker, TILE_MOVES / sides.cells(), 0);
         run.observer().begin("solving", positions);
         run.perform(&ValueTasks { solved: &solved, tiling, run }, usize::MAX)?;
         Ok(solved)

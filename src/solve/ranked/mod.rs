@@ -1,15 +1,17 @@
 //! What the solvers of outcomes by rank share, whatever their geometry. Each cuts its ranks into [`Tiles`]. Those
 //! become tasks for the scheduler: each group of tiles, and then the way of its P ranks to a sink.
 
+mod borrowed;
 pub(super) mod cell;
+pub(crate) mod shared;
 mod shelf;
 mod stream;
 
 use std::ops::Range;
 
-pub(super) use self::shelf::Shelf;
 use self::stream::Stream;
 pub(crate) use self::stream::{BATCH_RANKS, TileRanks};
+pub(crate) use self::{borrowed::Borrowed, shelf::Shelf};
 use super::sink::Sink;
 use crate::run::{Result, Run, Tasks, vector::dispatch};
 
@@ -36,8 +38,9 @@ pub(crate) trait Tiles: Sync {
 
     fn workspace(&self) -> Result<Self::Workspace>;
 
-    /// Is called once for each tile, after those that it waits on.
-    fn solve(&self, tile: usize, workspace: &mut Self::Workspace) -> Result<TileRanks>;
+    /// Is called once for each tile, after those that it waits on. The lists that it reads are on the solver's
+    /// own [`Shelf`], or else `borrowed`.
+    fn solve(&self, tile: usize, borrowed: &Borrowed, workspace: &mut Self::Workspace) -> Result<TileRanks>;
 }
 
 /// How tiles pass through the scheduler.
@@ -127,7 +130,7 @@ impl<T: Tiles, K: Sink<u64>> Tasks for TileTasks<'_, T, K> {
         let ((group, step), solver) = (self.step(task), self.solver);
         let tiles = self.tiles(group);
         match step {
-            Step::Solve(tile) => self.stream.add(tile, solver.solve(tile, workspace)?),
+            Step::Solve(tile) => self.stream.add(tile, solver.solve(tile, &Borrowed::default(), workspace)?),
             Step::Order => {
                 self.run.observer().advance(solver.ranks(tiles.end - 1).end - solver.ranks(tiles.start).start);
                 self.stream.order(group, tiles.clone(), tiles.end == solver.len());

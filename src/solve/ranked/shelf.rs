@@ -12,6 +12,7 @@ use std::{
 
 use memmap2::MmapRaw;
 
+use super::Borrowed;
 use crate::run::{
     Error, Result, Run,
     mapping::{map_memory, map_scratch_file, touch_pages},
@@ -74,18 +75,29 @@ impl<'a> Shelf<'a> {
         Ok(())
     }
 
-    /// A list that has been put.
+    /// How many lists there are, put or not.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// A list that has been put, here or by the process that it is `borrowed` from.
     #[inline(always)]
-    pub fn get(&self, number: usize) -> &[u16] {
+    pub fn get<'b>(&'b self, number: usize, borrowed: &'b Borrowed) -> &'b [u16] {
+        self.own(number).unwrap_or_else(|| borrowed.get(number))
+    }
+
+    /// A list, if it has been put here.
+    #[inline(always)]
+    pub(super) fn own(&self, number: usize) -> Option<&[u16]> {
         let entry = self.entries[number].load(Ordering::Acquire);
         let (start, length) = (entry >> LENGTH_BITS, entry % REGION_ITEMS);
         let (Some(Ok(region)), 1..) = (self.regions[(start / REGION_ITEMS) as usize].get(), length) else {
-            unreachable!("a piece is read only once it is solved");
+            return None;
         };
         let first = region.as_ptr().cast::<u16>().wrapping_add(self.offset(start));
         // SAFETY: `put` wrote these items before it stored the entry, and nothing changes or unmaps
         // them while `self` lives.
-        unsafe { slice::from_raw_parts(first, length as usize) }
+        Some(unsafe { slice::from_raw_parts(first, length as usize) })
     }
 
     /// Where an item lies in its region.

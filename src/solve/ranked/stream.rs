@@ -20,7 +20,7 @@ pub(crate) struct TileRanks {
 
 impl TileRanks {
     #[inline(always)]
-    fn append_to(&self, ranks: &mut Vec<u64>, mut range: Range<usize>) {
+    pub(super) fn append_to(&self, ranks: &mut Vec<u64>, mut range: Range<usize>) {
         let mut pieces = self.pieces[self.pieces.partition_point(|&(_, end)| end <= range.start)..].iter();
         while let (Some(&(start, end)), false) = (pieces.next(), range.is_empty()) {
             ranks.extend(self.in_pieces[range.start..end.min(range.end)].iter().map(|&rank| start + u64::from(rank)));

@@ -15,6 +15,7 @@
 mod cuts;
 mod keep;
 mod kernel;
+mod keys;
 mod leaf;
 mod places;
 mod plan;

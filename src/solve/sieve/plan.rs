@@ -5,12 +5,13 @@ use std::ops::Range;
 use super::{
     cuts::{CarryBytes, SieveCuts, tile_work},
     keep::space_words,
+    keys::Keys,
     places::Places,
 };
 use crate::{
     position::{Board, Ranker},
-    run::{Error, Result},
-    solve::tiling::Tiling,
+    run::{Error, Result, cluster::Member},
+    solve::{ranked::shared::each_process, tiling::Tiling},
 };
 
 /// The sink's buffers and the program itself; what each row's leaf adds; and what each worker does.
@@ -30,8 +31,13 @@ const GROUPS: f64 = 256.0;
 /// Writing is serial, and costs half as much a byte in large groups as in small.
 const GROUP_RANKS: Range<f64> = 32e3..512e3;
 
+/// One process is faster than several if neighbouring rows differ by more than this for each of them.
+const THIN_STEP: u64 = 8;
+
 /// What the carries cost, in the time of setting one bit. Only plans are compared by these.
 mod cost {
+    /// Finding a P-position, whatever the plan.
+    pub const KERNEL: f64 = 60.0;
     /// Finding and starting a list of P-positions, and shelving one P-position.
     pub const LIST: f64 = 30.0;
     pub const SHELVED: f64 = 3.0;
@@ -49,13 +55,16 @@ pub(crate) struct SievePlan {
     pub ranker: Ranker,
     pub(super) places: Places,
     pub(super) tile_work: u64,
+    /// Those that share the board. It is one if the first is better off alone.
+    pub processes: usize,
     pub shares: Shares,
 }
 
-/// How a sweep shares out its workers and its memory.
+/// How one process of a sweep shares out its workers and its memory.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Shares {
     pub(super) rebuilt_rows: usize,
+    pub(super) keys: Keys,
     pub(super) group_tiles: usize,
     /// The most workers that the memory is planned for.
     pub workers: usize,
@@ -69,30 +78,45 @@ pub(crate) struct Shares {
     pub memory_bytes: u64,
     /// About the disk that it needs for what passes the budget.
     pub scratch_bytes: u64,
+    tiles: f64,
     /// For comparing plans.
     cost: f64,
 }
 
 impl SievePlan {
-    /// The plan that should be fastest on up to `threads` within `memory` bytes.
-    pub fn new(board: Board, threads: usize, memory: u64) -> Result<Self> {
+    /// The plan that should be fastest within what the `members` may use, with the shares of the process `me`.
+    pub fn new(board: Board, members: &[Member], me: usize) -> Result<Self> {
         let ranker = Ranker::new(board)?;
         if ranker.rows() > 1 && ranker.cols() >= u32::MAX.into() {
             return Err(Error::limit(format!("{board} cannot be solved: its rows must be shorter than 2^32 cells")));
         }
         let (places, tile_work) = (Places::new(&ranker), tile_work(&ranker));
-        let mut plan = Self { ranker, places, tile_work, shares: Shares::default() };
-        // One worker chooses, so that the tiles are the same for any number.
-        let choices = || (0..plan.ranker.rows().max(2) - 1).map(|rebuilt_rows| plan.share(rebuilt_rows, 1, memory));
-        let fitting = choices().filter(|shares| shares.memory_bytes <= memory);
-        let Some(alone) = fitting.min_by(|one, other| one.cost.total_cmp(&other.cost)) else {
-            let least = choices().map(|shares| shares.memory_bytes).min().unwrap_or(u64::MAX);
-            return Err(Error::memory(
-                format_args!("{board}, of {:.1e} positions,", plan.ranker.positions()),
-                least,
-                memory,
-            ));
+        let processes = members.len();
+        // Sharing needs a rebuilt row, and on a thin board each P-position is then read by very many tiles.
+        let is_thin = ranker.cols() / (ranker.rows() as u64 + 1) > THIN_STEP * processes as u64;
+        if processes > 1 && (ranker.rows() <= 2 || is_thin) {
+            let alone = Self::new(board, &members[..1], 0);
+            if ranker.rows() <= 2 || alone.as_ref().is_ok_and(|alone| alone.shares.scratch_bytes == 0) {
+                return alone;
+            }
+        }
+        let mut plan = Self { ranker, places, tile_work, processes, shares: Shares::default() };
+        // One worker of the smallest process chooses, so that the tiles are the same for any number, and in each.
+        let memory = members.iter().map(|member| member.memory).min().unwrap_or(0);
+        let rebuilt_rows = usize::from(processes > 1)..plan.ranker.rows().max(2) - 1;
+        let choices = Vec::from_iter(rebuilt_rows.map(|rebuilt_rows| plan.share(rebuilt_rows, 1, memory)));
+        let fitting =
+            choices.iter().filter(|shares| shares.memory_bytes <= memory && shares.tiles <= Tiling::MOST_TILES);
+        let Some(chosen) = fitting.min_by(|one, other| one.cost.total_cmp(&other.cost)) else {
+            let least = choices.iter().map(|shares| shares.memory_bytes).min().unwrap_or(u64::MAX);
+            let job = format!("{board}, of {:.1e} positions,", plan.ranker.positions());
+            return Err(match least > memory {
+                true => Error::memory(each_process(job, processes), least, memory),
+                false => Error::limit(format!("{job} cannot be solved: its tiles are too many to number in 32 bits")),
+            });
         };
+        let Member { threads, memory } = members[me];
+        let alone = plan.share(chosen.rebuilt_rows, 1, memory);
         let fed = threads.min(plan.cuts().full_tiles().ceil() as usize);
         let workers =
             std::iter::successors(Some(fed), |workers| Some(workers * 3 / 4)).take_while(|&workers| workers > 1);
@@ -104,7 +128,7 @@ impl SievePlan {
     }
 
     pub(super) fn cuts(&self) -> SieveCuts<'_> {
-        let Self { ref ranker, ref places, tile_work, shares } = *self;
+        let Self { ref ranker, ref places, tile_work, shares, .. } = *self;
         SieveCuts { ranker, places, rebuilt_rows: shares.rebuilt_rows, tile_work }
     }
 
@@ -140,9 +164,13 @@ impl SievePlan {
         let pieces =
             if rebuilt_rows == 0 { 0.0 } else { ranker.within(rebuilt_rows + 1, ranker.cols()) as f64 + 4.0 * tiles };
         let shelved = if rebuilt_rows == 0 { 0.0 } else { p_positions + pieces + positions / 5e4 };
-        let indices = tiles * Tiling::TILE_BYTES + 8.0 * pieces;
+        let indices = tiles * Tiling::TILE_BYTES + 8.0 * (tiles + pieces);
         let fixed = FIXED_BYTES + ranker.rows() as f64 * ROW_BYTES;
-        let least = fixed + workers as f64 * worker_bytes + waiting_bytes + indices;
+        let keys = (self.processes > 1).then(|| Keys::new(ranker, rebuilt_rows, self.processes, p_positions));
+        let (own, slowdown) = keys.map_or((1.0, 1.0), |keys| (keys.terms.own_share(), keys.slowdown));
+        let sharing = keys.map_or(0.0, |keys| keys.terms.added_bytes(tiles, p_positions, workers));
+        let (least, shelved) =
+            (fixed + workers as f64 * worker_bytes + waiting_bytes + indices + sharing, own * shelved);
         let keeps_on_disk = least + carry_bytes > budget;
         let list_memory = (budget - least - if keeps_on_disk { 0.0 } else { carry_bytes }).max(0.0);
         let scratch_bytes = (2.0 * shelved - list_memory).max(0.0) + if keeps_on_disk { carry_bytes } else { 0.0 };
@@ -151,13 +179,15 @@ impl SievePlan {
         // Neighbouring rows of a typical position differ by so much.
         let (step, rebuilt) = (ranker.cols() as f64 / (ranker.rows() + 1) as f64, rebuilt_rows as f64);
         let place = |bytes: f64| if keeps_on_disk { 2 } else { usize::from(bytes > cost::CACHE_BYTES) };
-        let cost = (step * rebuilt * (rebuilt + 1.0) / 2.0 + rebuilt) * (p_positions + pieces * cost::LIST)
+        let solving = (step * rebuilt * (rebuilt + 1.0) / 2.0 + rebuilt) * (p_positions + pieces * cost::LIST)
+            + carries.iter().map(|carry| p_positions + positions * cost::KEPT[place(carry.largest)]).sum::<f64>();
+        let cost = own * (solving * slowdown + p_positions * cost::KERNEL * (slowdown - 1.0))
             + shelved * cost::SHELVED
-            + carries.iter().map(|carry| p_positions + positions * cost::KEPT[place(carry.largest)]).sum::<f64>()
-            + (memory_bytes + all_carries * cost::HELD) * cost::BYTE[0]
+            + (memory_bytes + own * all_carries * cost::HELD) * cost::BYTE[0]
             + scratch_bytes * cost::BYTE[1];
         Shares {
             rebuilt_rows,
+            keys: keys.unwrap_or_default(),
             group_tiles: (group_ranks / tile_ranks).clamp(1.0, 1024.0) as usize,
             workers,
             window: workers.max((ahead * tiles) as usize),
@@ -166,6 +196,7 @@ impl SievePlan {
             list_memory: list_memory as u64,
             memory_bytes: memory_bytes as u64,
             scratch_bytes: scratch_bytes as u64,
+            tiles,
             cost,
         }
     }

@@ -16,7 +16,10 @@ use std::path::Path;
 use super::{cell::set_all, keep::Piece, leaf::leaf_width, places::PAGE_WORDS, plan::SievePlan};
 use crate::{
     run::{Result, Run, vector::Lanes},
-    solve::{ranked::Shelf, tiling::Cuts},
+    solve::{
+        ranked::{Borrowed, Shelf},
+        tiling::Cuts,
+    },
 };
 
 /// A place within a page fits 16 bits.
@@ -26,15 +29,21 @@ pub(super) struct Rebuilt<'a> {
     rebuilt_rows: usize,
     /// By row, and then by its length: how many pieces of a block come before that child.
     pieces_before: Vec<Vec<usize>>,
-    shelf: Shelf<'a>,
+    pub shelf: Shelf<'a>,
 }
 
 /// What is left of the lists that a piece reads.
-#[derive(Default)]
 pub(super) struct Lists<'a> {
+    borrowed: &'a Borrowed,
     /// Of the moves that leave just the length of the first kept row.
     pub level: Vec<&'a [u16]>,
     pub longer: Vec<&'a [u16]>,
+}
+
+impl<'a> Lists<'a> {
+    pub fn new(borrowed: &'a Borrowed) -> Self {
+        Self { borrowed, level: Vec::new(), longer: Vec::new() }
+    }
 }
 
 impl<'a> Rebuilt<'a> {
@@ -56,12 +65,13 @@ impl<'a> Rebuilt<'a> {
             ranker.within(ranker.rows() - 1, ranker.cols()).saturating_add(pieces as u64).saturating_mul(4);
         let mut shelf = Shelf::new(pieces, most_items, shares.list_memory, scratch_folder);
         if shares.workers > 1 {
-            shelf.allocate_ahead(plan.expected_p_positions() / 4 * 3, run)?;
+            shelf.allocate_ahead(plan.expected_p_positions() / plan.processes as u64 / 4 * 3, run)?;
         }
         Ok(Self { rebuilt_rows: shares.rebuilt_rows, pieces_before, shelf })
     }
 
-    fn number(&self, top: &[u64]) -> usize {
+    /// That of the list of the piece under `top`.
+    pub fn number(&self, top: &[u64]) -> usize {
         top.iter().zip(&self.pieces_before).map(|(&length, before)| before[length as usize]).sum()
     }
 
@@ -74,7 +84,7 @@ impl<'a> Rebuilt<'a> {
             let mut number = own;
             for (&length, before) in upper.iter().zip(&self.pieces_before).rev().skip_while(|row| *row.0 <= left) {
                 number -= before[length as usize] - before[left as usize];
-                let list = self.shelf.get(number);
+                let list = self.shelf.get(number, lists.borrowed);
                 lanes.prefetch(list.as_ptr());
                 if left == kept { &mut lists.level } else { &mut lists.longer }.push(list);
             }

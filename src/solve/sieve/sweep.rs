@@ -6,6 +6,7 @@ use bytemuck::cast_slice_mut;
 
 use super::{
     keep::{Kept, space_words},
+    keys::KeyedTiles,
     places::PlaceRanks,
     plan::SievePlan,
     rebuild::Rebuilt,
@@ -19,17 +20,20 @@ use crate::{
         vector::{Lanes, with_lanes},
     },
     solve::{
-        ranked::{self, Flow, SolvedPrefix, TileRanks, Tiles},
+        ranked::{
+            self, Borrowed, Flow, TileRanks, Tiles,
+            shared::{Role, Route},
+        },
         sink::Sink,
         tiling::Tiling,
     },
 };
 
-/// Gives every P rank of the planned board to `sink`, with those that are `solved` already. What
+/// Gives every P rank of the planned board to `sink`, with those that are solved already. What
 /// passes the memory budget goes to nameless files in `scratch_folder`.
 pub(crate) fn sweep(
     plan: &SievePlan,
-    solved: Option<&dyn SolvedPrefix>,
+    role: Role<'_>,
     sink: &impl Sink<u64>,
     scratch_folder: &Path,
     run: &Run,
@@ -43,26 +47,36 @@ pub(crate) fn sweep(
         return Ok(());
     }
     let tiling = &Tiling::new(ranker, &cuts);
-    let Rings { offsets, words, window } = Rings::within(plan, tiling);
+    let rebuilt = (shares.rebuilt_rows > 0).then(|| Rebuilt::new(plan, scratch_folder, run)).transpose()?;
+    let (solved, keyed) = (role.solved(), rebuilt.as_ref().map(|rebuilt| KeyedTiles { plan, tiling, rebuilt }));
+    let shared = role.into_part().map(|part| {
+        let keyed = keyed.as_ref().expect("a plan for several processes rebuilds some rows");
+        Route::new(keyed, shares.keys.terms, &part, run).map(|route| (route, &keyed.rebuilt.shelf, part))
+    });
+    let shared = shared.transpose()?;
+    let task_of = |tile: usize| shared.as_ref().map_or(Some(tile), |(route, ..)| route.task_of(tile));
+    let Rings { offsets, words, window } = Rings::within(plan, tiling, task_of);
     let bytes = 8 * space_words(words);
     let mut space = if shares.keeps_on_disk { map_scratch_file(scratch_folder, bytes)? } else { map_memory(bytes)? };
     if shares.workers > 1 && !shares.keeps_on_disk {
         // A stretch is first written on the longest chain of tiles, where every worker would wait for its pages.
         touch_pages(vec![&mut space], run)?;
     }
-    let rebuilt = (shares.rebuilt_rows > 0).then(|| Rebuilt::new(plan, scratch_folder, run)).transpose()?;
     let place_ranks = PlaceRanks::new(ranker, places, |rows| cuts.widest_piece(rows));
     let flow = Flow { workers: shares.workers, window, group_tiles: shares.group_tiles };
     with_lanes!(run.cpu(), |lanes| {
         let kept = Kept::new(lanes, ranker, places, cast_slice_mut(&mut space), words);
         let rebuilt = rebuilt.as_ref();
         let solver = TileSolver { plan, tiling, lanes, kept, carries: offsets, rebuilt, place_ranks, solved };
-        ranked::perform(&solver, sink, flow, run)
+        match shared {
+            Some((route, shelf, part)) => route.perform(&solver, shelf, part, sink, flow, run),
+            None => ranked::perform(&solver, sink, flow, run),
+        }
     })
 }
 
-impl<'a, L: Lanes> Tiles for TileSolver<'a, L> {
-    type Workspace = Workspace<'a>;
+impl<L: Lanes> Tiles for TileSolver<'_, L> {
+    type Workspace = Workspace;
 
     fn len(&self) -> usize {
         self.tiling.len()
@@ -76,16 +90,16 @@ impl<'a, L: Lanes> Tiles for TileSolver<'a, L> {
         self.tiling.waits_on(tile, visit);
     }
 
-    fn workspace(&self) -> Result<Workspace<'a>> {
+    fn workspace(&self) -> Result<Workspace> {
         Workspace::new(self.plan)
     }
 
-    fn solve(&self, tile: usize, workspace: &mut Workspace<'a>) -> Result<TileRanks> {
+    fn solve(&self, tile: usize, borrowed: &Borrowed, workspace: &mut Workspace) -> Result<TileRanks> {
         // SAFETY: only `sweep` makes a solver, and gives it to the scheduler. That runs a tile once, after those it
         // waits on, and within the rings' window.
         #[allow(unsafe_code)]
         unsafe {
-            TileSolver::solve(self, tile, workspace)
+            TileSolver::solve(self, tile, borrowed, workspace)
         }
     }
 }

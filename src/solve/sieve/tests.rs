@@ -6,8 +6,15 @@ use super::*;
 use crate::{
     games::oracle,
     position::Board,
-    run::{CpuPath, Result, Run, Settings},
-    solve::{ranked::SolvedPrefix, sink::Collected, tiling::Tiling},
+    run::{CpuPath, Result, Run, Settings, cluster::Member},
+    solve::{
+        ranked::{
+            SolvedPrefix,
+            shared::{Role, testing::swept_by},
+        },
+        sink::Collected,
+        tiling::Tiling,
+    },
 };
 
 const AMPLE: u64 = 1 << 30;
@@ -27,9 +34,13 @@ impl SolvedPrefix for Prefix<'_> {
     }
 }
 
+fn alone(board: Board, threads: usize, memory: u64) -> SievePlan {
+    SievePlan::new(board, &[Member { threads, memory }], 0).unwrap()
+}
+
 fn swept(plan: &SievePlan, solved: Option<&dyn SolvedPrefix>, run: &Run) -> Vec<u64> {
     let sink = Collected::default();
-    sweep(plan, solved, &sink, &env::temp_dir(), run).unwrap();
+    sweep(plan, Role::Alone(solved), &sink, &env::temp_dir(), run).unwrap();
     sink.0.into_inner().unwrap()
 }
 
@@ -50,7 +61,7 @@ fn runs() -> Vec<Run> {
 /// A plan for each number of rebuilt rows, with tiles and a window of random sizes.
 fn plans(board: Board, run: &Run, tile_bits: Range<u32>, random: &mut Rng) -> Vec<SievePlan> {
     let plan = |rebuilt_rows| {
-        let mut plan = SievePlan::new(board, 1, AMPLE).unwrap();
+        let mut plan = alone(board, 1, AMPLE);
         plan.tile_work = 1 << random.u32(tile_bits.clone());
         plan.shares = plan.share(rebuilt_rows, run.threads(), AMPLE);
         let Shares { window, group_tiles, carry_bytes, .. } = &mut plan.shares;
@@ -63,7 +74,7 @@ fn plans(board: Board, run: &Run, tile_bits: Range<u32>, random: &mut Rng) -> Ve
 fn check_every_way(board: Board, runs: &[Run]) {
     let (expected, mut random) = (naive(board), Rng::with_seed(board.rows() << 32 | board.cols()));
     for run in runs {
-        assert_eq!(swept(&SievePlan::new(board, run.threads(), AMPLE).unwrap(), None, run), expected, "{board}");
+        assert_eq!(swept(&alone(board, run.threads(), AMPLE), None, run), expected, "{board}");
         for plan in [0..8, 8..22].into_iter().flat_map(|tile_bits| plans(board, run, tile_bits, &mut random)) {
             let way = (plan.shares.rebuilt_rows, plan.tile_work, run.cpu());
             assert!(swept(&plan, None, run) == expected, "{board} {way:?}");
@@ -92,7 +103,7 @@ fn thin_boards_agree_with_the_naive_solver_in_every_way() {
 fn larger_boards_do_not_depend_on_the_way_or_on_where_a_sweep_starts() {
     let (runs, mut random) = (runs(), Rng::with_seed(7));
     for board in ["2x9000", "3x1100", "4x130", "5x70", "7x25", "12x13"].map(|board| board.parse::<Board>().unwrap()) {
-        let expected = swept(&SievePlan::new(board, 1, AMPLE).unwrap(), None, &runs[0]);
+        let expected = swept(&alone(board, 1, AMPLE), None, &runs[0]);
         let several = &runs[1];
         for plan in
             [9..14, 14..22].into_iter().flat_map(|bits| plans(board, several, bits, &mut random)).collect::<Vec<_>>()
@@ -133,13 +144,13 @@ fn wide_blocks_of_two_rows_agree_with_the_naive_solver_and_with_single_rows() {
 #[test]
 fn one_tiling_serves_any_number_of_threads_and_a_small_board_gets_few() {
     for board in ["4x1000", "10x42", "20x20"].map(|board| board.parse().unwrap()) {
-        let [one, many] = [1, 128].map(|threads| SievePlan::new(board, threads, 64 * AMPLE).unwrap());
+        let [one, many] = [1, 128].map(|threads| alone(board, threads, 64 * AMPLE));
         assert_eq!(
             (one.shares.rebuilt_rows, one.tile_work, many.shares.workers),
             (many.shares.rebuilt_rows, many.tile_work, 128)
         );
     }
-    assert!(SievePlan::new("9x14".parse().unwrap(), 256, AMPLE).unwrap().shares.workers < 10);
+    assert!(alone("9x14".parse().unwrap(), 256, AMPLE).shares.workers < 10);
 }
 
 /// A window that shrank to nothing would leave one worker, and change no result.
@@ -147,9 +158,45 @@ fn one_tiling_serves_any_number_of_threads_and_a_small_board_gets_few() {
 fn the_rings_keep_to_the_plan_and_still_leave_every_worker_some_tiles() {
     for board in ["4x1000", "6x100", "10x42", "18x18"].map(|board| board.parse().unwrap()) {
         for threads in [2, 16, 128] {
-            let plan = SievePlan::new(board, threads, 64 * AMPLE).unwrap();
-            let rings = ring::Rings::within(&plan, &Tiling::new(&plan.ranker, &plan.cuts()));
+            let plan = alone(board, threads, 64 * AMPLE);
+            let rings = ring::Rings::within(&plan, &Tiling::new(&plan.ranker, &plan.cuts()), Some);
             assert!(rings.window >= 4 * threads, "{board} on {threads}: {}", rings.window);
+        }
+    }
+}
+
+/// Random tiles, keys and skew, which all the processes have alike; and for each its own CPU path, threads and window.
+fn swept_together(board: Board, processes: usize, solved: Option<&dyn SolvedPrefix>, seed: u64) -> Vec<u64> {
+    let runs = runs();
+    let process = |me: usize, role: Role<'_>, sink: &Collected<u64>| {
+        let (mut alike, mut own) = (Rng::with_seed(seed), Rng::with_seed(seed + 1 + me as u64));
+        let (run, members) = (own.choice(&runs).unwrap(), vec![Member { threads: 1, memory: AMPLE }; processes]);
+        let mut plan = SievePlan { processes, ..SievePlan::new(board, &members, me)? };
+        let (rebuilt_rows, positions) = (alike.usize(1..(plan.ranker.rows() - 1).min(5)), plan.ranker.positions());
+        plan.tile_work = (positions >> alike.u32(2..12)).max(1);
+        plan.shares = plan.share(rebuilt_rows, run.threads(), AMPLE);
+        let Shares { window, carry_bytes, keys, .. } = &mut plan.shares;
+        (*window, *carry_bytes, keys.rows) = (1 << own.u32(..9), u64::MAX, alike.usize(1..=rebuilt_rows));
+        keys.terms.skew = alike.choice([0, positions / 50, positions / 10, positions]).unwrap();
+        // This sets the length of a leg.
+        keys.terms.sparseness = positions as f64 / 10f64.powi(alike.i32(5..9));
+        keys.terms.borrowed_bytes = own.choice([0, 20_000, u64::MAX]).unwrap();
+        sweep(&plan, role, sink, &env::temp_dir(), run)
+    };
+    swept_by(processes, solved, process)
+}
+
+#[test]
+fn several_processes_find_what_one_does_wherever_they_start() {
+    let (run, mut random) = (&runs()[0], Rng::with_seed(11));
+    for board in ["3x3", "3x45", "4x22", "13x5", "7x8", "5x40", "10x11"].map(|board| board.parse::<Board>().unwrap()) {
+        let plan = alone(board, 1, AMPLE);
+        let expected = if plan.ranker.positions() < 50_000 { naive(board) } else { swept(&plan, None, run) };
+        for processes in [2, 3, 7] {
+            let (seed, end) = (random.u64(..1 << 32), random.u64(..=plan.ranker.positions()));
+            assert!(swept_together(board, processes, None, seed) == expected, "{board} {processes} {seed}");
+            let resumed = swept_together(board, processes, Some(&Prefix(&expected, end)), seed + 99);
+            assert!(resumed == expected, "{board} {processes} {seed} from {end}");
         }
     }
 }

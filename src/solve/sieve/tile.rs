@@ -14,7 +14,7 @@ use super::{
 use crate::{
     run::{Result, mapping::map_memory, vector::Lanes},
     solve::{
-        ranked::{SolvedPrefix, TileRanks},
+        ranked::{Borrowed, SolvedPrefix, TileRanks},
         tiling::Tiling,
     },
 };
@@ -32,31 +32,30 @@ pub(super) struct TileSolver<'a, L> {
 }
 
 /// One worker's scratch space.
-pub(super) struct Workspace<'a> {
+pub(super) struct Workspace {
     won: MmapMut,
     scratch: MmapMut,
     found: Found,
     /// For each kept row of the tile, from the first: its carry, unless nothing will read that.
     carries: Vec<Option<usize>>,
     stretches: Vec<usize>,
-    lists: Lists<'a>,
     list: Vec<u16>,
     in_pieces: Vec<u32>,
     ranks: Vec<u64>,
 }
 
-impl Workspace<'_> {
+impl Workspace {
     pub fn new(plan: &SievePlan) -> Result<Self> {
         let [won, scratch] = plan.cuts().worker_words().map(|words| map_memory(8 * words));
-        let (found, carries, stretches, lists, list, in_pieces, ranks) = Default::default();
-        Ok(Self { won: won?, scratch: scratch?, found, carries, stretches, lists, list, in_pieces, ranks })
+        let (found, carries, stretches, list, in_pieces, ranks) = Default::default();
+        Ok(Self { won: won?, scratch: scratch?, found, carries, stretches, list, in_pieces, ranks })
     }
 }
 
-impl<'a, L: Lanes> TileSolver<'a, L> {
+impl<L: Lanes> TileSolver<'_, L> {
     /// # Safety
     /// The tiles that `tile` waits on are done, and so are those before the rings' window. It is solved once.
-    pub unsafe fn solve(&self, tile: usize, space: &mut Workspace<'a>) -> Result<TileRanks> {
+    pub unsafe fn solve(&self, tile: usize, borrowed: &Borrowed, space: &mut Workspace) -> Result<TileRanks> {
         let (SievePlan { ranker, places, shares: Shares { rebuilt_rows, .. }, .. }, mut top) = (self.plan, Vec::new());
         let (mut widths, span) = (self.tiling.describe(tile, &mut top), self.tiling.ranks(tile));
         let (rows, above, mut pieces) = (ranker.rows() - top.len(), ranker.rank(&top), Vec::new());
@@ -67,7 +66,8 @@ impl<'a, L: Lanes> TileSolver<'a, L> {
         space.in_pieces.clear();
         solved.map(|solved| solved.p_ranks(span, &mut space.ranks)).transpose()?;
 
-        let mut solve = |top: &[u64], rows: usize, width: usize, first: u64, space: &mut Workspace<'a>| {
+        let lists = &mut Lists::new(borrowed);
+        let mut solve = |top: &[u64], rows: usize, width: usize, first: u64, space: &mut Workspace| {
             let (piece, before) = (Piece { top, rows, width, words: places.words(rows, width) }, space.in_pieces.len());
             space.found.clear();
             if solved.is_some() {
@@ -76,7 +76,7 @@ impl<'a, L: Lanes> TileSolver<'a, L> {
                 self.place_ranks.places(rows, ranks).for_each(|place| space.found.push(place));
             }
             // SAFETY: as for this function.
-            unsafe { self.solve_piece(piece, solved.is_none(), space) }?;
+            unsafe { self.solve_piece(piece, solved.is_none(), lists, space) }?;
             pieces.extend((space.in_pieces.len() > before).then_some((first, space.in_pieces.len())));
             Ok(())
         };
@@ -101,10 +101,10 @@ impl<'a, L: Lanes> TileSolver<'a, L> {
 
     fn find_carries(&self, tile: usize, carries: &mut Vec<Option<usize>>) {
         let (mut block, solved_end) = (self.tiling.block_of(tile), self.solved.map_or(0, SolvedPrefix::end));
-        carries.resize(self.tiling.blocks[block].top_rows + 1 - self.plan.shares.rebuilt_rows, None);
+        carries.resize(self.tiling.blocks[block].top_rows as usize + 1 - self.plan.shares.rebuilt_rows, None);
         for carry in carries.iter_mut().rev() {
-            let is_unsolved = self.tiling.ranks(self.tiling.blocks[block].tiles.end - 1).end > solved_end;
-            (*carry, block) = (is_unsolved.then_some(self.carries[block]), self.tiling.blocks[block].parent);
+            let is_unsolved = self.tiling.ranks(self.tiling.blocks[block].tiles.end as usize - 1).end > solved_end;
+            (*carry, block) = (is_unsolved.then_some(self.carries[block]), self.tiling.blocks[block].parent as usize);
         }
     }
 
@@ -112,13 +112,19 @@ impl<'a, L: Lanes> TileSolver<'a, L> {
     ///
     /// # Safety
     /// As [`Self::solve`], and the earlier pieces of the tile are done.
-    unsafe fn solve_piece(&self, piece: Piece<'_>, is_unsolved: bool, space: &mut Workspace<'a>) -> Result<()> {
+    unsafe fn solve_piece<'b>(
+        &'b self,
+        piece: Piece<'_>,
+        is_unsolved: bool,
+        lists: &mut Lists<'b>,
+        space: &mut Workspace,
+    ) -> Result<()> {
         let (Piece { top, rows, width, words }, first_kept) = (piece, self.plan.shares.rebuilt_rows);
         self.lanes.enter(
             #[inline(always)]
             || {
                 // SAFETY: as for this function.
-                let first_open = unsafe { self.gather(piece, is_unsolved, space) };
+                let first_open = unsafe { self.gather(piece, is_unsolved, lists, space) };
                 if first_open < words {
                     let block = Unsolved { rows, width, won: bytemuck::cast_slice(&space.won), first_open, base: 0 };
                     // The next piece's stretches follow this one's, but for the last row's. The highest are the largest.
@@ -151,9 +157,15 @@ impl<'a, L: Lanes> TileSolver<'a, L> {
     /// # Safety
     /// As [`Self::solve_piece`].
     #[inline(always)]
-    unsafe fn gather(&self, piece: Piece<'_>, is_unsolved: bool, space: &mut Workspace<'a>) -> usize {
+    unsafe fn gather<'b>(
+        &'b self,
+        piece: Piece<'_>,
+        is_unsolved: bool,
+        lists: &mut Lists<'b>,
+        space: &mut Workspace,
+    ) -> usize {
         let (Piece { top, rows, words, .. }, lanes) = (piece, self.lanes);
-        let Workspace { won, carries, stretches, lists, .. } = space;
+        let Workspace { won, carries, stretches, .. } = space;
         let (won, carries) = (cast_slice_mut::<_, u64>(won), (self.plan.shares.rebuilt_rows..top.len()).zip(&*carries));
         stretches.clear();
         stretches.extend(carries.map_while(|(row, &carry)| Some(carry? + self.kept.offset(top, row, 0))));

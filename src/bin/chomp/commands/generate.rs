@@ -1,6 +1,6 @@
 use std::{path::PathBuf, sync::Arc, time::Instant};
 
-use chomp_tablebase::{Engine, Generator, Layout, boxes::Sides};
+use chomp_tablebase::{Engine, Generator, Layout, boxes::Sides, format_bytes};
 use clap::ValueEnum;
 
 use super::info;
@@ -9,6 +9,7 @@ use crate::{
     options::{Machine, ValuesChoice},
     output,
     progress::Progress,
+    sharing::{Lead, Sharing, flags, spelled},
 };
 
 /// Solve a board or a box and write its table, or resume an unfinished run of it
@@ -44,6 +45,8 @@ pub struct Args {
     dry_run: DryRun,
     #[command(flatten)]
     machine: Machine,
+    #[command(flatten)]
+    sharing: Sharing,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -68,7 +71,20 @@ enum EngineChoice {
     Box,
 }
 
+impl Args {
+    fn purpose(&self) -> String {
+        let choices = [spelled(self.values), spelled(self.layout), spelled(self.engine)].join(" ");
+        let path = |flag: &str, path: &Option<PathBuf>| path.as_ref().map(|path| format!(" {flag} {}", path.display()));
+        let paths: String = [path("-o", &self.output), path("--from", &self.from)].into_iter().flatten().collect();
+        let flags = flags([("force", self.force), ("json", self.json), ("dry-run", self.dry_run.is_set)]);
+        format!("generate {} ({choices}){paths}{flags}", self.board)
+    }
+}
+
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    let Some(Lead { settings, cluster }) = args.sharing.lead(&args.purpose(), &args.machine, progress)? else {
+        return Ok(());
+    };
     let layout = match args.layout {
         LayoutChoice::Compressed => Layout::Compressed,
         LayoutChoice::Dense => Layout::Dense,
@@ -90,7 +106,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         generator = generator.extend_from(table);
     }
     let (path, started) = (args.output.unwrap_or_else(|| generator.file_name()), Instant::now());
-    let generator = generator.settings(args.machine.settings(progress)?);
+    let generator = generator.settings(settings);
     if args.dry_run.is_set {
         return Ok(dry_run::print(&generator.estimate(Some(&path))?, args.json)?);
     }
@@ -104,10 +120,20 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         if generated.resumed {
             object["resumed"] = true.into();
         }
+        if let Some(cluster) = &cluster {
+            (object["processes"], object["traffic_bytes"]) = (cluster.processes().into(), cluster.traffic().into());
+        }
         return Ok(output::line(object)?);
     }
     let (seconds, start) =
         (started.elapsed().as_secs_f64(), if generated.resumed { ", from a checkpoint" } else { "" });
     output::line(format_args!("Wrote {} in {seconds:.2} s{start}", output::plain(path.display())))?;
+    if let Some(cluster) = cluster.filter(|cluster| cluster.traffic() > 0) {
+        output::line(format_args!(
+            "{} processes sent {} in all",
+            cluster.processes(),
+            format_bytes(cluster.traffic())
+        ))?;
+    }
     Ok(info::print_text(&info)?)
 }

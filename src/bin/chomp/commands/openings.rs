@@ -11,6 +11,7 @@ use crate::{
     options::{Machine, Style, TableFormat},
     output,
     progress::Progress,
+    sharing::{Lead, Sharing, flags, spelled},
 };
 
 /// List the winning first moves of every board or box within a source
@@ -30,10 +31,17 @@ pub struct Args {
     dry_run: DryRun,
     #[command(flatten)]
     machine: Machine,
+    #[command(flatten)]
+    sharing: Sharing,
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let (source, style) = (Source::open(&args.source, &args.machine.settings(progress)?)?, args.format.style());
+    let (name, style, flags) = (args.source.display(), args.format.style(), flags([("dry-run", args.dry_run.is_set)]));
+    let purpose = format!("openings {name} --min-count {} --format {}{flags}", args.min_count, spelled(style));
+    let Some(Lead { settings, cluster: _cluster }) = args.sharing.lead(&purpose, &args.machine, progress)? else {
+        return Ok(());
+    };
+    let source = Source::open(&args.source, &settings)?;
     if args.dry_run.is_set {
         if let Some(sides) = source.sides() {
             let boxes = sides.lengths().iter().map(|&side| f64::from(side)).product();

@@ -1,0 +1,80 @@
+use super::{channels::on_threads, *};
+use crate::run::Run;
+
+fn join(transport: Box<dyn Transport>) -> Team {
+    Team::join(transport, "a test", &Settings::new()).unwrap()
+}
+
+#[test]
+fn other_versions_arguments_or_bad_settings_are_refused_by_every_process() {
+    let refusals = |odd: [&'static str; 2], threads: usize| {
+        on_threads(3, |transport| {
+            let (identity, threads) = if transport.me() == 2 { (odd, threads) } else { (["1.0", "9x9"], 1) };
+            let error = Team::join_as(transport, identity, &Settings::new().threads(threads)).err().unwrap();
+            assert_eq!(error.kind(), ErrorKind::Input);
+            error.to_string()
+        })
+    };
+    let expected = "the processes have different versions: process 0 has `1.0`, and process 2 has `1.1`";
+    assert_eq!(refusals(["1.1", "9x9"], 1), [expected; 3]);
+    assert!(refusals(["1.0", "9x8"], 1).iter().all(|error| error.contains("different arguments")));
+    let first = &refusals(["1.0", "9x9"], 0)[0];
+    assert!(first.starts_with("process 2, on ") && first.contains("threads must be"), "{first}");
+}
+
+#[test]
+fn the_processes_of_a_machine_divide_what_they_were_not_given() {
+    let members = &on_threads(4, |transport| {
+        let settings = if transport.me() == 1 { Settings::new().threads(7).memory(1 << 20) } else { Settings::new() };
+        Team::join(transport, "", &settings).unwrap().members
+    })[0];
+    let alone = Run::new(&Settings::new()).unwrap();
+    assert_eq!((members[1].threads, members[1].memory), (7, 1 << 20));
+    assert_eq!(members[0].threads, (alone.threads() / 4).max(1));
+    assert!(members[0].memory < alone.memory() / 2);
+}
+
+#[test]
+fn messages_of_any_length_come_whole_and_in_order() {
+    let lengths = [0, 1, link::PACKET_BYTES, link::PACKET_BYTES + 1, 5, Link::ROUND_BYTES + 9];
+    let message = |from: usize, length: usize| Vec::from_iter((0..length).map(|at| (at % 251 + from) as u8));
+    on_threads(3, |transport| {
+        let mut link = Link::new(transport);
+        for other in link.others() {
+            lengths.iter().for_each(|&length| link.send(other, &message(link.me(), length)));
+        }
+        for (other, length) in link.others().flat_map(|other| lengths.map(|length| (other, length))) {
+            let received = std::iter::repeat_with(|| (link.pump(), link.receive(other)).1).flatten().next();
+            assert!(received == Some(message(other, length)));
+        }
+        assert_eq!(link.gather(vec![link.me() as u8]), [[0], [1], [2]]);
+    });
+}
+
+#[test]
+fn the_first_hears_the_error_that_came_first_and_the_next_job_starts_clean() {
+    let part = |order: &[u8], link: &mut Link| {
+        if order == b"again" {
+            link.pump();
+            return link.others().find_map(|other| link.receive(other)).map_or(Ok(()), |_| Err(garbled()));
+        }
+        link.others().for_each(|other| link.send(other, b"never read"));
+        while link.me() != 2 && !link.is_deserted() {
+            link.pump();
+            link.receive(2);
+        }
+        Err(Error::limit(if link.me() == 2 { "no room" } else { "deserted" }))
+    };
+    on_threads(3, |transport| {
+        let team = join(transport);
+        if team.me > 0 {
+            return team.follow(part);
+        }
+        let error = team.lead(b"fail".to_vec(), |link| part(b"fail", link)).unwrap_err();
+        assert!(error.kind() == ErrorKind::Limit && error.to_string().ends_with(": no room"), "{error}");
+        team.lead(b"again".to_vec(), |link| part(b"again", link)).unwrap();
+        assert!(team.has_others());
+        team.dismiss();
+        assert!(!team.has_others());
+    });
+}
