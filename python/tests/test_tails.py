@@ -7,7 +7,7 @@ import pytest
 import chomp_tablebase as chomp
 
 
-def test_a_table_and_a_board_give_the_same_tails():
+def test_a_table_and_a_board_give_the_same_tails() -> None:
     table = chomp.generate("4x9", engine="tails")
     tails = {tail.tail: tail for tail in table.periods()}
     assert tails[3, 2] == chomp.Tail((3, 2), 1, 7, (3,))
@@ -18,7 +18,7 @@ def test_a_table_and_a_board_give_the_same_tails():
     assert chomp.Board("4x9").estimate_periods().fits
 
 
-def test_long_rows_are_answered():
+def test_long_rows_are_answered() -> None:
     table = chomp.generate("4x9", engine="tails")
     assert (table.f_over(10**18 - 3, (3, 2)), table.f_over(100, [3, 1])) == (10**18, 0)
     assert table.probe([math.inf, math.inf, 3, 2]).winning_moves == [(3, 1)]
