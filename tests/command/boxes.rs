@@ -54,6 +54,10 @@ fn what_is_exported_reads_back() {
         desk.write("lines", desk.text("probe --file positions -t t"));
         assert_eq!(desk.json("probe --file lines -t t --no-moves"), listed, "{within}");
     }
+    desk.write("named", "H1 1,H1 2,H2 1,H2 2\n2,1,1,0\n");
+    for columns in ["", "--columns 1-4"] {
+        assert_eq!(desk.json(&format!("probe --file named {columns}"))[0]["position"], json!([[2, 1], [1, 0]]));
+    }
     desk.write("survey", "Boxes to ask\nname,position\nsmall,\"[[3, 3], [3, 2]]\"\ncube,3x3x3\nboard,\"2,1\"\n");
     let outcomes = Vec::from_iter(desk.json("probe --file survey").into_iter().map(|it| it["outcome"].clone()));
     assert_eq!(outcomes, ["P", "N", "P"]);

@@ -80,7 +80,10 @@ impl BoxRanker {
             if shifts.iter().any(|shift| shift + bits > u128::BITS) {
                 return Err(TOO_INTRICATE);
             }
-            let (mut numbers, mut next_layer) = (HashMap::<_, _, BuildHasherDefault<KeyHasher>>::default(), Vec::new());
+            let (mut numbers, mut next_layer) = (
+                HashMap::with_capacity_and_hasher(2 * layer.len(), BuildHasherDefault::<KeyHasher>::new()),
+                Vec::new(),
+            );
             // The steps that the next layer is sure to need.
             let mut due = 0;
             for (key, most) in layer {

@@ -32,6 +32,9 @@ const GROUP_RANKS: Range<f64> = 32e3..512e3;
 const MOST_PLACES: u64 = 1100;
 /// The sets of one worker may take the first of these bytes, or the second for each P-position, or what one column needs.
 const MOST_SET_BYTES: [f64; 2] = [16e6, 0.05];
+/// Those of all the workers may take the first of these bytes, or the second for each P-position. Clearing more memory
+/// would cost over a tenth of the job's time.
+const ALL_SET_BYTES: [f64; 2] = [64e6, 16.0];
 
 /// How to sweep one box. Every plan gives the same P-positions.
 pub(crate) struct BoxPlan {
@@ -81,9 +84,12 @@ fn set_bytes(middle: &BoxRanker, leaf: &BoxRanker) -> usize {
     64 * space_cells(middle.positions() as usize, Middles::carries(middle), leaf.positions() as usize)
 }
 
-/// A fit to boxes of 10^6 to 10^11 positions: a position is P about as often as one in its number of moves.
+/// A fit to boxes of 10^6 to 10^11 positions: a position is P about as often as one in its number of moves, and less often
+/// in a long box.
 pub(crate) fn expected_p_positions(ranker: &BoxRanker) -> f64 {
-    (ranker.positions() as f64 * (3.6 / ranker.base().sides().cells() as f64).min(0.5)).max(1.0)
+    let (sides, face) = (ranker.base().sides(), ranker.base().sides().face());
+    let share = (2.0 + 3.3 * (face.rows() as f64 / face.cols() as f64).sqrt()) / sides.cells() as f64;
+    (ranker.positions() as f64 * share.min(0.5)).max(1.0)
 }
 
 impl BoxPlan {
@@ -106,9 +112,9 @@ impl BoxPlan {
         Ok(plan)
     }
 
-    /// In a unit that takes about as long on any box.
+    /// In a unit that takes about as long on any box. A P-position costs more where it has more moves.
     pub fn work(&self) -> f64 {
-        expected_p_positions(&self.ranker)
+        expected_p_positions(&self.ranker) * (1.0 + self.ranker.base().sides().cells() as f64 / 250.0)
     }
 
     /// It passes the member's memory if even one worker does, with every list on disk.
@@ -131,8 +137,8 @@ impl BoxPlan {
         };
         // More workers are not worth moving many more lists to disk.
         let room = least(1) + (memory as f64 - least(1) - list_bytes).max((memory as f64 - least(1)) / 2.0);
-        let workers =
-            (2..=threads.min(tiles as usize)).take_while(|&workers| least(workers) <= room).last().unwrap_or(1);
+        let fed = tiles.min(ALL_SET_BYTES[0].max(ALL_SET_BYTES[1] * p_positions) / sets as f64);
+        let workers = (2..=threads.min(fed as usize)).take_while(|&workers| least(workers) <= room).last().unwrap_or(1);
         let list_memory = (memory as f64 - least(workers)).max(0.0);
         let group_tiles = (group_ranks / tile_ranks).clamp(1.0, 128.0) as usize;
         Self {

@@ -97,7 +97,7 @@ pub fn recognise(header: &[String]) -> Option<Vec<usize>> {
 /// The places of the heights of a box, named `h1_1`, `h1_2` and so on as in an export, and the lengths of its lists.
 pub fn heights(header: &[String]) -> Option<(Vec<usize>, Vec<u64>)> {
     let column = |name: &String| -> Option<Vec<u64>> {
-        name.strip_prefix(['h', 'H'])?.split('_').map(|at| at.parse().ok()).collect()
+        name.strip_prefix(['h', 'H'])?.split(['_', ' ', '.']).map(|at| at.parse().ok()).collect()
     };
     let mut named: Vec<_> = header.iter().zip(0..).filter_map(|(name, place)| Some((column(name)?, place))).collect();
     named.sort_unstable();

@@ -30,11 +30,13 @@ impl Layout {
         let mut splits =
             splits.filter(|split| split.1.len() > 1).chain([(',', vec![line.trim().trim_matches('"').to_owned()])]);
         splits.find_map(|(delimiter, header)| {
-            let (places, base) = match (named, columns::heights(&header)) {
-                (None, Some((places, base))) => (places, Some(base)),
-                (None, None) => (columns::recognise(&header)?, None),
-                (Some(named), _) => (named.find(&header)?, None),
+            let heights = columns::heights(&header);
+            let places = match (named, &heights) {
+                (Some(named), _) => named.find(&header)?,
+                (None, Some((places, _))) => places.clone(),
+                (None, None) => columns::recognise(&header)?,
             };
+            let base = heights.filter(|heights| heights.0 == places).map(|heights| heights.1);
             // `Position,,` and `Position list` are titles, and `id position` is a header.
             let is_title = match delimiter {
                 ' ' => places.len() == 1 && !header.iter().any(|name| columns::is_other(name)),
