@@ -38,7 +38,7 @@ pub fn read(
         let comment = cells::comment(&line).filter(|text| !text.starts_with([',', ';', '\t', '|']));
         let (text, delimiter) = (comment.unwrap_or(&line), cells::delimiter(&line));
         let (cells, is_position) = (cells::split(&line, delimiter), cells::whole_line(&line, str::parse).is_ok());
-        let given = places.clone().map(|places| Layout { delimiter, places, ..Layout::WHOLE_LINES });
+        let given = places.clone().map(|places| Layout::new(delimiter, places, Vec::new()));
         let has_rows = given.as_ref().or(possible.as_ref().map(|it| &it.1)).is_some_and(|it| it.has_rows(&line));
         if let Some(layout) = Layout::below(text, named) {
             if named.is_some()
@@ -63,7 +63,7 @@ pub fn read(
                     if layout.places.iter().any(|&place| place >= widest) {
                         return Err(refusal(format!("--columns goes past line {number}, which has {widest} cells")));
                     }
-                    Layout { header, ..layout }
+                    Layout::new(delimiter, layout.places, header)
                 }
                 // pandas and R print an index column with no name above it.
                 (_, Some((above, it))) if width(&it) > it.header.len() => return Err(ambiguous(above, &it.header)),

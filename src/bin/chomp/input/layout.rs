@@ -24,25 +24,25 @@ impl Layout {
     /// No table: each line is a position.
     pub const WHOLE_LINES: Self = Self { delimiter: ',', places: Vec::new(), header: Vec::new(), base: None };
 
+    pub fn new(delimiter: char, places: Vec<usize>, header: Vec<String>) -> Self {
+        let base = columns::heights(&header).filter(|heights| heights.0 == places).map(|heights| heights.1);
+        Self { delimiter, places, header, base }
+    }
+
     /// The layout below `line`, if that has the `named` columns, or else names that leave no doubt.
     pub fn below(line: &str, named: Option<&Columns>) -> Option<Self> {
         let splits = DELIMITERS.into_iter().map(|delimiter| (delimiter, cells::split(line, delimiter)));
         let mut splits =
             splits.filter(|split| split.1.len() > 1).chain([(',', vec![line.trim().trim_matches('"').to_owned()])]);
         splits.find_map(|(delimiter, header)| {
-            let heights = columns::heights(&header);
-            let places = match (named, &heights) {
-                (Some(named), _) => named.find(&header)?,
-                (None, Some((places, _))) => places.clone(),
-                (None, None) => columns::recognise(&header)?,
-            };
-            let base = heights.filter(|heights| heights.0 == places).map(|heights| heights.1);
+            let recognise = || columns::heights(&header).map(|it| it.0).or_else(|| columns::recognise(&header));
+            let places = named.map_or_else(recognise, |named| named.find(&header))?;
             // `Position,,` and `Position list` are titles, and `id position` is a header.
             let is_title = match delimiter {
                 ' ' => places.len() == 1 && !header.iter().any(|name| columns::is_other(name)),
                 _ => header.len() > 1 && header[1..].concat().is_empty() || header == ["0"],
             };
-            (named.is_some() || !is_title).then_some(Self { delimiter, places, header, base })
+            (named.is_some() || !is_title).then(|| Self::new(delimiter, places, header))
         })
     }
 
