@@ -78,7 +78,8 @@ pub(crate) struct Shares {
     pub memory_bytes: u64,
     /// About the disk that it needs for what passes the budget.
     pub scratch_bytes: u64,
-    tiles: f64,
+    /// A plan that has can give an estimate, but cannot be swept.
+    pub(super) has_too_many_tiles: bool,
     /// For comparing plans.
     cost: f64,
 }
@@ -105,15 +106,14 @@ impl SievePlan {
         let memory = members.iter().map(|member| member.memory).min().unwrap_or(0);
         let rebuilt_rows = usize::from(processes > 1)..plan.ranker.rows().max(2) - 1;
         let choices = Vec::from_iter(rebuilt_rows.map(|rebuilt_rows| plan.share(rebuilt_rows, 1, memory)));
-        let fitting =
-            choices.iter().filter(|shares| shares.memory_bytes <= memory && shares.tiles <= Tiling::MOST_TILES);
-        let Some(chosen) = fitting.min_by(|one, other| one.cost.total_cmp(&other.cost)) else {
+        let fitting = choices.iter().filter(|shares| shares.memory_bytes <= memory);
+        let is_better = |one: &&Shares, other: &&Shares| {
+            one.has_too_many_tiles.cmp(&other.has_too_many_tiles).then(one.cost.total_cmp(&other.cost))
+        };
+        let Some(chosen) = fitting.min_by(is_better) else {
             let least = choices.iter().map(|shares| shares.memory_bytes).min().unwrap_or(u64::MAX);
             let job = format!("{board}, of {:.1e} positions,", plan.ranker.positions());
-            return Err(match least > memory {
-                true => Error::memory(each_process(job, processes), least, memory),
-                false => Error::limit(format!("{job} cannot be solved: its tiles are too many to number in 32 bits")),
-            });
+            return Err(Error::memory(each_process(job, processes), least, memory));
         };
         let Member { threads, memory } = members[me];
         let alone = plan.share(chosen.rebuilt_rows, 1, memory);
@@ -196,7 +196,7 @@ impl SievePlan {
             list_memory: list_memory as u64,
             memory_bytes: memory_bytes as u64,
             scratch_bytes: scratch_bytes as u64,
-            tiles,
+            has_too_many_tiles: tiles > Tiling::MOST_TILES,
             cost,
         }
     }

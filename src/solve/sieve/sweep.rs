@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     run::{
-        Result, Run,
+        Error, Result, Run,
         mapping::{map_memory, map_scratch_file, touch_pages},
         vector::{Lanes, with_lanes},
     },
@@ -45,6 +45,9 @@ pub(crate) fn sweep(
         sink.commit(vec![sink.prepare(0, &[1])?])?;
         run.observer().advance(ranker.positions());
         return Ok(());
+    }
+    if shares.has_too_many_tiles {
+        return Err(Error::limit("the board cannot be solved: its tiles are too many to number in 32 bits"));
     }
     let tiling = &Tiling::new(ranker, &cuts);
     let rebuilt = (shares.rebuilt_rows > 0).then(|| Rebuilt::new(plan, scratch_folder, run)).transpose()?;
