@@ -9,6 +9,8 @@ use crate::{
     run::{Result, Run},
 };
 
+/// The sink's buffers and the program itself.
+pub(super) const FIXED_BYTES: u64 = 2_500_000;
 /// What a tail takes in memory beyond its offsets: its slot, its padding, and its three allocations.
 const BYTES_A_TAIL: f64 = 600.0;
 /// Starting a tail takes as long as so many columns of it, and as so many steps besides.
@@ -35,7 +37,7 @@ impl Size {
         let columns = (cells * (by_height + 0.006 * lower.powf(1.8))).min(last_column as f64);
         Self {
             offsets: count * columns,
-            memory_bytes: (count * (2.0 * columns + BYTES_A_TAIL)) as u64,
+            memory_bytes: FIXED_BYTES.saturating_add((count * (2.0 * columns + BYTES_A_TAIL)) as u64),
             work: count * (cells * (columns + STARTING.0) + STARTING.1),
         }
     }

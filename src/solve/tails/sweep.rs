@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use super::{child::Kept, proof};
+use super::{child::Kept, proof, size::FIXED_BYTES};
 use crate::{
     position::tails::{MAX_COLUMNS, Offsets, Tails},
     run::{Error, Result, Run, Tasks, vector::dispatch},
@@ -48,7 +48,8 @@ impl<'a> TailSweep<'a> {
 
     /// Solves the tails, as one stage of progress with this `name`. It stops when they pass the memory budget.
     pub fn solve(self, name: &str, sink: &impl Sink<Arc<Offsets>>, run: &Run) -> Result<Vec<Arc<Offsets>>> {
-        let (count, bytes) = (self.tails.count(), (self.tails.count() * size_of::<OnceLock<Kept>>()) as u64);
+        let count = self.tails.count();
+        let bytes = FIXED_BYTES + (count * size_of::<OnceLock<Kept>>()) as u64;
         run.require_memory(name, bytes)?;
         run.observer().begin(name, (0..count.div_ceil(self.batch)).map(|batch| self.weight(batch)).sum());
         let solved = (0..count).map(|_| OnceLock::new()).collect();
