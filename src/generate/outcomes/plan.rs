@@ -5,7 +5,7 @@ use std::path::Path;
 use super::sharing;
 use crate::{
     generate::Needs,
-    run::{Result, Run},
+    run::{Error, Result, Run},
     solve::{
         boxes::{self, BoxPlan},
         ranked::{SolvedPrefix, shared::Role},
@@ -57,6 +57,12 @@ impl OutcomePlan {
             SolverPlan::Board(plan) => plan.ranker.positions(),
             SolverPlan::Box(plan) => plan.ranker.positions(),
         }
+    }
+
+    /// The limit of size that the sweep of `spec` would be refused for, though it has a plan.
+    pub fn past_limit(spec: Spec, run: &Run) -> Option<Error> {
+        let SolverPlan::Board(plan) = Self::new(spec, run).ok()?.solver else { return None };
+        plan.check_limits().err()
     }
 
     /// Whether it is for several processes.

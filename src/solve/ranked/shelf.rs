@@ -39,9 +39,10 @@ pub(crate) struct Shelf<'a> {
 }
 
 impl<'a> Shelf<'a> {
+    pub const MOST_ITEMS: u64 = u64::MAX >> LENGTH_BITS;
+
     pub fn new(lists: usize, most_items: u64, memory_bytes: u64, scratch_folder: &'a Path) -> Self {
-        let regions =
-            (0..most_items.min(u64::MAX >> LENGTH_BITS) / REGION_ITEMS + 2).map(|_| OnceLock::new()).collect();
+        let regions = (0..most_items.min(Self::MOST_ITEMS) / REGION_ITEMS + 2).map(|_| OnceLock::new()).collect();
         let memory_end = (memory_bytes / 2).next_multiple_of(REGION_ITEMS);
         let (entries, first) = ((0..lists).map(|_| AtomicU64::new(0)).collect(), memory_end - memory_bytes / 2);
         Self { entries, regions, next: first.into(), first, memory_end, scratch_folder }

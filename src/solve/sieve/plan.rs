@@ -11,7 +11,10 @@ use super::{
 use crate::{
     position::{Board, Ranker},
     run::{Error, Result, cluster::Member},
-    solve::{ranked::shared::each_process, tiling::Tiling},
+    solve::{
+        ranked::{Shelf, shared::each_process},
+        tiling::Tiling,
+    },
 };
 
 /// The sink's buffers and the program itself; what each row's leaf adds; and what each worker does.
@@ -38,9 +41,10 @@ const THIN_STEP: u64 = 8;
 mod cost {
     /// Finding a P-position, whatever the plan.
     pub const KERNEL: f64 = 60.0;
-    /// Finding and starting a list of P-positions, and shelving one P-position.
+    /// Finding and starting a list of P-positions; shelving one P-position; and sending one to another process.
     pub const LIST: f64 = 30.0;
     pub const SHELVED: f64 = 3.0;
+    pub const SENT: f64 = 2.0;
     /// Using a kept carry, for a position: one that fits [`CACHE_BYTES`], one that does not, and one on disk.
     pub const KEPT: [f64; 3] = [0.008, 0.025, 0.2];
     pub const CACHE_BYTES: f64 = 16e6;
@@ -78,8 +82,8 @@ pub(crate) struct Shares {
     pub memory_bytes: u64,
     /// About the disk that it needs for what passes the budget.
     pub scratch_bytes: u64,
-    /// A plan that has can give an estimate, but cannot be swept.
-    pub(super) has_too_many_tiles: bool,
+    has_too_many_tiles: bool,
+    overfills_shelf: bool,
     /// For comparing plans.
     cost: f64,
 }
@@ -127,6 +131,17 @@ impl SievePlan {
         Ok(plan)
     }
 
+    /// A plan that fails this can give an estimate, but cannot be swept.
+    pub fn check_limits(&self) -> Result<()> {
+        if self.shares.has_too_many_tiles {
+            Err(Error::limit("the board cannot be solved: its tiles are too many to number in 32 bits"))
+        } else if self.shares.overfills_shelf {
+            Err(Error::limit("the board needs more processes: each can list only 2^40 P-positions"))
+        } else {
+            Ok(())
+        }
+    }
+
     pub(super) fn cuts(&self) -> SieveCuts<'_> {
         let Self { ref ranker, ref places, tile_work, shares, .. } = *self;
         SieveCuts { ranker, places, rebuilt_rows: shares.rebuilt_rows, tile_work }
@@ -166,15 +181,18 @@ impl SievePlan {
         let shelved = if rebuilt_rows == 0 { 0.0 } else { p_positions + pieces + positions / 5e4 };
         let indices = tiles * Tiling::TILE_BYTES + 8.0 * (tiles + pieces);
         let fixed = FIXED_BYTES + ranker.rows() as f64 * ROW_BYTES;
-        let keys = (self.processes > 1).then(|| Keys::new(ranker, rebuilt_rows, self.processes, p_positions));
+        let mut keys = (self.processes > 1).then(|| Keys::new(ranker, rebuilt_rows, self.processes, p_positions));
         let (own, slowdown) = keys.map_or((1.0, 1.0), |keys| (keys.terms.own_share(), keys.slowdown));
         let sharing = keys.map_or(0.0, |keys| keys.terms.added_bytes(tiles, p_positions, workers));
         let (least, shelved) =
             (fixed + workers as f64 * worker_bytes + waiting_bytes + indices + sharing, own * shelved);
         let keeps_on_disk = least + carry_bytes > budget;
-        let list_memory = (budget - least - if keeps_on_disk { 0.0 } else { carry_bytes }).max(0.0);
+        let room = (budget - least - if keeps_on_disk { 0.0 } else { carry_bytes }).max(0.0);
+        let (borrowed, asked_again) =
+            keys.as_mut().map_or((0.0, 0.0), |keys| keys.terms.borrow_within(room - 2.0 * shelved));
+        let list_memory = room - borrowed;
         let scratch_bytes = (2.0 * shelved - list_memory).max(0.0) + if keeps_on_disk { carry_bytes } else { 0.0 };
-        let memory_bytes = least + (carry_bytes + 2.0 * shelved - scratch_bytes).max(0.0);
+        let memory_bytes = least + borrowed + (carry_bytes + 2.0 * shelved - scratch_bytes).max(0.0);
 
         // Neighbouring rows of a typical position differ by so much.
         let (step, rebuilt) = (ranker.cols() as f64 / (ranker.rows() + 1) as f64, rebuilt_rows as f64);
@@ -182,7 +200,7 @@ impl SievePlan {
         let solving = (step * rebuilt * (rebuilt + 1.0) / 2.0 + rebuilt) * (p_positions + pieces * cost::LIST)
             + carries.iter().map(|carry| p_positions + positions * cost::KEPT[place(carry.largest)]).sum::<f64>();
         let cost = own * (solving * slowdown + p_positions * cost::KERNEL * (slowdown - 1.0))
-            + shelved * cost::SHELVED
+            + shelved * (cost::SHELVED + asked_again * cost::SENT)
             + (memory_bytes + own * all_carries * cost::HELD) * cost::BYTE[0]
             + scratch_bytes * cost::BYTE[1];
         Shares {
@@ -197,6 +215,7 @@ impl SievePlan {
             memory_bytes: memory_bytes as u64,
             scratch_bytes: scratch_bytes as u64,
             has_too_many_tiles: tiles > Tiling::MOST_TILES,
+            overfills_shelf: shelved > Shelf::MOST_ITEMS as f64,
             cost,
         }
     }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     run::{
-        Error, Result, Run,
+        Result, Run,
         mapping::{map_memory, map_scratch_file, touch_pages},
         vector::{Lanes, with_lanes},
     },
@@ -46,9 +46,7 @@ pub(crate) fn sweep(
         run.observer().advance(ranker.positions());
         return Ok(());
     }
-    if shares.has_too_many_tiles {
-        return Err(Error::limit("the board cannot be solved: its tiles are too many to number in 32 bits"));
-    }
+    plan.check_limits()?;
     let tiling = &Tiling::new(ranker, &cuts);
     let rebuilt = (shares.rebuilt_rows > 0).then(|| Rebuilt::new(plan, scratch_folder, run)).transpose()?;
     let (solved, keyed) = (role.solved(), rebuilt.as_ref().map(|rebuilt| KeyedTiles { plan, tiling, rebuilt }));

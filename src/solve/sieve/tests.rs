@@ -153,6 +153,17 @@ fn one_tiling_serves_any_number_of_threads_and_a_small_board_gets_few() {
     assert!(alone("9x14".parse().unwrap(), 256, AMPLE).shares.workers < 10);
 }
 
+#[test]
+fn more_processes_fit_what_few_do_and_the_largest_boards_need_many() {
+    let plan = |board: &str, processes, memory| {
+        SievePlan::new(board.parse().unwrap(), &vec![Member { threads: 64, memory }; processes], 0).unwrap()
+    };
+    for plan in [4, 16, 64].map(|processes| plan("26x26", processes, 100 * AMPLE)) {
+        assert!(plan.shares.memory_bytes <= 100 * AMPLE && plan.check_limits().is_ok(), "{}", plan.processes);
+    }
+    assert_eq!([8, 16].map(|processes| plan("28x28", processes, 900 * AMPLE).check_limits().is_ok()), [false, true]);
+}
+
 /// A window that shrank to nothing would leave one worker, and change no result.
 #[test]
 fn the_rings_keep_to_the_plan_and_still_leave_every_worker_some_tiles() {

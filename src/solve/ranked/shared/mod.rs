@@ -86,7 +86,8 @@ impl Terms {
         (1.0 + 0.05 * processes.log2()) / processes
     }
 
-    /// The memory that sharing adds to one process of so many `workers`, besides its own lists.
+    /// The memory that sharing adds to one process of so many `workers`, besides its own lists and those that it keeps
+    /// for later.
     pub fn added_bytes(&self, tiles: f64, p_positions: f64, workers: usize) -> f64 {
         let read_ahead = route::LEG_P_POSITIONS.min(p_positions / route::FEWEST_LEGS as f64)
             * courier::legs_ahead(workers) as f64
@@ -94,7 +95,16 @@ impl Terms {
         let messages = (3.0 * Link::ROUND_BYTES as f64).min(4.0 * p_positions);
         let route = tiles * (route::TILE_BYTES + self.own_share() * (1.0 + self.reads) * route::READ_BYTES);
         let reports = 2.0 * self.lag * p_positions * self.own_share();
-        TRANSPORT_BYTES + messages + route + reports + self.borrowed_bytes as f64 + 2.0 * read_ahead.min(p_positions)
+        TRANSPORT_BYTES + messages + route + reports + 2.0 * read_ahead.min(p_positions)
+    }
+
+    /// Keeps no more borrowed lists for later than fit the `room`. Returns their bytes, and about how many more times
+    /// each P-position is then sent.
+    pub fn borrow_within(&mut self, room: f64) -> (f64, f64) {
+        let wanted = self.borrowed_bytes as f64;
+        let kept = wanted.min(room.max(0.0));
+        self.borrowed_bytes = kept as u64;
+        (kept, self.reads * (1.0 - kept / wanted.max(1.0)))
     }
 }
 
