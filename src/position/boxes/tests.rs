@@ -68,6 +68,7 @@ fn nested_lists_read_as_people_write_them() {
         "((3,3),(3,2))",
         "{{3,3},{3,2}}",
         "[[3 3]\n [3 2]]",
+        r#"[["3","3"],["3","2"]]"#,
         "array([[3, 3], [3, 2]])",
     ];
     for text in forms {

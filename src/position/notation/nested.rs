@@ -145,6 +145,7 @@ impl Lists<'_> {
     fn read_height(&mut self) -> Result<()> {
         let is_end = |c: char| [OPENING, CLOSING, SEPARATORS].as_flattened().contains(&c);
         let (height, rest) = self.rest.split_at(self.rest.find(is_end).unwrap_or(self.rest.len()));
+        let height = height.trim_matches('"');
         if !number::is_number(height) {
             return Err(Error::input(format!("{} is not a height", quoted(height))));
         }
