@@ -112,13 +112,24 @@ fn check_checksums(container: &Container, run: &Run) -> Result<()> {
 
 /// Does `steps` on every thread, as one stage of progress, and adds up what they give, modulo 2^64.
 fn stage(run: &Run, name: &str, steps: usize, step: impl Fn(usize) -> Result<u64> + Sync) -> Result<u64> {
+    uneven_stage(run, name, steps, |_| 1, step)
+}
+
+/// The same, for steps that each have their own `weight` in the progress.
+fn uneven_stage(
+    run: &Run,
+    name: &str,
+    steps: usize,
+    weight: impl Fn(usize) -> u64 + Sync,
+    step: impl Fn(usize) -> Result<u64> + Sync,
+) -> Result<u64> {
     let sum = AtomicU64::new(0);
     let add = |(): &mut (), index| {
         sum.fetch_add(step(index)?, Relaxed);
-        run.observer().advance(1);
+        run.observer().advance(weight(index));
         Ok(())
     };
-    run.observer().begin(name, steps as u64);
+    run.observer().begin(name, (0..steps).map(&weight).sum());
     run.for_each(steps, run.threads(), || Ok(()), add)?;
     Ok(sum.into_inner())
 }

@@ -6,7 +6,7 @@ mod tests;
 
 use std::sync::{Arc, OnceLock};
 
-use super::stage;
+use super::{stage, uneven_stage};
 use crate::{
     position::tails::Offsets,
     run::{Estimate, Result, Run, pace::seconds_for},
@@ -22,6 +22,8 @@ const BYTES: (u64, u64) = (2, 160);
 struct TailCheck<'a> {
     stored: &'a StoredTails,
     ranks: Vec<usize>,
+    /// For each of those, its bytes and its children's, which its time follows too.
+    families: Vec<u64>,
     /// A place for each tail, if the check is full and half the budget holds them. Otherwise each parent unpacks it.
     kept: Vec<OnceLock<Arc<Offsets>>>,
     memory_bytes: u64,
@@ -41,12 +43,13 @@ impl<'a> TailCheck<'a> {
             sum
         };
         let unpacking = bytes.iter().copied().max().unwrap_or(0);
-        let worker = ranks.iter().map(family).max().unwrap_or(0) + unpacking;
+        let families = Vec::from_iter(ranks.iter().map(family));
+        let worker = families.iter().max().unwrap_or(&0) + unpacking;
         let run = run.at_most((run.memory() / worker) as usize);
         let (workers, whole) = (worker * run.threads() as u64, bytes.iter().sum::<u64>());
         let keeps = full && whole + workers <= run.memory() / 2;
         let kept = vec![OnceLock::new(); if keeps { stored.count() } else { 0 }];
-        Ok(Self { stored, ranks, kept, memory_bytes: workers + if keeps { whole } else { 0 }, run })
+        Ok(Self { stored, ranks, families, kept, memory_bytes: workers + if keeps { whole } else { 0 }, run })
     }
 
     fn read(&self, rank: usize) -> Result<Arc<Offsets>> {
@@ -81,5 +84,5 @@ pub(super) fn check(stored: &StoredTails, full: bool, run: &Run) -> Result<u64> 
         return Err(stored.container.damaged("its tails do not have the digest in its header"));
     }
     let name = if full { "checking the recurrence" } else { "checking a sample" };
-    stage(&check.run, name, check.ranks.len(), |index| check.by_the_rules(index))
+    uneven_stage(&check.run, name, check.ranks.len(), |index| check.families[index], |index| check.by_the_rules(index))
 }
