@@ -114,7 +114,7 @@ impl BoxPlan {
 
     /// In a unit that takes about as long on any box. A P-position costs more where it has more moves.
     pub fn work(&self) -> f64 {
-        expected_p_positions(&self.ranker) * (1.0 + self.ranker.base().sides().cells() as f64 / 250.0)
+        expected_p_positions(&self.ranker) * (1.0 + self.ranker.base().sides().cells() as f64 / 60.0)
     }
 
     /// It passes the member's memory if even one worker does, with every list on disk.

@@ -106,7 +106,9 @@ pub(super) fn estimate(table: &BoxTable, is_full: bool, run: &Run) -> Result<Est
     let sample = Generator::for_box(sample_of(table.sides())).solve_in(alone)?;
     let (sample, p_positions) = (sample.boxes()?, count(table));
     let pace = timed(|| check(sample, true, alone))?.0 / count(sample) as f64;
-    let seconds = pace * p_positions as f64 / run.at_once(workers);
+    // Each P-position is read once for each move that may lead to it.
+    let more_moves = table.sides().cells() as f64 / sample.sides().cells() as f64;
+    let seconds = pace * more_moves * p_positions as f64 / run.at_once(workers);
     let (list_bytes, job) = (Lists::bytes(p_positions), format!("a full check of {}", table.sides()));
     let [memory, disk] = if list_bytes <= list_memory && refusal.is_none() { [list_bytes, 0] } else { [0, list_bytes] };
     Ok(Estimate::new(seconds, memory_bytes + memory, disk).refused_by(refusal).within_disk(job, &std::env::temp_dir()))
