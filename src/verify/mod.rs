@@ -62,7 +62,7 @@ pub enum Check {
 /// ```
 pub fn verify(table: &Table, check: Check) -> Result<Verified> {
     let (run, container, is_full) = (table.run(), table.container(), check == Check::Full);
-    let job = format_args!("checking {} in full", container.spec().shape());
+    let job = &format!("checking {} in full", container.spec().shape());
     match table.contents() {
         // Its time grows with the square of its rows, so its size is no guide.
         Contents::ThreeRows(_) if is_full => {

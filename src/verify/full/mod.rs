@@ -77,7 +77,7 @@ pub(super) struct FullCheck {
 impl FullCheck {
     /// Refuses a table that the budget is too small for.
     pub fn new(table: &RankedTable, run: &Run) -> Result<Self> {
-        let job = format_args!("a full check of {}", table.container().spec().board);
+        let job = format!("a full check of {}", table.container().spec().board);
         Self::of_table(table, run, run.memory())
             .ok_or_else(|| Error::memory(job, Self::least_budget(table, run), run.memory()))
     }
