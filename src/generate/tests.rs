@@ -12,7 +12,8 @@ fn every_path_makes_the_bytes_of_another_machine() {
         let info = Table::open(&table).unwrap().info().unwrap();
         for cpu in CpuPath::available().into_iter().map(CpuPath::cpu) {
             let (scratch, settings) = (tempfile::tempdir().unwrap(), Settings::new().cpu(cpu).threads(3));
-            let generator = Generator::new(info.board).engine(info.engine).values(info.values).layout(info.layout);
+            let generator = info.sides.map_or_else(|| Generator::new(info.board), Generator::for_box);
+            let generator = generator.engine(info.engine).values(info.values).layout(info.layout);
             let copy = scratch.path().join("copy.chomp");
             generator.settings(settings).write(&copy).unwrap();
             assert!(fs::read(copy).unwrap() == fs::read(&table).unwrap(), "{} differs with {cpu:?}", table.display());
