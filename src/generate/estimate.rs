@@ -5,7 +5,7 @@ use std::{env, path::Path};
 use super::{
     Job, Needs, boxes,
     engines::{generate, needs},
-    outcomes::{OutcomePlan, sharing},
+    outcomes::sharing,
     tails,
 };
 use crate::{
@@ -81,8 +81,7 @@ fn with_needs(spec: Spec, needs: Needs, to: Destination<'_>, starts: &[&Containe
         _ => needs.work * seconds_for_a_unit(spec, run)?,
     };
     let rereading = if spec.engine == Engine::ThreeRows { 0.0 } else { done * REREADING };
-    let is_sieve = matches!((spec.engine, spec.values), (Engine::Sieve | Engine::Box, Values::Outcome));
-    let spread = run.team().filter(|_| is_sieve).map(|team| sharing::spread(spec, team, run)).transpose()?.flatten();
+    let spread = run.team().map(|team| sharing::spread(spec, team, run)).transpose()?.flatten();
     let (at_once, mut process_memory_bytes) = spread.unwrap_or((run.at_once(needs.workers), vec![needs.memory_bytes]));
     let memory_bytes = process_memory_bytes.iter().copied().fold(0, u64::max);
     process_memory_bytes.resize(run.processes(), 0);
@@ -95,8 +94,7 @@ fn with_needs(spec: Spec, needs: Needs, to: Destination<'_>, starts: &[&Containe
     };
     let disk_bytes = table_bytes.saturating_add(needs.scratch_bytes);
     let estimate = Estimate { process_memory_bytes, ..Estimate::new(seconds, memory_bytes, disk_bytes) };
-    let past_limit = is_sieve.then(|| OutcomePlan::past_limit(spec, run)).flatten();
-    Ok(estimate.within_disk(spec.shape(), &folder).refused_by(past_limit))
+    Ok(estimate.within_disk(spec.shape(), &folder).refused_by(needs.past_limit))
 }
 
 /// How much of the job's work is in `start`.

@@ -1,6 +1,7 @@
 //! What each engine needs for a board, by its own plan.
 
-#[derive(Clone, Copy)]
+use crate::run::Error;
+
 pub(super) struct Needs {
     pub memory_bytes: u64,
     pub table_bytes: u64,
@@ -9,6 +10,8 @@ pub(super) struct Needs {
     pub workers: usize,
     /// In a unit of the engine's own, which takes about as long on any board.
     pub work: f64,
+    /// The limit of size that the job would be refused for, though it has a plan.
+    pub past_limit: Option<Error>,
 }
 
 impl Needs {

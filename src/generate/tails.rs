@@ -32,7 +32,14 @@ pub(super) fn needs(board: Board, run: &Run) -> Result<Needs> {
 fn guess(tails: &Tails, run: &Run) -> Needs {
     let Size { offsets, memory_bytes, work } = Size::of(tails, u64::MAX);
     let table_bytes = (TABLE_BYTES.0 * tails.count() as f64 + TABLE_BYTES.1 * offsets) as u64;
-    Needs { memory_bytes, table_bytes, scratch_bytes: 0, workers: TailSweep::workers(tails, run), work }
+    Needs {
+        memory_bytes,
+        table_bytes,
+        scratch_bytes: 0,
+        workers: TailSweep::workers(tails, run),
+        work,
+        past_limit: None,
+    }
 }
 
 /// How much of the work of `board` is in `start`, by the last tail that it has.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::sharing;
 use crate::{
     generate::Needs,
-    run::{Error, Result, Run},
+    run::{Result, Run},
     solve::{
         boxes::{self, BoxPlan},
         ranked::{SolvedPrefix, shared::Role},
@@ -59,12 +59,6 @@ impl OutcomePlan {
         }
     }
 
-    /// The limit of size that the sweep of `spec` would be refused for, though it has a plan.
-    pub fn past_limit(spec: Spec, run: &Run) -> Option<Error> {
-        let SolverPlan::Board(plan) = Self::new(spec, run).ok()?.solver else { return None };
-        plan.check_limits().err()
-    }
-
     /// Whether it is for several processes.
     pub(super) fn is_shared(&self) -> bool {
         match &self.solver {
@@ -88,7 +82,8 @@ impl OutcomePlan {
                     (plan.shares, plan.expected_p_positions() as f64);
                 // With up to three rows, each tile waits on the one before.
                 let workers = if plan.ranker.rows() > 3 { workers } else { 1 };
-                Needs { memory_bytes, table_bytes: table_bytes(work), scratch_bytes, workers, work }
+                let past_limit = plan.check_limits().err();
+                Needs { memory_bytes, table_bytes: table_bytes(work), scratch_bytes, workers, work, past_limit }
             }
             SolverPlan::Box(plan) => {
                 let BoxPlan { memory_bytes, scratch_bytes, flow, .. } = **plan;
@@ -99,6 +94,7 @@ impl OutcomePlan {
                     scratch_bytes,
                     workers: flow.workers,
                     work: plan.work(),
+                    past_limit: None,
                 }
             }
         }

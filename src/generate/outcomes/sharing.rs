@@ -45,7 +45,8 @@ pub(in crate::generate) fn announce_alone(shape: impl std::fmt::Display, run: &R
 /// How many workers run at once in all the processes of `team`, and the memory of each process. `None` if the first
 /// works alone.
 pub(in crate::generate) fn spread(spec: Spec, team: &Team, run: &Run) -> Result<Option<(f64, Vec<u64>)>> {
-    if !OutcomePlan::new(spec, run)?.is_shared() {
+    let is_sieve = matches!((spec.engine, spec.values), (Engine::Sieve | Engine::Box, Values::Outcome));
+    if !is_sieve || !OutcomePlan::new(spec, run)?.is_shared() {
         return Ok(None);
     }
     let (mut at_once, mut memory) = (0.0, Vec::new());

@@ -33,7 +33,14 @@ pub(super) fn needs(board: Board, run: &Run) -> Result<Needs> {
     let (work, workers) = (cells_before(u32::MAX, last_row) as f64, workers(last_row, run));
     let table_bytes =
         (BYTES_PER_STATE * work / f64::from(LONGEST_INTERVAL) + BYTES_PER_ROW * f64::from(last_row)) as u64;
-    Ok(Needs { memory_bytes: memory_bytes(last_row, workers), table_bytes, scratch_bytes: 0, workers, work })
+    Ok(Needs {
+        memory_bytes: memory_bytes(last_row, workers),
+        table_bytes,
+        scratch_bytes: 0,
+        workers,
+        work,
+        past_limit: None,
+    })
 }
 
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {

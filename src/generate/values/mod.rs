@@ -37,7 +37,17 @@ fn plan(spec: Spec, run: &Run) -> Result<(ValuePlan, Needs)> {
     // Depths pack into about 1.3 bits a position, and Grundy values into 6.
     let table_bytes = positions / 25 * if spec.values == Values::Depth { 4 } else { 19 };
     let work = positions as f64;
-    Ok((plan, Needs { memory_bytes: working + array - scratch_bytes, table_bytes, scratch_bytes, workers, work }))
+    Ok((
+        plan,
+        Needs {
+            memory_bytes: working + array - scratch_bytes,
+            table_bytes,
+            scratch_bytes,
+            workers,
+            work,
+            past_limit: None,
+        },
+    ))
 }
 
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
