@@ -145,15 +145,15 @@ impl BoxPlan {
         let room = least(1) + (memory as f64 - least(1) - list_bytes).max((memory as f64 - least(1)) / 2.0);
         let fed = tiles.min(ALL_SET_BYTES[0].max(ALL_SET_BYTES[1] * p_positions) / sets as f64);
         let workers = (2..=threads.min(fed as usize)).take_while(|&workers| least(workers) <= room).last().unwrap_or(1);
-        let least = least(workers);
-        let room = (memory as f64 - least).max(0.0);
-        let borrowed = keys.as_mut().map_or(0.0, |keys| keys.terms.borrow_within(room - list_bytes).0);
-        let list_memory = room - borrowed;
+        let working = least(workers);
+        let for_lists = (memory as f64 - working).max(0.0);
+        let borrowed = keys.as_mut().map_or(0.0, |keys| keys.terms.borrow_within(for_lists - list_bytes).0);
+        let list_memory = for_lists - borrowed;
         let group_tiles = (group_ranks / tile_ranks).clamp(1.0, 128.0) as usize;
         Self {
             flow: Flow { workers, window: window(workers), group_tiles },
             list_memory: list_memory as u64,
-            memory_bytes: (least + borrowed + list_bytes.min(list_memory)) as u64,
+            memory_bytes: (working + borrowed + list_bytes.min(list_memory)) as u64,
             scratch_bytes: (list_bytes - list_memory).max(0.0) as u64,
             ranker,
             split,
