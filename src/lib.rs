@@ -36,6 +36,8 @@ mod run;
 
 mod position;
 
+mod sweep;
+
 mod solve;
 
 mod table;

@@ -11,6 +11,7 @@ mod observer;
 pub(crate) mod pace;
 mod schedule;
 mod settings;
+mod threads;
 pub(crate) mod vector;
 
 pub(crate) use budget::Ulimits;
@@ -23,3 +24,4 @@ pub use observer::Observer;
 pub use schedule::Replay;
 pub(crate) use schedule::{Outside, Tasks};
 pub use settings::{Run, Settings};
+pub(crate) use threads::lock;

@@ -1,8 +1,9 @@
 //! How results leave a sweep: from task to task, and then in order to a sink.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use crate::run::Result;
+pub(crate) use crate::run::lock;
 
 /// Takes the P ranks or the values of a board, in batches that do not depend on the plan, threads or CPU path.
 pub(crate) trait Sink<T>: Sync {
@@ -65,11 +66,6 @@ impl<T> Handover<T> {
     pub fn take(&self, number: usize) -> T {
         lock(&self.0[number % self.0.len()]).take().expect("the taker waits on the task that puts")
     }
-}
-
-/// A panic ends the whole job, so what it left half done is never used.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn into_inner<T>(mutex: Mutex<T>) -> T {

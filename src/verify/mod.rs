@@ -9,16 +9,14 @@ mod tally;
 mod three_rows;
 mod values;
 
-use std::{
-    fmt::Display,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-};
+use std::fmt::Display;
 
 use self::full::FullCheck;
 use crate::{
     position::{Outcome, Position},
     query::{Contents, Table},
     run::{Error, Result, Run},
+    sweep::in_one_layer,
     table::{Container, RankedTable, Values},
 };
 
@@ -123,15 +121,9 @@ fn uneven_stage(
     weight: impl Fn(usize) -> u64 + Sync,
     step: impl Fn(usize) -> Result<u64> + Sync,
 ) -> Result<u64> {
-    let sum = AtomicU64::new(0);
-    let add = |(): &mut (), index| {
-        sum.fetch_add(step(index)?, Relaxed);
-        run.observer().advance(weight(index));
-        Ok(())
-    };
+    let take_step = |index, (): &mut ()| step(index).inspect(|_| run.observer().advance(weight(index)));
     run.observer().begin(name, (0..steps).map(&weight).sum());
-    run.for_each(steps, run.threads(), || Ok(()), add)?;
-    Ok(sum.into_inner())
+    Ok(in_one_layer(run, run.threads(), steps, || Ok(()), take_step)?.into_iter().fold(0, u64::wrapping_add))
 }
 
 fn position_at(table: &RankedTable, rank: u64) -> Result<Position> {

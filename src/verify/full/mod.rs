@@ -48,6 +48,7 @@ use super::{breaks_the_rules, position_at, tally};
 use crate::{
     position::{Outcome, Ranker},
     run::{Error, Result, Run},
+    sweep::in_one_layer,
     table::{RankedTable, Tally},
 };
 
@@ -171,7 +172,7 @@ impl FullCheck {
         let [set_bytes, _] = self.section_bytes(ranker);
         let tallies: Vec<OnceLock<Tally>> = self.sections.iter().map(|_| OnceLock::new()).collect();
         let wrong = AtomicU64::new(u64::MAX);
-        let check_section = |desk: &mut Desk, task: usize| {
+        let check_section = |task: usize, desk: &mut Desk| {
             // The last sections take longest, so they go first.
             let index = self.sections.len() - 1 - task;
             let section = &self.sections[index];
@@ -193,7 +194,7 @@ impl FullCheck {
         };
         let works = self.sections.iter().map(|section| section.work(ranker, &self.limits));
         run.observer().begin(stage, works.fold(0, u64::saturating_add));
-        run.for_each(self.sections.len(), self.workers, || Desk::new(ground, set_bytes as usize), check_section)?;
+        in_one_layer(run, self.workers, self.sections.len(), || Desk::new(ground, set_bytes as usize), check_section)?;
         match wrong.into_inner() {
             u64::MAX => {
                 let tally = tallies.iter().filter_map(OnceLock::get).copied().fold(Tally::default(), Tally::merge);
