@@ -1,9 +1,10 @@
 //! `serve`, over HTTP. Its page is tested in a browser, by web/tests.
 
 use std::{
+    collections::HashSet,
     fs,
-    io::{BufRead, BufReader, Read, Write},
-    net::TcpStream,
+    io::{self, BufRead, BufReader, Read, Write},
+    net::{Shutdown, TcpStream},
     process::{Child, Stdio},
     time::Duration,
 };
@@ -31,9 +32,15 @@ impl Server {
         Self { process, address: format!("127.0.0.1:{port}") }
     }
 
-    fn send(&self, method: &str, path: &str, host: &str) -> TcpStream {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
+    fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream
+    }
+
+    /// More headers may follow the name of the `host`.
+    fn send(&self, method: &str, path: &str, host: &str) -> TcpStream {
+        let mut stream = self.connect();
         write!(stream, "{method} {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
         stream
     }
@@ -66,6 +73,11 @@ impl Drop for Server {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
+}
+
+/// Reads no more of a reply than that.
+fn status_of(client: &mut TcpStream) -> u16 {
+    io::read_to_string(client.take(12)).unwrap()[9..].parse().unwrap()
 }
 
 fn take(object: &mut Value, name: &str) -> Value {
@@ -144,7 +156,7 @@ fn the_table_that_covers_a_position_answers() {
         assert_eq!(server.get(&format!("/api/probe?position={query}"))["table"], table, "{query}");
     }
     assert_eq!(server.get("/api/tables"), json!(tables.map(|name| desk.json(&format!("info {name}")).remove(0))));
-    for board in ["5x9", "10x8", "3x200", "40x3", "3x4", "3x3x4", "2x3x3", "4x2x2"] {
+    for board in ["5x9", "10x8", "3x200", "40x3", "3x4", "200x3", "3x3x4", "2x3x3", "4x2x2", "3x4x3"] {
         assert_eq!(server.get(&format!("/api/openings?board={board}")), json!(desk.json(&format!("openings {board}"))));
     }
     for board in ["3x200", "4x12", "4x7", "5x4"] {
@@ -161,7 +173,7 @@ fn bad_requests_and_those_past_a_limit_are_refused() {
     desk.text("generate 4x7");
     let server = Server::start(&desk, "4x7.chomp --time 0.5 --memory 256MiB");
     for (path, status, cause) in [
-        ("/api/probe", 400, "no `position`"),
+        ("/api/probe", 400, "missing field `position`"),
         ("/api/probe?position=3,5", 400, "rows grow"),
         ("/api/probe?position=%ff%00", 400, "cannot read"),
         ("/api/probe?position=3&values=all", 400, "outcome, depth or grundy"),
@@ -171,6 +183,7 @@ fn bad_requests_and_those_past_a_limit_are_refused() {
         ("/api/probe?position=1%5E10001", 422, "limit of 10000"),
         ("/api/openings?board=1x1000000000", 422, "limit of 300000"),
         ("/api/openings?board=30x30", 422, "may have 192.0 MiB"),
+        ("/api/probe?position=inf&skip=1000001", 422, "skips at most"),
         ("/api/sheet?r=4000001", 422, "limit of a sheet"),
         (SLOW, 422, "limit of 0.5 s"),
         ("/4x7.chomp", 404, "no such route"),
@@ -182,6 +195,101 @@ fn bad_requests_and_those_past_a_limit_are_refused() {
     assert_eq!(server.request("GET", "/api/tables", "foreign.example").0, 403);
     let (status, head, page) = server.request("GET", "/?position=%3Cscript%3E", "localhost:9000");
     assert!(status == 200 && head.contains("content-security-policy: default-src 'none'") && page.contains("<title>"));
+}
+
+#[test]
+fn a_long_list_of_moves_comes_in_parts() {
+    let server = Server::start(&Desk::new(), "");
+    let first = server.get("/api/probe?position=3x1000");
+    let rest = server.get("/api/probe?position=3x1000&skip=2500");
+    assert!(first["more_moves"] == true && rest["more_moves"].is_null());
+    let moves = [&first, &rest].into_iter().flat_map(|part| part["moves"].as_array().unwrap());
+    let cells: Vec<String> = moves.map(|step| step["move"].to_string()).collect();
+    assert_eq!(cells.len(), 2999);
+    assert_eq!(HashSet::<&String>::from_iter(&cells).len(), 2999);
+}
+
+#[test]
+fn a_table_gives_the_openings_of_its_turned_board() {
+    let desk = Desk::new();
+    for (table, boards) in [("8x40", ["40x8", "39x8"]), ("3x3x12", ["12x3x3", "3x11x2"])] {
+        desk.text(&format!("generate {table}"));
+        let server = Server::start(&desk, &format!("{table}.chomp --time 600"));
+        for board in boards {
+            let openings = desk.json(&format!("openings {board}"));
+            assert_eq!(server.get(&format!("/api/openings?board={board}")), json!(openings));
+        }
+        // A server that solved them on the spot would not notice.
+        desk.write(&format!("{table}.chomp"), "");
+        server.refuses(&format!("/api/openings?board={}", boards[1]), 500, table);
+    }
+}
+
+#[test]
+fn other_sites_may_link_to_the_page_and_not_use_the_api() {
+    let server = Server::start(&Desk::new(), "");
+    let status = |path, site| server.request("GET", path, &format!("localhost\r\nSec-Fetch-Site: {site}")).0;
+    assert_eq!(status("/api/probe?position=5,4,2", "cross-site"), 403);
+    assert_eq!(status("/api/tables", "cross-site"), 403);
+    assert_eq!(status("/?position=5,4,2", "cross-site"), 200);
+    assert_eq!(status("/api/tables", "same-origin"), 200);
+    assert_eq!(status("/api/tables", "none"), 200);
+}
+
+#[test]
+fn the_names_of_a_proxy_can_be_allowed() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "--allow-host hub.example --allow-host https://192.0.2.7:8000/user/ada/");
+    for (host, status) in [("Hub.Example:443", 200), ("192.0.2.7", 200), ("localhost", 200), ("a.hub.example", 403)] {
+        assert_eq!(server.request("GET", "/api/tables", host).0, status, "{host}");
+    }
+    desk.fails("serve --port 0 --allow-host *.example", 2, "write one name");
+}
+
+#[test]
+fn a_client_that_half_closes_gets_its_whole_reply() {
+    let server = Server::start(&Desk::new(), "--time 600");
+    for path in ["/api/probe?position=5,4,2", "/api/periods?board=3x30000"] {
+        let mut client = server.connect();
+        write!(client, "GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        client.shutdown(Shutdown::Write).unwrap();
+        let reply = io::read_to_string(client).unwrap();
+        let (head, body) = reply.split_once("\r\n\r\n").unwrap();
+        assert!(head.starts_with("HTTP/1.1 200 OK\r\n"), "{head}");
+        assert_eq!(serde_json::from_str::<Value>(body).unwrap(), server.get(path));
+    }
+}
+
+#[test]
+fn a_connection_takes_many_requests_and_none_past_the_limits() {
+    let server = Server::start(&Desk::new(), "");
+    let mut client = server.connect();
+    let mut replies = BufReader::new(client.try_clone().unwrap());
+    let padding = "x".repeat(40_000);
+    for _ in 0..3 {
+        write!(client, "GET /api/tables HTTP/1.1\r\nHost: localhost\r\nPadding: {padding}\r\n\r\n").unwrap();
+        let mut reply = Vec::new();
+        replies.read_until(b']', &mut reply).unwrap();
+        assert!(reply.starts_with(b"HTTP/1.1 200 ") && reply.ends_with(b"[]"));
+    }
+    write!(client, "GET /?{}", "x".repeat(64 << 10)).unwrap();
+    assert_eq!(status_of(&mut client), 431);
+    assert_eq!(server.request("GET", "/api/tables", "localhost\r\nContent-Length: 1000000").0, 413);
+}
+
+#[test]
+fn replies_that_are_not_taken_count_against_the_memory() {
+    const LONG: &str = "/api/periods?board=3x130000";
+    let desk = Desk::new();
+    desk.text("generate 3x130000");
+    let server = Server::start(&desk, "3x130000.chomp --memory 64MiB --time 600");
+    let mut stalled = server.send("GET", LONG, "localhost");
+    assert_eq!(status_of(&mut stalled), 200);
+    server.refuses(LONG, 422, "16.0 MiB, with those that other clients have not yet taken");
+    assert_eq!(server.get("/api/probe?position=5,5,3")["outcome"], "P");
+    io::copy(&mut stalled, &mut io::sink()).unwrap();
+    assert_eq!(server.request("GET", LONG, "localhost").0, 200);
+    Server::start(&desk, "3x130000.chomp --memory 16MiB --time 600").refuses(LONG, 422, "4.0 MiB; more --memory");
 }
 
 #[cfg(target_os = "linux")]

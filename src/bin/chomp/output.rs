@@ -67,6 +67,11 @@ pub fn json(object: impl Display) -> Result<()> {
     line(text)
 }
 
+/// An object as one line of JSON.
+pub fn json_text(object: &impl serde::Serialize) -> String {
+    serde_json::to_string(object).expect("the names of fields are strings")
+}
+
 /// Warns once if one of these `numbers` of some JSON is too large for a float.
 pub fn warn_if_rounded(mut numbers: impl Iterator<Item = u64>) {
     static WARNING: Once = Once::new();

@@ -4,7 +4,7 @@ use chomp_tablebase::{
     Board, Move, Source,
     boxes::{Cell, Sides},
 };
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::{
     dry_run::{self, DryRun},
@@ -69,18 +69,37 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     }?)
 }
 
-pub fn box_line(style: Style, sides: Sides, moves: &[Cell]) -> String {
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum OpeningsJson {
+    Board { rows: u64, cols: u64, openings: Vec<[u64; 2]> },
+    Box { sides: Vec<u16>, openings: Vec<Vec<u16>> },
+}
+
+impl OpeningsJson {
+    pub fn of_board(board: Board, moves: &[Move]) -> Self {
+        let openings = moves.iter().map(|bite| [bite.row, bite.col]).collect();
+        Self::Board { rows: board.rows(), cols: board.cols(), openings }
+    }
+
+    pub fn of_box(sides: Sides, moves: &[Cell]) -> Self {
+        let openings = moves.iter().map(|cell| cell.coordinates().to_vec()).collect();
+        Self::Box { sides: sides.lengths().to_vec(), openings }
+    }
+}
+
+fn box_line(style: Style, sides: Sides, moves: &[Cell]) -> String {
     match style {
         Style::Text => format!("{sides:<10} {}", output::moves_text(moves)),
         Style::Csv => {
             let text = |cell: &Cell| Vec::from_iter(cell.coordinates().iter().map(u16::to_string)).join(":");
             format!("{sides},{}", Vec::from_iter(moves.iter().map(text)).join(" "))
         }
-        Style::Json => json!({"sides": sides.lengths(), "openings": output::cells_json(moves)}).to_string(),
+        Style::Json => output::json_text(&OpeningsJson::of_box(sides, moves)),
     }
 }
 
-pub fn line(style: Style, board: Board, moves: &[Move]) -> String {
+fn line(style: Style, board: Board, moves: &[Move]) -> String {
     let (rows, cols) = (board.rows(), board.cols());
     match style {
         Style::Text => format!("{:<10} {}", board.to_string(), output::moves_text(moves)),
@@ -88,9 +107,6 @@ pub fn line(style: Style, board: Board, moves: &[Move]) -> String {
             let moves: Vec<String> = moves.iter().map(|bite| format!("{}:{}", bite.row, bite.col)).collect();
             format!("{rows},{cols},{}", moves.join(" "))
         }
-        Style::Json => {
-            let moves: Value = moves.iter().copied().map(output::move_json).collect();
-            json!({"rows": rows, "cols": cols, "openings": moves}).to_string()
-        }
+        Style::Json => output::json_text(&OpeningsJson::of_board(board, moves)),
     }
 }

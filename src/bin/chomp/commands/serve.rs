@@ -7,7 +7,7 @@ use crate::{
     options::Machine,
     output,
     progress::Progress,
-    serve::{self, Explorer},
+    serve::{self, Explorer, Hosts},
 };
 
 /// Explore positions, openings and periods in a browser
@@ -17,7 +17,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  chomp serve\n  chomp serve 10x42.chomp 3x100000.chomp --port 9000",
-    mut_arg("memory", |memory| memory.default_value("1GiB").help("The most memory for work on the spot, like 512M"))
+    mut_arg("memory", |memory| memory.default_value("1GiB").help("The most memory for work on the spot and for replies, like 512M"))
 )]
 pub struct Args {
     /// The tables to answer from
@@ -29,6 +29,9 @@ pub struct Args {
     /// The address to listen on; anybody who can reach it can use the server
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     host: String,
+    /// Another name that the server answers to, such as that of a proxy in front of it; may be repeated
+    #[arg(long, value_name = "NAME", value_parser = Hosts::parse_name)]
+    allow_host: Vec<String>,
     /// The most time for the work on the spot of one request
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds, help_heading = "Machine")]
     time: Duration,
@@ -42,7 +45,9 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let (settings, host, port) = (args.machine.settings(progress)?, args.host.trim_matches(['[', ']']), args.port);
+    let settings = args.machine.settings(progress)?;
+    let host = args.host.trim_matches(['[', ']']);
+    let port = args.port;
     let explorer = Explorer::new(&args.tables, &settings, args.time)?;
     let listener = TcpListener::bind((host, port)).map_err(|error| match error.kind() {
         io::ErrorKind::AddrInUse => {
@@ -52,8 +57,10 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     })?;
     output::line(serve::url(listener.local_addr()?))?;
     output::flush()?;
-    let (seconds, memory) = (args.time.as_secs_f64(), format_bytes(settings.memory_budget()?));
+    let seconds = args.time.as_secs_f64();
+    let memory = format_bytes(settings.memory_budget()?);
     let notice = format!("Work on the spot may take {seconds} s and {memory}. Ctrl-C stops the server.");
     chomp_tablebase::Observer::notice(&**progress, &notice);
-    serve::listen(listener, host, explorer, progress)
+    let hosts = Hosts::new(host, listener.local_addr()?.ip(), args.allow_host);
+    serve::listen(listener, hosts, explorer, progress)
 }

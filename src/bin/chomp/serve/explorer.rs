@@ -2,89 +2,84 @@
 
 use std::{num::NonZero, path::PathBuf, sync::Arc, thread, time::Duration};
 
-use chomp_tablebase::{Board, Result, Settings, Values, boxes::Sides};
-use serde_json::json;
+use chomp_tablebase::{Result, Settings, Values};
 use tokio::sync::Semaphore;
 
 use super::{
-    lists, object,
     probe::{Probers, Question},
+    reply::{Replies, Reply},
     shelf::Shelf,
     watch::Watch,
-    workshop::{Workshop, on_thread},
+    workshop::{Bench, Workshop, on_thread},
 };
 
 /// So that a few slow look-ups, such as replays of three rows, leave room for others.
 const LOOK_UPS_A_CORE: usize = 2;
+/// Room for the longest lists that the page asks for by itself.
+const ENOUGH_FOR_REPLIES: u64 = 16 << 20;
 
 pub struct Explorer {
     shelf: Arc<Shelf>,
     look_ups: Arc<Semaphore>,
-    workshop: Workshop,
+    replies: Replies,
+    pub workshop: Workshop,
 }
 
 impl Explorer {
-    /// Work on the spot has the memory of `settings` in all, and `time` for each request.
+    /// It has the memory of `settings` in all, and `time` for the work on the spot of each request.
     pub fn new(tables: &[PathBuf], settings: &Settings, time: Duration) -> Result<Self> {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let sixteenth = (settings.memory_budget()? / 16).max(1);
+        let for_replies = ENOUGH_FOR_REPLIES.clamp(2 * sixteenth, 4 * sixteenth);
+        // One sixteenth is left, for what probers keep.
+        let main = settings.clone().memory(14 * sixteenth - for_replies);
+        let side = settings.clone().memory(sixteenth);
         // A look-up shows no progress, and is never stopped.
         let unwatched = settings.clone().threads(1).observer(Arc::new(Watch::default()));
         Ok(Self {
             shelf: Arc::new(Shelf::open(tables, &unwatched)?),
             look_ups: Arc::new(Semaphore::new(LOOK_UPS_A_CORE * cores)),
-            workshop: Workshop::new(tables, settings, time)?,
+            replies: Replies::new(for_replies),
+            workshop: Workshop::new(tables, main, side, time)?,
         })
     }
 
-    pub async fn probe(&self, position: String, values: Option<Values>) -> Result<String> {
-        let looked_up = self.look_up(move |shelf| {
-            let question = Question::new(&position)?;
+    /// From a table if one covers the position, or else on the spot.
+    pub async fn probe(&self, position: String, values: Option<Values>, skip: usize) -> Result<Reply> {
+        let looked_up = self.look_up(move |shelf, replies| {
+            let question = Question::new(&position, skip, replies)?;
             let Some(table) = question.table(shelf, values)? else { return Ok(Err(question)) };
-            let answer = question.answer(&mut Probers::with_table(table, values.unwrap_or(table.values())))?;
-            let name = table.sides().map_or(table.board().to_string(), |sides| sides.to_string());
-            Ok(Ok(object::with(answer, "table", json!(name))))
+            question.answer(&mut Probers::with_table(table, values.unwrap_or(table.values()))).map(Ok)
         });
         let question = match looked_up.await? {
-            Ok(answer) => return Ok(answer),
+            Ok(reply) => return Ok(reply),
             Err(uncovered) => uncovered,
         };
-        let (name, values) = ("solving this position".to_owned(), values.unwrap_or(question.cheap_values()));
-        self.workshop.run(name, move |bench| bench.answer(&question, values)).await
+        let values = values.unwrap_or(question.cheap_values());
+        self.workshop.run("solving this position".to_owned(), move |bench| bench.answer(&question, values)).await
     }
 
-    /// Reads a position, and solves nothing.
-    pub async fn position(&self, position: String) -> Result<String> {
-        self.look_up(move |_| Ok(format!(r#"{{"position":{}}}"#, Question::new(&position)?.json()))).await
+    /// Runs `job` as work on the spot. A refusal calls it `name`.
+    pub async fn work(
+        &self,
+        name: String,
+        job: impl Fn(&Bench, &Replies) -> Result<Reply> + Send + Sync + 'static,
+    ) -> Result<Reply> {
+        let replies = self.replies.clone();
+        self.workshop.run(name, move |bench| job(bench, &replies)).await
     }
 
-    pub async fn openings(&self, board: &str) -> Result<String> {
-        let name = format!("finding the openings of {}", board.trim());
-        if Sides::is_meant(board) {
-            let sides = board.parse()?;
-            return self.workshop.run(name, move |bench| lists::box_openings(sides, bench)).await;
-        }
-        let board = board.parse()?;
-        self.workshop.run(name, move |bench| lists::openings(board, bench)).await
-    }
-
-    pub async fn periods(&self, board: Board, least: usize) -> Result<String> {
-        let name = format!("finding the periods of {board}");
-        self.workshop.run(name, move |bench| lists::periods(board, least, bench)).await
-    }
-
-    pub async fn sheet(&self, r: u64) -> Result<String> {
-        self.workshop.run(format!("finding the sheet of r = {r}"), move |bench| lists::sheet(r, bench)).await
-    }
-
-    pub async fn tables(&self) -> Result<String> {
-        self.look_up(lists::tables).await
-    }
-
-    async fn look_up<T: Send + 'static>(&self, job: impl FnOnce(&Shelf) -> Result<T> + Send + 'static) -> Result<T> {
-        let (shelf, turn) = (self.shelf.clone(), self.look_ups.clone().acquire_owned().await);
+    /// Runs a short `job`, which never waits for work on the spot.
+    pub async fn look_up<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Shelf, Replies) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let turn = self.look_ups.clone().acquire_owned().await;
+        let shelf = self.shelf.clone();
+        let replies = self.replies.clone();
         on_thread(move || {
             let _turn = turn;
-            job(&shelf)
+            job(&shelf, replies)
         })
         .await
     }

@@ -3,7 +3,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
-use hyper::http::uri::Authority;
+use axum::http::{Uri, uri::Authority};
 
 pub struct Hosts {
     names: Vec<String>,
@@ -11,20 +11,26 @@ pub struct Hosts {
 }
 
 impl Hosts {
-    /// For a server that was told to listen on `host`, which is at `address`.
-    pub fn new(host: &str, address: IpAddr) -> Self {
-        let mut names = vec!["localhost".to_owned(), host.to_owned()];
+    /// For a server that was told to listen on `host`, which is at `address`, and has these other `names`.
+    pub fn new(host: &str, address: IpAddr, mut names: Vec<String>) -> Self {
+        names.extend(["localhost".to_owned(), host.to_owned()]);
         names.extend(sysinfo::System::host_name().filter(|_| !address.is_loopback()));
         Self { names, is_loopback: address.is_loopback() }
+    }
+
+    /// The host in a name, a name with a port, or a whole URL.
+    pub fn parse_name(text: &str) -> Result<String, &'static str> {
+        let url = text.parse::<Uri>().ok();
+        let name = url.as_ref().and_then(Uri::host).filter(|name| !name.is_empty() && !name.contains(['*', ',']));
+        name.map(str::to_owned).ok_or("write one name, like hub.example.org")
     }
 
     /// Any port will do, since a tunnel may have another.
     pub fn allow(&self, header: &[u8]) -> bool {
         let Ok(authority) = Authority::try_from(header) else { return false };
-        match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {
-            Ok(address) => address.is_loopback() || !self.is_loopback,
-            Err(_) => self.names.iter().any(|name| name.eq_ignore_ascii_case(authority.host())),
-        }
+        let address = authority.host().trim_matches(['[', ']']).parse::<IpAddr>();
+        address.is_ok_and(|address| address.is_loopback() || !self.is_loopback)
+            || self.names.iter().any(|name| name.eq_ignore_ascii_case(authority.host()))
     }
 }
 
@@ -42,8 +48,8 @@ mod tests {
 
     #[test]
     fn other_addresses_and_the_given_name_are_allowed_only_off_loopback() {
-        let local = Hosts::new("127.0.0.1", Ipv4Addr::LOCALHOST.into());
-        let open = Hosts::new("lab.example", Ipv4Addr::UNSPECIFIED.into());
+        let local = Hosts::new("127.0.0.1", Ipv4Addr::LOCALHOST.into(), Vec::new());
+        let open = Hosts::new("lab.example", Ipv4Addr::UNSPECIFIED.into(), Vec::new());
         for (header, allowed) in [
             ("LocalHost:9000", [true, true]),
             ("[::1]:80", [true, true]),

@@ -1,65 +1,97 @@
 //! The list of all moves that the server adds to an answer of `probe`.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, ops::Not};
 
 use chomp_tablebase::{Evaluation, Outcome, Position, Result};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{object, shape::Shape};
+use super::shape::Shape;
+use crate::{
+    commands::probe::answer::{Answer, Step},
+    refusal,
+};
 
+/// Of one reply.
 const MOST_MOVES: usize = 2500;
 /// Each move repeats the position, so a tall one lists fewer.
 const MOST_LENGTHS: usize = 250_000;
+const MOST_SKIPPED: usize = 1_000_000;
 
-/// The JSON object `answer`, with `moves`. If the answer has a depth or a Grundy value, so has each move, from
-/// `evaluate`, which gets the results with the largest first. Outcomes follow from the winning moves.
-pub fn add_to<S: Shape>(
-    answer: String,
-    position: &S,
-    evaluate: impl FnOnce(&[S]) -> Result<Vec<Evaluation>>,
-) -> Result<String> {
-    let object: Value = serde_json::from_str(&answer).expect("an answer is JSON");
-    let cell_of = |step: &Value| step["move"].as_array()?.iter().map(Value::as_u64).collect::<Option<Vec<_>>>();
-    let winning: Vec<_> = object["winning_moves"].as_array().into_iter().flatten().filter_map(cell_of).collect();
-    let mut named = winning.clone();
-    named.extend(cell_of(&object["best_move"]).filter(|best| !winning.contains(best)));
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub struct Moves<S: Shape> {
+    moves: Vec<Judged<S>>,
+    #[serde(skip_serializing_if = "Not::not")]
+    more_moves: bool,
+}
 
+#[derive(Serialize)]
+#[serde(bound = "")]
+struct Judged<S: Shape> {
+    #[serde(flatten)]
+    step: Step<S>,
+    outcome: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plies: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grundy: Option<u32>,
+}
+
+impl<S: Shape> Moves<S> {
+    /// The moves of `position` after the first `skip`. If its `answer` has a depth or a Grundy value, so has each
+    /// move, from `evaluate`, which gets the results with the largest first. Outcomes follow from the winning moves.
+    pub fn new(
+        answer: &Answer<'_, S>,
+        position: &S,
+        skip: usize,
+        evaluate: impl FnOnce(&[S]) -> Result<Vec<Evaluation>>,
+    ) -> Result<Self> {
+        let winning: Vec<_> = answer.winning.iter().flatten().map(|step| step.bite).collect();
+        let mut named = winning.clone();
+        named.extend(answer.best.as_ref().map(|best| best.bite).filter(|best| !winning.contains(best)));
+        let (bites, more_moves) = choose(position, &named, skip)?;
+
+        let mut steps = bites.into_iter().map(|bite| Ok((bite, position.bitten(bite)?))).collect::<Result<Vec<_>>>()?;
+        let size = |result: &S| result.lengths().into_iter().map(u128::from).sum::<u128>();
+        steps.sort_by_cached_key(|(bite, result)| (Reverse(size(result)), *bite));
+        let (bites, results): (Vec<_>, Vec<S>) = steps.into_iter().unzip();
+
+        let is_finite = !position.lengths().contains(&Position::INFINITE);
+        let outcome = |bite| if winning.contains(bite) { Outcome::P } else { Outcome::N };
+        let evaluations = match answer.plies.is_some() || answer.grundy.is_some() && is_finite {
+            true => evaluate(&results)?,
+            false => bites.iter().map(|bite| outcome(bite).into()).collect(),
+        };
+        let mut judged: Vec<_> = bites.into_iter().zip(results).zip(evaluations).collect();
+        judged.sort_by_key(|&(_, found)| merit(found));
+        let moves = judged.into_iter().map(|((bite, result), found)| Judged {
+            step: Step { bite, result },
+            outcome: found.outcome.to_string(),
+            plies: answer.plies.and(found.plies),
+            grundy: answer.grundy.and(found.grundy),
+        });
+        Ok(Self { moves: moves.collect(), more_moves })
+    }
+}
+
+/// The moves that fit in one reply, and whether more follow. The `named` ones are the first, and always fit.
+fn choose<S: Shape>(position: &S, named: &[S::Bite], skip: usize) -> Result<(Vec<S::Bite>, bool)> {
+    if skip > MOST_SKIPPED {
+        return Err(refusal::limit(format!("the server skips at most {MOST_SKIPPED} moves")));
+    }
     let lengths = position.lengths();
-    let mut others =
-        from_the_ends(&lengths).map(|(line, along)| position.cell(line, along)).filter(|it| !named.contains(it));
-    let room = MOST_MOVES.min(MOST_LENGTHS / lengths.len()).saturating_sub(named.len());
-    let cells = named.iter().cloned().chain(others.by_ref().take(room));
-    let mut steps = cells.map(|cell| Ok((position.bitten(&cell)?, cell))).collect::<Result<Vec<_>>>()?;
-    let size = |result: &S| result.lengths().into_iter().map(u128::from).sum::<u128>();
-    steps.sort_by_cached_key(|(result, cell)| (Reverse(size(result)), cell.clone()));
-    let (results, cells): (Vec<S>, Vec<_>) = steps.into_iter().unzip();
-
-    let (has_plies, has_grundy) = (object["plies"].is_u64(), object["grundy"].is_u64());
-    let outcome = |cell| if winning.contains(cell) { Outcome::P } else { Outcome::N };
-    let found = match has_plies || has_grundy && !lengths.contains(&Position::INFINITE) {
-        true => evaluate(&results)?,
-        false => cells.iter().map(|cell| outcome(cell).into()).collect(),
-    };
-    let mut order: Vec<usize> = (0..cells.len()).collect();
-    order.sort_by_key(|&index| merit(found[index]));
-    let entry = |index: usize| {
-        let (cell, result, Evaluation { outcome, plies, grundy, .. }) =
-            (json!(cells[index]), results[index].json(), found[index]);
-        let entry = format!(r#"{{"move":{cell},"result":{result},"outcome":"{outcome}"}}"#);
-        match (plies.filter(|_| has_plies), grundy.filter(|_| has_grundy)) {
-            (Some(plies), _) => object::with(entry, "plies", plies),
-            (_, Some(grundy)) => object::with(entry, "grundy", grundy),
-            _ => entry,
-        }
-    };
-    let list = order.into_iter().map(entry).collect::<Vec<_>>().join(",");
-    let answer = object::with(answer, "moves", format_args!("[{list}]"));
-    Ok(if others.next().is_some() { object::with(answer, "more_moves", true) } else { answer })
+    let cells = from_the_ends(&lengths).map(|(line, along)| position.cell(line, along));
+    let others = cells.filter(|cell| !cell.as_ref().is_ok_and(|cell| named.contains(cell)));
+    let mut bites = named.iter().copied().map(Ok).chain(others).skip(skip);
+    let room = MOST_MOVES.min(MOST_LENGTHS / lengths.len()).max(named.len());
+    let chosen = bites.by_ref().take(room).collect::<Result<_>>()?;
+    Ok((chosen, bites.next().is_some()))
 }
 
 /// Lower is better: the fastest win comes first, and the longest defence before the other losses.
 fn merit(result: Evaluation) -> (bool, i64) {
-    let (loses, plies) = (result.outcome == Outcome::N, i64::from(result.plies.unwrap_or(0)));
+    let loses = result.outcome == Outcome::N;
+    let plies = i64::from(result.plies.unwrap_or(0));
     (loses, if loses { -plies } else { plies })
 }
 

@@ -1,13 +1,19 @@
 //! The page's files, which are built into the program.
 
+use axum::{
+    http::{StatusCode, Uri, header},
+    response::IntoResponse,
+};
+
+use super::reply::Failure;
+
 macro_rules! files {
     ($($path:literal)*) => {
         [$((concat!("/", $path), include_str!(concat!("../../../../web/page/", $path)))),*]
     };
 }
 
-/// The media type and the text of the file at `path`.
-pub fn file(path: &str) -> Option<(&'static str, &'static str)> {
+pub async fn file(url: Uri) -> Result<impl IntoResponse, Failure> {
     let files = files! {
         "index.html" "style.css" "icon.svg"
         "address.js" "api.js" "dom.js" "list.js" "main.js" "save.js" "shape.js" "status.js" "theme.js"
@@ -17,13 +23,15 @@ pub fn file(path: &str) -> Option<(&'static str, &'static str)> {
         "views/openings.js" "views/periods.js" "views/play.js" "views/position.js" "views/sheet.js"
         "views/tables.js" "views/tails.js"
     };
-    let path = if path == "/" { "/index.html" } else { path };
-    let (name, text) = files.into_iter().find(|file| file.0 == path)?;
-    let media_type = match name.rsplit_once('.')?.1 {
-        "html" => "text/html; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "svg" => "image/svg+xml",
+    let path = if url.path() == "/" { "/index.html" } else { url.path() };
+    let Some((_, text)) = files.into_iter().find(|file| file.0 == path) else {
+        return Err(Failure::new(StatusCode::NOT_FOUND, "there is no such route"));
+    };
+    let media_type = match path.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    Some((media_type, text))
+    Ok(([(header::CONTENT_TYPE, media_type)], text))
 }

@@ -1,113 +1,139 @@
-//! From a request to its response: the path, the query, the status and the headers.
+//! The routes, and what every request must pass first.
 
-use std::{fmt::Display, str::FromStr};
+use std::{sync::Arc, time::Duration};
 
-use chomp_tablebase::{ErrorKind, Result, escape_controls};
+use axum::{
+    Router,
+    extract::{Query, Request, State, rejection::QueryRejection},
+    http::{HeaderName, Method, StatusCode, header},
+    middleware::{map_request_with_state, map_response},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use chomp_tablebase::{Values, boxes::Sides};
 use clap::ValueEnum;
-use hyper::{Method, Request, Response, StatusCode, body::Incoming, header, http::HeaderValue};
-use serde_json::json;
+use serde::{Deserialize, Deserializer, de::Error};
+use tower_http::{limit::RequestBodyLimitLayer, timeout::TimeoutLayer};
 
-use super::{Explorer, hosts::Hosts, page};
-use crate::{options::ValuesChoice, output, refusal};
+use super::{
+    Explorer, Hosts, lists, page,
+    probe::Question,
+    reply::{Failure, Reply},
+};
+use crate::options::ValuesChoice;
 
-const JSON: &str = "application/json";
 /// The page runs its own files and no others. It turns a drawing into a picture through a blob.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; \
                       connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const HEADERS: [(HeaderName, &str); 4] = [
+    (header::CONTENT_SECURITY_POLICY, POLICY),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    // The next server on this port may have other tables, and another page.
+    (header::CACHE_CONTROL, "no-store"),
+    (header::ALLOW, "GET, HEAD"),
+];
 
-pub struct Routes {
-    pub hosts: Hosts,
-    pub explorer: Explorer,
+type Shared = State<Arc<Explorer>>;
+type Parsed<T> = Result<Query<T>, QueryRejection>;
+
+#[derive(Deserialize)]
+struct PositionQuery {
+    position: String,
+    #[serde(default, deserialize_with = "values")]
+    values: Option<Values>,
+    #[serde(default, deserialize_with = "whole_number")]
+    skip: usize,
 }
 
-impl Routes {
-    pub async fn respond(&self, request: Request<Incoming>) -> Response<String> {
-        let (path, query) = (request.uri().path(), Query(request.uri().query().unwrap_or_default()));
-        if !request.headers().get(header::HOST).is_some_and(|host| self.hosts.allow(host.as_bytes())) {
-            let why = "the Host header is foreign; use the server's address, or give its name to --host";
-            return failure(StatusCode::FORBIDDEN, why);
-        }
-        if ![Method::GET, Method::HEAD].contains(request.method()) {
-            return failure(StatusCode::METHOD_NOT_ALLOWED, "the server answers GET and HEAD only");
-        }
-        if let Some((media_type, text)) = page::file(path) {
-            return response(StatusCode::OK, media_type, text.to_owned());
-        }
-        match self.api(path, query).await {
-            Ok(Some(answer)) => response(StatusCode::OK, JSON, answer),
-            Ok(None) => failure(StatusCode::NOT_FOUND, "there is no such route"),
-            Err(error) => failure(status(error.kind()), &output::describe(&error)),
-        }
+#[derive(Deserialize)]
+struct BoardQuery {
+    board: String,
+    #[serde(default, deserialize_with = "whole_number")]
+    min_period: usize,
+}
+
+#[derive(Deserialize)]
+struct SheetQuery {
+    #[serde(deserialize_with = "whole_number")]
+    r: usize,
+}
+
+pub fn router(hosts: Hosts, explorer: Explorer, answer_time: Duration) -> Router {
+    Router::new()
+        .route("/api/probe", get(probe))
+        .route("/api/position", get(position))
+        .route("/api/openings", get(openings))
+        .route("/api/periods", get(periods))
+        .route("/api/sheet", get(sheet))
+        .route("/api/tables", get(tables))
+        .fallback(page::file)
+        .layer(TimeoutLayer::with_status_code(StatusCode::SERVICE_UNAVAILABLE, answer_time))
+        .layer(RequestBodyLimitLayer::new(0))
+        .layer(map_request_with_state(Arc::new(hosts), admit))
+        .layer(map_response(|response: Response| async { (HEADERS, response).into_response() }))
+        .with_state(Arc::new(explorer))
+}
+
+async fn admit(State(hosts): State<Arc<Hosts>>, request: Request) -> Result<Request, Failure> {
+    let headers = request.headers();
+    if !headers.get(header::HOST).is_some_and(|host| hosts.allow(host.as_bytes())) {
+        let why = "the Host header is foreign; use the server's address, or give its name to --allow-host";
+        return Err(Failure::new(StatusCode::FORBIDDEN, why));
     }
-
-    async fn api(&self, path: &str, query: Query<'_>) -> Result<Option<String>> {
-        let explorer = &self.explorer;
-        let answer = match path {
-            "/api/probe" => {
-                let values = query.optional("values", |text| {
-                    ValuesChoice::from_str(text, true).map_err(|_| "write outcome, depth or grundy")
-                })?;
-                explorer.probe(query.text("position")?, values.map(Into::into)).await
-            }
-            "/api/position" => explorer.position(query.text("position")?).await,
-            "/api/openings" => explorer.openings(&query.text("board")?).await,
-            "/api/periods" => {
-                let least = query.optional("min_period", whole_number)?.unwrap_or(0);
-                explorer.periods(query.text("board")?.parse()?, least).await
-            }
-            "/api/sheet" => explorer.sheet(query.optional("r", whole_number)?.ok_or_else(|| missing("r"))?).await,
-            "/api/tables" => explorer.tables().await,
-            _ => return Ok(None),
-        };
-        answer.map(Some)
+    // Another site cannot read a reply, but could keep the machine busy. It may still link to the page.
+    let is_cross_site = headers.get("sec-fetch-site").is_some_and(|site| site == "cross-site");
+    if is_cross_site && request.uri().path().starts_with("/api/") {
+        return Err(Failure::new(StatusCode::FORBIDDEN, "the page of another site made this request"));
     }
-}
-
-struct Query<'a>(&'a str);
-
-impl Query<'_> {
-    fn text(&self, name: &str) -> Result<String> {
-        let mut pairs = form_urlencoded::parse(self.0.as_bytes());
-        pairs.find(|pair| pair.0 == name).map(|pair| pair.1.into_owned()).ok_or_else(|| missing(name))
+    if ![Method::GET, Method::HEAD].contains(request.method()) {
+        return Err(Failure::new(StatusCode::METHOD_NOT_ALLOWED, "the server answers GET and HEAD only"));
     }
+    Ok(request)
+}
 
-    fn optional<T, E: Display>(&self, name: &str, parse: impl Fn(&str) -> Result<T, E>) -> Result<Option<T>> {
-        let parsed = self.text(name).ok().map(|text| parse(text.trim())).transpose();
-        parsed.map_err(|why| refusal::input(format!("cannot read `{name}`: {why}")))
+async fn probe(State(explorer): Shared, query: Parsed<PositionQuery>) -> Result<Reply, Failure> {
+    let PositionQuery { position, values, skip } = query?.0;
+    Ok(explorer.probe(position, values, skip).await?)
+}
+
+async fn position(State(explorer): Shared, query: Parsed<PositionQuery>) -> Result<Reply, Failure> {
+    let position = query?.0.position;
+    Ok(explorer.look_up(move |_, replies| Question::new(&position, 0, replies)?.position()).await?)
+}
+
+async fn openings(State(explorer): Shared, query: Parsed<BoardQuery>) -> Result<Reply, Failure> {
+    let board = query?.0.board;
+    let name = format!("finding the openings of {}", board.trim());
+    if Sides::is_meant(&board) {
+        let sides = board.parse()?;
+        return Ok(explorer.work(name, move |bench, replies| lists::box_openings(sides, bench, replies)).await?);
     }
+    let board = board.parse()?;
+    Ok(explorer.work(name, move |bench, replies| lists::openings(board, bench, replies)).await?)
 }
 
-fn whole_number<T: FromStr>(text: &str) -> Result<T, &'static str> {
-    text.parse().map_err(|_| "write a whole number below 2^64")
+async fn periods(State(explorer): Shared, query: Parsed<BoardQuery>) -> Result<Reply, Failure> {
+    let BoardQuery { board, min_period } = query?.0;
+    let board = board.parse()?;
+    let name = format!("finding the periods of {board}");
+    Ok(explorer.work(name, move |bench, replies| lists::periods(board, min_period, bench, replies)).await?)
 }
 
-fn missing(name: &str) -> chomp_tablebase::Error {
-    refusal::input(format!("the query has no `{name}`"))
+async fn sheet(State(explorer): Shared, query: Parsed<SheetQuery>) -> Result<Reply, Failure> {
+    let r = query?.r as u64;
+    let name = format!("finding the sheet of r = {r}");
+    Ok(explorer.work(name, move |bench, replies| lists::sheet(r, bench, replies)).await?)
 }
 
-fn status(kind: ErrorKind) -> StatusCode {
-    match kind {
-        ErrorKind::Input => StatusCode::BAD_REQUEST,
-        ErrorKind::NotCovered | ErrorKind::Limit => StatusCode::UNPROCESSABLE_ENTITY,
-        _ => StatusCode::INTERNAL_SERVER_ERROR,
-    }
+async fn tables(State(explorer): Shared) -> Result<Reply, Failure> {
+    Ok(explorer.look_up(|shelf, replies| lists::tables(shelf, &replies)).await?)
 }
 
-fn failure(status: StatusCode, why: &str) -> Response<String> {
-    response(status, JSON, json!({"error": escape_controls(why)}).to_string())
+fn values<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Values>, D::Error> {
+    let choice = ValuesChoice::from_str(String::deserialize(field)?.trim(), true);
+    choice.map(|choice| Some(choice.into())).map_err(|_| Error::custom("write outcome, depth or grundy"))
 }
 
-fn response(status: StatusCode, media_type: &'static str, body: String) -> Response<String> {
-    let mut response = Response::new(body);
-    *response.status_mut() = status;
-    let headers = [
-        (header::CONTENT_TYPE, media_type),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // The next server on this port may have other tables, and another page.
-        (header::CACHE_CONTROL, "no-store"),
-        (header::ALLOW, "GET, HEAD"),
-    ];
-    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
-    response
+fn whole_number<'de, D: Deserializer<'de>>(field: D) -> Result<usize, D::Error> {
+    String::deserialize(field)?.trim().parse().map_err(|_| Error::custom("write a whole number below 2^64"))
 }

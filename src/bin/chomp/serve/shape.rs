@@ -7,14 +7,14 @@ use chomp_tablebase::{
 
 use crate::commands::probe::answer::Asked;
 
-pub trait Shape: Asked + Sized {
+pub trait Shape: Asked<Bite: Ord> + Sized {
     /// The first line holds the poison.
     fn lengths(&self) -> Vec<u64>;
 
-    /// The coordinates of a cell, which is `along` its line from 1.
-    fn cell(&self, line: usize, along: u64) -> Vec<u64>;
+    /// The cell that is `along` its line, from 1.
+    fn cell(&self, line: usize, along: u64) -> Result<Self::Bite>;
 
-    fn bitten(&self, cell: &[u64]) -> Result<Self>;
+    fn bitten(&self, bite: Self::Bite) -> Result<Self>;
 }
 
 impl Shape for Oriented {
@@ -22,13 +22,12 @@ impl Shape for Oriented {
         self.position.rows().to_vec()
     }
 
-    fn cell(&self, line: usize, along: u64) -> Vec<u64> {
-        let bite = self.orient(Move::new(line as u64 + 1, along));
-        vec![bite.row, bite.col]
+    fn cell(&self, line: usize, along: u64) -> Result<Move> {
+        Ok(self.orient(Move::new(line as u64 + 1, along)))
     }
 
-    fn bitten(&self, cell: &[u64]) -> Result<Self> {
-        self.after(Move::new(cell[0], cell[1]))
+    fn bitten(&self, bite: Move) -> Result<Self> {
+        self.after(bite)
     }
 }
 
@@ -37,16 +36,16 @@ impl Shape for BoxPosition {
         self.heights().iter().copied().map(u64::from).collect()
     }
 
-    fn cell(&self, mut line: usize, along: u64) -> Vec<u64> {
+    fn cell(&self, mut line: usize, along: u64) -> Result<Cell> {
         let mut cell = vec![along];
         for side in self.base().iter().copied().map(usize::from).rev() {
             cell.insert(0, (line % side) as u64 + 1);
             line /= side;
         }
-        cell
+        Cell::new(&cell)
     }
 
-    fn bitten(&self, cell: &[u64]) -> Result<Self> {
-        self.after(Cell::new(cell)?)
+    fn bitten(&self, bite: Cell) -> Result<Self> {
+        self.after(bite)
     }
 }

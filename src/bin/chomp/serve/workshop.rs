@@ -19,14 +19,13 @@ use tokio::{
 
 use super::{
     probe::{Probers, Question},
+    reply::Reply,
     shelf::Shelf,
     watch::Watch,
 };
 use crate::refusal;
 
 const SIDE_TIME: Duration = Duration::from_millis(250);
-/// Eighths of the memory, for the main lane and the side lane. The last is for what probers keep.
-const EIGHTHS: [u64; 2] = [6, 1];
 /// A job is given up once a stage has run for a tenth of the limit, and needs this many times what is left.
 const HOPELESS: f64 = 2.0;
 const TICK: Duration = Duration::from_millis(25);
@@ -34,7 +33,7 @@ const TICK: Duration = Duration::from_millis(25);
 pub struct Workshop {
     main: Lane,
     side: Lane,
-    time: Duration,
+    pub time: Duration,
     /// Of the main lane.
     memory: u64,
 }
@@ -61,12 +60,10 @@ struct Kept {
 }
 
 impl Workshop {
-    pub fn new(tables: &[PathBuf], settings: &Settings, time: Duration) -> Result<Self> {
-        let eighth = settings.memory_budget()? / 8;
-        let [main, side] = EIGHTHS.map(|eighths| settings.clone().memory((eighth * eighths).max(1)));
-        let memory = main.memory_budget()?;
+    /// Each lane works with its own settings, and a request has `time` in all.
+    pub fn new(tables: &[PathBuf], main: Settings, side: Settings, time: Duration) -> Result<Self> {
         Ok(Self {
-            memory,
+            memory: main.memory_budget()?,
             main: Lane::new(tables, main, time)?,
             side: Lane::new(tables, side.threads(1), SIDE_TIME)?,
             time,
@@ -77,9 +74,10 @@ impl Workshop {
     pub async fn run(
         &self,
         name: String,
-        job: impl Fn(&mut Bench) -> Result<String> + Send + Sync + 'static,
-    ) -> Result<String> {
-        let (job, deadline) = (Arc::new(job), Instant::now() + self.time);
+        job: impl Fn(&mut Bench) -> Result<Reply> + Send + Sync + 'static,
+    ) -> Result<Reply> {
+        let job = Arc::new(job);
+        let deadline = Instant::now() + self.time;
         let mut was_kept_waiting = false;
         let attempts = async {
             let bench = match self.main.bench.clone().try_lock_owned() {
@@ -141,9 +139,9 @@ impl Lane {
     async fn work(
         &self,
         mut bench: OwnedMutexGuard<Bench>,
-        job: Arc<impl Fn(&mut Bench) -> Result<String> + Send + Sync + 'static>,
+        job: Arc<impl Fn(&mut Bench) -> Result<Reply> + Send + Sync + 'static>,
         is_hopeless: impl Fn(&Watch) -> bool,
-    ) -> Option<Result<String>> {
+    ) -> Option<Result<Reply>> {
         let _ticket = self.watch.start_job();
         let mut running = pin!(on_thread(move || job(&mut bench)));
         while !is_hopeless(&self.watch) {
@@ -157,7 +155,7 @@ impl Lane {
 
 impl Bench {
     /// Answers with no table.
-    pub fn answer(&mut self, question: &Question, values: Values) -> Result<String> {
+    pub fn answer(&mut self, question: &Question, values: Values) -> Result<Reply> {
         self.kept.take_if(|kept| kept.worked > self.keep_for);
         let mut used = match self.kept.take_if(|kept| kept.probers.values() == values) {
             Some(kept) => kept,

@@ -1,6 +1,7 @@
 //! The periods of three rows.
 
 use chomp_tablebase::{Result, Source, three_rows::Ending};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Args, spaced};
@@ -36,12 +37,27 @@ pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
     Ok(())
 }
 
-pub fn line(r: u64, first: u64, ending: &Ending, as_json: bool) -> String {
-    let (period, q, offsets) = (ending.offsets().len(), ending.column(), ending.offsets());
-    if as_json {
-        return json!({"r": r, "first_p": first, "period": period, "q": q, "offsets": offsets}).to_string();
+#[derive(Serialize)]
+pub struct RowJson {
+    r: u64,
+    first_p: u64,
+    period: usize,
+    q: u64,
+    offsets: Vec<u64>,
+}
+
+impl RowJson {
+    pub fn new(r: u64, first_p: u64, ending: &Ending) -> Self {
+        Self { r, first_p, period: ending.offsets().len(), q: ending.column(), offsets: ending.offsets().to_vec() }
     }
-    format!("{r},{first},{period},{q},{}", spaced(offsets))
+}
+
+fn line(r: u64, first: u64, ending: &Ending, as_json: bool) -> String {
+    let row = RowJson::new(r, first, ending);
+    if as_json {
+        return output::json_text(&row);
+    }
+    format!("{r},{first},{},{},{}", row.period, row.q, spaced(&row.offsets))
 }
 
 fn extremes_json(line: Line, Extremes { least, greatest }: &Extremes) -> Value {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use chomp_tablebase::{Result, Source, tails::Tail, three_rows::Ending};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Args, spaced};
@@ -29,12 +30,28 @@ pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
     })
 }
 
-pub fn line(tail: &Tail, as_json: bool) -> String {
-    let (q, offsets) = tail.ending.as_ref().map_or((None, &[][..]), |ending| (Some(ending.column()), ending.offsets()));
-    if as_json {
-        return json!({"tail": tail.rows, "period": tail.period(), "q": q, "offsets": offsets}).to_string();
+#[derive(Serialize)]
+pub struct TailJson {
+    tail: Vec<u64>,
+    period: usize,
+    q: Option<u64>,
+    offsets: Vec<u64>,
+}
+
+impl TailJson {
+    pub fn new(tail: &Tail) -> Self {
+        let ending = tail.ending.as_ref();
+        let offsets = ending.map_or(Vec::new(), |ending| ending.offsets().to_vec());
+        Self { tail: tail.rows.clone(), period: tail.period(), q: ending.map(Ending::column), offsets }
     }
-    format!("{},{},{},{}", spaced(&tail.rows), tail.period(), spaced(q.as_slice()), spaced(offsets))
+}
+
+fn line(tail: &Tail, as_json: bool) -> String {
+    let found = TailJson::new(tail);
+    if as_json {
+        return output::json_text(&found);
+    }
+    format!("{},{},{},{}", spaced(&found.tail), found.period, spaced(found.q.as_slice()), spaced(&found.offsets))
 }
 
 #[derive(Default)]

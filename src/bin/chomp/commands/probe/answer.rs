@@ -6,6 +6,7 @@ use chomp_tablebase::{
     Evaluation, Layer, Move, Oriented, Outcome, Prober, Result, Strategy, Values,
     boxes::{BoxPosition, BoxProber, Cell},
 };
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::{
@@ -18,7 +19,7 @@ use crate::{
 pub trait Asked: Display {
     type Bite: Display + Copy;
 
-    fn json(&self) -> impl Display;
+    fn json(&self) -> Value;
 
     fn bite_json(bite: Self::Bite) -> Value;
 
@@ -32,7 +33,7 @@ pub trait Asked: Display {
 impl Asked for Oriented {
     type Bite = Move;
 
-    fn json(&self) -> impl Display {
+    fn json(&self) -> Value {
         json(self)
     }
 
@@ -53,8 +54,8 @@ impl Asked for Oriented {
 impl Asked for BoxPosition {
     type Bite = Cell;
 
-    fn json(&self) -> impl Display {
-        self
+    fn json(&self) -> Value {
+        nested(self.base(), self.heights())
     }
 
     fn bite_json(bite: Cell) -> Value {
@@ -70,16 +71,37 @@ pub struct Answer<'a, P: Asked = Oriented> {
     asked: &'a P,
     values: Values,
     outcome: Outcome,
-    plies: Option<u32>,
-    grundy: Option<u32>,
-    winning: Option<Vec<Step<P>>>,
+    pub plies: Option<u32>,
+    pub grundy: Option<u32>,
+    pub winning: Option<Vec<Step<P>>>,
     /// The fastest win or the longest defence.
-    best: Option<Step<P>>,
+    pub best: Option<Step<P>>,
 }
 
-struct Step<P: Asked> {
-    bite: P::Bite,
-    result: P,
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub struct Step<P: Asked> {
+    #[serde(rename = "move", serialize_with = "serialize_bite::<P, _>")]
+    pub bite: P::Bite,
+    #[serde(serialize_with = "serialize_position")]
+    pub result: P,
+}
+
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub struct AnswerJson<'a, P: Asked> {
+    position: Value,
+    outcome: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    winning_moves: Option<&'a [Step<P>]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plies: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layer: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best_move: Option<&'a Step<P>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grundy: Option<u32>,
 }
 
 impl Answer<'_> {
@@ -113,8 +135,16 @@ impl<'a, P: Asked> Answer<'a, P> {
     }
 
     /// One JSON object.
-    pub fn json(&self) -> impl Display {
-        Form(self, Self::write_json)
+    pub fn json(&self) -> AnswerJson<'_, P> {
+        AnswerJson {
+            position: self.asked.json(),
+            outcome: self.outcome.to_string(),
+            winning_moves: self.winning.as_deref(),
+            plies: self.plies,
+            layer: self.plies.map(|plies| layer(plies).to_string()),
+            best_move: self.best.as_ref(),
+            grundy: self.grundy,
+        }
     }
 
     /// One line, with tabs between its parts.
@@ -125,23 +155,6 @@ impl<'a, P: Asked> Answer<'a, P> {
     /// Several lines, with a drawing.
     pub fn page(&self) -> impl Display {
         Form(self, Self::write_page)
-    }
-
-    fn write_json(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, r#"{{"position":{},"outcome":"{}""#, self.asked.json(), self.outcome)?;
-        if let Some(winning) = &self.winning {
-            write!(f, r#","winning_moves":[{}]"#, winning.iter().map(Step::json).collect::<Vec<_>>().join(","))?;
-        }
-        if let Some(plies) = self.plies {
-            write!(f, r#","plies":{plies},"layer":"{}""#, layer(plies))?;
-        }
-        if let Some(best) = &self.best {
-            write!(f, r#","best_move":{}"#, best.json())?;
-        }
-        if let Some(grundy) = self.grundy {
-            write!(f, r#","grundy":{grundy}"#)?;
-        }
-        f.write_str("}")
     }
 
     fn write_line(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -194,10 +207,20 @@ fn layer(plies: u32) -> Layer {
     Layer(plies.into())
 }
 
-impl<P: Asked> Step<P> {
-    fn json(&self) -> String {
-        format!(r#"{{"move":{},"result":{}}}"#, P::bite_json(self.bite), self.result.json())
+/// The `heights` of a box, in a list for each side of its `base`.
+fn nested(base: &[u16], heights: &[u16]) -> Value {
+    match base {
+        [] | [_] => heights.into(),
+        [side, inner @ ..] => heights.chunks(heights.len() / usize::from(*side)).map(|it| nested(inner, it)).collect(),
     }
+}
+
+fn serialize_bite<P: Asked, S: Serializer>(bite: &P::Bite, serializer: S) -> Result<S::Ok, S::Error> {
+    P::bite_json(*bite).serialize(serializer)
+}
+
+fn serialize_position<S: Serializer>(position: &impl Asked, serializer: S) -> Result<S::Ok, S::Error> {
+    position.json().serialize(serializer)
 }
 
 impl<P: Asked> Display for Step<P> {

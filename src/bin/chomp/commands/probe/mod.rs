@@ -190,7 +190,7 @@ impl Session<'_> {
 
     fn print(&self, line: u64, answer: &Answer<'_, impl Asked>) -> Result<()> {
         match self.args {
-            Args { json: true, .. } => output::json(answer.json()),
+            Args { json: true, .. } => output::json(output::json_text(&answer.json())),
             Args { file: Some(_), .. } => output::line(answer.line()),
             _ => output::line(format_args!("{}{}", if line > 1 { "\n" } else { "" }, answer.page())),
         }
