@@ -15,7 +15,7 @@ use crate::{
         pace::{SAMPLE_TIME, timed},
     },
     solve::three_rows::{cells_before, time_left},
-    table::{Container, Engine, Layout, Spec, Values, folder_of, three_rows::Index},
+    table::{Container, Engine, Layout, Spec, Values, folder_of, three_rows::Index, work_path},
 };
 
 /// An engine goes through what is solved already, which takes this share of solving it.
@@ -88,7 +88,7 @@ fn with_needs(spec: Spec, needs: Needs, to: Destination<'_>, starts: &[&Containe
     let seconds = alone * (1.0 - done + rereading) / at_once;
     let written = starts.iter().filter(|start| !start.is_finished()).map(|start| start.file_bytes()).sum();
     let (table_bytes, folder) = match to {
-        Destination::File(path) => (needs.table_bytes.saturating_sub(written), folder_of(path).to_owned()),
+        Destination::File(path) => (needs.table_bytes.saturating_sub(written), folder_of(&work_path(path)).to_owned()),
         Destination::TemporaryTable => (needs.table_bytes, env::temp_dir()),
         Destination::Visitor => (0, env::temp_dir()),
     };

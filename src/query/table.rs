@@ -49,7 +49,7 @@ pub(crate) enum Contents {
 }
 
 impl Table {
-    /// Opens a table file. This checks its header and index; each block is checked when first read.
+    /// Opens a table file. This checks its header and index; each block is checked when it is read.
     ///
     /// # Errors
     /// [`File`](crate::ErrorKind::File) if it cannot be read, and [`Damaged`](crate::ErrorKind::Damaged) if it is no
@@ -86,6 +86,7 @@ impl Table {
     }
 
     pub(crate) fn new(container: Container, run: Run) -> Result<Self> {
+        let container = container.within(&run);
         let contents = match container.spec().engine {
             Engine::Sieve => Contents::Ranked(Arc::new(RankedTable::new(container)?)),
             Engine::ThreeRows => Contents::ThreeRows(ThreeRowTable::new(container, run.clone())?),

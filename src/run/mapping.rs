@@ -1,4 +1,4 @@
-//! Memory maps: of tables, and of scratch space in memory or on disk.
+//! Memory maps of scratch space, in memory or on disk.
 #![allow(unsafe_code)]
 
 use std::{
@@ -8,19 +8,12 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use memmap2::{Mmap, MmapMut, MmapOptions};
+use memmap2::{MmapMut, MmapOptions};
 
 use super::{Error, Result, Run, format_bytes};
 
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
-
-/// Maps a whole file for reading.
-pub(crate) fn map_file(file: &File) -> io::Result<Mmap> {
-    // SAFETY: the bytes must not change while they are borrowed. This crate never writes into a
-    // table, and only appends to a mapped work file; docs/reliability.md asks the same of users.
-    unsafe { Mmap::map(file) }
-}
 
 /// Zeroed memory, in huge pages where the system has them. Only touched pages are allocated.
 pub(crate) fn map_memory(bytes: usize) -> Result<MmapMut> {

@@ -1,38 +1,42 @@
 //! Reads what all tables share: a header, checksummed blocks, and an index of the blocks' keys.
+//!
+//! The file may change while it is open. So a block is copied out, and the copy is checked and used.
 
 use std::{
     fmt::Display,
     fs::{self, File},
-    ops::Deref,
+    io, iter,
     path::{Path, PathBuf},
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::Arc,
 };
 
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::{
     Spec, Totals,
+    cache::{Cache, Payload},
     frame::{self, Entry, FRAME_BYTES},
     header::{HEADER_BYTES, Header, words},
+    storage::Storage,
     work_path,
 };
-use crate::run::{Cause, Error, ErrorKind, Result, mapping::map_file};
+use crate::run::{Cause, Error, ErrorKind, Result, Run};
 
 const ENTRY_BYTES: usize = 16;
+/// The index is read in pieces of this size.
+const INDEX_PIECE_BYTES: usize = 4096 * ENTRY_BYTES;
 
-type Bytes = Box<dyn Deref<Target = [u8]> + Send + Sync>;
-
-/// An open file of blocks. A block is checked when it is first read, so opening is quick.
+/// An open file of blocks. A block is checked when it is read, so opening is quick.
 pub struct Container {
     path: PathBuf,
-    bytes: Bytes,
+    storage: Storage,
     header: Header,
     index: Vec<Entry>,
-    checked: Vec<AtomicBool>,
+    cache: Cache,
 }
 
 impl Container {
-    /// Maps a finished table.
+    /// Opens a finished table.
     pub fn open(path: &Path) -> Result<Self> {
         let failed = |error| Error::file("read", path, error);
         if !path.exists() && work_path(path).is_file() {
@@ -45,22 +49,42 @@ impl Container {
                 format!("{} is not a Chomp table: it is not a regular file", path.display()),
             ));
         }
-        Self::from_bytes(File::open(path).and_then(|file| map_file(&file)).map_err(failed)?, path)
+        Self::read(Storage::File(File::open(path).map_err(failed)?), path)
     }
 
     /// Reads a finished table from `bytes`. Errors call it `path`.
-    pub fn from_bytes(bytes: impl Deref<Target = [u8]> + Send + Sync + 'static, path: &Path) -> Result<Self> {
-        let header = Header::parse(&bytes, path)?;
+    pub fn from_bytes(bytes: Vec<u8>, path: &Path) -> Result<Self> {
+        Self::read(Storage::Memory(bytes), path)
+    }
+
+    pub(super) fn read(storage: Storage, path: &Path) -> Result<Self> {
+        let length = storage.length().map_err(|error| read_error(path, error))?;
+        let start = &mut [0; HEADER_BYTES][..length.min(HEADER_BYTES as u64) as usize];
+        storage.read_at(0, start).map_err(|error| read_error(path, error))?;
+        let header = Header::parse(start, path)?;
         if !header.finished {
             return Err(unfinished(path, ErrorKind::Damaged));
         }
-        let index = read_index(&bytes, &header).map_err(|cause| Error::damaged(path, cause))?;
-        Ok(Self::assemble(Box::new(bytes), path, header, index))
+        let index = read_index(&storage, length, &header, path)?;
+        Ok(Self::assemble(storage, path, header, index))
     }
 
-    pub(super) fn assemble(bytes: Bytes, path: &Path, header: Header, index: Vec<Entry>) -> Self {
-        let checked = index.iter().map(|_| AtomicBool::new(false)).collect();
-        Self { path: path.to_owned(), bytes, header, index, checked }
+    pub(super) fn assemble(storage: Storage, path: &Path, header: Header, index: Vec<Entry>) -> Self {
+        Self { path: path.to_owned(), storage, header, index, cache: Cache::default() }
+    }
+
+    /// The same, free to [keep](Self::keep) blocks within the budget of `run`.
+    pub fn within(mut self, run: &Run) -> Self {
+        self.cache.run = Some(run.clone());
+        self
+    }
+
+    pub(super) fn named(self, path: &Path) -> Self {
+        Self { path: path.to_owned(), ..self }
+    }
+
+    pub(super) fn has_header(&self, header: Header) -> bool {
+        self.header.to_bytes() == header.to_bytes()
     }
 
     /// The file's name.
@@ -88,14 +112,14 @@ impl Container {
         self.header.totals
     }
 
-    /// The size of the file.
+    /// The size of the file, or of the sound part of a work file.
     pub fn file_bytes(&self) -> u64 {
-        self.bytes.len() as u64
+        self.header.index_offset + self.header.blocks * ENTRY_BYTES as u64
     }
 
     /// The memory that its index takes.
     pub fn index_bytes(&self) -> u64 {
-        (self.index.len() * (size_of::<Entry>() + size_of::<AtomicBool>())) as u64
+        (self.index.len() * size_of::<Entry>()) as u64
     }
 
     /// The number of blocks.
@@ -114,28 +138,56 @@ impl Container {
     }
 
     /// The payload of a block, if it passes its checksum.
-    #[inline]
-    pub fn payload(&self, block: usize) -> Result<&[u8]> {
-        if !self.checked.get(block).is_some_and(|checked| checked.load(Relaxed)) {
-            self.check(block)?;
+    pub fn payload(&self, block: usize) -> Result<Payload> {
+        if let Some(payload) = self.cache.get(block) {
+            return Ok(payload);
         }
-        Ok(&self.framed(block)[FRAME_BYTES..])
+        self.read_block(block).inspect(|payload| self.cache.note_recent(block, payload))
     }
 
-    /// Checks a block against its checksum, even if it has passed before.
-    pub fn check(&self, block: usize) -> Result<()> {
-        let entry = self.index.get(block).ok_or_else(|| self.damaged_block(block, "is missing"))?;
-        let framed = self.framed(block);
-        let found = frame::read(&self.header, block, framed).map(|(key, payload)| (key, payload.len()));
-        let sound = found == Some((entry.key, framed.len() - FRAME_BYTES));
-        self.checked[block].store(sound, Relaxed);
-        if sound { Ok(()) } else { Err(self.damaged_block(block, "fails its checksum")) }
+    /// As [`Self::payload`], for a block that look-ups will come back to. It stays in memory if there is room.
+    pub fn keep(&self, block: usize) -> Result<Payload> {
+        if let Some(payload) = self.cache.kept(block) {
+            return Ok(payload.clone());
+        }
+        self.payload(block).inspect(|payload| self.cache.keep(block, self.blocks(), payload))
     }
 
+    /// The payload of a block that [`Self::keep`] has found room for.
     #[inline]
-    fn framed(&self, block: usize) -> &[u8] {
+    pub fn kept(&self, block: usize) -> Option<&[u8]> {
+        self.cache.kept(block).map(|payload| &**payload)
+    }
+
+    /// Checks a block in the file against its checksum, even if it has passed before.
+    pub fn check(&self, block: usize) -> Result<()> {
+        self.read_block(block).map(drop)
+    }
+
+    fn read_block(&self, block: usize) -> Result<Payload> {
+        let entry = self.index.get(block).ok_or_else(|| self.damaged_block(block, "is missing"))?;
         let end = self.index.get(block + 1).map_or(self.header.index_offset, |next| next.offset);
-        &self.bytes[self.index[block].offset as usize..end as usize]
+        let mut framed: Arc<[u8]> = iter::repeat_n(0, (end - entry.offset) as usize).collect();
+        let buffer = Arc::make_mut(&mut framed);
+        self.storage.read_at(entry.offset, buffer).map_err(|error| read_error(&self.path, error))?;
+        self.check_header()?;
+        match frame::read(&self.header, block, &framed) {
+            Some((key, payload)) if key == entry.key && payload.len() == framed.len() - FRAME_BYTES => {
+                Ok(Payload::of(framed))
+            }
+            _ => Err(self.damaged_block(block, "fails its checksum")),
+        }
+    }
+
+    /// A block of another table of the same board would pass its checksum, but the digests in the header tell the two
+    /// apart. A file is copied from its start, so this comes after the block is read.
+    fn check_header(&self) -> Result<()> {
+        if !self.header.finished {
+            return Ok(());
+        }
+        let mut now = [0; HEADER_BYTES];
+        self.storage.read_at(0, &mut now).map_err(|error| read_error(&self.path, error))?;
+        if now[..] == self.header.to_bytes() { Ok(()) } else { Err(changed(&self.path)) }
     }
 
     /// The error for a fault in this file.
@@ -155,25 +207,43 @@ fn unfinished(path: &Path, kind: ErrorKind) -> Error {
         .because(Cause::Unfinished { path: path.to_owned() })
 }
 
-/// Reads the index, and checks that header, blocks and index tile the file with no byte to spare.
-fn read_index(file: &[u8], header: &Header) -> Result<Vec<Entry>, String> {
+fn changed(path: &Path) -> Error {
+    Error::new(ErrorKind::File, format!("{} has changed since it was opened; open it again", path.display()))
+}
+
+/// Every read is within the length that the file had when it was opened.
+fn read_error(path: &Path, error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof | io::ErrorKind::StaleNetworkFileHandle => changed(path),
+        _ => Error::file("read", path, error),
+    }
+}
+
+/// Reads the index, and checks that header, blocks and index tile the file's `length` with no byte to spare.
+fn read_index(storage: &Storage, length: u64, header: &Header, path: &Path) -> Result<Vec<Entry>> {
     let expected = u128::from(header.index_offset) + u128::from(header.blocks) * ENTRY_BYTES as u128;
-    if expected != file.len() as u128 {
-        let how = if expected > file.len() as u128 { "truncated" } else { "too long" };
-        return Err(format!("it is {how}, with {} bytes where its header says {expected}", file.len()));
+    if expected != length.into() {
+        let how = if expected > length.into() { "truncated" } else { "too long" };
+        return Err(Error::damaged(path, format!("it is {how}, with {length} bytes where its header says {expected}")));
     }
-    let stored = &file[header.index_offset as usize..];
-    if xxh3_64(stored) != header.index_checksum {
-        return Err("its index fails its checksum".into());
-    }
-    let mut words = words(stored);
     let mut index = Vec::with_capacity(header.blocks as usize);
-    index.extend(std::iter::from_fn(|| Some(Entry { key: words.next()?, offset: words.next()? })));
+    let mut checksum = Xxh3::new();
+    let mut piece = Vec::new();
+    for offset in (header.index_offset..length).step_by(INDEX_PIECE_BYTES) {
+        piece.resize((length - offset).min(INDEX_PIECE_BYTES as u64) as usize, 0);
+        storage.read_at(offset, &mut piece).map_err(|error| read_error(path, error))?;
+        checksum.update(&piece);
+        let mut words = words(&piece);
+        index.extend(iter::from_fn(|| Some(Entry { key: words.next()?, offset: words.next()? })));
+    }
+    if checksum.digest() != header.index_checksum {
+        return Err(Error::damaged(path, "its index fails its checksum"));
+    }
     let starts = || index.iter().map(|entry| entry.offset).chain([header.index_offset]);
     let in_order =
         starts().is_sorted_by(|start, next| start.saturating_add(FRAME_BYTES as u64) <= *next && start < next);
     if !in_order || starts().next() != Some(HEADER_BYTES as u64) {
-        return Err("its index is out of order".into());
+        return Err(Error::damaged(path, "its index is out of order"));
     }
     Ok(index)
 }

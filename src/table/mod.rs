@@ -1,5 +1,7 @@
 //! Table files, as docs/format.md specifies them. This layer knows no solver.
 
+mod cache;
+mod claim;
 pub mod compressed;
 mod container;
 pub mod dense;
@@ -9,6 +11,7 @@ mod header;
 mod packing;
 mod ranked;
 mod spec;
+mod storage;
 pub mod tails;
 pub mod three_rows;
 pub mod values;

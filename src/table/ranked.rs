@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Container, Fault, Layout, Values, compressed, dense, values};
+use super::{Container, Fault, Layout, Values, cache::Payload, compressed, dense, values};
 use crate::{position::Ranker, run::Result};
 
 /// An outcome, depth or Grundy table, read by rank. `R` gives the ranks their meaning.
@@ -135,20 +135,30 @@ impl<R> RankedTable<R> {
     /// Whether the position of this rank in a dense table is P.
     #[inline]
     pub fn dense_is_p(&self, rank: u64) -> Result<bool> {
-        let (block, bit) = ((rank / dense::BLOCK_RANKS) as usize, rank % dense::BLOCK_RANKS);
+        let block = (rank / dense::BLOCK_RANKS) as usize;
+        match self.container.kept(block) {
+            Some(payload) => self.dense_bit(payload, rank),
+            None => self.dense_bit(&self.container.keep(block)?, rank),
+        }
+    }
+
+    /// The bit of `rank` in the `payload` of its block.
+    #[inline]
+    fn dense_bit(&self, payload: &[u8], rank: u64) -> Result<bool> {
+        let bit = rank % dense::BLOCK_RANKS;
         let span = rank - bit..self.positions.min((rank - bit).saturating_add(dense::BLOCK_RANKS));
-        let bits = dense::bits(self.container.payload(block)?, span);
-        Ok(bits.map_err(|fault| self.container.damaged_block(block, fault))?[bit as usize])
+        let bits = dense::bits(payload, span);
+        Ok(bits.map_err(|fault| self.container.damaged_block(self.block_of(rank), fault))?[bit as usize])
     }
 
     /// A reader that is quickest when nearby ranks are asked together.
     pub fn cursor(&self) -> RankCursor<'_, R> {
-        RankCursor { table: self, p_span: 0..0, p_ranks: Vec::new(), value_span: 0..0, values: Vec::new() }
+        RankCursor { table: self, p_span: 0..0, p_ranks: Vec::new(), value_span: 0..0, values: Vec::new(), dense: None }
     }
 
     #[inline]
-    fn decode<'a, T>(&'a self, block: usize, read: impl FnOnce(&'a [u8], Range<u64>) -> Result<T, Fault>) -> Result<T> {
-        read(self.container.payload(block)?, self.span(block))
+    fn decode<T>(&self, block: usize, read: impl FnOnce(&[u8], Range<u64>) -> Result<T, Fault>) -> Result<T> {
+        read(&self.container.payload(block)?, self.span(block))
             .map_err(|fault| self.container.damaged_block(block, fault))
     }
 }
@@ -160,6 +170,8 @@ pub struct RankCursor<'a, R = Ranker> {
     p_ranks: Vec<u64>,
     value_span: Range<u64>,
     values: Vec<u32>,
+    /// The latest block of a dense table, which may be past what the table can keep.
+    dense: Option<(usize, Payload)>,
 }
 
 impl<R> RankCursor<'_, R> {
@@ -168,10 +180,23 @@ impl<R> RankCursor<'_, R> {
     pub fn is_p(&mut self, rank: u64) -> Result<bool> {
         let (table, spec) = (self.table, self.table.container.spec());
         match (spec.values, spec.layout) {
-            (_, Layout::Dense) => table.dense_is_p(rank),
+            (_, Layout::Dense) => self.dense_is_p(rank),
             (Values::Outcome, _) => Ok(self.skip_n(rank)? == rank),
             _ => Ok(table.value_is_p(self.value(rank)?)),
         }
+    }
+
+    #[inline]
+    fn dense_is_p(&mut self, rank: u64) -> Result<bool> {
+        let block = self.table.block_of(rank);
+        if let Some(payload) = self.table.container.kept(block) {
+            return self.table.dense_bit(payload, rank);
+        }
+        let payload = match &mut self.dense {
+            Some((latest, payload)) if *latest == block => payload,
+            other => &mut other.insert((block, self.table.container.keep(block)?)).1,
+        };
+        self.table.dense_bit(payload, rank)
     }
 
     /// `rank` itself if it is P. Otherwise a later rank, with no P-position between the two.

@@ -120,6 +120,11 @@ impl StoredTails {
         self.tails.count().min(self.container.blocks() * BLOCK_TAILS)
     }
 
+    /// Keeps the block of this `rank` in memory if there is room, since a look-up needs only a little of it.
+    pub fn keep(&self, rank: usize) -> Result<&Self> {
+        self.container.keep(rank / BLOCK_TAILS).map(|_| self)
+    }
+
     /// The offsets that the tail of this `rank` has stored.
     pub fn length(&self, rank: usize) -> Result<u64> {
         self.read(rank, |[lead, cycle]| Ok((lead.count + cycle.count) as u64))
@@ -159,7 +164,8 @@ impl StoredTails {
     fn read<T>(&self, rank: usize, decode: impl FnOnce([Packed<'_>; 2]) -> Result<T, Fault>) -> Result<T> {
         let (block, index) = (rank / BLOCK_TAILS, rank % BLOCK_TAILS);
         let count = BLOCK_TAILS.min(self.tails.count() - block * BLOCK_TAILS);
-        let parts = find(self.container.payload(block)?, index, count);
+        let payload = self.container.payload(block)?;
+        let parts = find(&payload, index, count);
         parts.and_then(decode).map_err(|fault| self.container.damaged_block(block, fault))
     }
 }

@@ -66,7 +66,7 @@ pub(super) fn estimate(table: &RankedTable, full: bool, run: &Run) -> Result<Est
 
 fn unpack(table: &RankedTable, block: usize) -> Result<Vec<u16>> {
     let (container, mut unpacked) = (table.container(), Vec::new());
-    values::decode(container.payload(block)?, table.span(block), &mut unpacked)
+    values::decode(&container.payload(block)?, table.span(block), &mut unpacked)
         .map_err(|fault| container.damaged_block(block, fault))?;
     Ok(unpacked)
 }

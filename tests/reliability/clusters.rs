@@ -1,8 +1,12 @@
 //! What clusters impose: a limit on the address space, Slurm's grant, and file systems that lack a call.
 
+use std::sync::{Arc, OnceLock};
+
+use chomp_tablebase::Settings;
+
 use crate::{
     common::{Desk, Ran},
-    jobs::{COMPRESSED, DEPTH, LONG, TABLE, WORK, size},
+    jobs::{COMPRESSED, DEPTH, LONG, TABLE, WORK, Watcher, size},
 };
 
 /// Runs with every use of a system `call` failing with `error`.
@@ -19,9 +23,31 @@ fn a_run_goes_on_where_files_cannot_be_locked() {
     for error in ["ENOSYS", "ENOLCK", "EOPNOTSUPP"] {
         let desk = Desk::new();
         let ran = with_failing(&desk, "flock", error, &COMPRESSED.command());
-        assert!(ran.code == Some(0) && ran.stderr.contains(&format!("cannot lock {WORK}")), "{ran:?}");
+        assert_eq!(ran.code, Some(0), "{ran:?}");
         COMPRESSED.assert_done(&desk);
     }
+}
+
+#[test]
+fn a_second_run_is_refused_where_files_cannot_be_locked() {
+    let desk = Arc::new(Desk::new());
+    let second = Arc::new(OnceLock::new());
+    let intrude = {
+        let desk = desk.clone();
+        let second = second.clone();
+        let strace = "exec strace -f -o trace -e trace=flock -e inject=flock:error=ENOLCK";
+        let args = format!("{} --force", COMPRESSED.command());
+        move || {
+            if size(&desk.path(WORK)) > 0 {
+                second.get_or_init(|| Ran::of(desk.command_in_shell(strace, &args), ""));
+            }
+            false
+        }
+    };
+    LONG[0].generator().settings(Settings::new().observer(Watcher::new(intrude))).write(desk.path(TABLE)).unwrap();
+    let ran = second.get().unwrap();
+    assert!(ran.code == Some(1) && ran.stderr.contains("another run is writing"), "{ran:?}");
+    LONG[0].assert_done(&desk);
 }
 
 #[test]

@@ -10,9 +10,10 @@ use chomp_tablebase::{Cpu, Engine, ErrorKind, Generator, Layout, Observer, Resul
 
 use crate::common::Desk;
 
-/// The name of every job's table, and of its work file.
+/// The name of every job's table, of its work file, and of the claim on that.
 pub const TABLE: &str = "t.chomp";
 pub const WORK: &str = "t.chomp.work";
+pub const CLAIM: &str = "t.chomp.work.claim";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Job {
@@ -91,7 +92,7 @@ impl Job {
     #[track_caller]
     pub fn assert_done(self, desk: &Desk) {
         assert!(desk.read(TABLE) == self.bytes(), "{self:?} differs from an undisturbed run");
-        assert!(!desk.path(WORK).exists(), "{self:?} left its work file");
+        assert!(!desk.path(WORK).exists() && !desk.path(CLAIM).exists(), "{self:?} left its work file");
     }
 }
 

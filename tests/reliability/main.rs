@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod changing;
 #[cfg(target_os = "linux")]
 mod clusters;
 mod damage;
@@ -15,6 +16,8 @@ mod image;
 mod jobs;
 #[cfg(unix)]
 mod limits;
+#[cfg(unix)]
+mod outputs;
 mod resume;
 mod sharing;
 #[cfg(unix)]

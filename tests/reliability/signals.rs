@@ -11,7 +11,7 @@ use std::{
 
 use crate::{
     common::Desk,
-    jobs::{Job, LONG, TABLE, WORK, size},
+    jobs::{CLAIM, Job, LONG, TABLE, WORK, size},
 };
 
 /// On a busy machine a run may finish before its signal comes, and is then tried again.
@@ -64,7 +64,6 @@ fn stop(job: Job, signal: &str, desk: &Desk) -> Output {
 }
 
 fn assert_resumes(job: Job, desk: &Desk) {
-    assert_eq!(desk.names(), [WORK]);
     let ran = desk.run(&format!("{} --json", job.command()));
     assert!(ran.stderr.contains("resuming") && ran.stdout.contains(r#""resumed":true"#), "{job:?}: {ran:?}");
     job.assert_done(desk);
@@ -78,17 +77,40 @@ fn ctrl_c_says_how_to_resume_and_the_same_command_does() {
         let said = String::from_utf8_lossy(&stopped.stderr);
         assert_eq!((stopped.status.code(), &*stopped.stdout), (Some(130), &b""[..]), "{job:?}: {said}");
         assert!(said.ends_with("interrupted; run the same command again to resume\n"), "{job:?}: {said}");
+        assert_eq!(desk.names(), [WORK]);
         assert_resumes(job, &desk);
     }
 }
 
 #[test]
-fn a_killed_run_leaves_no_table_and_no_lock() {
+fn a_killed_run_leaves_no_table_and_its_claim_is_taken_over() {
     for &job in LONG {
         let desk = Desk::new();
         assert_eq!(stop(job, "KILL", &desk).status.signal(), Some(SIGKILL), "{job:?}");
+        assert_eq!(desk.names(), [WORK, CLAIM]);
         assert_resumes(job, &desk);
     }
+}
+
+#[test]
+fn a_suspended_run_keeps_its_claim_and_a_killed_one_loses_it_before_it_is_reaped() {
+    let job = LONG[0].on("16x16");
+    let desk = Desk::new();
+    let mut command = desk.command_in_shell("exec nice -n 19", &format!("{} --threads 1", job.command()));
+    let mut child = command.spawn().unwrap();
+    let suspender = Signaller::new("STOP", &child);
+    while size(&desk.path(WORK)) < 1000 {
+        assert!(child.try_wait().unwrap().is_none(), "the run ended too soon");
+        thread::sleep(Duration::from_micros(200));
+    }
+    suspender.send();
+    let second = desk.run(&job.command());
+    child.kill().unwrap();
+    let third = desk.run(&job.command());
+    child.wait().unwrap();
+    assert!(second.stderr.contains("another run is writing"), "{second:?}");
+    assert!(third.code == Some(0) && !third.stderr.contains("waiting"), "{third:?}");
+    job.assert_done(&desk);
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl SolvedPrefix for StoredPrefix<'_> {
         for block in container.blocks_through(span.start).saturating_sub(1)..container.blocks_through(span.end - 1) {
             let end = if block + 1 == container.blocks() { self.end } else { container.key(block + 1) };
             in_block.clear();
-            decode(container.payload(block)?, container.key(block)..end, &mut in_block)
+            decode(&container.payload(block)?, container.key(block)..end, &mut in_block)
                 .map_err(|fault| container.damaged_block(block, fault))?;
             let [first, last] = [span.start, span.end].map(|bound| in_block.partition_point(|&rank| rank < bound));
             ranks.extend_from_slice(&in_block[first..last]);

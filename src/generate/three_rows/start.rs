@@ -30,7 +30,7 @@ pub(super) fn start(job: &Job<'_>, last_row: u32, mut writer: TableWriter) -> Re
             writer.truncate(0)?;
             for block in 0..checkpoint.blocks_through() {
                 job.run.check_cancelled()?;
-                writer.append(other.container.key(block), other.container.payload(block)?)?;
+                writer.append(other.container.key(block), &other.container.payload(block)?)?;
             }
             let (solver, recorder) = restore(other, checkpoint, last_row, writer)?;
             return Ok((solver, recorder, kept.is_some()));

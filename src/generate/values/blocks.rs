@@ -94,7 +94,7 @@ impl<'a> Blocks<'a> {
     /// The values of a block, unless no run could have written it.
     fn unpack(&self, written: &Container, block: usize, board: Board) -> Option<Vec<u16>> {
         let (span, mut values) = (span(self.plan, block), Vec::new());
-        values::decode(written.payload(block).ok()?, span.start as u64..span.end as u64, &mut values).ok()?;
+        values::decode(&written.payload(block).ok()?, span.start as u64..span.end as u64, &mut values).ok()?;
         let largest = values.iter().copied().max().map(u64::from);
         (written.key(block) == span.start as u64 && largest < Some(board.rows() * board.cols())).then_some(values)
     }

@@ -70,7 +70,8 @@ impl TailTable {
     /// [`Input`](crate::ErrorKind::Input) if they grow, and [`NotCovered`](crate::ErrorKind::NotCovered) if they are
     /// too long or too many for the table.
     pub fn tail(&self, rows: &[u64]) -> Result<Tail> {
-        self.stored.tail(self.rank_of(rows)?)
+        let rank = self.rank_of(rows)?;
+        self.stored.keep(rank)?.tail(rank)
     }
 
     /// The p that makes (p, q, tail) a P-position, if one does. There is none where q is shorter than the tail.
@@ -151,7 +152,7 @@ impl Solution for TailTable {
         if let Some((_, offsets)) = slot().and_then(|slot| slot.clone()).filter(|&(kept, _)| kept == rank) {
             return Ok(offsets);
         }
-        let offsets = Arc::new(self.stored.offsets(rank)?);
+        let offsets = Arc::new(self.stored.keep(rank)?.offsets(rank)?);
         let fits = offsets.bytes() <= CACHE_BYTES.min(self.run.memory() / 4) / CACHE_SLOTS as u64;
         if let Some(mut slot) = slot().filter(|_| fits) {
             *slot = Some((rank, offsets.clone()));

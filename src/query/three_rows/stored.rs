@@ -30,7 +30,7 @@ impl Stored {
     }
 
     pub fn read<T>(&self, block: usize, decode: impl FnOnce(&[u8]) -> Result<T, Fault>) -> Result<T> {
-        decode(self.container.payload(block)?).map_err(|fault| self.container.damaged_block(block, fault))
+        decode(&self.container.payload(block)?).map_err(|fault| self.container.damaged_block(block, fault))
     }
 
     fn gather<T>(

@@ -1,5 +1,7 @@
 //! Writes a table block by block. What is written so far is the checkpoint: a run that stops at
 //! any moment leaves a prefix of the final file, and the next run keeps its whole blocks.
+//!
+//! Nothing is changed before the first block is added, so a job that is refused until then costs no earlier work.
 
 mod recovery;
 
@@ -9,27 +11,41 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use rayon::prelude::*;
 use tempfile::{SpooledData, SpooledTempFile};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::recovery::checkpoint_of;
-use self::recovery::recover;
+use self::recovery::{Recovered, recover};
 use super::{
     Container, Spec, Totals,
     frame::{self, Entry},
     header::{HEADER_BYTES, Header},
+    storage::Storage,
     work_file::{WorkFile, folder_of},
 };
-use crate::run::{Error, Result, Run, Ulimits, mapping::map_file};
+use crate::run::{Error, ErrorKind, Result, Run};
 
 /// A temporary table stays in memory up to this size, so small boards need no writable folder.
 const SPOOL_BYTES: usize = 4 << 20;
 /// Flushing this often keeps the disk busy beside the solver, and not after it.
 const FLUSH_BYTES: u64 = 8 << 20;
+/// A finished table is read back on one more thread for each so many bytes.
+const READ_BACK_BYTES: u64 = 8 << 20;
 
 enum Target {
-    Work(WorkFile),
+    Work(Box<WorkFile>),
     Temporary(SpooledTempFile),
+}
+
+/// What the file needs before a block is added.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Preparation {
+    None,
+    /// It lacks its header, or has bytes after the last block.
+    Trim,
+    /// It is another job's.
+    Replace,
 }
 
 /// A table under construction.
@@ -40,29 +56,26 @@ pub struct TableWriter {
     index: Vec<Entry>,
     end: u64,
     buffer: Vec<u8>,
+    preparation: Preparation,
 }
 
 impl TableWriter {
     /// A table with no name, which is gone once it is closed.
     pub fn temporary(spec: Spec) -> Result<Self> {
-        let mut writer = Self::new(Header::unfinished(spec), Target::Temporary(SpooledTempFile::new(SPOOL_BYTES)));
-        writer.write_at(0, &writer.header.to_bytes())?;
-        Ok(writer)
+        Ok(Self::new(Header::unfinished(spec), Target::Temporary(SpooledTempFile::new(SPOOL_BYTES))))
     }
 
-    /// Locks the work file of `output`, and keeps the whole blocks that an earlier run left in it.
+    /// Claims the work file of `output`, and keeps the whole blocks that an earlier run left in it.
     pub fn resume(spec: Spec, output: &Path, force: bool, run: &Run) -> Result<Self> {
-        let work = WorkFile::lock(output, force, run)?;
-        let (header, index, end) = recover(&work, &spec, force, run)?;
-        let mut writer = Self::new(header, Target::Work(work));
-        (writer.index, writer.end) = (index, end);
-        writer.truncate(writer.blocks())?;
-        writer.write_at(0, &writer.header.to_bytes())?;
-        Ok(writer)
+        let work = WorkFile::claim(output, force, run)?;
+        let Recovered { header, index, end, is_foreign } = recover(&work, &spec, force, run)?;
+        let preparation = if is_foreign { Preparation::Replace } else { Preparation::Trim };
+        Ok(Self { index, end, preparation, ..Self::new(header, Target::Work(Box::new(work))) })
     }
 
     fn new(header: Header, target: Target) -> Self {
-        Self { header, target, index: Vec::new(), end: HEADER_BYTES as u64, buffer: Vec::new() }
+        let end = HEADER_BYTES as u64;
+        Self { header, target, index: Vec::new(), end, buffer: Vec::new(), preparation: Preparation::Trim }
     }
 
     /// The number of blocks so far, with those of an earlier run.
@@ -73,21 +86,29 @@ impl TableWriter {
     /// The blocks in the work file so far, if any. Drop them before calling [`Self::truncate`].
     pub fn written(&self) -> Result<Option<Container>> {
         let (Target::Work(work), false) = (&self.target, self.index.is_empty()) else { return Ok(None) };
-        let bytes = map_file(&work.file).and_then(|map| Ulimits::now().check_spare_room().map(|()| map));
-        let bytes = bytes.map_err(|error| Error::file("read", &work.path, error))?;
         let header = Header { index_offset: self.end, ..self.header };
-        Ok(Some(Container::assemble(Box::new(bytes), &work.path, header, self.index.clone())))
+        Ok(Some(Container::assemble(work.storage()?, &work.path, header, self.index.clone())))
     }
 
     /// Keeps only the first `blocks` blocks.
     pub fn truncate(&mut self, blocks: usize) -> Result<()> {
         self.end = self.index.get(blocks).map_or(self.end, |entry| entry.offset);
         self.index.truncate(blocks);
-        match &mut self.target {
-            Target::Work(work) => work.file.set_len(self.end),
-            Target::Temporary(spool) => spool.set_len(self.end),
+        self.preparation = self.preparation.max(Preparation::Trim);
+        Ok(())
+    }
+
+    /// Makes the file what this writer takes it for: its header and its blocks.
+    fn prepare(&mut self) -> Result<()> {
+        match (self.preparation, &mut self.target) {
+            (Preparation::None, _) => return Ok(()),
+            (Preparation::Replace, Target::Work(work)) => work.start_afresh()?,
+            (Preparation::Trim, Target::Work(work)) => work.set_len(self.end)?,
+            (_, Target::Temporary(spool)) => spool.set_len(self.end).map_err(spool_error)?,
         }
-        .map_err(|error| self.write_error(error))
+        self.write_at(0, &self.header.to_bytes())?;
+        self.preparation = Preparation::None;
+        Ok(())
     }
 
     /// The folder that is written to, which is also the place for scratch files.
@@ -100,7 +121,12 @@ impl TableWriter {
 
     /// Refuses to go on if the disk has no room for `bytes` in all, of which some may be written.
     pub fn require_disk(&self, bytes: u64) -> Result<()> {
-        let (folder, needed) = (self.folder(), bytes.saturating_sub(self.end));
+        let folder = self.folder();
+        let taken = match &self.target {
+            Target::Work(work) => work.file.metadata().map_or(0, |found| found.len()),
+            Target::Temporary(_) => self.end,
+        };
+        let needed = bytes.saturating_sub(taken);
         let in_memory = matches!(self.target, Target::Temporary(_)) && bytes <= SPOOL_BYTES as u64;
         match fs4::available_space(&folder) {
             Ok(free) if free < needed && !in_memory => {
@@ -117,6 +143,11 @@ impl TableWriter {
 
     /// Adds several blocks in one write.
     pub fn append_all<P: AsRef<[u8]>>(&mut self, blocks: impl IntoIterator<Item = (u64, P)>) -> Result<()> {
+        let mut blocks = blocks.into_iter().peekable();
+        if blocks.peek().is_none() {
+            return Ok(());
+        }
+        self.prepare()?;
         let (mut buffer, before) = (std::mem::take(&mut self.buffer), self.blocks());
         buffer.clear();
         for (key, payload) in blocks {
@@ -140,48 +171,60 @@ impl TableWriter {
         let header = Header { finished: true, totals, blocks, index_offset, index_checksum, ..self.header };
         // A failed append may have left part of a block.
         self.truncate(self.blocks())?;
+        self.prepare()?;
         self.write_at(self.end, &index)?;
         self.write_at(0, &header.to_bytes())?;
-        let name = PathBuf::from(format!("the table of {}", self.header.spec.shape()));
-        let open = |file, name: &Path| {
-            Container::from_bytes(map_file(file).map_err(|error| Error::file("read", name, error))?, name)
-        };
-        match std::mem::replace(&mut self.target, Target::Temporary(SpooledTempFile::new(0))) {
-            Target::Work(mut work) => work.publish().and_then(|()| open(&work.file, &work.output)),
-            Target::Temporary(spool) => match spool.into_inner() {
-                SpooledData::InMemory(cursor) => Container::from_bytes(cursor.into_inner(), &name),
-                SpooledData::OnDisk(file) => open(&file, &name),
-            },
+        match self.target {
+            Target::Work(mut work) => {
+                work.flush_soon();
+                let table = read_back(&work, header)?;
+                work.publish()?;
+                Ok(table.named(&work.output))
+            }
+            Target::Temporary(spool) => {
+                let storage = match spool.into_inner() {
+                    SpooledData::InMemory(cursor) => Storage::Memory(cursor.into_inner()),
+                    SpooledData::OnDisk(file) => Storage::File(file),
+                };
+                Container::read(storage, format!("the table of {}", header.spec.shape()).as_ref())
+            }
         }
     }
 
     fn write_at(&mut self, offset: u64, bytes: &[u8]) -> Result<()> {
-        let start = SeekFrom::Start(offset);
         match &mut self.target {
-            Target::Work(work) => {
-                work.check_flushes().and_then(|()| work.file.seek(start)).and_then(|_| work.file.write_all(bytes))
+            Target::Work(work) => work.write_at(offset, bytes),
+            Target::Temporary(spool) => {
+                spool.seek(SeekFrom::Start(offset)).and_then(|_| spool.write_all(bytes)).map_err(spool_error)
             }
-            Target::Temporary(spool) => spool.seek(start).and_then(|_| spool.write_all(bytes)),
-        }
-        .map_err(|error| self.write_error(error))
-    }
-
-    fn write_error(&self, error: io::Error) -> Error {
-        match &self.target {
-            Target::Work(work) => Error::file("write", &work.path, error),
-            Target::Temporary(_) => Error::file("write a temporary table in", &self.folder(), error),
         }
     }
 }
 
-impl Drop for TableWriter {
-    fn drop(&mut self) {
-        // A header with no block is only litter, and a work file that is left empty removes itself.
-        // The index cannot tell: an append that failed may have written whole blocks.
-        if let Target::Work(work) = &self.target
-            && work.file.metadata().is_ok_and(|found| found.len() <= HEADER_BYTES as u64)
-        {
-            let _ = work.file.set_len(0);
+fn spool_error(error: io::Error) -> Error {
+    Error::file("write a temporary table in", &env::temp_dir(), error)
+}
+
+/// Opens a finished work file, if every byte is as it was written. A program that heeds no claim may have changed it.
+fn read_back(work: &WorkFile, header: Header) -> Result<Container> {
+    let check = || {
+        let table = Container::read(work.storage()?, &work.path)?;
+        if !table.has_header(header) {
+            return Err(table.damaged("its header was replaced"));
         }
-    }
+        let run = work.run.at_most(table.file_bytes().div_ceil(READ_BACK_BYTES) as usize);
+        let check = |block| run.check_cancelled().and_then(|()| table.check(block));
+        match run.threads() {
+            1 => (0..table.blocks()).try_for_each(check)?,
+            _ => run.install(|| (0..table.blocks()).into_par_iter().try_for_each(check))?,
+        }
+        Ok(table)
+    };
+    check().map_err(|error: Error| match error.kind() {
+        ErrorKind::Damaged => {
+            let name = work.path.display();
+            Error::new(ErrorKind::File, format!("{name} does not hold what was written; run the job again to mend it"))
+        }
+        _ => error,
+    })
 }
