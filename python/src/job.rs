@@ -110,7 +110,8 @@ impl Stop {
 fn wait<T>(messages: &Receiver<T>) -> PyResult<Option<T>> {
     loop {
         match messages.recv_timeout(SIGNAL_INTERVAL) {
-            Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
+            // A daemon thread may be here while the interpreter shuts down, when attaching would hang or abort.
+            Err(RecvTimeoutError::Timeout) => Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()))?,
             received => return Ok(received.ok()),
         }
     }

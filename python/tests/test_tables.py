@@ -122,3 +122,15 @@ def test_errors_have_their_classes(table: chomp.Table, tmp_path: Path) -> None:
     ]:
         with pytest.raises(error, match=cause):
             call()
+
+
+def test_a_table_that_is_rewritten_while_open_gives_no_wrong_answer(tmp_path: Path) -> None:
+    path, other = tmp_path / "table.chomp", tmp_path / "other.chomp"
+    chomp.generate("8x10", path, layout="dense")
+    chomp.generate("9x10", other, layout="dense")
+    used, unused = chomp.open(path), chomp.open(path)
+    assert used.probe((1,)).outcome == "P"
+    path.write_bytes(other.read_bytes())
+    assert used.probe((5, 5, 3)).outcome == "P"
+    with pytest.raises(chomp.FileError, match="has changed since it was opened"):
+        unused.probe((5, 5, 3))

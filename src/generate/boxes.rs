@@ -1,6 +1,6 @@
 //! What is particular to boxes: their openings with no table kept, and the sample that an estimate solves.
 
-use std::{env, sync::Mutex};
+use std::sync::Mutex;
 
 use super::{
     Generator, Job, estimate,
@@ -9,7 +9,7 @@ use super::{
 use crate::{
     position::boxes::{BoxRanker, Cell, Sides},
     query::boxes::openings::{BoxOpening, OpeningSearch, by_box},
-    run::{Result, Run, pace::timed},
+    run::{Result, Run, pace::timed, temporary_folder},
     solve::{
         boxes::expected_p_positions,
         sink::{Sink, into_inner, lock},
@@ -27,7 +27,7 @@ pub(super) fn openings(sides: Sides, run: &Run) -> Result<impl Iterator<Item = (
     TableWriter::temporary(spec)?.require_disk(plan.needs().scratch_bytes)?;
     estimate::announce(spec, estimate::Destination::Visitor, &[], run);
     let sink = OpeningsSink { ranker, found: Mutex::default() };
-    plan.sweep(None, &sink, Keeps::Openings, &env::temp_dir(), run)?;
+    plan.sweep(None, &sink, Keeps::Openings, &temporary_folder(), run)?;
     Ok(by_box(sides, into_inner(sink.found)))
 }
 

@@ -1,6 +1,9 @@
 //! Estimates a job by solving a smaller board with the same engine, and scaling by the work of the two.
 
-use std::{env, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use super::{
     Job, Needs, boxes,
@@ -11,8 +14,9 @@ use super::{
 use crate::{
     position::{Board, Ranker, boxes::BoxRanker, three_rows::last_row},
     run::{
-        Cause, ErrorKind, Estimate, Result, Run,
+        Cause, ErrorKind, Estimate, Result, Run, is_in_memory,
         pace::{SAMPLE_TIME, timed},
+        temporary_folder,
     },
     solve::three_rows::{cells_before, time_left},
     table::{Container, Engine, Layout, Spec, Values, folder_of, three_rows::Index, work_path},
@@ -29,6 +33,37 @@ pub(crate) enum Destination<'a> {
     File(&'a Path),
     TemporaryTable,
     Visitor,
+}
+
+impl Destination<'_> {
+    /// Where the job's table and scratch files go.
+    fn folder(self) -> PathBuf {
+        match self {
+            Self::File(path) => folder_of(&work_path(path)).to_owned(),
+            Self::TemporaryTable | Self::Visitor => temporary_folder(),
+        }
+    }
+
+    /// What the job adds to that folder, where an earlier run has `written` some of its table.
+    fn file_bytes(self, needs: &Needs, written: u64) -> u64 {
+        let table_bytes = match self {
+            Self::File(_) => needs.table_bytes.saturating_sub(written),
+            Self::TemporaryTable => needs.table_bytes,
+            Self::Visitor => 0,
+        };
+        table_bytes.saturating_add(needs.scratch_bytes)
+    }
+}
+
+/// Refuses a job whose files would pass the budget, because their folder is in memory. Other refusals are the engine's.
+pub(super) fn require_memory_for_files(spec: Spec, to: Destination<'_>, run: &Run) -> Result<()> {
+    let folder = to.folder();
+    let Some(Ok(needs)) = is_in_memory(&folder).then(|| needs(spec, run)) else { return Ok(()) };
+    let written = match to {
+        Destination::File(path) => fs::metadata(work_path(path)).map_or(0, |found| found.len()),
+        _ => 0,
+    };
+    run.require_memory_for_files(spec.shape(), &folder, needs.memory_bytes, to.file_bytes(&needs, written))
 }
 
 /// The sweep of `board` by `engine` that hands over its outcomes, and keeps no table.
@@ -87,14 +122,9 @@ fn with_needs(spec: Spec, needs: Needs, to: Destination<'_>, starts: &[&Containe
     process_memory_bytes.resize(run.processes(), 0);
     let seconds = alone * (1.0 - done + rereading) / at_once;
     let written = starts.iter().filter(|start| !start.is_finished()).map(|start| start.file_bytes()).sum();
-    let (table_bytes, folder) = match to {
-        Destination::File(path) => (needs.table_bytes.saturating_sub(written), folder_of(&work_path(path)).to_owned()),
-        Destination::TemporaryTable => (needs.table_bytes, env::temp_dir()),
-        Destination::Visitor => (0, env::temp_dir()),
-    };
-    let disk_bytes = table_bytes.saturating_add(needs.scratch_bytes);
+    let disk_bytes = to.file_bytes(&needs, written);
     let estimate = Estimate { process_memory_bytes, ..Estimate::new(seconds, memory_bytes, disk_bytes) };
-    Ok(estimate.within_disk(spec.shape(), &folder).refused_by(needs.past_limit))
+    Ok(estimate.within_folder(spec.shape(), &to.folder(), run).refused_by(needs.past_limit))
 }
 
 /// How much of the job's work is in `start`.

@@ -178,6 +178,7 @@ impl Generator {
             return Err(Error::input(format!("cannot go on from {start}: it is the work file of {output}; rename it")));
         }
         let destination = output.map_or(Destination::TemporaryTable, Destination::File);
+        estimate::require_memory_for_files(spec, destination, &run)?;
         let announce = &|starts: &[&Container]| estimate::announce(spec, destination, starts, &run);
         let job = Job { spec, run: &run, from: from.as_ref(), output, force: self.force, announce };
         let Finished { container, resumed } = engines::generate(&job)?;

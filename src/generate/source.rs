@@ -139,7 +139,9 @@ impl Source {
         if let Some(table) = &self.stored {
             return table.for_each_opening(visit);
         }
-        if Generator::new(self.board).spec()?.engine == Engine::Sieve {
+        let spec = self.generator().spec()?;
+        if spec.engine == Engine::Sieve {
+            estimate::require_memory_for_files(spec, estimate::Destination::Visitor, &self.run)?;
             estimate::announce_without_table(self.board, Engine::Sieve, &self.run);
             return outcomes::for_each_opening(self.board, &self.run, &mut visit);
         }
@@ -168,7 +170,11 @@ impl Source {
         let visit = |(sides, moves): (Sides, Vec<Cell>)| self.run.check_cancelled().and_then(|()| visit(sides, &moves));
         match (&self.stored, self.sides) {
             (Some(table), _) => table.boxes()?.openings()?.try_for_each(visit),
-            (None, Some(sides)) => boxes::openings(sides, &self.run)?.try_for_each(visit),
+            (None, Some(sides)) => {
+                let spec = self.generator().spec()?;
+                estimate::require_memory_for_files(spec, estimate::Destination::Visitor, &self.run)?;
+                boxes::openings(sides, &self.run)?.try_for_each(visit)
+            }
             (None, None) => Err(Error::not_covered(format!("this needs a box, and {} is a board", self.board))),
         }
     }

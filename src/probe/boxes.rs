@@ -93,7 +93,8 @@ impl BoxProber {
     /// As [`Self::evaluate`] of `start`.
     pub fn for_strategy(start: &BoxPosition, settings: &Settings) -> Result<Self> {
         let (mut prober, bounds) = (Self::new(Values::Depth, settings)?, start.bounds());
-        let is_quick = BoxRanker::new(bounds)?.positions().saturating_mul(bounds.cells()) <= QUICK_MOVES;
+        let positions = BoxRanker::within(bounds, || prober.run.memory())?.positions();
+        let is_quick = positions.saturating_mul(bounds.cells()) <= QUICK_MOVES;
         match is_quick.then(|| prober.covering(bounds).map(drop)) {
             Some(Err(error)) if error.kind() != ErrorKind::Limit => return Err(error),
             Some(Ok(())) => {}

@@ -183,6 +183,13 @@ impl Error {
             .because(Cause::Memory { needed, budget })
     }
 
+    pub(crate) fn memory_with_files(job: impl Display, folder: &Path, needed: u64, budget: u64) -> Self {
+        let mut error = Self::memory(job, needed, budget);
+        let name = folder.display();
+        error.0.message += &format!("; its files count, since {name} is in memory: put the output or TMPDIR on a disk");
+        error
+    }
+
     pub(crate) fn disk(job: impl Display, folder: &Path, needed: u64, free: u64) -> Self {
         let ([needs, has], name) = ([needed, free].map(format_bytes), folder.display());
         let message = format!("{job} needs about {needs} of disk in {name}, and {has} is free");

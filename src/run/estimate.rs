@@ -2,7 +2,7 @@
 
 use std::{fmt, path::Path, time::Duration};
 
-use super::{Error, format_bytes, format_duration};
+use super::{Error, Run, format_bytes, format_duration, is_in_memory};
 
 /// What a job would take on this machine, with its settings. The time comes from timing a small
 /// sample of the same work, so it varies with the machine's load.
@@ -20,7 +20,7 @@ pub struct Estimate {
     /// The time by the clock. A run that resumes counts only what is left, here and on disk. A job past a limit of
     /// size has no figures: this is infinite, and the bytes are `u64::MAX`.
     pub seconds: f64,
-    /// The most memory that it allocates at once.
+    /// The most memory that it allocates at once, with its files if their folder is in memory.
     pub memory_bytes: u64,
     /// In a [`Cluster`](crate::Cluster), that of each process, of which [`Self::memory_bytes`] is the most. Else empty.
     pub process_memory_bytes: Vec<u64>,
@@ -66,6 +66,19 @@ impl Estimate {
         let free = fs4::available_space(folder).ok().filter(|&free| free < self.disk_bytes);
         let refusal = free.map(|free| Error::disk(job, folder, self.disk_bytes, free));
         self.refused_by(refusal)
+    }
+
+    /// As [`Self::within_disk`]. If `folder` is in memory, its files count as that, against the budget of `run`.
+    pub(crate) fn within_folder(self, job: impl fmt::Display, folder: &Path, run: &Run) -> Self {
+        let refusal = run.require_memory_for_files(&job, folder, self.memory_bytes, self.disk_bytes).err();
+        let mut estimate = self.refused_by(refusal).within_disk(job, folder);
+        if is_in_memory(folder) {
+            let files = std::mem::take(&mut estimate.disk_bytes);
+            for bytes in estimate.process_memory_bytes.iter_mut().take(1).chain([&mut estimate.memory_bytes]) {
+                *bytes = bytes.saturating_add(files);
+            }
+        }
+        estimate
     }
 
     /// The first refusal stands.

@@ -6,6 +6,7 @@ mod cpu;
 mod duration;
 mod error;
 mod estimate;
+pub(crate) mod launcher;
 pub(crate) mod mapping;
 mod observer;
 pub(crate) mod pace;
@@ -14,7 +15,7 @@ mod settings;
 mod threads;
 pub(crate) mod vector;
 
-pub(crate) use budget::Ulimits;
+pub(crate) use budget::{Ulimits, is_in_memory, temporary_folder};
 pub use budget::{format_bytes, parse_bytes};
 pub use cpu::{Cpu, CpuPath};
 pub use duration::format_duration;

@@ -1,6 +1,6 @@
 use std::{
     fmt,
-    num::NonZero,
+    path::Path,
     sync::{Arc, OnceLock},
 };
 
@@ -29,7 +29,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Every core, most of the available memory, the fastest CPU path, and no reports.
+    /// Every core that is granted, most of the available memory, the fastest CPU path, and no reports.
     pub fn new() -> Self {
         Self::default()
     }
@@ -39,7 +39,7 @@ impl Settings {
         Self { threads: Some(threads), ..self }
     }
 
-    /// The most bytes to allocate. File pages that the system can drop do not count.
+    /// The most bytes to allocate. File pages that the system can drop do not count, and files in a tmpfs do.
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
@@ -71,7 +71,7 @@ impl Settings {
 
     /// What one process may use, if so many run on its cores, and so many on its machine.
     pub(super) fn divided(&self, on_cores: usize, on_machine: usize) -> Result<Member> {
-        let threads = self.threads.unwrap_or((Run::new(self)?.threads / on_cores).max(1));
+        let threads = self.threads.unwrap_or(budget::threads(on_cores).min(MAX_THREADS));
         let run = Run::new(&self.clone().threads(threads))?;
         Ok(Member { threads: run.threads, memory: budget::budget(self.memory, on_machine as u64) })
     }
@@ -129,8 +129,7 @@ pub struct Run {
 impl Run {
     /// Checks `settings` against this machine.
     pub fn new(settings: &Settings) -> Result<Self> {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS);
-        let threads = settings.threads.unwrap_or_else(cores);
+        let threads = settings.threads.unwrap_or_else(|| budget::threads(1).min(MAX_THREADS));
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(Error::input(format!("threads must be from 1 to {MAX_THREADS}, not {threads}")));
         }
@@ -197,6 +196,21 @@ impl Run {
     pub fn check_cancelled(&self) -> Result<()> {
         if self.observer.cancelled() {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        }
+        Ok(())
+    }
+
+    /// Refuses a `job` if `folder` is in memory, and its `file_bytes` there pass the budget with its `memory_bytes`.
+    pub(crate) fn require_memory_for_files(
+        &self,
+        job: impl fmt::Display,
+        folder: &Path,
+        memory_bytes: u64,
+        file_bytes: u64,
+    ) -> Result<()> {
+        let needed = memory_bytes.saturating_add(file_bytes);
+        if file_bytes > 0 && budget::is_in_memory(folder) && needed > self.memory() {
+            return Err(Error::memory_with_files(job, folder, needed, self.memory()));
         }
         Ok(())
     }

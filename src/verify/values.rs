@@ -4,7 +4,6 @@
 //! with its children is right, by induction on rank. Nothing here comes from the solvers.
 
 use std::{
-    env,
     ops::Range,
     sync::{
         Mutex, PoisonError,
@@ -20,6 +19,7 @@ use crate::{
     run::{
         Estimate, Result, Run, mapping,
         pace::{seconds_for, timed},
+        temporary_folder,
     },
     table::{
         RankedTable, Values,
@@ -61,7 +61,7 @@ pub(super) fn estimate(table: &RankedTable, full: bool, run: &Run) -> Result<Est
     let all_moves = ranker.positions() as f64 * ranker.rows() as f64 * ranker.cols() as f64 / 2.0;
     let (seconds, bytes) = (seconds * all_moves / moves.max(1) as f64 / run.at_once(blocks), all_bytes(table));
     let (memory, disk) = if fits_memory(bytes, run) { (bytes, 0) } else { (0, bytes) };
-    Ok(Estimate::new(seconds, memory, disk).within_disk("the full check", &env::temp_dir()))
+    Ok(Estimate::new(seconds, memory, disk).within_folder("the full check", &temporary_folder(), run))
 }
 
 fn unpack(table: &RankedTable, block: usize) -> Result<Vec<u16>> {
@@ -170,7 +170,9 @@ fn allocate(bytes: u64, run: &Run) -> Result<MmapMut> {
     if fits_memory(bytes, run) {
         mapping::map_memory(bytes as usize)
     } else {
-        mapping::map_scratch_file(&env::temp_dir(), bytes as usize)
+        let folder = temporary_folder();
+        run.require_memory_for_files("the full check", &folder, 0, bytes)?;
+        mapping::map_scratch_file(&folder, bytes as usize)
     }
 }
 

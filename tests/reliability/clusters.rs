@@ -82,6 +82,60 @@ fn a_limit_on_the_address_space_is_kept_or_refused() {
 }
 
 #[test]
+fn the_default_threads_are_within_what_slurm_grants() {
+    let memory = |variables: &str, threads: &str| {
+        let args = format!("generate 16x16 --dry-run --json --memory 1G {threads}");
+        let ran = Ran::of(Desk::new().command_in_shell(&format!("exec env {variables}"), &args), "");
+        serde_json::from_str::<serde_json::Value>(&ran.stdout).unwrap()["memory_bytes"].as_u64().unwrap()
+    };
+    // Each thread has memory of its own.
+    let one = memory("", "--threads 1");
+    assert_eq!(memory("SLURM_CPUS_PER_TASK=1", ""), one);
+    assert!(memory("SLURM_CPUS_PER_TASK=1", "--threads 2") > one);
+}
+
+#[test]
+fn a_box_is_not_ranked_past_the_budget() {
+    let cases = [
+        ("ulimit -v 300000", "generate 2x2x2x2x2x2x2"),
+        ("ulimit -d 100000", "probe 2x2x2000"),
+        ("ulimit -d 100000", "probe 2x2x2000 --values depth"),
+        ("ulimit -d 100000", "openings 2x2x2000"),
+        ("ulimit -d 100000", "explain 2x2x2000"),
+        ("ulimit -d 30000", "probe 2x2x2000 --memory 20M"),
+    ];
+    for (limit, args) in cases {
+        let ran = Ran::of(Desk::new().command_in_shell(&format!("{limit} && exec"), args), "");
+        assert!(ran.code == Some(3) && ran.stderr.contains("memory for its ranks"), "{args}: {ran:?}");
+    }
+    let ran =
+        Ran::of(Desk::new().command_in_shell("ulimit -d 100000 && exec", "generate 2x2x2000 --dry-run --json"), "");
+    assert!(ran.code == Some(0) && ran.stdout.contains(r#""fits":false"#), "{ran:?}");
+}
+
+#[test]
+fn files_in_a_tmpfs_count_as_memory() {
+    let desk = Desk::new();
+    let folder = tempfile::tempdir_in("/dev/shm").unwrap();
+    let name = folder.path().display();
+    let run = |args: &str| Ran::of(desk.command_in_shell(&format!("exec env TMPDIR={name}"), args), "");
+    desk.write(TABLE, DEPTH.on("13x13").bytes());
+    let too_large = [
+        "openings 18x18 --memory 40M".to_owned(),
+        format!("verify {TABLE} --full --memory 7M"),
+        format!("generate 17x17 --layout dense --memory 200M -o {name}/{TABLE}"),
+    ];
+    for args in too_large {
+        let ran = run(&args);
+        assert!(ran.code == Some(3) && ran.stderr.contains(&format!("{name} is in memory")), "{args}: {ran:?}");
+        let estimate = run(&format!("{args} --dry-run --json")).stdout;
+        assert!(estimate.contains(r#""disk_bytes":0,"fits":false"#), "{args}: {estimate}");
+    }
+    assert!(run("layers 13x13 --memory 7M").stderr.contains("is in memory"));
+    assert_eq!(run(&format!("generate 12x12 --memory 40M -o {name}/{TABLE}")).code, Some(0));
+}
+
+#[test]
 fn the_default_budget_is_within_what_slurm_grants() {
     for variables in ["SLURM_MEM_PER_NODE=64", "SLURM_MEM_PER_CPU=16 SLURM_CPUS_ON_NODE=4"] {
         let ran = Ran::of(Desk::new().command_in_shell(&format!("exec env {variables}"), "generate 30x30"), "");

@@ -7,6 +7,7 @@ use super::outcomes::sharing;
 use crate::run::{
     Observer, Result, Settings,
     cluster::{Team, Transport, launched},
+    launcher::require_one_world,
 };
 
 /// The processes that an MPI launcher, such as `mpirun`, has started. It needs the crate's `mpi` feature.
@@ -42,9 +43,10 @@ impl Cluster {
     /// # Errors
     /// [`Input`](crate::ErrorKind::Input) if MPI cannot start, or is [not built in](crate::Cause::NoMpi). In the first
     /// process, also if another has a different version or purpose, or if any has settings that fail their
-    /// [check](Settings::check).
+    /// [check](Settings::check), or if the launcher has started another number of processes than MPI has joined.
     pub fn join(purpose: &str, settings: &Settings) -> Result<Option<Self>> {
-        Self::join_over(launched()?, purpose, settings)
+        let Some(cluster) = Self::join_over(launched()?, purpose, settings)? else { return Ok(None) };
+        require_one_world(cluster.processes(), |name| std::env::var(name).ok()).map(|()| Some(cluster))
     }
 
     pub(super) fn join_over(transport: Box<dyn Transport>, purpose: &str, settings: &Settings) -> Result<Option<Self>> {

@@ -1,12 +1,12 @@
 //! A sweep that stores no table, and keeps only the P-positions that an opening leaves.
 
-use std::{env, sync::Mutex};
+use std::sync::Mutex;
 
 use super::{Keeps, OutcomePlan};
 use crate::{
     position::{Board, Ranker},
     query::openings::{self, Opening, Openings, VisitOpenings},
-    run::{Result, Run},
+    run::{Result, Run, temporary_folder},
     solve::sink::{Sink, into_inner, lock},
     table::{Engine, Layout, Spec, TableWriter, Values},
 };
@@ -16,7 +16,7 @@ pub(crate) fn for_each_opening(board: Board, run: &Run, visit: &mut VisitOpening
     let (plan, ranker) = (OutcomePlan::new(spec, run)?, &Ranker::new(board)?);
     TableWriter::temporary(spec)?.require_disk(plan.needs().scratch_bytes)?;
     let sink = OpeningsSink { ranker, found: Mutex::new(Openings::new(board)) };
-    plan.sweep(None, &sink, Keeps::Openings, &env::temp_dir(), run)?;
+    plan.sweep(None, &sink, Keeps::Openings, &temporary_folder(), run)?;
     into_inner(sink.found).for_each(visit)
 }
 

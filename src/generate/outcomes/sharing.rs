@@ -1,10 +1,10 @@
 //! A sweep for outcomes by several processes: the order that the first gives, and what the others do with it.
 
-use std::{env, path::Path};
+use std::path::Path;
 
 use super::{Keeps, OutcomePlan};
 use crate::{
-    generate::Generator,
+    generate::{Generator, estimate},
     position::{Ranker, boxes::BoxRanker},
     query::{boxes::openings::OpeningSearch, openings::examine},
     run::{
@@ -13,6 +13,7 @@ use crate::{
             Link, Team,
             wire::{Message, Reader},
         },
+        temporary_folder,
     },
     solve::{
         ranked::{
@@ -84,8 +85,9 @@ pub(in crate::generate) fn follow(order: &[u8], link: &mut Link, settings: &Sett
         if is_box { Generator::for_box(shape.parse()?) } else { Generator::new(shape.parse()?).engine(Engine::Sieve) };
     let keeps = if order.number()? == 0 { Keeps::All } else { Keeps::Openings };
     let (plan, solved) = (OutcomePlan::new(table.spec()?, run)?, RelayedPrefix::new(order.number()?));
+    estimate::require_memory_for_files(plan.spec, estimate::Destination::Visitor, run)?;
     TableWriter::temporary(plan.spec)?.require_disk(plan.needs().scratch_bytes)?;
-    take_part(&plan, link, Start::Relayed(&solved), (&NoSink, keeps), &env::temp_dir(), run)
+    take_part(&plan, link, Start::Relayed(&solved), (&NoSink, keeps), &temporary_folder(), run)
 }
 
 fn take_part(

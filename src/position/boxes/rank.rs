@@ -4,16 +4,22 @@
 //! before it say of the columns after it. A step counts the positions that are lower in its column, and names the next fan.
 
 use std::{
+    cell::LazyCell,
     collections::HashMap,
     hash::{BuildHasherDefault, Hasher},
     ops::Range,
 };
 
 use super::{Base, Sides, base::unrankable, members};
-use crate::run::Result;
+use crate::run::{Cause, Error, Result, format_bytes};
 
 /// They take 128 MiB, and a fraction of a second to make. A box that needs more has over 10^11 positions.
 const MOST_STEPS: usize = 1 << 23;
+/// A ranker may fill one part in so many of the budget. A job also holds rankers of the box's parts, which are no
+/// larger, and the tables that make one grow by doubling.
+const BUDGET_PARTS: u64 = 3;
+/// This much is allowed without asking for the budget, which takes longer to find out than a small ranker to make.
+const FREE_BYTES: u64 = 2 << 20;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Step {
@@ -51,15 +57,30 @@ pub(crate) struct BoxRanker {
 }
 
 impl BoxRanker {
-    /// A ranker for the box turned so that its sides rise.
-    pub fn new(sides: Sides) -> Result<Self> {
+    /// A ranker for the box turned so that its sides rise. It is refused as soon as it outgrows its share of the `budget`.
+    pub fn within(sides: Sides, budget: impl FnOnce() -> u64) -> Result<Self> {
         let base = Base::new(sides)?;
-        Self::build(&base, 0..base.columns()).map_err(|why| unrankable(sides, why))
+        let budget = LazyCell::new(budget);
+        let require = |bytes: u64| {
+            if bytes <= FREE_BYTES || bytes <= *budget / BUDGET_PARTS {
+                return Ok(());
+            }
+            let has = format_bytes(*budget);
+            let refusal = Error::limit(format!("{sides} needs more memory for its ranks, and the budget is {has}"));
+            // How much more is known only to one who builds it.
+            Err(refusal.because(Cause::Memory { needed: *budget, budget: *budget }))
+        };
+        Self::build(&base, 0..base.columns(), sides, &require)
+    }
+
+    /// The same with no budget, for a box that is small or has been ranked [within](Self::within) one.
+    pub fn new(sides: Sides) -> Result<Self> {
+        Self::within(sides, || u64::MAX)
     }
 
     /// A ranker for these `columns` alone.
     pub fn part(base: &Base, columns: Range<usize>) -> Result<Self> {
-        Self::build(base, columns).map_err(|why| unrankable(base.sides(), why))
+        Self::build(base, columns, base.sides(), &|_| Ok(()))
     }
 
     /// The same for the last columns before `end`: one if there is any, and as many more as `fits` allows.
@@ -68,7 +89,8 @@ impl BoxRanker {
         longer.take_while(fits).last().map_or_else(|| Self::part(base, end.saturating_sub(1)..end), Ok)
     }
 
-    fn build(base: &Base, columns: Range<usize>) -> Result<Self, &'static str> {
+    /// Errors call the box `name`. `require` is told how many bytes are in use.
+    fn build(base: &Base, columns: Range<usize>, name: Sides, require: &dyn Fn(u64) -> Result<()>) -> Result<Self> {
         const TOO_INTRICATE: &str = "counting its positions needs a table that is over the limit of 128 MiB";
         let (height, bits) = (base.height(), base.height().ilog2() + 1);
         // A fan's key holds, for each later column from the lowest bits up, how far below the full height it must stay.
@@ -78,15 +100,16 @@ impl BoxRanker {
             let shifts = Vec::from_iter(neighbours.map(|other| (other - column - 1) as u32 * bits));
             let (first, added) = (steps.len(), layer.iter().map(|&(_, most)| usize::from(most) + 2).sum::<usize>());
             if shifts.iter().any(|shift| shift + bits > u128::BITS) {
-                return Err(TOO_INTRICATE);
+                return Err(unrankable(name, TOO_INTRICATE));
             }
             let (mut numbers, mut next_layer) = (
                 HashMap::with_capacity_and_hasher(2 * layer.len(), BuildHasherDefault::<KeyHasher>::new()),
                 Vec::new(),
             );
+            steps.reserve_exact(added + 2);
             // The steps that the next layer is sure to need.
             let mut due = 0;
-            for (key, most) in layer {
+            for &(key, most) in &layer {
                 fans.push(steps.len());
                 for lack in (0..=most).map(|own| u128::from(height - own)) {
                     let lacks = |shift: u32| key >> shift & !(!0 << bits);
@@ -103,8 +126,10 @@ impl BoxRanker {
                 }
                 steps.push(Step::default());
                 if first + added + due > MOST_STEPS {
-                    return Err(TOO_INTRICATE);
+                    return Err(unrankable(name, TOO_INTRICATE));
                 }
+                let fan_bytes = (layer.len() + next_layer.len() + numbers.capacity()) * size_of::<(u128, usize)>();
+                require(((first + added + due) * size_of::<Step>() + fan_bytes + size_of_val(&fans[..])) as u64)?;
             }
             let place = |start: &mut u32, &(_, most): &(u128, u16)| {
                 Some(std::mem::replace(start, *start + u32::from(most) + 2))
@@ -119,7 +144,8 @@ impl BoxRanker {
             for index in start..std::mem::replace(&mut end, start) - 1 {
                 let Step { below, next, bound } = steps[index];
                 let sum = below.checked_add(steps[next as usize + usize::from(bound) + 1].below);
-                steps[index + 1].below = sum.ok_or("it has over 1.8e19 positions, where 64-bit ranks stop")?;
+                steps[index + 1].below =
+                    sum.ok_or_else(|| unrankable(name, "it has over 1.8e19 positions, where 64-bit ranks stop"))?;
             }
         }
         let positions = if columns.is_empty() { 1 } else { steps[usize::from(height) + 1].below };

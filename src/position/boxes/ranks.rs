@@ -1,5 +1,5 @@
 use super::{BoxPosition, BoxRanker, Sides, Turn};
-use crate::run::{Error, Result};
+use crate::run::{Error, Result, Settings};
 
 /// Numbers the positions within a box as its tables and digests do: in the lexicographic order of their heights, with the
 /// box turned so that its sides rise. Rank 0 is the empty box, and every move lowers the rank.
@@ -20,9 +20,11 @@ impl BoxRanks {
     /// The ranks within the box of these `sides`.
     ///
     /// # Errors
-    /// [`Limit`](crate::ErrorKind::Limit) if they do not fit 64 bits, or are too intricate to count.
+    /// [`Limit`](crate::ErrorKind::Limit) if they do not fit 64 bits, or are too intricate to count within the
+    /// default memory budget.
     pub fn new(sides: Sides) -> Result<Self> {
-        Ok(Self { sides, ranker: BoxRanker::new(sides)? })
+        let budget = || Settings::new().memory_budget().unwrap_or(u64::MAX);
+        Ok(Self { sides, ranker: BoxRanker::within(sides, budget)? })
     }
 
     /// The number of ranks, with that of the empty box.

@@ -43,7 +43,10 @@ pub struct BoxTable {
 impl BoxTable {
     pub(super) fn new(container: Container, run: Run) -> Result<Self> {
         let sides = container.spec().sides.ok_or_else(|| container.damaged("it names no box"))?;
-        let ranker = BoxRanker::new(sides).map_err(|_| container.damaged("its box is too large to rank"))?;
+        let ranker = BoxRanker::within(sides, || run.memory()).map_err(|error| match error.known_cause() {
+            Some(_) => error,
+            None => container.damaged("its box is too large to rank"),
+        })?;
         Ok(Self {
             sides,
             ranked: Arc::new(RankedTable::with_ranks(container.into(), ranker.positions(), ranker)?),

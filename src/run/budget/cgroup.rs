@@ -1,9 +1,13 @@
 //! The limits that Linux sets on this process's memory through its control groups.
 //!
 //! A batch job or a container is often a group within a group, and any level may hold the limit.
-//! `sysinfo` reads only the top one. On other systems these files are absent, and so are the limits.
+//! `sysinfo` reads only the top one, and `procfs` leaves the paths of mounts escaped. On other systems these files
+//! are absent, and so are the limits.
 
-use std::path::{Path, PathBuf};
+use std::{
+    cmp::Reverse,
+    path::{Path, PathBuf},
+};
 
 use super::{number_after, read};
 
@@ -44,6 +48,8 @@ impl Version {
             let folder = mount.join(level);
             let limits = self.limit_files.iter().filter_map(|name| number_after(&read(&folder.join(name)), ""));
             let stat = read(&folder.join("memory.stat"));
+            // Version 1 tells the least limit of all the levels above, even those that a container hides.
+            let limits = limits.chain(number_after(&stat, "hierarchical_memory_limit "));
             let spent = self.spent.iter().filter_map(|name| number_after(&stat, name)).sum();
             Some(limits.min()?.saturating_sub(spent))
         });
@@ -58,16 +64,25 @@ impl Version {
             .lines()
             .filter_map(|line| line.split_once(':')?.1.split_once(':'))
             .find(|(controllers, _)| is_listed(controllers))?;
-        read(&root.join("proc/self/mountinfo")).lines().find_map(|line| {
+        let mounts = read(&root.join("proc/self/mountinfo"));
+        let mounts = mounts.lines().filter_map(|line| {
             let (place, kind) = line.split_once(" - ")?;
-            let (mut place, mut kind) = (place.split(' ').skip(3), kind.split(' '));
-            let (mounted_group, mount) = (place.next()?, place.next()?);
+            let mut place = place.split(' ').skip(3).map(unescape);
+            let mut kind = kind.split(' ');
+            let mounted_group = place.next()?;
+            let mount = root.join(place.next()?.trim_start_matches('/'));
             let matches = kind.next()? == self.file_system && (self.controller.is_empty() || is_listed(kind.nth(1)?));
-            // A container may see only its own part of the hierarchy.
-            let within = Path::new(group).strip_prefix(mounted_group).unwrap_or(Path::new(""));
-            matches.then(|| (root.join(mount.trim_start_matches('/')), within.to_owned()))
-        })
+            matches.then(|| (mount, Path::new(group).strip_prefix(mounted_group).ok()))
+        });
+        // The mount that shows the most levels above the group. If none names it, a container has its own at the top.
+        let (mount, within) = mounts.min_by_key(|(_, within)| Reverse(within.map(|path| path.iter().count())))?;
+        Some((mount, within.unwrap_or(Path::new("")).to_owned()))
     }
+}
+
+/// A path of mountinfo, which has four characters in octal. The backslash goes last, so that it starts no escape.
+fn unescape(path: &str) -> String {
+    path.replace(r"\040", " ").replace(r"\011", "\t").replace(r"\012", "\n").replace(r"\134", "\\")
 }
 
 #[cfg(test)]
@@ -109,6 +124,39 @@ mod tests {
             ("cg/memory/inner/memory.stat", "rss 1\ntotal_rss_huge 9\ntotal_rss 50\n"),
         ];
         assert_eq!(room_with(&version_1), Some(750));
+    }
+
+    #[test]
+    fn the_limit_of_a_hidden_parent_counts() {
+        let files = [
+            ("proc/self/mountinfo", "40 36 0:36 /job/box /cg rw - cgroup cgroup rw,memory\n"),
+            ("proc/self/cgroup", "4:memory:/job/box\n"),
+            ("cg/memory.limit_in_bytes", "9223372036854771712\n"),
+            ("cg/memory.stat", "hierarchical_memory_limit 800\nhierarchical_memsw_limit 900\ntotal_rss 50\n"),
+        ];
+        assert_eq!(room_with(&files), Some(750));
+    }
+
+    #[test]
+    fn escaped_paths_are_followed() {
+        let files = [
+            ("proc/self/mountinfo", r"30 23 0:26 /a\134x2db /my\040groups rw - cgroup2 cgroup2 rw"),
+            ("proc/self/cgroup", r"0::/a\x2db/job"),
+            ("my groups/job/memory.max", "700\n"),
+        ];
+        assert_eq!(room_with(&files), Some(700));
+    }
+
+    #[test]
+    fn a_mount_of_another_subtree_is_passed_over() {
+        let mounts = format!("29 23 0:26 /other /first rw - cgroup2 cgroup2 rw\n{}", UNIFIED.1);
+        let files = [
+            (UNIFIED.0, &*mounts),
+            ("proc/self/cgroup", "0::/job\n"),
+            ("first/memory.max", "10\n"),
+            ("cg/job/memory.max", "700\n"),
+        ];
+        assert_eq!(room_with(&files), Some(700));
     }
 
     #[test]

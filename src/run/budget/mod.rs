@@ -1,15 +1,19 @@
 //! Sizes of memory: how much there is, and how people write them.
 
 mod cgroup;
+mod folders;
 mod slurm;
 mod ulimit;
 
-use std::{env, fs, path::Path};
+use std::{env, fs, num::NonZero, path::Path, thread};
 
 use bytesize::ByteSize;
 use sysinfo::System;
 
-pub(crate) use self::ulimit::Ulimits;
+pub(crate) use self::{
+    folders::{is_in_memory, temporary_folder},
+    ulimit::Ulimits,
+};
 use super::{Error, Result};
 
 /// What was `asked`, or else three quarters of what is available, which leaves the rest for file
@@ -23,7 +27,16 @@ pub(super) fn budget(asked: Option<u64>, processes: u64) -> u64 {
     system.refresh_memory();
     let (container, grant) = (cgroup::room(Path::new("/")), slurm::grant(|name| env::var(name).ok(), processes));
     let limits = [container.map(|room| room / processes), ulimits.room(), grant];
-    budget_within(system.available_memory() / processes, limits.into_iter().flatten().min())
+    // On macOS, what sysinfo calls available includes the active pages of other programs. What it calls used does too.
+    let available = system.available_memory().min(system.total_memory().saturating_sub(system.used_memory()));
+    budget_within(available / processes, limits.into_iter().flatten().min())
+}
+
+/// The default threads of one of so many `processes` that share their cores.
+pub(super) fn threads(processes: usize) -> usize {
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let granted = slurm::cpus_per_task(|name| env::var(name).ok()).unwrap_or(usize::MAX);
+    (cores / processes).clamp(1, granted)
 }
 
 fn read(path: &Path) -> String {

@@ -1,8 +1,13 @@
-//! The memory that Slurm has granted. Many clusters enforce it by killing the job, and set no other limit.
+//! What Slurm has granted. Many clusters enforce its memory by killing the job, and set no other limit.
 
 use super::parse_bytes;
 
-/// For one of so many `processes` on this node. `variable` reads the environment.
+/// Not every cluster hides the other cores from a task. `variable` reads the environment.
+pub(super) fn cpus_per_task(variable: impl Fn(&str) -> Option<String>) -> Option<usize> {
+    variable("SLURM_CPUS_PER_TASK")?.trim().parse().ok().filter(|&cpus| cpus > 0)
+}
+
+/// The memory for one of so many `processes` on this node. `variable` reads the environment.
 pub(super) fn grant(variable: impl Fn(&str) -> Option<String>, processes: u64) -> Option<u64> {
     let number = |name| variable(name)?.trim().parse::<u64>().ok().filter(|&number| number > 0);
     // A bare number is in MiB, and 0 grants the whole node.

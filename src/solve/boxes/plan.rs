@@ -95,7 +95,7 @@ pub(crate) fn expected_p_positions(ranker: &BoxRanker) -> f64 {
 impl BoxPlan {
     /// The plan that should be fastest for the process `me` of the `members`.
     pub fn new(sides: Sides, members: &[Member], me: usize) -> Result<Self> {
-        let ranker = BoxRanker::new(sides)?;
+        let ranker = BoxRanker::within(sides, || members[me].memory)?;
         if u64::from(ranker.base().height()) >= MOST_MIDDLES {
             return Err(Error::limit(format!("{sides} cannot be solved: its sides must be below {MOST_MIDDLES}")));
         }

@@ -22,7 +22,7 @@ pub(crate) struct BoxValues {
 
 impl BoxValues {
     pub fn new(sides: Sides, run: &Run) -> Result<Self> {
-        let ranker = BoxRanker::new(sides)?;
+        let ranker = BoxRanker::within(sides, || run.memory())?;
         let (positions, job) = (ranker.positions(), format!("{sides}, of {:.1e} positions,", ranker.positions()));
         run.require_memory(&job, positions.saturating_mul(4).saturating_add(ranker.bytes()))?;
         if sides.cells() > MOST_CELLS {

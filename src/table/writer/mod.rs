@@ -6,7 +6,6 @@
 mod recovery;
 
 use std::{
-    env,
     io::{self, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
 };
@@ -24,7 +23,7 @@ use super::{
     storage::Storage,
     work_file::{WorkFile, folder_of},
 };
-use crate::run::{Error, ErrorKind, Result, Run};
+use crate::run::{Error, ErrorKind, Result, Run, temporary_folder};
 
 /// A temporary table stays in memory up to this size, so small boards need no writable folder.
 const SPOOL_BYTES: usize = 4 << 20;
@@ -115,7 +114,7 @@ impl TableWriter {
     pub fn folder(&self) -> PathBuf {
         match &self.target {
             Target::Work(work) => folder_of(&work.path).to_owned(),
-            Target::Temporary(_) => env::temp_dir(),
+            Target::Temporary(_) => temporary_folder(),
         }
     }
 
@@ -202,7 +201,7 @@ impl TableWriter {
 }
 
 fn spool_error(error: io::Error) -> Error {
-    Error::file("write a temporary table in", &env::temp_dir(), error)
+    Error::file("write a temporary table in", &temporary_folder(), error)
 }
 
 /// Opens a finished work file, if every byte is as it was written. A program that heeds no claim may have changed it.

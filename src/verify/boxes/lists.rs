@@ -1,11 +1,8 @@
 //! The P-positions of a table, unpacked, by block. Each is its row and its bit.
 
-use std::{
-    env,
-    sync::{
-        Mutex,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
+use std::sync::{
+    Mutex,
+    atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -17,6 +14,7 @@ use crate::{
     run::{
         Result, Run,
         mapping::{map_memory, map_scratch_file},
+        temporary_folder,
     },
     table::RankedTable,
     verify::stage,
@@ -68,7 +66,9 @@ impl Lists {
         let mut entries = if bytes <= memory {
             map_memory(bytes as usize)
         } else {
-            map_scratch_file(&env::temp_dir(), bytes as usize)
+            let folder = temporary_folder();
+            run.require_memory_for_files("the full check", &folder, run.memory().saturating_sub(memory), bytes)?;
+            map_scratch_file(&folder, bytes as usize)
         }?;
         let mut rest: &mut [Entry] = cast_slice_mut(&mut entries);
         let share = |count: u64| {

@@ -26,6 +26,7 @@ use crate::{
     run::{
         Error, Estimate, Result, Run,
         pace::{seconds_for, timed},
+        temporary_folder,
         vector::dispatch,
     },
 };
@@ -111,7 +112,11 @@ pub(super) fn estimate(table: &BoxTable, is_full: bool, run: &Run) -> Result<Est
     let seconds = pace * more_moves * p_positions as f64 / run.at_once(workers);
     let (list_bytes, job) = (Lists::bytes(p_positions), format!("a full check of {}", table.sides()));
     let [memory, disk] = if list_bytes <= list_memory && refusal.is_none() { [list_bytes, 0] } else { [0, list_bytes] };
-    Ok(Estimate::new(seconds, memory_bytes + memory, disk).refused_by(refusal).within_disk(job, &std::env::temp_dir()))
+    Ok(Estimate::new(seconds, memory_bytes + memory, disk).refused_by(refusal).within_folder(
+        job,
+        &temporary_folder(),
+        run,
+    ))
 }
 
 fn draw(table: &BoxTable) -> Result<Vec<u64>> {

@@ -101,8 +101,10 @@ impl Workshop {
         };
         let answer = timeout_at(deadline.into(), attempts).await.ok().flatten();
         let (excess, remedy) = match answer.as_ref().and_then(|it| it.as_ref().err()?.known_cause()) {
-            Some(&Cause::Memory { needed, .. }) => {
-                let [needed, limit] = [needed, self.memory].map(format_bytes);
+            Some(&Cause::Memory { needed, budget, .. }) => {
+                let needed =
+                    if needed > budget { format_bytes(needed) } else { format!("over {}", format_bytes(needed)) };
+                let limit = format_bytes(self.memory);
                 (format!("needs {needed} of memory, and a job on the spot may have {limit}"), ", or with more --memory")
             }
             Some(&Cause::Disk { needed, .. }) => {
