@@ -62,5 +62,5 @@ fn check_position(read: Result<AnyPosition>) {
 }
 
 fn check_refusal(error: &Error) {
-    assert!(matches!(error.kind(), ErrorKind::Input | ErrorKind::Limit), "{error:?}");
+    assert!(matches!(error.kind(), ErrorKind::Input | ErrorKind::Limit | ErrorKind::NotCovered), "{error:?}");
 }

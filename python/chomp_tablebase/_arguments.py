@@ -28,7 +28,7 @@ def position_text(position: PositionLike) -> str:
         return "{" + ",".join(f"{length}:{count}" for length, count in position.items()) + "}"
     if isinstance(position, set | frozenset | bytes | bytearray):
         raise TypeError(f"a position is text or its row lengths in order, not {type(position).__name__}")
-    items: list[Any] = list(position)
+    items: list[Any] | tuple[Any, ...] = position if isinstance(position, tuple) else list(position)
     return _nested_text(items) if any(map(_is_list, items)) else ",".join(map(str, items))
 
 
@@ -39,7 +39,9 @@ def _is_list(item: object) -> bool:
 def _nested_text(items: Iterable[Any], depth: int = 0) -> str:
     if depth > _MOST_SIDES:
         raise LimitError(f"the position is over the limit of sides, {_MOST_SIDES}")
-    return "[" + ",".join(_nested_text(item, depth + 1) if _is_list(item) else str(item) for item in items) + "]"
+    text = ",".join(_nested_text(item, depth + 1) if _is_list(item) else str(item) for item in items)
+    # A list of tuples keeps its form, and is refused: it may be several positions.
+    return f"({text})" if isinstance(items, tuple) else f"[{text}]"
 
 
 def lengths(positions: ArrayLike) -> NDArray[np.uint64]:

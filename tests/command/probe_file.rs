@@ -86,3 +86,13 @@ fn each_line_of_a_pipe_is_answered_before_the_next_is_sent() {
     drop(questions);
     assert_eq!((child.wait().unwrap().code(), answered.as_str()), (Some(0), ANSWERS));
 }
+
+#[test]
+fn joined_exports_are_each_read_under_their_own_header() {
+    let desk = Desk::new();
+    let exports = ["export 3x2", "export 2x2 --where N --values grundy", "export 2x2x2", "export 1x3 --where all"];
+    let answer = |text: String| desk.run_with_input("probe --file - --no-moves", text);
+    let joined = answer(exports.map(|args| desk.text(args)).concat());
+    let apart = exports.map(|args| answer(desk.text(args)).stdout).concat();
+    assert_eq!((joined.code, joined.stdout), (Some(0), apart));
+}

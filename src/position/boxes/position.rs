@@ -1,7 +1,10 @@
 use std::fmt;
 
 use super::{Cell, Sides, sides::Axes};
-use crate::run::{Error, Result};
+use crate::{
+    position::Position,
+    run::{Error, Result},
+};
 
 /// What is left of a box, with its poison: a height along the last side for each column. Heights never rise along any axis.
 ///
@@ -32,8 +35,12 @@ impl BoxPosition {
     /// # Errors
     /// [`Input`](crate::ErrorKind::Input) if the heights do not fill the base, rise along an axis or are all 0.
     /// [`Limit`](crate::ErrorKind::Limit) past [`Self::MAX_COLUMNS`], or the limits of [`Sides`].
+    /// [`NotCovered`](crate::ErrorKind::NotCovered) for an infinite height.
     pub fn new(base: &[u64], heights: &[u64]) -> Result<Self> {
         let tallest = heights.iter().copied().max().unwrap_or(0);
+        if tallest == Position::INFINITE {
+            return Err(Error::not_covered("a height is infinite, and infinite boxes are not covered"));
+        }
         if tallest > Sides::MAX_LENGTH {
             return Err(Error::limit(format!("a height is over the limit of {}", Sides::MAX_LENGTH)));
         }

@@ -14,6 +14,15 @@ pub(super) struct Repeat {
 const EXPONENT_MARKS: [char; 3] = ['^', '$', ':'];
 /// A longer list is not repeated in a hint.
 const MOST_SUGGESTED: usize = 12;
+/// Room for the most rows that a position may have, and for some zeros after them.
+const MOST_NUMBERS: usize = 1 << 20;
+
+pub(super) fn check_count(numbers: usize) -> Result<()> {
+    if numbers > MOST_NUMBERS {
+        return Err(Error::limit(format!("it is over the limit of {MOST_NUMBERS} numbers")));
+    }
+    Ok(())
+}
 
 /// The numbers of plain `text` in the order written. `noun` names one of them in messages.
 pub(super) fn parse(text: &str, noun: &str) -> Result<Vec<Repeat>> {
@@ -31,7 +40,8 @@ pub(super) fn parse(text: &str, noun: &str) -> Result<Vec<Repeat>> {
              write those with commas, like ω,ω or ω,1"
         )));
     }
-    let items = split(&text);
+    let items = Vec::from_iter(split(&text).take(MOST_NUMBERS + 1));
+    check_count(items.len())?;
     let pairs = items.iter().filter(|item| item.contains(':')).count();
     if pairs > 0 && !(braces && pairs == items.len()) {
         return Err(Error::input("a colon belongs in a dictionary of lengths and their counts, like {5: 2, 3: 1}"));
@@ -104,11 +114,10 @@ fn close_up_exponents(text: &str) -> String {
     closed
 }
 
-fn split(text: &str) -> Vec<&str> {
-    let is_sum = text.contains('+') && !text.contains("e+") && !text.starts_with('+');
-    match [',', ';'].into_iter().find(|&separator| text.contains(separator)) {
-        // Python ends a tuple of one with a comma.
-        Some(separator) => text.strip_suffix(separator).unwrap_or(text).split(separator).map(str::trim).collect(),
-        None => text.split(if is_sum { '+' } else { ' ' }).map(str::trim).collect(),
-    }
+fn split(text: &str) -> impl Iterator<Item = &str> {
+    let is_sum = text.contains('+') && !text.contains("e+") && !text.contains("E+") && !text.starts_with('+');
+    let separator = [',', ';'].into_iter().find(|&separator| text.contains(separator));
+    // Python ends a tuple of one with a comma.
+    let text = separator.and_then(|separator| text.strip_suffix(separator)).unwrap_or(text);
+    text.split(separator.unwrap_or(if is_sum { '+' } else { ' ' })).map(str::trim)
 }

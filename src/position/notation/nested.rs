@@ -2,9 +2,12 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Oriented, number, quoted, tidy};
+use super::{Oriented, list, number, quoted, tidy};
 use crate::{
-    position::boxes::{BoxPosition, Sides},
+    position::{
+        Position,
+        boxes::{BoxPosition, Sides},
+    },
     run::{Error, Result},
 };
 
@@ -75,12 +78,12 @@ impl FromStr for BoxPosition {
 fn plain(text: &str) -> String {
     let text = tidy::plain(text);
     let call = ["array(", "np.array("].iter().find_map(|name| text.strip_prefix(name)?.strip_suffix(')'));
-    call.map_or(text.as_str(), |inner| inner.split(", dtype=").next().unwrap_or(inner)).trim().to_owned()
+    call.unwrap_or(&text).trim().to_owned()
 }
 
 fn is_box(plain: &str) -> bool {
     let is_nested = plain.strip_prefix(OPENING).is_some_and(|inner| inner.trim_start().starts_with(OPENING));
-    is_nested || Sides::is_meant(plain) && plain.starts_with(|first: char| first.is_ascii_digit())
+    is_nested || Sides::is_meant(plain) && plain.split('x').next().is_some_and(number::is_number)
 }
 
 fn parse(text: &str) -> Result<BoxPosition> {
@@ -90,8 +93,18 @@ fn parse(text: &str) -> Result<BoxPosition> {
         ));
     }
     if !text.starts_with(OPENING) {
+        if text.split('x').any(|side| matches!(number::parse(side), Ok(Position::INFINITE))) {
+            return Err(Error::not_covered("a side is infinite, and infinite boxes are not covered"));
+        }
         return BoxPosition::full(text.parse()?);
     }
+    if text.starts_with(['[', '{']) && text[1..].trim_start().starts_with('(') {
+        return Err(Error::input(
+            "a list of tuples may be several positions, or the heights of one box; \
+             give positions one at a time, or write a box with square brackets, like [[3,3],[3,2]]",
+        ));
+    }
+    list::check_count(text.matches(',').count().max(text.split_whitespace().count()))?;
     let levels = text.chars().filter(|&c| c != ' ').take_while(|c| OPENING.contains(c)).count();
     if levels >= Sides::MOST {
         let most = Sides::MOST;

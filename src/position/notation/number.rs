@@ -9,6 +9,10 @@ use crate::{
 const INFINITIES: [&str; 6] = ["inf", "infinity", "+inf", "+infinity", "oo", "omega"];
 /// Past this, a whole number that has been a 64-bit float may have changed.
 const LAST_EXACT_FLOAT: u64 = 1 << 53;
+/// R prints 15 digits, so it rounds no whole number below this.
+const FIRST_ROUNDED_BY_R: u64 = 10u64.pow(15);
+/// C's `%g` rounds to this many digits.
+const DIGITS_OF_C: usize = 6;
 
 /// Whether plain `text` is meant as one length, even if not a valid one.
 pub(super) fn is_number(text: &str) -> bool {
@@ -39,7 +43,7 @@ pub(super) fn parse(text: &str) -> Result<u64> {
         return refuse(ErrorKind::Input, "is a negative length");
     }
     let numeral = text.trim_start_matches('+').replace('_', "");
-    let (mantissa, exponent) = numeral.split_once('e').unwrap_or((&numeral, ""));
+    let (mantissa, exponent) = numeral.split_once(['e', 'E']).unwrap_or((&numeral, ""));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     if exponent.is_empty() && fraction == "000" && whole.len() <= 3 && whole != "0" {
         return refuse(ErrorKind::Input, "may have a thousands separator or a decimal point; write it with neither");
@@ -60,7 +64,10 @@ pub(super) fn parse(text: &str) -> Result<u64> {
     };
     // People type `1e18`. Programs print `1.23457E+17`, and drop the other digits.
     let (printed_float, cut_short) = (exponent.starts_with('+') || exponent.is_empty(), padding > 0);
-    if printed_float && (cut_short || mantissa.contains('.') && length > LAST_EXACT_FLOAT) {
+    // R writes a round number as `1e+05` where that is shorter. A spreadsheet, which does round, writes a capital E.
+    let is_short = text.len() < length.to_string().len() && digits.len() < DIGITS_OF_C && !fraction.ends_with('0');
+    let is_round = is_short && length < FIRST_ROUNDED_BY_R && text.contains('e');
+    if printed_float && !is_round && (cut_short || mantissa.contains('.') && length > LAST_EXACT_FLOAT) {
         return refuse(ErrorKind::Input, "is a float that may have been rounded; write all its digits, with no point");
     }
     Ok(length)

@@ -8,7 +8,8 @@ fn every_notation_gives_its_rows() {
     let forms = "5,5,3 | 5 5 3 | (5, 5, 3) | [5,5,3] | {5, 5, 3} | 5;5;3 | 5+5+3 | (5,5,3,0,0) | 5.0,5.0,3.0 | 5^2,3 \
         | 3, 5^2 | [5$2,3] | {5: 2, 3: 1} | {3: 1, 5: 2} | cols:3,3,3,2,2 | Cols: (3^3, 2^2, 0) | counts:3,2,0 \
         | (5^{2},3) | $\\left(5^{2}3^{1}\\right)$ | 5²3 | 1^0 3^1 5^2 | Partition([5, 5, 3]) | [5. 5. 3.] \
-        | 5\u{a0}5\t3 | ５，５，３ | \"5,5,3\" | 5.00e+00 5.00e+00 3.00e+00 | 5 ^ 2 3 | counts:0,3,2,0";
+        | 5\u{a0}5\t3 | ５，５，３ | \"5,5,3\" | 5.00e+00 5.00e+00 3.00e+00 | 5 ^ 2 3 | counts:0,3,2,0 \
+        | (np.int64(5), np.int64(5), np.int64(3)) | [np.float64(5.0), np.uint8(5), 3] | array([5, 5, 3], dtype=int32)";
     let others = [
         ("(5,)", "5"),
         ("3x5", "5,5,5"),
@@ -26,6 +27,7 @@ fn every_notation_gives_its_rows() {
         ("cols:2^1000000000000", "1000000000000,1000000000000"),
         ("1e18,1_000", "1000000000000000000,1000"),
         ("500,100", "500,100"),
+        ("1.2e+07,1e+05,99998", "12000000,100000,99998"),
     ];
     for (text, rows) in forms.split('|').map(|form| (form, "5,5,3")).chain(others) {
         assert_eq!(text.parse::<Position>().unwrap().to_string(), rows, "{text}");
@@ -47,6 +49,10 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         ("5.5,3", Input, "not a whole number"),
         ("5e-1", Input, "not a whole number"),
         ("1.23457E+17", Input, "rounded"),
+        ("1.23E+11", Input, "rounded"),
+        ("1.23457e+13", Input, "rounded"),
+        ("1.2345e+07", Input, "rounded"),
+        ("1e+15", Input, "rounded"),
         ("9007199254740994.0", Input, "rounded"),
         ("0", Input, "the poison is eaten"),
         ("0x5", Input, "the poison is eaten"),
@@ -95,6 +101,23 @@ fn endless_columns_are_held_as_rows() {
         assert_eq!((oriented.position.to_string(), oriented.transposed), (columns.to_owned(), true));
         assert_eq!(oriented.to_string().parse::<Oriented>().unwrap(), oriented);
     }
+}
+
+#[test]
+fn a_list_of_tuples_is_refused_with_both_its_meanings() {
+    for text in ["[(5, 3, 2), (4, 2, 2)]", "{(5, 3, 2), (4, 2)}", "[ (np.int64(2), np.int64(1)), (1, 0) ]"] {
+        let error = text.parse::<AnyPosition>().unwrap_err().to_string();
+        assert!(error.contains("several positions") && error.contains("one box"), "{text}: {error}");
+    }
+    for text in ["[[3,3],[3,2]]", "((3, 3), (3, 2))", "array([[3, 3], [3, 2]], dtype=uint8)"] {
+        assert_eq!(text.parse::<AnyPosition>().unwrap().to_string(), "[[3,3],[3,2]]");
+    }
+}
+
+#[test]
+fn too_many_numbers_are_over_a_limit() {
+    let error = "1,".repeat(1_100_000).parse::<Position>().unwrap_err();
+    assert!(error.kind() == Limit && error.to_string().contains("1048576 numbers"), "{error}");
 }
 
 proptest! {

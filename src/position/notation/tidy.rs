@@ -23,10 +23,10 @@ const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', 
 /// What Sage, SymPy, NumPy and R put before the brackets.
 const CONSTRUCTORS: [&str; 6] = ["partition", "integerpartition", "array", "np.array", "c", ""];
 
-/// `text` in lower case, with ASCII for its symbols.
+/// `text` in lower case, but for the `E+` of a spreadsheet's float, and with ASCII for its symbols.
 pub(super) fn plain(text: &str) -> String {
     let (mut plain, mut in_exponent) = (String::with_capacity(text.len()), false);
-    for character in text.chars() {
+    for (index, character) in text.char_indices() {
         let raised = SUPERSCRIPTS.iter().position(|&digit| digit == character);
         match (std::mem::replace(&mut in_exponent, raised.is_some()), in_exponent) {
             (false, true) => plain.push('^'),
@@ -37,6 +37,7 @@ pub(super) fn plain(text: &str) -> String {
             '∞' => plain.push_str("inf"),
             'ω' => plain.push_str("omega"),
             '×' => plain.push('x'),
+            'E' if text[index + 1..].starts_with('+') => plain.push('E'),
             '−' | '–' => plain.push('-'),
             '⟨' => plain.push('('),
             '⟩' => plain.push(')'),
@@ -54,7 +55,24 @@ pub(super) fn plain(text: &str) -> String {
     while let Some(within) = ['$', '"', '\''].iter().find_map(|&mark| inner.strip_prefix(mark)?.strip_suffix(mark)) {
         inner = within.trim();
     }
-    without_exponent_braces(inner)
+    without_numpy_types(&without_exponent_braces(inner))
+}
+
+/// `np.int64(5)` becomes `5`, and `array([5], dtype=uint8)` becomes `array([5])`.
+fn without_numpy_types(text: &str) -> String {
+    let mut pieces = text.split("np.");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let is_scalar = ["int", "uint", "float"].iter().any(|kind| piece.starts_with(kind));
+        match piece.split_once('(').and_then(|(_, rest)| rest.split_once(')')) {
+            Some((number, rest)) if is_scalar => plain.extend([number, rest]),
+            _ => plain.extend(["np.", piece]),
+        }
+    }
+    match plain.split_once(", dtype=") {
+        Some((array, kind)) if kind.find(')') == Some(kind.len().saturating_sub(1)) => format!("{array})"),
+        _ => plain,
+    }
 }
 
 /// `5^{2}3` becomes `5^2 3`.

@@ -1,4 +1,4 @@
-//! The cells of a record, and the position that they hold.
+//! The cells of a line, and what kind of text each holds.
 
 use std::{
     cell::RefCell,
@@ -6,19 +6,17 @@ use std::{
     io::{Cursor, SeekFrom},
 };
 
-use chomp_tablebase::{
-    Error, ErrorKind, Position, Result,
-    boxes::{AnyPosition, BoxPosition},
-};
+use chomp_tablebase::{Error, ErrorKind, Result};
 use csv::{Reader, ReaderBuilder, StringRecord};
-use serde_json::Value;
-
-use super::Parse;
 
 /// The likeliest comes first: a comma may stand within cells that any of the others separate.
 pub const DELIMITERS: [char; 5] = ['\t', ';', '|', ',', ' '];
+/// Room for the most rows that a position may have, and for other columns.
+pub const MOST_CELLS: usize = 1 << 20;
 /// How programs fill the cells past the last row.
 const MISSING: [&str; 7] = ["", "na", "nan", "n/a", "<na>", "null", "none"];
+/// How the notations start, where they start with no number.
+const NOTATIONS: &str = "( [ { \\ $ rows: cols: columns: counts: partition( array( np. c( inf^ infx omega ω";
 
 type Splitter = (Reader<Cursor<String>>, StringRecord);
 
@@ -43,6 +41,13 @@ pub fn split(record: &str, delimiter: char) -> Vec<String> {
     })
 }
 
+/// The cells of `record`, up to the last that is not empty.
+pub fn filled(record: &str, delimiter: char) -> Vec<String> {
+    let mut cells = split(record, delimiter);
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    cells
+}
+
 /// The first delimiter that gives several cells.
 pub fn delimiter(record: &str) -> char {
     DELIMITERS.into_iter().find(|&it| record.contains(it) && split(record, it).len() > 1).unwrap_or(',')
@@ -57,127 +62,99 @@ pub fn is_open(text: &str) -> bool {
         && text.replace("\"\"", "").rsplit_once('"').is_some_and(starts_cell)
 }
 
-/// Where the comment in `text` starts. A failed formula, such as `#N/A` or `#DIV/0!`, is none.
-pub fn comment_start(text: &str) -> Option<usize> {
-    text.match_indices('#').map(|mark| mark.0).find(|&start| {
-        let rest = &text[start + 1..];
-        let (name, after) =
-            rest.split_at(rest.find(|c: char| !c.is_uppercase() && !"/0_¡¿".contains(c)).unwrap_or(rest.len()));
-        !(name.len() > 1 && after.starts_with(['!', '?']) || name.starts_with("N/") || name == "NV")
-    })
+/// Refuses a line of too many cells, before any is made.
+pub fn check_count(line: &str) -> Result<()> {
+    let count = || line.matches(['\t', ';', '|', ',', '+']).count().max(line.split_whitespace().count());
+    if line.len() > MOST_CELLS && count() > MOST_CELLS {
+        return Err(Error::new(ErrorKind::Limit, format!("it is over the limit of {MOST_CELLS} cells in a line")));
+    }
+    Ok(())
+}
+
+/// What follows the name of a row in `record`, as R writes one: `"1" 5 5 3`, or `"1" "5,5,3"`.
+pub fn after_row_name(record: &str) -> Option<&str> {
+    let (name, rest) = record.strip_prefix('"')?.split_once('"')?;
+    let cells = rest.strip_prefix(DELIMITERS)?;
+    let starts_cells = cells.starts_with(char::is_alphanumeric) || rest.starts_with(" \"");
+    (starts_cells && name != "inf" && name.chars().all(char::is_alphanumeric)).then_some(cells)
+}
+
+/// Whether `text` starts with a spreadsheet's failed cell, in any language: `#N/A`, `#DIV/0!`, `#NAME?`, `#NV`.
+fn is_failure(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('#') else { return false };
+    let end = rest.find(|c: char| !c.is_uppercase() && !"/0_¡¿".contains(c)).unwrap_or(rest.len());
+    let (name, after) = rest.split_at(end);
+    name.len() > 1 && (after.starts_with(['!', '?']) || name.contains('/') || ["NV", "GETTING_DATA"].contains(&name))
 }
 
 pub fn uncommented(text: &str) -> &str {
-    text[..comment_start(text).unwrap_or(text.len())].trim_end()
+    let start = text.match_indices('#').map(|mark| mark.0).find(|&start| !is_failure(&text[start..]));
+    text[..start.unwrap_or(text.len())].trim_end()
 }
 
-/// The text of a line that starts as a comment does.
+/// The text of a line that starts as a comment does. In `#,p,q,r`, the first column is named `#`.
 pub fn comment(line: &str) -> Option<&str> {
     let line = line.trim_start();
-    let hashed = line.strip_prefix('#').filter(|_| comment_start(line) == Some(0));
+    let hashed = line.strip_prefix('#').filter(|rest| !is_failure(line) && !rest.starts_with([',', ';', '|']));
     hashed.or(line.strip_prefix("//")).or(line.strip_prefix('%'))
 }
 
-/// Whether a line is empty cells, a ruled line, a fence of Markdown, or Excel's note of its delimiter.
+/// Whether a line is empty cells, a ruled line, or a fence of Markdown.
 pub fn is_blank(line: &str) -> bool {
-    let is_filler = |c: char| c.is_whitespace() || ",;|\"".contains(c);
-    let marks = line.chars().filter(|&c| !is_filler(c));
-    let is_rule = marks.clone().all(|c| "-=_*+:".contains(c)) && !(1..3).contains(&marks.count());
-    let is_fence = line.strip_prefix("```").is_some_and(|language| language.trim().chars().all(char::is_alphabetic));
-    is_rule || is_fence || line.trim_matches(is_filler) == "sep="
+    let mut marks = line.chars().filter(|&c| !c.is_whitespace() && !",;|\"".contains(c));
+    // A lone dash stands for a missing value.
+    marks.clone().all(|c| "-=_*+:`".contains(c)) && (marks.next().is_none() || marks.count() >= 2)
+}
+
+/// Spreadsheets keep a number as text with `'5` or `="5"`.
+pub fn bare(cell: &str) -> &str {
+    cell.trim_start_matches('=').trim_matches(['\'', '"'])
+}
+
+pub fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|mark| mark.eq_ignore_ascii_case(cell))
 }
 
 /// Whether `cell` is meant as a length, even if not a valid one.
 pub fn is_number(cell: &str) -> bool {
-    cell.parse::<f64>().is_ok() || ["∞", "ω"].contains(&cell)
+    let numeral = bare(cell).replace(',', ".").replace(|c| matches!(c, '_' | '０'..='９'), "0");
+    numeral.parse::<f64>().is_ok() || ["∞", "ω", "oo", "omega"].contains(&cell)
 }
 
-/// The position that is all of `line`: in any notation, in cells, or as `export` and `probe` print it.
-pub fn whole_line(line: &str, parse: Parse) -> Result<AnyPosition> {
-    let is_length = |length: &u64| *length <= Position::MAX_LENGTH;
-    // The commonest form need not go through the parser of all the others.
-    let plain = |cell: &str| cell.parse().ok().filter(|it| is_length(it) && (cell == "0" || !cell.starts_with('0')));
-    if let Some(Ok(position)) = line.split(',').map(plain).collect::<Option<Vec<u64>>>().map(Position::new) {
-        return Ok(board(position));
-    }
-    let key = line.trim_start().strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
-    if key.is_some_and(|key| !key.starts_with(char::is_numeric)) {
-        let object: Value = serde_json::from_str(line).map_err(|_| refusal(format!("{} is not JSON", quoted(line))))?;
-        return match &object["position"] {
-            Value::String(text) => parse(text),
-            nested @ Value::Array(lists) if lists.first().is_some_and(Value::is_array) => {
-                AnyPosition::for_box(&nested.to_string())
-            }
-            Value::Array(rows) => {
-                match rows.iter().map(|row| row.as_u64().filter(is_length)).collect::<Option<Vec<_>>>() {
-                    Some(rows) => Position::new(rows).map(board),
-                    None => position(&Vec::from_iter(rows.iter().map(Value::to_string)), parse),
-                }
-            }
-            _ => Err(refusal("the object has no \"position\" with a list of rows")),
-        };
-    }
-    let line = uncommented(line).trim_end_matches(DELIMITERS).trim_start_matches('|');
-    if !line.contains(['"', '\t', ';', '|']) {
-        return parse(line);
-    }
+/// Whether `text` starts as a notation does, and not as a length.
+pub fn is_notation(text: &str) -> bool {
+    let start = text.trim_start().chars().take(20).collect::<String>().to_lowercase();
+    NOTATIONS.split(' ').any(|notation| start.starts_with(notation))
+}
+
+/// Whether `cell` is a name or prose: it starts with a letter or has three in a row, and is no notation or mark.
+fn is_word(cell: &str) -> bool {
+    let has_word = cell.split(|c: char| !c.is_alphabetic()).any(|letters| letters.chars().count() >= 3);
+    let is_mark = is_number(cell) || is_missing(cell) || is_failure(cell) || cell.starts_with("Err:");
+    (cell.starts_with(char::is_alphabetic) || has_word) && !is_mark && !is_notation(cell)
+}
+
+/// Whether `cell` is meant as a length or a position.
+pub fn is_data(cell: &str) -> bool {
+    !is_word(cell) && cell.contains(|c: char| c.is_alphanumeric() || c == '∞')
+}
+
+/// Whether `cells` could be a header: none is data, unless they `may_count` from 0, as pandas names columns.
+pub fn are_names(cells: &[String], may_count: bool) -> bool {
+    let data = Vec::from_iter(cells.iter().filter(|cell| is_data(cell)));
+    let counts = data.iter().zip(0..).all(|(cell, number): (_, u64)| cell.parse() == Ok(number));
+    data.is_empty() || may_count && counts && (data.len() > 1 || cells[0].is_empty())
+}
+
+/// Whether a line that is no position is a title, and not a mistyped position.
+/// It has no more numbers than words, and if it has cells, it starts with a word.
+pub fn is_prose(line: &str) -> bool {
     let delimiter = delimiter(line);
-    let is_notation =
-        line.trim_start().starts_with(['(', '[', '{']) || line.contains(['^', ':']) || line.contains(",\t");
-    match &split(line, delimiter)[..] {
-        [position, outcome, ..] if outcome == "P" || outcome == "N" => parse(position),
-        // Indented, and not a last row with those above it missing.
-        [before @ .., last] if before.concat().is_empty() && !is_number(last) => parse(last),
-        _ if delimiter == ' ' || is_notation => parse(&line.replace('"', "")),
-        cells => position(cells, parse),
-    }
-}
-
-/// The position whose rows are `cells`. A single cell may hold a whole position.
-pub fn position(cells: &[impl AsRef<str>], parse: Parse) -> Result<AnyPosition> {
-    if let [whole] = cells {
-        return parse(uncommented(whole.as_ref()));
-    }
-    let mut rows = Vec::with_capacity(cells.len());
-    for (index, cell) in cells.iter().map(AsRef::as_ref).enumerate() {
-        match length(cell, index > 0)? {
-            Some(length) if rows.len() == index => rows.push(length),
-            None if index > 0 => {}
-            _ => return Err(refusal(format!("row {} is missing", rows.len() + 1))),
-        }
-    }
-    Position::new(rows).map(board)
-}
-
-fn board(position: Position) -> AnyPosition {
-    AnyPosition::Board(position.into())
-}
-
-/// The position of a box whose heights over `base` are `cells`.
-pub fn heights(cells: &[&str], base: &[u64]) -> Result<AnyPosition> {
-    let height = |(index, cell): (usize, &&str)| {
-        length(cell, index > 0)?.ok_or_else(|| refusal(format!("height {} is missing", index + 1)))
-    };
-    BoxPosition::new(base, &cells.iter().enumerate().map(height).collect::<Result<Vec<_>>>()?).map(AnyPosition::Box)
-}
-
-fn length(cell: &str, follows_another: bool) -> Result<Option<u64>> {
-    if follows_another && matches!(cell.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9']) {
-        return Err(refusal(format!("{} may follow a thousands separator; write lengths without", quoted(cell))));
-    }
-    if let Ok(length @ ..=Position::MAX_LENGTH) = cell.parse() {
-        return Ok(Some(length));
-    }
-    // Spreadsheets keep a number as text with `'5` or `="5"`.
-    let text = uncommented(cell).trim_start_matches('=').trim_matches(['\'', '"']);
-    // A decimal comma needs no care: `5,0` is a position of one row.
-    match text.parse::<Position>() {
-        Ok(row) if row.height() == 1 => Ok(Some(row.width())),
-        _ if text.replace(',', ".").parse() == Ok(0.0) => Ok(Some(0)),
-        _ if MISSING.contains(&text.to_lowercase().as_str()) => Ok(None),
-        Err(error) if !text.contains(',') => Err(error),
-        _ => Err(refusal(format!("{} is not one length; write it with no separator or fraction", quoted(cell)))),
-    }
+    let cells = split(line, delimiter);
+    let words = cells.iter().filter(|cell| is_word(cell)).count();
+    let data = cells.iter().filter(|cell| is_data(cell));
+    let numbers = data.flat_map(|cell| cell.split(DELIMITERS)).filter(|it| is_number(it) || is_failure(it)).count();
+    words >= numbers.max(1) && (delimiter == ' ' || !is_data(&cells[0]))
 }
 
 pub fn refusal(message: impl Into<String>) -> Error {

@@ -7,43 +7,27 @@ use std::{
 
 use chomp_tablebase::{Error, Result};
 
-use super::cells::{is_number, refusal};
+use super::cells::{MOST_CELLS, refusal};
 
 pub const HINT: &str = "say which hold the rows with --columns, like --columns 2,3,4 or --columns p,q,r";
 /// Names of a column that holds a whole position.
-const WHOLE: [&str; 7] = ["position", "pos", "partition", "shape", "diagram", "state", "input"];
+const WHOLE: &str = "position pos partition shape diagram state input";
 /// Names of columns that never hold a row.
-const OTHER: [&str; 24] = [
-    "", "index", "idx", "id", "n", "no", "nr", "line", "rank", "name", "label", "note", "notes", "comment", "comments",
-    "source", "date", "outcome", "result", "expected", "plies", "depth", "layer", "grundy",
-];
-/// Series of names for rows, and whether each is sure even beside columns of unknown meaning.
-const SERIES: [(&[&str], bool); 6] = [
-    (&["p", "q", "r", "s", "t"], true),
-    (&["first", "second", "third", "fourth", "fifth", "sixth"], true),
-    (&["top", "middle", "bottom"], true),
-    (&["top", "bottom"], false),
-    (&["a", "b", "c", "d", "e", "f", "g", "h"], false),
-    (&["x", "y", "z"], false),
-];
-/// Stems, as in `row1, row2`, that are sure in the same way.
-const ROW_STEMS: [&str; 5] = ["row", "r", "lambda", "λ", "part"];
+const OTHER: &str = "index idx id n no nr line rank name label note notes comment comments source date outcome result \
+                     expected plies depth layer grundy";
+/// Names for the rows in order. Any name with a rising number, as in `V1,V2`, is a series too.
+const SERIES: [&str; 5] =
+    ["p q r s t", "first second third fourth fifth sixth", "top middle bottom", "a b c d e f g h", "x y z"];
+/// The series that hold the rows even beside columns of unknown meaning, by their first name or their stem.
+const SURE: [&str; 8] = ["p", "first", "top", "row#", "r#", "lambda#", "λ#", "part#"];
 /// Stems that suggest the notations `cols:` and `counts:`.
-const NOT_ROW_STEMS: [&str; 3] = ["height", "h", "count"];
-/// No sheet is wider.
-const MOST_COLUMNS: usize = 1 << 20;
+const NOT_ROWS: [&str; 3] = ["height#", "h#", "count#"];
 
 /// The columns that hold the rows, from the top, or the one that holds the position.
 ///
 /// It parses from names, numbers from 1, and ranges: `p,q,r`, `2,3,4` or `2-4`.
 #[derive(Clone, Debug)]
-pub struct Columns(Vec<Column>);
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Column {
-    Index(usize),
-    Name(String),
-}
+pub struct Columns(Vec<String>);
 
 impl FromStr for Columns {
     type Err = Error;
@@ -53,10 +37,10 @@ impl FromStr for Columns {
         for item in text.split(',').map(str::trim) {
             let (first, last) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
             match (first.parse::<usize>(), last.parse::<usize>()) {
-                (Ok(first @ 1..), Ok(last @ ..=MOST_COLUMNS)) if first <= last && columns.len() < MOST_COLUMNS => {
-                    columns.extend((first - 1..last).map(Column::Index));
+                (Ok(first @ 1..), Ok(last @ ..=MOST_CELLS)) if first <= last && columns.len() < MOST_CELLS => {
+                    columns.extend((first..=last).map(|number| number.to_string()));
                 }
-                (Err(_), _) | (_, Err(_)) if !item.is_empty() => columns.push(Column::Name(item.to_lowercase())),
+                (Err(_), _) | (_, Err(_)) if !item.is_empty() => columns.push(item.to_lowercase()),
                 _ => return Err(refusal("give names, or numbers from 1, like p,q,r or 2,3,4 or 2-4")),
             }
         }
@@ -68,13 +52,15 @@ impl FromStr for Columns {
 }
 
 impl Columns {
+    pub fn is_by_number(&self) -> bool {
+        self.0.iter().all(|column| column.parse::<usize>().is_ok())
+    }
+
     /// Their places under `header`, if each name stands there exactly once.
     pub fn find(&self, header: &[String]) -> Option<Vec<usize>> {
-        let place = |column: &Column| match column {
-            Column::Index(index) => Some(*index),
-            Column::Name(name) => {
-                only(header.iter().enumerate().filter(|cell| cell.1.to_lowercase() == *name)).map(|cell| cell.0)
-            }
+        let place = |column: &String| match column.parse::<usize>() {
+            Ok(number) => Some(number - 1),
+            Err(_) => only((0..header.len()).filter(|&place| header[place].to_lowercase() == *column)),
         };
         self.0.iter().map(place).collect()
     }
@@ -82,16 +68,41 @@ impl Columns {
 
 /// The places of the position in a line under `header`, if its names leave no doubt.
 pub fn recognise(header: &[String]) -> Option<Vec<usize>> {
-    let names: Vec<String> = header.iter().map(|name| normalise(name)).collect();
-    let unknown = names.iter().filter(|name| !OTHER.contains(&name.as_str())).count();
-    let wholes = (0..names.len()).filter(|&place| WHOLE.contains(&names[place].as_str()));
-    let lettered = SERIES.iter().filter_map(|&(series, sure)| {
-        let order = |name: &String| series.iter().position(|member| *member == name.replace("row", ""));
-        let members = names.iter().enumerate().filter_map(|(place, name)| Some((order(name)?, place)));
-        in_order(members.collect(), 0).filter(|places| places.len() > 1).map(|places| (places, sure))
-    });
-    let candidates = wholes.map(|place| (vec![place], true)).chain(lettered).chain(numbered(header, &names));
-    only(candidates.filter(|(places, sure)| *sure || places.len() == unknown)).map(|(places, _)| places)
+    let mut series: BTreeMap<String, Vec<(usize, usize)>> = BTreeMap::new();
+    let mut candidates = Vec::new();
+    for (place, name) in header.iter().map(|name| normalise(name)).enumerate() {
+        if WHOLE.split(' ').any(|whole| whole == name) {
+            candidates.push(vec![place]);
+        } else if let Some((stem, order)) = member(&name).filter(|it| !NOT_ROWS.contains(&it.0.as_str())) {
+            series.entry(stem).or_default().push((order, place));
+        }
+    }
+    let unknown = header.iter().filter(|name| !is_other(name)).count();
+    for (stem, mut members) in series {
+        members.sort_unstable();
+        let (orders, places): (Vec<_>, Vec<_>) = members.into_iter().unzip();
+        let is_sure = SURE.contains(&stem.as_str());
+        let first = usize::from(stem.ends_with('#') && orders[0] == 1);
+        let is_whole = orders.iter().copied().eq(first..first + orders.len());
+        // One row alone needs a number, as in `row1`, or as pandas' `0`.
+        let is_enough = places.len() > 1 || stem == "#" || is_sure && stem.ends_with('#');
+        if is_whole && is_enough && (is_sure || places.len() == unknown) {
+            candidates.push(places);
+        }
+    }
+    only(candidates.into_iter())
+}
+
+/// The series that `name` is in, and its order there: `q` is 1 of `p`, and `row2` is 2 of `row#`.
+fn member(name: &str) -> Option<(String, usize)> {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    if let Ok(order) = name[stem.len()..].parse() {
+        return Some((format!("{stem}#"), order));
+    }
+    SERIES.iter().find_map(|series| {
+        let order = series.split(' ').position(|member| member == name.replace("row", ""))?;
+        Some((series.split(' ').next()?.to_owned(), order))
+    })
 }
 
 /// The places of the heights of a box, named `h1_1`, `h1_2` and so on as in an export, and the lengths of its lists.
@@ -110,36 +121,8 @@ pub fn heights(header: &[String]) -> Option<(Vec<usize>, Vec<u64>)> {
 
 /// Whether `name` is that of a column which never holds a row.
 pub fn is_other(name: &str) -> bool {
-    OTHER.contains(&normalise(name).as_str())
-}
-
-/// The series of a stem and a rising number, and whether each is sure.
-fn numbered(header: &[String], names: &[String]) -> Vec<(Vec<usize>, bool)> {
-    let mut stems: BTreeMap<&str, Vec<(usize, usize)>> = BTreeMap::new();
-    for (place, name) in names.iter().enumerate() {
-        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        let is_data =
-            stem.is_empty() && header[place] != *name || is_number(stem) || stem.starts_with(char::is_numeric);
-        if let (Ok(order), false) = (name[stem.len()..].parse(), is_data || NOT_ROW_STEMS.contains(&stem)) {
-            stems.entry(stem).or_default().push((order, place));
-        }
-    }
-    let series = |(stem, members): (&str, Vec<(usize, usize)>)| {
-        // pandas numbers columns from 0. Any other line of bare numbers is a position.
-        if stem.is_empty() && !(members.is_sorted() && members[0].0 == 0) {
-            return None;
-        }
-        let places = in_order(members.clone(), 0).or_else(|| in_order(members, 1))?;
-        let sure = ROW_STEMS.contains(&stem);
-        (sure || stem.is_empty() || places.len() > 1).then_some((places, sure))
-    };
-    stems.into_iter().filter_map(series).collect()
-}
-
-/// The places of `(order, place)` pairs, if their orders count up from `first` with no gap or repeat.
-fn in_order(mut members: Vec<(usize, usize)>, first: usize) -> Option<Vec<usize>> {
-    members.sort_unstable();
-    members.into_iter().zip(first..).map(|((order, place), wanted)| (order == wanted).then_some(place)).collect()
+    let name = normalise(name);
+    name.is_empty() || OTHER.split(' ').any(|other| other == name)
 }
 
 /// `Row 1 length (cells)` becomes `row1`.

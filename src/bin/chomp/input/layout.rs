@@ -1,108 +1,130 @@
-//! Where the position stands in each record of a table.
-
-use std::collections::BTreeSet;
+//! Where the position stands in each record.
 
 use chomp_tablebase::{Result, boxes::AnyPosition};
 
 use super::{
     Parse,
-    cells::{self, DELIMITERS, quoted, refusal},
-    columns::{self, Columns},
+    cells::{self, quoted, refusal},
+    columns::{self, Columns, HINT},
+    lines::Line,
+    record,
 };
 
+#[derive(Default)]
 pub struct Layout {
-    pub delimiter: char,
-    /// The places of the rows from the top, or of the whole position.
+    /// The places of the rows from the top, or of the whole position. With none, each line is a position.
     pub places: Vec<usize>,
-    /// Empty if the file has none.
-    pub header: Vec<String>,
+    /// The cells of the header, if there is one.
+    pub names: Vec<String>,
+    /// That of the header. With none, each record has its own.
+    delimiter: Option<char>,
+    pub is_in_comment: bool,
+    /// Whether the header could be no sentence. Any other must also [fit](Self::fits) the record below it.
+    pub is_sure: bool,
     /// The lengths of the lists, if the places are those of the heights of a box.
-    pub base: Option<Vec<u64>>,
+    base: Option<Vec<u64>>,
 }
 
 impl Layout {
-    /// No table: each line is a position.
-    pub const WHOLE_LINES: Self = Self { delimiter: ',', places: Vec::new(), header: Vec::new(), base: None };
-
-    pub fn new(delimiter: char, places: Vec<usize>, header: Vec<String>) -> Self {
-        let base = columns::heights(&header).filter(|heights| heights.0 == places).map(|heights| heights.1);
-        Self { delimiter, places, header, base }
+    pub fn without_header(chosen: Option<&Columns>) -> Self {
+        Self { places: chosen.and_then(|chosen| chosen.find(&[])).unwrap_or_default(), ..Self::default() }
     }
 
-    /// The layout below `line`, if that has the `named` columns, or else names that leave no doubt.
-    pub fn below(line: &str, named: Option<&Columns>) -> Option<Self> {
-        let splits = DELIMITERS.into_iter().map(|delimiter| (delimiter, cells::split(line, delimiter)));
-        let mut splits =
-            splits.filter(|split| split.1.len() > 1).chain([(',', vec![line.trim().trim_matches('"').to_owned()])]);
-        splits.find_map(|(delimiter, header)| {
-            let recognise = || columns::heights(&header).map(|it| it.0).or_else(|| columns::recognise(&header));
-            let places = named.map_or_else(recognise, |named| named.find(&header))?;
-            // `Position,,` and `Position list` are titles, and `id position` is a header.
-            let is_title = match delimiter {
-                ' ' => places.len() == 1 && !header.iter().any(|name| columns::is_other(name)),
-                _ => header.len() > 1 && header[1..].concat().is_empty() || header == ["0"],
-            };
-            (named.is_some() || !is_title).then(|| Self::new(delimiter, places, header))
-        })
-    }
-
-    /// Whether `line` has a length or a position where one belongs. One that starts as a comment does
-    /// may too, after a label such as `#1`.
-    pub fn has_rows(&self, line: &str) -> bool {
-        let cells = cells::split(line, self.delimiter);
-        let rows: Vec<&str> = self.places.iter().filter_map(|&place| Some(cells.get(place)?.as_str())).collect();
-        let is_label = !self.places.contains(&0) && (self.delimiter != ' ' || cells[0].contains(char::is_alphanumeric));
-        // pandas names its columns 0, 1 and so on.
-        let is_names = rows.starts_with(&["0", "1"]);
-        let has_rows = rows.iter().any(|row| cells::is_number(row) || row.parse::<AnyPosition>().is_ok());
-        has_rows && !is_names && (is_label || cells::comment(line).is_none())
-    }
-
-    /// The position in `record`, or `None` if that repeats the header, as in files that were joined.
-    pub fn read(&self, record: &str, parse: Parse) -> Option<Result<AnyPosition>> {
-        if cells::is_open(record) {
-            return Some(Err(refusal("a quote is unclosed")));
-        } else if self.places.is_empty() {
-            return Some(cells::whole_line(record, parse));
-        }
-        let (mut cells, width) = (cells::split(record, self.delimiter), self.header.len());
-        if cells == self.header {
+    /// The layout under `text`, if that is a line of names. It has no places if the names leave doubt.
+    pub fn under(text: &str, is_in_comment: bool, chosen: Option<&Columns>, may_count: bool) -> Option<Self> {
+        cells::check_count(text).ok()?;
+        let delimiter = cells::delimiter(text);
+        let names = Some(cells::filled(text, delimiter)).filter(|names| cells::are_names(names, may_count))?;
+        let heights = columns::heights(&names);
+        let known = heights.as_ref().map(|it| it.0.clone()).or_else(|| columns::recognise(&names));
+        let is_known = known.is_some() || chosen.is_some_and(|chosen| !chosen.is_by_number());
+        let places = chosen.map_or(known, |chosen| chosen.find(&names)).unwrap_or_default();
+        if is_in_comment && (!is_known || places.is_empty() || names.len() == 1) {
             return None;
         }
+        let base = heights.filter(|it| it.0 == places).map(|it| it.1);
+        let delimiter = (names.len() > 1).then_some(delimiter);
+        let mut layout = Self { places, names, delimiter, is_in_comment, is_sure: false, base };
+        let may_be_prose = (is_in_comment || delimiter == Some(' ')) && layout.doubt().is_some();
+        layout.is_sure = is_known && !layout.places.is_empty() && !may_be_prose;
+        // `Position list` is a title.
+        (!may_be_prose || layout.places.len() != 1 || chosen.is_some()).then_some(layout)
+    }
+
+    /// Whether the header has a name for each of several cells of `record`.
+    pub fn fits(&self, record: &str) -> bool {
+        let record = cells::uncommented(cells::after_row_name(record).unwrap_or(record));
+        let count = cells::filled(record, self.delimiter.unwrap_or(',')).len();
+        let fewest = if self.delimiter == Some(' ') { self.names.len() } else { 2 };
+        (fewest..=self.names.len()).contains(&count)
+            && !cells::is_notation(record)
+            && !cells::are_names(&self.split(record), false)
+    }
+
+    /// Refuses a file whose `first` record shows that none can be read.
+    pub fn check_first(&self, first: &Line, has_chosen: bool) -> Result<()> {
+        let text = first.text.trim();
+        let width = || self.split(text).len().max(self.names.len());
+        // Each number of an indented document stands on its own line, and would pass for a position.
+        if ["[", "{"].contains(&text) || text.starts_with("[{\"") {
+            Err(refusal("it is one JSON document; write JSON Lines, one position a line"))
+        } else if has_chosen && self.places.is_empty() {
+            Err(refusal("no header has each name of --columns exactly once"))
+        } else if self.places.iter().max().is_some_and(|&last| last >= width()) {
+            Err(refusal(format!("--columns goes past line {}, which has {} cells", first.number, width())))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn split(&self, record: &str) -> Vec<String> {
+        cells::split(record, self.delimiter.unwrap_or_else(|| cells::delimiter(record)))
+    }
+
+    /// The text of `line`, if it is a comment. A label such as `#1` before the rows starts none.
+    pub fn comment<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let comment = cells::comment(line)?;
+        let Some(&first) = self.places.first().filter(|_| !self.places.contains(&0)) else { return Some(comment) };
+        let cells = self.split(line);
+        let has_label = self.delimiter != Some(' ') || !comment.starts_with(' ');
+        let has_rows = cells.get(first).is_some_and(|cell| cell != "0" && cells::is_data(cell));
+        (!has_label || !has_rows).then_some(comment)
+    }
+
+    pub fn read(&self, record: &str, parse: Parse) -> Result<AnyPosition> {
+        cells::check_count(record)?;
+        if cells::is_open(record) {
+            return Err(refusal("a quote is unclosed"));
+        }
+        if self.places.is_empty() || record::is_object(record) {
+            return record::whole(record, parse);
+        }
+        let width = self.names.len();
+        let record = cells::after_row_name(record).filter(|rest| self.split(rest).len() == width).unwrap_or(record);
+        let mut cells = self.split(record);
         let has_rows_alone = self.base.is_none() && self.places.iter().copied().eq(0..width);
-        if has_rows_alone && (width == 1 || cells.len() == 1 || record.starts_with(['(', '['])) {
-            return Some(cells::whole_line(record, parse));
+        if has_rows_alone && (width == 1 || cells.len() == 1 || self.is_in_comment || cells::is_notation(record)) {
+            return record::whole(record, parse);
         }
         // A comment that starts among the rows, or past the header, runs to the end of the line.
-        let ends_rows = |place| width > 0 && place >= width || self.places.contains(&place);
-        let commented =
-            (0..cells.len()).find(|&place| cells::comment_start(&cells[place]).is_some() && ends_rows(place));
-        cells.truncate(commented.map_or(cells.len(), |place| place + 1));
-        if width > 0 && cells.iter().skip(width).any(|cell| !cells::uncommented(cell).is_empty()) {
-            let count = cells.len();
-            return Some(Err(refusal(format!("it has {count} cells, and the header has {width}; {}", columns::HINT))));
+        let is_past = |place| width > 0 && place >= width && !self.places.contains(&place);
+        let is_last = |&place: &usize| {
+            cells::uncommented(&cells[place]) != cells[place] && (is_past(place) || self.places.contains(&place))
+        };
+        cells.truncate((0..cells.len()).find(is_last).map_or(cells.len(), |place| place + 1));
+        if (width..cells.len()).any(|place| is_past(place) && !cells::uncommented(&cells[place]).is_empty()) {
+            return Err(refusal(format!("it has {} cells, and the header has {width}; {HINT}", cells.len())));
         }
-        let cell = |&place: &usize| cells.get(place).map_or("", String::as_str);
-        let cells = Vec::from_iter(self.places.iter().map(cell));
-        Some(self.base.as_ref().map_or_else(|| cells::position(&cells, parse), |base| cells::heights(&cells, base)))
+        let rows = Vec::from_iter(self.places.iter().map(|&place| cells.get(place).map_or("", String::as_str)));
+        self.base.as_ref().map_or_else(|| record::rows(&rows, parse), |base| record::heights(&rows, base))
     }
 
     /// A notice, if a column of unknown meaning is passed over: it might be one more row.
     pub fn doubt(&self) -> Option<String> {
-        let places: BTreeSet<&usize> = self.places.iter().collect();
-        let names = |read: bool| {
-            let wanted =
-                |(place, name): &(usize, &str)| places.contains(place) == read && (read || !columns::is_other(name));
-            self.header
-                .iter()
-                .map(String::as_str)
-                .enumerate()
-                .filter(wanted)
-                .map(|it| it.1)
-                .collect::<Vec<_>>()
-                .join(",")
-        };
-        let [read, unread] = [true, false].map(|read| quoted(&names(read)));
-        (unread != "``").then(|| format!("reading the columns {read} and not {unread}; --columns chooses others"))
+        let mut unread = self.names.clone();
+        let read = Vec::from_iter(self.places.iter().filter_map(|&place| unread.get_mut(place).map(std::mem::take)));
+        unread.retain(|name| !columns::is_other(name));
+        let [read, others] = [&read, &unread].map(|names| quoted(&names.join(",")));
+        (!unread.is_empty()).then(|| format!("reading the columns {read} and not {others}; --columns chooses others"))
     }
 }

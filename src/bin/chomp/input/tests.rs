@@ -1,6 +1,8 @@
 use std::io;
 
-use super::*;
+use chomp_tablebase::Position;
+
+use super::{cells::MOST_CELLS, *};
 
 struct Silent;
 
@@ -69,6 +71,18 @@ fn files_as_people_save_them_read_alike() {
         "```csv\n5,5,3\n4,2\n```\n",
         "{\"position\":[\"5\",\"5\",\"3\"]}\n{\"position\":[4.0,2.0,null]}\n",
         "| p | q | r |\n|---|---|---|\n| 5 | 5 | 3 |\n| 4 | 2 | |\n",
+        "(np.int64(5), np.int64(5), np.int64(3))\nPartition([4, 2])\n",
+        "\"p\" \"q\" \"r\"\n\"1\" 5 5 3\n\"2\" 4 2 NA\n",
+        "\"V1\"\t\"V2\"\t\"V3\"\n\"7\"\t5\t5\t3\n\"9\"\t4\t2\t0\n",
+        "\"position\"\n\"7\" \"5,5,3\"\n\"9\" \"4,2\"\n",
+        "row1,row2,row3\n5,5,3\nrow1,row2,grundy\n4,2,1\n",
+        "5,5,3\nid;position\n7;4,2\n",
+        "id,p,q,r\n7,5,5,3\n# p q r\n8,4,2,0\n",
+        "id,p,q,r\n7,5,5,3\n{\"position\":[4,2]}\n",
+        "# id p q r score\n7 5 5 3 1\n8 4 2 0 1\n",
+        "Rows r1 r2 r3\n5 5 3\n4 2\n",
+        "id,p,q,r\n1,５,５,３\n2,４,２,\n",
+        "Position,,\n5,5,3\n4,2,NA\n",
         "{\"position\":[5,5,3],\"outcome\":\"P\"}\n[4,2]\n",
     ] {
         assert_reads_the_two(text, None);
@@ -93,7 +107,6 @@ fn doubtful_columns_are_refused_until_chosen() {
         ("a,b,c,weight\n5,5,3,1\n4,2,0,0\n", "a,b,c"),
         ("row1,row2,row4\n5,5,3\n4,2,0\n", "1..3"),
         ("p,q,r,row1\n5,5,3,1\n4,2,0,1\n", "p,q,r"),
-        ("    p  q  r\n17  5  5  3\n23  4  2  0\n", "2-4"),
         ("size long mid short\n13 5 5 3\n6 4 2 0\n", "2-4"),
         ("who;what\nme;5,5,3\nyou;4,2\n", "2"),
     ] {
@@ -116,12 +129,22 @@ fn each_bad_line_is_named_and_the_rest_are_read() {
         ("\n\n5\t\t3\n2,1", 3, "row 2 is missing"),
         ("p,q,r\n5,,3\n2,1", 2, "row 2 is missing"),
         ("p,q,r\n1,000\n2,1", 2, "thousands"),
-        ("p;q\n1,200;5\n2;1", 2, "not one length"),
+        ("p;q\n1,200;5\n2;1", 2, "not a whole number"),
+        ("  p  q\n17  5  3\n2 1", 2, "the header has 2"),
         ("p,q\n9,5,3\n2,1", 2, "the header has 2"),
         ("p,q,note\n5,3,\"open\n2,1,", 2, "unclosed"),
         ("p,q,note\n5,3,\"open\n2,1,\"shut\"", 2, "unclosed"),
         ("id,p,q\n#1,3,5\n#2,2,1", 2, "rows grow"),
         ("#DIV/0!,5,3\n2,1", 1, "not a number"),
+        ("-\n2,1", 1, "not a number"),
+        ("#N/A\n2,1", 1, "not a number"),
+        ("#Н/Д\n2,1", 1, "not a number"),
+        ("Err:502\n2,1", 1, "prefixes"),
+        ("Partition([3,5,5])\n2,1", 1, "rows grow"),
+        ("Partition([])\n2,1", 1, "empty"),
+        ("\"7\" 5 5 3\n2,1", 1, "name of the line"),
+        ("[(5, 3, 2), (4, 2, 2)]\n2,1", 1, "several positions"),
+        ("name,position\nmine,unknown\nyours,2 1", 2, "not a number"),
         ("5,5,#N/A\n2,1", 1, "not a number"),
         ("p;q;r\n#WERT!;5;3\n2;1", 2, "not a number"),
         ("p,q,r\n5,5,#REF!\n2,1", 2, "not a number"),
@@ -142,11 +165,78 @@ fn a_first_column_is_an_index_only_if_it_counts_on_and_leaves_positions() {
     ] {
         assert_eq!(read(text, None).unwrap()[1..].join(" "), rest);
     }
-    for text in ["0,0,0,0\n1,1,0,0\n\n2,1,1,0", "1\t5\t3\n2\t1\t1\n3\t2\t1"] {
+    for text in ["0,1,0,0\n\n1,1,1,0", "1\t5\t3\n2\t1\t1\n3\t2\t1"] {
         assert!(read(text, None).unwrap_err().to_string().contains("counts the lines"), "{text}");
     }
+    assert_reads_the_two("    p  q  r\n17  5  5  3\n23  4  2  0\n", Some("2-4"));
     assert_reads_the_two("n 0 1 2 weight\n7 5 5 3 1\n8 4 2 0 1\n", Some("2-4"));
     assert_reads_the_two("#1,5,5,3\n#2,4,2,0\n", Some("2-4"));
+}
+
+#[test]
+fn a_header_that_differs_and_cannot_be_followed_stops_the_file() {
+    for (text, columns, cause) in [
+        ("p,q,r\n5,5,3\nsize,long,short\n6,4,2\n", None, "line 3: the columns"),
+        ("p,q,r\n5,5,3\np,q,grundy\n4,2,1\n", Some("p,q,r"), "line 3: the columns"),
+        ("p,q,r\n5,5,3\np,q,grundy\n4,2,1\n", Some("1-3"), "line 3: the columns"),
+    ] {
+        let error = read(text, columns).unwrap_err().to_string();
+        assert!(error.contains(cause), "{text}: {error}");
+    }
+    assert!(read("5,5,3\n0,1\n4,2,1\n", None).unwrap()[1].contains("rows grow"));
+}
+
+#[test]
+fn a_line_of_too_many_cells_is_a_bad_line() {
+    for separator in [",", " ", "\t", "+"] {
+        let entries = read(format!("1{separator}").repeat(MOST_CELLS + 1) + "\n2,1", None).unwrap();
+        assert_eq!(entries, ["1:it is over the limit of 1048576 cells in a line", "2:2,1"]);
+    }
+}
+
+/// `rows` in each notation of docs/input.md.
+fn notations(rows: &[u64]) -> Vec<String> {
+    let list = |numbers: &[u64], form: &str, between: &str| {
+        Vec::from_iter(numbers.iter().map(|number| form.replace('@', &number.to_string()))).join(between)
+    };
+    let runs = |form: &str| {
+        let run = |run: &[u64]| form.replace('@', &run[0].to_string()).replace('#', &run.len().to_string());
+        Vec::from_iter(rows.chunk_by(|a, b| a == b).map(run)).join(", ")
+    };
+    let columns = Vec::from_iter((1..=rows[0]).map(|column| rows.iter().filter(|&&row| row >= column).count() as u64));
+    let count = |height| columns.iter().filter(|&&column| column == height).count() as u64;
+    let counts = Vec::from_iter((1..=rows.len() as u64).rev().map(count));
+    let mut forms = Vec::from([",", " ", ";", "+", "\t"].map(|between| list(rows, "@", between)));
+    let bracketed = ["(@)", "[@]", "{@}", "Partition([@])", "(@,0,0)", "\"@\"", "{\"position\":[@]}"];
+    forms.extend(bracketed.map(|form| form.replace('@', &list(rows, "@", ", "))));
+    forms.extend([
+        list(rows, "@.0", ","),
+        format!("({},)", list(rows, "np.int64(@)", ", ")),
+        runs("@^#"),
+        format!("({})", runs("@^{#}")),
+        format!("[{}]", runs("@$#")),
+        format!("{{{}}}", runs("@: #")),
+        format!("cols:{}", list(&columns, "@", ",")),
+        format!("counts:{}", list(&counts, "@", ",")),
+    ]);
+    forms.extend(rows.iter().all(|&row| row == rows[0]).then(|| format!("{} × {}", rows.len(), rows[0])));
+    forms
+}
+
+#[test]
+fn positions_in_any_mix_of_notations_give_one_answer_each() {
+    let mut random = fastrand::Rng::with_seed(20);
+    for _ in 0..1500 {
+        let mut text = String::new();
+        let mut expected = Vec::new();
+        for line in 1..=random.u64(1..6) {
+            let mut rows = Vec::from_iter((0..random.usize(1..5)).map(|_| random.u64(1..7)));
+            rows.sort_unstable_by(|a, b| b.cmp(a));
+            text += &(random.choice(notations(&rows)).unwrap() + "\n");
+            expected.push(format!("{line}:{}", Position::new(rows).unwrap()));
+        }
+        assert_eq!(read(text.as_str(), None).unwrap(), expected, "{text}");
+    }
 }
 
 #[test]
