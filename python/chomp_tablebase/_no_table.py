@@ -44,7 +44,7 @@ def probe(
 def probe_many(
     positions: ArrayLike, *, values: Values = "outcome", threads: int | None = None, memory: int | str | None = None
 ) -> Answers:
-    """As `Table.probe_many`, solving what is needed. A value that is an infinite ordinal is given as -1."""
+    """As `Table.probe_many`, solving what is needed. The depth of an infinite position is given as -1."""
     return _probing.probe_many(_native.Prober(values, machine(threads, memory)), positions)
 
 

@@ -197,7 +197,11 @@ fn open_start(path: &Path, spec: Spec, run: &Run) -> Result<Table> {
         if start.sides.zip(spec.sides).is_some_and(|(start, sides)| start.has_ranks_of(sides)) {
             return Table::new(container, run.clone());
         }
-        format!("it is of {}, which differs from {} in more than its longest side", start.shape(), spec.shape())
+        format!(
+            "it is of {}, which cannot grow into {}: all sides but the longest of each must match",
+            start.shape(),
+            spec.shape()
+        )
     } else if has != needs && (start.engine != spec.engine || spec.engine == Engine::Sieve) {
         format!("its short side is {has}, and that of {} is {needs}", spec.board)
     } else if start.engine != spec.engine {

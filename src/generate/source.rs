@@ -5,7 +5,7 @@ use crate::{
     position::{
         Board, Move,
         boxes::{Cell, Sides},
-        tails::Tail,
+        tails::{BOARD_ROWS, Tail},
         three_rows::{Row, last_row},
     },
     query::{Contents, Table, openings, three_rows::OpeningFinder},
@@ -202,9 +202,12 @@ impl Source {
         table.three_rows()?.horizon()
     }
 
-    /// Whether its periods are those of tails, and not of three rows: it is a table of tails, or a board with no side of 3.
+    /// Whether its periods are those of tails, and not of three rows: it is a table of tails, a board of 4 to 16 rows,
+    /// or a board with no side of 3. So `5x3` is five rows, and `500x3` is three.
     pub fn has_tails(&self) -> bool {
-        self.stored.as_ref().map_or(self.board.rows() != 3 && self.board.cols() != 3, |table| table.tails().is_ok())
+        let rows = self.board.rows();
+        let by_board = rows != 3 && (BOARD_ROWS.contains(&rows) || self.board.cols() != 3);
+        self.stored.as_ref().map_or(by_board, |table| table.tails().is_ok())
     }
 
     /// Visits what [`TailTable::iter`](crate::tails::TailTable::iter) lists. A board is not turned.

@@ -86,12 +86,14 @@ impl Prober {
         Ok(prober)
     }
 
-    /// As [`Table::evaluate`]. An infinite position has no depth, and no Grundy value unless that is 0: they are ordinals.
+    /// As [`Table::evaluate`]. An infinite position has no depth.
     ///
     /// # Errors
-    /// As [every method](Prober#errors) that answers.
+    /// As [every method](Prober#errors) that answers, and [`NotCovered`](ErrorKind::NotCovered) for the Grundy value of
+    /// an infinite N-position.
     pub fn evaluate(&mut self, position: &Position) -> Result<Evaluation> {
-        self.by_rule(position).unwrap_or_else(|| self.covering(position)?.evaluate(position))
+        let found = self.by_rule(position).unwrap_or_else(|| self.covering(position)?.evaluate(position));
+        self.completed(position, found?)
     }
 
     /// As [`Table::evaluate_all`].
@@ -117,7 +119,23 @@ impl Prober {
             (answered, open) = open.split_at_mut(found.len());
             answered.iter_mut().zip(found).for_each(|((_, answer), found)| **answer = Some(found));
         }
-        answers.into_iter().flatten().collect()
+        positions
+            .iter()
+            .zip(answers.into_iter().flatten())
+            .map(|(position, found)| self.completed(position, found?))
+            .collect()
+    }
+
+    /// `found`, with the Grundy value if that was asked for. Of an infinite position only the outcome is solved.
+    fn completed(&self, position: &Position, found: Evaluation) -> Result<Evaluation> {
+        match found.outcome {
+            _ if self.values != Values::Grundy || found.grundy.is_some() => Ok(found),
+            Outcome::P => Ok(Evaluation { grundy: Some(0), ..found }),
+            Outcome::N => Err(Error::not_covered(format!(
+                "{} is N, and the Grundy value of an infinite N-position is not computed",
+                position.abbreviated()
+            ))),
+        }
     }
 
     /// As [`Table::winning_moves`].

@@ -51,7 +51,7 @@ pub struct TableInfo {
     pub values_digest: Option<u64>,
     /// In three-row tables, a name for each row's first value and ending. In tables of tails, for all the offsets.
     pub rows_digest: Option<u64>,
-    /// The winning first moves on the whole board.
+    /// The winning first moves on the whole board. A box has none of two coordinates: see [`Self::box_openings`].
     pub openings: Vec<Move>,
     /// Those on the whole box, if the table is of one.
     pub box_openings: Option<Vec<Cell>>,

@@ -166,7 +166,8 @@ impl Table {
             openings: match &self.contents {
                 Contents::Ranked(table) => ranked::board_openings(table)?,
                 Contents::ThreeRows(table) => table.board_openings()?,
-                Contents::Tails(_) | Contents::Box(_) => self.winning_moves(&Position::full(spec.board)?)?,
+                Contents::Tails(_) => self.winning_moves(&Position::full(spec.board)?)?,
+                Contents::Box(_) => Vec::new(),
             },
             box_openings: self.boxes().ok().map(BoxTable::own_openings).transpose()?,
             bytes: self.container().file_bytes(),

@@ -35,7 +35,7 @@ fn a_longer_box_goes_on_from_a_shorter_one() {
     desk.text("generate 3x3x12 -o fresh");
     desk.text("generate 3x3x12 -o extended --from short");
     assert!(desk.read("fresh") == desk.read("extended"));
-    desk.fails("generate 3x4x12 --from short", 2, "in more than its longest side");
+    desk.fails("generate 3x4x12 --from short", 2, "all sides but the longest of each must match");
     desk.fails("generate 3x12 --engine sieve --from short", 2, "it is of 3x9x3");
 }
 
@@ -90,6 +90,10 @@ fn each_refusal_names_its_cause() {
         ("probe 3x3x3 -t 2x2x3.chomp", 3, "`chomp generate 3x3x3`"),
         ("probe 2x2x2 -t 4x7.chomp", 3, "the table of a box"),
         ("probe 2x2x2 -t 2x2x3.chomp --values depth", 3, "no depth values"),
+        ("probe 2x2x2 -t 4x7.chomp --values depth", 3, "leave out --table"),
+        ("probe [[inf,1],[inf,0]]", 3, "infinite boxes are not covered"),
+        ("probe infx2x2", 3, "infinite boxes are not covered"),
+        ("probe [(5,3,2),(4,2,2)]", 2, "several positions"),
         ("probe 9x9x9", 3, "cannot be ranked"),
         ("generate 3x0x3", 2, "empty"),
         ("generate 1x1x1x1x1x1x1x1x1", 3, "limit of sides"),

@@ -139,3 +139,9 @@ fn limits_and_bad_input_are_named() {
     desk.fails("explain 3x4 --depth deep", 2, "number of plies");
     desk.fails("explain 3x4 --json --dot", 2, "cannot be used with");
 }
+
+#[test]
+fn dot_cuts_a_label_that_graphviz_would_refuse() {
+    let graph = Desk::new().text("explain 2x300x1 --dot --depth 1");
+    assert!(graph.contains('…') && graph.lines().all(|line| line.len() < 300), "{graph}");
+}

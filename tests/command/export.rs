@@ -230,3 +230,21 @@ fn a_signal_leaves_no_part_of_a_file() {
     Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
     assert_eq!((child.wait().unwrap().signal(), desk.names()), (Some(15), Vec::new()));
 }
+
+#[test]
+fn a_name_asks_for_compression() {
+    let desk = Desk::new();
+    desk.text("export 3x4 -o b.csv.gz");
+    let mut text = String::new();
+    flate2::read::GzDecoder::new(&desk.read("b.csv.gz")[..]).read_to_string(&mut text).unwrap();
+    assert_eq!(text, desk.text("export 3x4"));
+    desk.text("export 3x4 -o b.JSONL.zst");
+    assert_eq!(
+        zstd::decode_all(&desk.read("b.JSONL.zst")[..]).unwrap(),
+        desk.text("export 3x4 --format jsonl").as_bytes()
+    );
+    for name in ["b.csv.bz2", "b.csv.xz", "b.zip", "b.tar.gz"] {
+        desk.fails(&format!("export 3x4 --format csv -o {name}"), 2, ".gz or .zst");
+    }
+    desk.fails("export 3x4 -o b.parquet.gz", 2, "compressed already");
+}

@@ -146,3 +146,12 @@ fn a_box_has_a_proof() {
         assert!(moves.iter().all(|edge| result(edge)["outcome"] != node["outcome"]), "{node}");
     }
 }
+
+#[test]
+fn a_thousands_separator_does_not_make_two_heaps() {
+    let desk = Desk::new();
+    for start in ["1,000", "7,2,050", "--with 1,000 --range 1..2"] {
+        desk.fails(&format!("game heap --moves=-1,/2 --win-at-most 500 {start}"), 2, "thousands separator");
+    }
+    assert_eq!(desk.json("game heap --moves=-1,/2 --win-at-most 5 10,0")[0]["position"], json!([10, 0]));
+}

@@ -37,3 +37,14 @@ fn completions_name_every_command() {
     }
     desk.fails("completions dos", 2, "bash");
 }
+
+#[test]
+fn bash_completes_a_name_with_a_space_as_one_word() {
+    let desk = Desk::new();
+    desk.write("big run.chomp", "");
+    desk.write("script", desk.text("completions bash"));
+    let ask =
+        r#". ./script; COMP_WORDS=(chomp probe -t big); COMP_CWORD=3; _chomp chomp big -t; echo "${COMPREPLY[0]}""#;
+    let output = std::process::Command::new("bash").args(["-c", ask]).current_dir(desk.path("")).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "big run.chomp\n");
+}

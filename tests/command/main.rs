@@ -14,6 +14,7 @@ mod export;
 mod games;
 mod help;
 mod notation;
+mod outputs;
 mod play;
 mod plot;
 mod probe_file;

@@ -91,10 +91,7 @@ fn a_position_that_the_shell_split_is_refused_with_a_hint() {
 #[test]
 fn infinite_positions_are_answered_as_they_were_written() {
     let desk = Desk::new();
-    let answers = desk.run_with_input("probe --file - --values grundy", "infx3\n2^inf\ninf,inf\n").stdout;
-    assert_eq!(
-        answers,
-        "cols:inf,inf,inf\tN\t(1,3) -> cols:inf,inf\ncols:inf,inf\tP\tgrundy 0\ninf,inf\tP\tgrundy 0\n"
-    );
-    assert_eq!(desk.run_with_input("probe --file - --values grundy", answers.as_str()).stdout, answers);
+    let answers = desk.run_with_input("probe --file -", "infx3\n2^inf\ninf,inf\n").stdout;
+    assert_eq!(answers, "cols:inf,inf,inf\tN\t(1,3) -> cols:inf,inf\ncols:inf,inf\tP\ninf,inf\tP\n");
+    assert_eq!(desk.run_with_input("probe --file -", answers.as_str()).stdout, answers);
 }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use chomp_tablebase::{Engine, Generator, Position};
 
-use crate::common::Desk;
+use crate::common::{Desk, Ran};
 
 const BLUE: &str = "#0072b2";
 const SKY: &str = "#56b4e9";
@@ -151,7 +151,6 @@ fn what_cannot_be_drawn_is_refused() {
         ("winners 3x9 --r 0", 2, "no third row"),
         ("layers 4x7 --size 6x4", 2, "with a unit"),
         ("layers 4x7 --size 6x4x2in", 2, "WIDTHxHEIGHT"),
-        ("residuals 3x9 --size 200x200", 2, "no room"),
         ("sheet 3x9 --r 10", 3, "3x10"),
         ("sheet 3x9 --r 3 --q 6..9", 2, "ends at q = 5"),
         ("sheet 3x9 --q 0..99999999", 3, "limit"),
@@ -162,4 +161,32 @@ fn what_cannot_be_drawn_is_refused() {
     desk.write("out.svg", "mine");
     desk.fails("plot position 2x2 -o out.svg", 1, "--force");
     desk.text("plot position 2x2 -o out.svg --force");
+}
+
+#[test]
+fn a_crowded_figure_shrinks_to_its_size_until_it_could_not_be_read() {
+    assert!(svg("residuals 3x10001 --size 8x6cm").contains(r#"width="3.150in" height="2.362in""#));
+    let desk = Desk::new();
+    let mut command = desk.command("plot residuals 3x10001 --size 200x200 -o out.svg --title");
+    command.arg("WWWWWWWWWWWWWW ".repeat(8));
+    assert!(Ran::of(command, "").stderr.contains("no room"));
+}
+
+#[test]
+fn a_title_that_the_font_lacks_needs_svg() {
+    for name in ["out.png", "out.pdf"] {
+        Desk::new().fails(&format!("plot position 2x2 --title 毒 -o {name}"), 2, "write an .svg");
+    }
+    assert!(svg("position 2x2 --title 毒").contains(">毒</text>"));
+}
+
+#[test]
+fn a_picture_past_the_budget_is_refused() {
+    let desk = Desk::new();
+    let args = "plot position 5,4,2 --size 6000x6000 -o out.png";
+    desk.fails(&format!("{args} --memory 100M"), 3, "--memory");
+    if cfg!(target_os = "linux") {
+        let ran = Ran::of(desk.command_in_shell("ulimit -v 120000 && exec", args), "");
+        assert!(ran.code == Some(3) && desk.names().is_empty(), "{ran:?}");
+    }
 }

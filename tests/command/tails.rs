@@ -38,7 +38,19 @@ fn periods_lists_each_tail() {
     let summary = &desk.json("periods 4x5 --summary")[0];
     assert_eq!((&summary["tails"], &summary["without_p_position"]), (&json!(21), &json!(3)));
     assert_eq!(summary["periods"][3], json!({"period": 4, "tails": 1, "first_tail": [5, 3]}));
-    assert_eq!(desk.text("periods 4x3"), desk.text("periods 3x4"));
+}
+
+#[test]
+fn a_first_number_of_4_to_16_is_the_rows() {
+    let desk = Desk::new();
+    for board in ["4x2", "4x3", "4x4"] {
+        assert_eq!(desk.text(&format!("export {board} --r 2 --q 2")), desk.text("export 4x9 --r 2 --q 2"));
+    }
+    assert_eq!(desk.text("export 4x3 --r 2 --q 2"), "row1,row2,row3,row4\n4,2,2,0\n2,2,2,1\n6,2,2,2\n");
+    assert_eq!(desk.text("export 4x3 --r 0 --q 2"), "row1,row2,row3,row4\n3,2,0,0\n");
+    assert!(desk.text("periods 5x4").starts_with(&desk.text("periods 5x3")));
+    assert_eq!(desk.text("periods 17x3"), desk.text("periods 3x17"));
+    desk.fails("plot periods 500x3 -o map.svg", 2, "needs four rows");
 }
 
 #[test]

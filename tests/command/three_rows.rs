@@ -184,3 +184,13 @@ fn tables_pass_the_full_check_and_have_the_same_bytes_however_they_are_made() {
     desk.text("generate 3x511 -o shorter.chomp --from 3x5000.chomp");
     assert!(desk.read("shorter.chomp") == desk.read("3x511.chomp"));
 }
+
+#[test]
+fn a_value_past_the_longest_row_is_an_error() {
+    let table = solve("3x9", Engine::ThreeRows);
+    let table = table.three_rows().unwrap();
+    assert_eq!(table.f(Position::MAX_LENGTH, 2).unwrap(), Some(Position::MAX_LENGTH + 2));
+    for q in [Position::MAX_LENGTH + 1, Position::INFINITE] {
+        assert_eq!(table.f_all(&[(4, 3), (q, 2)]).unwrap_err().kind(), chomp_tablebase::ErrorKind::Limit);
+    }
+}

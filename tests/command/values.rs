@@ -104,7 +104,7 @@ fn probe_names_the_layer_and_the_best_move() {
     for line in ["Layer: W5, 9 plies", "Fastest win: (2,4) -> 5,3,2", "Layer: L5, 10 plies", "Longest defence: (2,5)"] {
         assert!(page.contains(line), "{page}");
     }
-    assert!(page.contains("Its depth value is an ordinal, which is not computed"), "{page}");
+    assert!(page.contains("The depth of an infinite position is not computed"), "{page}");
 }
 
 #[test]
@@ -147,4 +147,14 @@ fn what_a_table_lacks_is_refused_with_the_remedy() {
     desk.fails("generate 2x40000 --values grundy", 3, "stop at 65535");
     desk.fails("generate 4x5 --values depth --layout dense", 2, "outcomes only");
     desk.fails("generate 12x12 --values grundy --memory 10K", 3, "--memory");
+}
+
+#[test]
+fn a_grundy_value_that_is_not_computed_is_an_error() {
+    let desk = Desk::new();
+    for position in ["inf,inf,3", "inf,3", "infx3", "inf,inf,3,2"] {
+        let ran = desk.run(&format!("probe {position} --values grundy --json"));
+        assert!(ran.code == Some(3) && ran.stdout.is_empty() && ran.stderr.contains("not computed"), "{ran:?}");
+    }
+    assert_eq!(desk.json("probe inf,inf --values grundy")[0]["grundy"], 0);
 }

@@ -17,6 +17,8 @@ use crate::{
 /// On a busy machine a run may finish before its signal comes, and is then tried again.
 const ATTEMPTS: usize = 50;
 const SIGKILL: i32 = 9;
+/// Whoever started the tests may ignore SIGINT, and the program would too.
+const HEEDING: &str = if cfg!(target_os = "linux") { "exec env --default-signal=INT" } else { "exec" };
 
 /// A shell that is already waiting, since starting one takes about as long as a small run.
 struct Signaller(Child);
@@ -44,7 +46,8 @@ fn stop(job: Job, signal: &str, desk: &Desk) -> Output {
     let enough = job.bytes().len() as u64 / 3;
     for _ in 0..ATTEMPTS {
         // At the lowest priority, the run does not keep this thread from watching it.
-        let mut command = desk.command_in_shell("exec nice -n 19", &format!("{} --threads 1", job.command()));
+        let mut command =
+            desk.command_in_shell(&format!("{HEEDING} nice -n 19"), &format!("{} --threads 1", job.command()));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let signaller = Signaller::new(signal, &child);
         while size(&desk.path(WORK)) < enough && child.try_wait().unwrap().is_none() {
@@ -116,7 +119,7 @@ fn a_suspended_run_keeps_its_claim_and_a_killed_one_loses_it_before_it_is_reaped
 #[test]
 fn ctrl_c_ends_a_command_that_waits_for_input() {
     let desk = Desk::new();
-    let mut command = desk.command("probe --file - --json");
+    let mut command = desk.command_in_shell(HEEDING, "probe --file - --json");
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut input, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
     input.write_all(b"1\n").unwrap();

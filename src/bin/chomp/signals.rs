@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    io::{self, IsTerminal},
     path::{Path, PathBuf},
     sync::{
         Arc, LazyLock, Mutex, MutexGuard, PoisonError,
@@ -17,24 +18,28 @@ static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// If a handler cannot be set, the signal's default ends the program, which loses no table.
 pub fn take_over() {
-    let listen = |signal| flag::register_usize(signal, RECEIVED.clone(), signal as usize);
-    let _ = [consts::SIGINT, consts::SIGTERM].map(listen);
+    let listen = |signal| {
+        if !is_ignored(signal) {
+            let _ = flag::register_usize(signal, RECEIVED.clone(), signal as usize);
+        }
+    };
+    listen(consts::SIGINT);
+    listen(consts::SIGTERM);
     #[cfg(unix)]
     {
-        let _ = (!outlives_terminal()).then(|| listen(consts::SIGHUP));
+        listen(consts::SIGHUP);
         // Once handled, a limit on file size is a failed write, like a full disk.
         let _ = flag::register(consts::SIGXFSZ, Arc::default());
     }
 }
 
-/// Whether SIGHUP is ignored, as under `nohup`. Linux says so. Elsewhere the sign is that `nohup`
-/// takes standard error off the terminal.
-#[cfg(unix)]
-fn outlives_terminal() -> bool {
+/// Whether the program was started to ignore `signal`: `nohup` does that to SIGHUP, and a script's `&` to SIGINT.
+/// Linux says so. Elsewhere only `nohup` leaves a sign, which is that standard error is no terminal.
+fn is_ignored(signal: i32) -> bool {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     match status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok()) {
-        Some(ignored) => ignored >> (consts::SIGHUP - 1) & 1 == 1,
-        None => !std::io::IsTerminal::is_terminal(&std::io::stderr()),
+        Some(ignored) => ignored >> (signal - 1) & 1 == 1,
+        None => ![consts::SIGINT, consts::SIGTERM].contains(&signal) && !io::stderr().is_terminal(),
     }
 }
 

@@ -4,7 +4,7 @@ use super::{ThreeRowTable, stored::holding};
 use crate::{
     position::{Outcome, Position, three_rows::Row},
     query::Evaluation,
-    run::Result,
+    run::{Error, Result},
 };
 
 impl ThreeRowTable {
@@ -12,7 +12,8 @@ impl ThreeRowTable {
     ///
     /// # Errors
     /// [`NotCovered`](crate::ErrorKind::NotCovered) if r is past [`Self::max_r`], and
-    /// [`Limit`](crate::ErrorKind::Limit) if the value must be solved again and the memory budget is too small.
+    /// [`Limit`](crate::ErrorKind::Limit) if q is past [`Position::MAX_LENGTH`], or if the value must be solved again
+    /// and the memory budget is too small.
     ///
     /// ```
     /// let table = chomp_tablebase::Generator::new("3x10".parse()?).solve()?;
@@ -30,8 +31,11 @@ impl ThreeRowTable {
     /// As [`Self::f`].
     pub fn f_all(&self, points: &[(u64, u64)]) -> Result<Vec<Option<u64>>> {
         points.iter().try_for_each(|&(_, r)| self.require_row(r))?;
+        if let Some((q, _)) = points.iter().find(|&&(q, _)| q > Position::MAX_LENGTH) {
+            return Err(Error::limit(format!("a second row of {q} is over the limit of length, 10^18")));
+        }
         let mut values = vec![None; points.len()];
-        let asked = (0..).zip(points).filter(|&(_, &(q, r))| (r..=Position::MAX_LENGTH).contains(&q));
+        let asked = (0..).zip(points).filter(|&(_, &(q, r))| q >= r);
         let asked = asked.map(|(index, &(q, r))| (r as u32, q, index)).collect();
         let mut failure = Ok(());
         self.look_up(

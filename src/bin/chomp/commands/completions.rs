@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory, ValueHint};
 use clap_complete::Shell;
 
 use crate::{Cli, output, progress::Progress};
@@ -17,6 +17,15 @@ pub struct Args {
 pub fn run(args: Args, _progress: &Arc<Progress>) -> anyhow::Result<()> {
     // The generator panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "chomp", &mut script);
+    clap_complete::generate(args.shell, &mut with_file_hints(Cli::command()), "chomp", &mut script);
     Ok(output::line(String::from_utf8_lossy(&script).trim_end())?)
+}
+
+/// Marks every path as a file's. Only then does bash quote the spaces in a name, and put a slash after a folder.
+fn with_file_hints(command: Command) -> Command {
+    command
+        .mut_args(
+            |arg| if arg.get_value_hint() == ValueHint::AnyPath { arg.value_hint(ValueHint::FilePath) } else { arg },
+        )
+        .mut_subcommands(with_file_hints)
 }

@@ -1,16 +1,15 @@
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, IsTerminal},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use chomp_tablebase::{Observer, Result, Source};
-use clap::ValueEnum;
+use chomp_tablebase::{Observer, Source};
 
 use crate::{
-    destination::{self, Destination},
+    destination::{Destination, Target},
     dry_run::{self, DryRun},
-    export::{Format, Region, Request, Selection, estimate},
+    export::{Encoding, Format, Region, Request, Selection, estimate},
     options::Machine,
     output,
     progress::Progress,
@@ -28,7 +27,7 @@ pub struct Args {
     /// The kind of file [default: by the extension of --output, or csv]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// The file to write [default: standard output]
+    /// The file to write, compressed if it ends in .gz or .zst [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Replace the file if it exists
@@ -48,46 +47,38 @@ pub struct Args {
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let settings = args.machine.settings(progress)?;
     let path = args.output.as_deref().filter(|&path| path != Path::new("-"));
-    let (format, source) = (format(args.format, path)?, Source::open(&args.source, &settings)?);
+    let encoding = Encoding::new(args.format, path)?;
+    let source = Source::open(&args.source, &settings)?;
     let mut selection = Selection::new(&args.request, source.clone(), settings)?;
     if args.dry_run.is_set {
-        return Ok(dry_run::print(&estimate::estimate(&selection, format, path.map(destination::folder))?, args.json)?);
+        // Standard output now takes the estimate, and says nothing of where the export would go.
+        let target = path.map_or(Ok(Target::Stream(PathBuf::new())), Target::of)?;
+        return Ok(dry_run::print(&estimate::estimate(&selection, encoding, &target)?, args.json)?);
     }
-    if format == Format::Parquet && path.is_none() && io::stdout().is_terminal() {
-        return Err(refusal::input("Parquet is not text; name a file with -o").into());
+    let destination =
+        path.map_or(Ok(Destination::stdout()), |path| Destination::new(path, args.force, source.stored()))?;
+    let is_stdout = matches!(destination.target(), Target::Stdout);
+    if encoding.is_compressed() && is_stdout && io::stdout().is_terminal() {
+        return Err(refusal::input("Parquet and compressed files are not text; name a file with -o").into());
     }
-    let destination = path.map(|path| Destination::new(path, args.force, source.stored())).transpose()?;
     // Only the rows themselves tell whether they end, and so how long they are.
     if matches!(selection.region, Region::Sheets { .. }) {
         selection = selection.solved()?;
     }
-    // The shell may have sent standard output to a file.
-    if let Some(place) = path.map(destination::folder).or(Some(Path::new("/dev/stdout")).filter(|it| it.is_file())) {
-        estimate::check_room(&selection, format, place)?;
-    }
+    estimate::check_room(&selection, encoding, destination.target())?;
     let selection = selection.solved()?;
     let mut positions = 0;
-    let mut write = |out: &mut (dyn Write + Send), name: &Path| {
-        format.write(&selection, out, name, |batch| {
+    destination.write(|out| {
+        encoding.write(&selection, out, destination.name(), |batch| {
             positions += batch.len();
-            if format == Format::Jsonl {
+            if encoding.format == Format::Jsonl {
                 output::warn_if_rounded(batch.lengths().iter().step_by(batch.height()).copied());
             }
         })
-    };
-    if let Some((destination, path)) = destination.zip(path) {
-        destination.write(|file| write(file, path))?;
+    })?;
+    if !is_stdout {
         progress.clear();
-        progress.notice(&format!("wrote {positions} positions to {}", path.display()));
-    } else {
-        write(&mut output::Stdout, Path::new("to standard output"))?;
+        progress.notice(&format!("wrote {positions} positions to {}", destination.name().display()));
     }
     Ok(())
-}
-
-fn format(chosen: Option<Format>, path: Option<&Path>) -> Result<Format> {
-    let by_extension = |path: &Path| Format::from_str(path.extension()?.to_str()?, true).ok();
-    let unknown =
-        || refusal::input("the output's name does not end in .csv, .jsonl or .parquet; say which with --format");
-    chosen.or(path.map_or(Some(Format::Csv), by_extension)).ok_or_else(unknown)
 }

@@ -76,6 +76,7 @@ enum Kind {
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let (settings, format) = (args.machine.settings(progress)?, Format::of(&args.output)?);
     refuse_stray_options(&args)?;
+    format.check_title(args.title.as_deref().unwrap_or_default())?;
     let destination = |table: Option<&Table>| Destination::new(&args.output, args.force, table);
     let (destination, mut figure) = if args.kind == Kind::Position {
         let table = names_file(&args.source).then(|| Table::open_with(&args.source, &settings)).transpose()?;
@@ -107,7 +108,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     if let Some(title) = args.title {
         figure = figure.titled(title);
     }
-    Ok(plot::save(&figure, format, args.size.unwrap_or_default(), &destination)?)
+    Ok(plot::save(&figure, format, args.size.unwrap_or_default(), settings.memory_budget()?, &destination)?)
 }
 
 fn refuse_stray_options(args: &Args) -> Result<()> {

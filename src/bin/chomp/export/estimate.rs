@@ -4,7 +4,6 @@ use std::{
     f64::consts::SQRT_2,
     io::{self, Seek},
     ops::RangeInclusive,
-    path::Path,
     sync::Arc,
     time::Instant,
 };
@@ -16,10 +15,12 @@ use chomp_tablebase::{
 };
 
 use super::{
+    encoding::Encoding,
     format::Format,
     parquet::Groups,
     selection::{Region, Selection, heights},
 };
+use crate::destination::Target;
 
 /// A sample writes at most about this many numbers.
 const SAMPLE_NUMBERS: f64 = 2e6;
@@ -32,8 +33,8 @@ const STREAM_BYTES: u64 = 4 << 20;
 /// What sorting takes for each position, and at most.
 const SORTED_BYTES: (u64, u64) = (4, 64 << 20);
 
-/// Refuses a file that `folder` cannot hold. Only a close case takes a sample.
-pub fn check_room(selection: &Selection, format: Format, folder: &Path) -> Result<()> {
+/// Refuses a file that `target` cannot hold. Only a close case takes a sample.
+pub fn check_room(selection: &Selection, encoding: Encoding, target: &Target) -> Result<()> {
     let lines = match &selection.region {
         // Two rows have the most P-positions for their size.
         Region::Within(board) => 4.0 * lines_within(*board, selection.filter),
@@ -42,33 +43,29 @@ pub fn check_room(selection: &Selection, format: Format, folder: &Path) -> Resul
     };
     // No line adds more to its rows than the names of JSON do.
     let most = lines * (row_bytes(&selection.region, Format::Csv) + 60.0);
-    let fits = |bytes| Estimate::new(0.0, 0, bytes).within_disk("this export", folder).refusal.map_or(Ok(()), Err);
-    fits(most as u64).or_else(|_| fits(writing(selection, format)?.disk_bytes))
+    let fits = |bytes| target.hold("this export", Estimate::new(0.0, 0, bytes)).refusal.map_or(Ok(()), Err);
+    fits(most as u64).or_else(|_| fits(writing(selection, encoding)?.disk_bytes))
 }
 
-/// Solving and writing. Without a `folder`, the output takes no room.
-pub fn estimate(selection: &Selection, format: Format, folder: Option<&Path>) -> Result<Estimate> {
+/// Solving and writing.
+pub fn estimate(selection: &Selection, encoding: Encoding, target: &Target) -> Result<Estimate> {
     let solving = match selection.source.stored() {
         Some(_) => selection.batches().map(|_| Estimate::default())?,
         None => selection.generator().estimate(None)?,
     };
-    let mut writing = writing(selection, format)?;
-    match folder {
-        Some(folder) => writing = writing.within_disk("this export", folder),
-        None => writing.disk_bytes = 0,
-    }
-    Ok(solving.then(writing))
+    Ok(solving.then(target.hold("this export", writing(selection, encoding)?)))
 }
 
-fn writing(selection: &Selection, format: Format) -> Result<Estimate> {
+fn writing(selection: &Selection, encoding: Encoding) -> Result<Estimate> {
+    let format = encoding.format;
     let (sample, scratch) = (sample(selection)?, std::env::temp_dir());
     let failure = |error: io::Error| Error::file("write a sample in", &scratch, error);
     let (mut file, mut sampled, start) = (tempfile::tempfile().map_err(failure)?, 0, Instant::now());
-    format.write(&sample, &mut file, &scratch, |batch| sampled += batch.len())?;
+    encoding.write(&sample, &mut file, &scratch, |batch| sampled += batch.len())?;
     let (seconds, bytes) = (start.elapsed().as_secs_f64(), file.stream_position().map_err(failure)? as f64);
     let (more_lines, line) = (lines(selection)? / lines(&sample)?, bytes / sampled.max(1) as f64);
     let [row_bytes, sample_row_bytes] = [selection, &sample].map(|it| row_bytes(&it.region, format));
-    let longer = if format == Format::Parquet {
+    let longer = if encoding.is_compressed() {
         row_bytes / sample_row_bytes
     } else {
         1.0 + (row_bytes - sample_row_bytes) / line

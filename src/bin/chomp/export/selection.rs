@@ -90,8 +90,7 @@ impl Selection {
                     let need = format!("it needs {rows}x{longest}");
                     return Err(refusal::not_covered(format!("r = {longest} is outside the board {board}; {need}")));
                 }
-                // A side of 3 would stand for three rows.
-                let least = Source::from_board(Board::new(rows, longest.min(*q.end()).max(4))?, &self.settings)?;
+                let least = Source::from_board(Board::new(rows, longest.min(*q.end()).max(1))?, &self.settings)?;
                 if self.source.stored().is_some() { self.source } else { least }
             }
             Region::Sheets { ref r, ref q, .. } => {

@@ -8,6 +8,9 @@ use ttf_parser::Face;
 /// From the middle of a line of digits down to its baseline, as a share of the size.
 const BASELINE: f64 = 0.35;
 
+static FONT: LazyLock<Face<'static>> =
+    LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the built-in font is valid"));
+
 pub type Point = [f64; 2];
 
 /// The hues are from Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -112,9 +115,11 @@ fn pen(Colour(colour): Colour, width: f64, cap: &str) -> String {
     format!(r#"fill="none" stroke="{colour}" stroke-width="{width:.2}" stroke-linecap="{cap}""#)
 }
 
+pub fn has_glyph(letter: char) -> bool {
+    FONT.glyph_index(letter).is_some()
+}
+
 pub fn text_width(text: &str, size: f64) -> f64 {
-    static FONT: LazyLock<Face<'static>> =
-        LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the built-in font is valid"));
     let advance = |letter| FONT.glyph_hor_advance(FONT.glyph_index(letter).unwrap_or_default());
     text.chars().filter_map(advance).map(f64::from).sum::<f64>() * size / f64::from(FONT.units_per_em())
 }

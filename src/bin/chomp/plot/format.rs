@@ -9,11 +9,13 @@ use resvg::{
 };
 use svg2pdf::{ConversionOptions, PageOptions};
 
-use super::{canvas::Canvas, size::Size};
+use super::{canvas, layout::Page};
 use crate::refusal;
 
 /// The pixels of a PNG to a unit of the layout: 300 to the inch.
 const PRINT_PIXELS: f64 = 3.0;
+/// A pixel takes four bytes as it is drawn, and under one in the file.
+const PIXEL_BYTES: u64 = 5;
 const UNITS_PER_METRE: f64 = 10_000.0 / 2.54;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,18 +38,34 @@ impl Format {
         }
     }
 
-    /// The file of a `canvas` that is as wide as `size` says, and this high.
-    pub(super) fn encode(self, canvas: &Canvas, size: Size, height: f64) -> io::Result<Vec<u8>> {
-        let (width, pixels) = (size.width, size.pixels.unwrap_or(PRINT_PIXELS));
-        let [across, down] = [width, height].map(|length| match size.pixels {
-            None if self != Self::Png => format!("{:.3}in", length / 100.0),
-            _ => (length * pixels).round().to_string(),
+    /// Refuses a `title` that would be drawn as empty boxes. An SVG leaves the choice of a font to its viewer.
+    pub fn check_title(self, title: &str) -> Result<()> {
+        match title.chars().find(|&letter| self != Self::Svg && !canvas::has_glyph(letter)) {
+            Some(letter) => Err(refusal::input(format!(
+                "the font of PNG and PDF, DejaVu Sans, has no `{letter}` for the title; write an .svg, or change the title"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// What drawing `page` takes, beyond its elements.
+    pub(super) fn memory_bytes(self, page: &Page) -> u64 {
+        let pixels = page.extent.iter().map(|length| length * page.scale * page.pixels.unwrap_or(PRINT_PIXELS));
+        if self == Self::Png { pixels.product::<f64>() as u64 * PIXEL_BYTES } else { 0 }
+    }
+
+    pub(super) fn encode(self, page: &Page) -> io::Result<Vec<u8>> {
+        let [width, height] = page.extent;
+        let pixels = page.pixels.unwrap_or(PRINT_PIXELS);
+        let [across, down] = page.extent.map(|length| match page.pixels {
+            None if self != Self::Png => format!("{:.3}in", length * page.scale / 100.0),
+            _ => (length * page.scale * pixels).round().to_string(),
         });
         let svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{across}\" height=\"{down}\" \
              viewBox=\"0 0 {width:.1} {height:.1}\" font-family=\"DejaVu Sans, Helvetica, Arial, sans-serif\">\n\
              <rect x=\"-1\" y=\"-1\" width=\"102%\" height=\"102%\" fill=\"#ffffff\"/>\n{}</svg>\n",
-            canvas.elements
+            page.canvas.elements
         );
         match self {
             Self::Svg => Ok(svg.into_bytes()),
@@ -79,7 +97,10 @@ fn png(tree: &Tree, pixels: f64) -> io::Result<Vec<u8>> {
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Default);
     encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: density, yppu: density, unit: png::Unit::Meter }));
-    let opaque: Vec<u8> = image.pixels().iter().flat_map(|it| [it.red(), it.green(), it.blue()]).collect();
+    // The fourth byte of each pixel, its opacity, is dropped in place.
+    let mut opaque = image.take();
+    let mut is_colour = [true, true, true, false].into_iter().cycle();
+    opaque.retain(|_| is_colour.next() == Some(true));
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&opaque)?;
     writer.finish()?;

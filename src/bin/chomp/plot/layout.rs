@@ -26,6 +26,8 @@ const TICK: f64 = 4.0;
 const TICK_ROOM: Point = [58.0, 26.0];
 /// Cells are stretched rather than let a panel be thinner than this.
 const THINNEST: f64 = 90.0;
+/// On a crowded page everything shrinks, until the least type is of 5 points.
+const SCALES: [f64; 5] = [1.0, 0.9, 0.8, 0.7, 0.6];
 
 /// A panel's place on the canvas.
 struct Frame<'a> {
@@ -34,8 +36,29 @@ struct Frame<'a> {
     axes: [&'a Axis; 2],
 }
 
-/// The canvas, and its height.
-pub fn draw(figure: &Figure, Size { width, height, .. }: Size) -> Result<(Canvas, f64)> {
+/// A figure as it was laid out.
+pub struct Page {
+    pub canvas: Canvas,
+    /// The width and the height, in the units of the canvas.
+    pub extent: Point,
+    /// Hundredths of an inch to one of those units.
+    pub scale: f64,
+    /// Pixels to a hundredth of an inch, if the size was given in pixels.
+    pub pixels: Option<f64>,
+}
+
+/// At the largest scale that leaves room for the panels.
+pub fn draw(figure: &Figure, size: Size) -> Result<Page> {
+    let page = SCALES.into_iter().find_map(|scale| {
+        let width = size.width / scale;
+        let (canvas, height) = fill(figure, width, size.height.map(|height| height / scale))?;
+        Some(Page { canvas, extent: [width, height], scale, pixels: size.pixels })
+    });
+    page.ok_or_else(|| refusal::input("--size leaves no room below the title and the legend; make it higher"))
+}
+
+/// The canvas and its height, if there is room.
+fn fill(figure: &Figure, width: f64, height: Option<f64>) -> Option<(Canvas, f64)> {
     let (mut canvas, count, mut top) = (Canvas::default(), figure.panels.len() as f64, EDGE);
     let size = fitted(&figure.title, TITLE_SIZE, width - 2.0 * EDGE).max(SMALL_SIZE);
     for line in wrap(figure.title.split_inclusive(' '), width - 2.0 * EDGE + 1.0, |word| text_width(word, size)) {
@@ -48,7 +71,7 @@ pub fn draw(figure: &Figure, Size { width, height, .. }: Size) -> Result<(Canvas
     let around = top + captions * LINE + (count - 1.0) * PANEL_GAP + FOOT + EDGE;
     let stack = height.map_or((0.49 * width).clamp(150.0, 600.0) + (count - 1.0) * 40.0, |height| height - around);
     if stack / count < TICK_ROOM[1] {
-        return Err(refusal::input("--size leaves no room below the title and the legend; make it higher"));
+        return None;
     }
     let labels = figure.panels.iter().flat_map(|panel| panel.y.ticks(stack / count / TICK_ROOM[1]));
     let indent = labels.map(|tick| text_width(&tick.1, SMALL_SIZE)).fold(0.0, f64::max) + 30.0;
@@ -63,7 +86,7 @@ pub fn draw(figure: &Figure, Size { width, height, .. }: Size) -> Result<(Canvas
         frame.draw(&mut canvas, panel, indent, index + 1 == figure.panels.len());
         top += size[1] + PANEL_GAP;
     }
-    Ok((canvas, height.unwrap_or((top - PANEL_GAP + FOOT + EDGE).ceil())))
+    Some((canvas, height.unwrap_or((top - PANEL_GAP + FOOT + EDGE).ceil())))
 }
 
 /// `size`, or less if `text` would not fit its `room`.

@@ -16,17 +16,18 @@ pub mod kinds;
 mod layout;
 mod size;
 
-use std::io::Write;
-
-use chomp_tablebase::Result;
+use chomp_tablebase::{Estimate, Result};
 pub use figure::Figure;
 pub use format::Format;
 pub use size::Size;
 
 use crate::destination::Destination;
 
-pub fn save(figure: &Figure, format: Format, size: Size, destination: &Destination) -> Result<()> {
-    let (canvas, height) = layout::draw(figure, size)?;
-    let bytes = format.encode(&canvas, size, height);
+/// Draws `figure` within a `budget` of memory.
+pub fn save(figure: &Figure, format: Format, size: Size, budget: u64, destination: &Destination) -> Result<()> {
+    let page = layout::draw(figure, size)?;
+    let needs = Estimate::new(0.0, format.memory_bytes(&page), 0).within_memory("a picture of this --size", budget);
+    needs.refusal.map_or(Ok(()), Err)?;
+    let bytes = format.encode(&page);
     destination.write(|file| bytes.and_then(|it| file.write_all(&it)).map_err(|error| destination.failure(error)))
 }

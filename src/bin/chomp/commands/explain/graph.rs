@@ -6,6 +6,9 @@ use serde_json::{Value, json};
 use super::Notation;
 use crate::output;
 
+/// A longer position is cut in a label. Graphviz refuses long strings, and nodes too wide to lay out.
+const LONGEST_LABEL: usize = 200;
+
 /// One object a position. `moves` is null where the proof stops short.
 pub fn print_json<P, M>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> Result<()> {
     for (id, node) in proof.nodes().iter().enumerate() {
@@ -31,7 +34,7 @@ pub fn print_dot<P, M>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> R
     output::line("digraph proof {")?;
     for (id, node) in proof.nodes().iter().enumerate() {
         let &Node { outcome, layer, strategy, .. } = node;
-        let mut label = format!("{}\\n{outcome}", notation.position(&node.position));
+        let mut label = format!("{}\\n{outcome}", shortened(notation.position(&node.position)));
         label.extend(layer.map(|layer| format!(", {layer}")));
         label.extend(strategy.map(|strategy| format!("\\n{}", strategy.name())));
         let (shape, pen) = if outcome == Outcome::P { ("box", "solid") } else { ("ellipse", "bold") };
@@ -42,4 +45,12 @@ pub fn print_dot<P, M>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> R
         }
     }
     output::line("}")
+}
+
+/// Positions are ASCII. Both ends are kept, since most moves change the last rows.
+fn shortened(mut position: String) -> String {
+    if position.len() > LONGEST_LABEL {
+        position.replace_range(LONGEST_LABEL / 2..position.len() - LONGEST_LABEL / 2, "…");
+    }
+    position
 }

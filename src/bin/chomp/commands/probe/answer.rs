@@ -185,8 +185,8 @@ impl<'a, P: Asked> Answer<'a, P> {
         if let Some(plies) = self.plies {
             write!(f, "\nLayer: {}, {}", layer(plies), plies_text(plies.into()))?;
         }
-        if self.values != Values::Outcome && self.plies.or(self.grundy).is_none() {
-            write!(f, "\nIts {} value is an ordinal, which is not computed", self.values)?;
+        if self.values == Values::Depth && self.plies.is_none() {
+            write!(f, "\nThe depth of an infinite position is not computed")?;
         }
         if let Some(strategy) = self.asked.strategy() {
             write!(f, "\nKnown strategy: {strategy}")?;

@@ -21,6 +21,7 @@ use crate::{
     options::{Machine, ValuesChoice, parser_for},
     output,
     progress::Progress,
+    refusal,
 };
 
 /// Positions solved on the spot between two reports of progress.
@@ -64,7 +65,14 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let parse = parser_for(table.as_ref());
     let (prober, box_prober) = match table {
         Some(table) => {
-            table.require(values)?;
+            // What a board's table lacks is beside the point if a box is asked about.
+            let asks_box = || args.positions.iter().any(|text| matches!(parse(text), Ok(AnyPosition::Box(_))));
+            table.require(values).map_err(|error| match table.sides() {
+                None if asks_box() => {
+                    refusal::not_covered(format!("no table holds the {values} values of a box; leave out --table"))
+                }
+                _ => error,
+            })?;
             (Prober::with_table(table.clone()), table.boxes().cloned().map(BoxProber::with_table))
         }
         None => (Prober::new(values, &settings)?, BoxProber::new(values, &settings)),

@@ -18,8 +18,9 @@ const SHORT: [u64; 2] = [1, 16];
 /// Of a source with more rows, it draws the tails that have only two.
 pub fn periods(source: &Source, settings: &Settings) -> Result<Figure> {
     let (board, side) = (source.board(), source.board().cols());
-    if board.rows() < 4 {
-        return Err(refusal::input(format!("the map of periods needs four rows, and {board} has {}", board.rows())));
+    let rows = if source.stored().is_some() || source.has_tails() { board.rows() } else { 3 };
+    if rows < 4 {
+        return Err(refusal::input(format!("the map of periods needs four rows, and {board} stands for {rows}")));
     }
     let source = if source.stored().is_some() { source } else { &Source::from_board(Board::new(4, side)?, settings)? };
     let (mut tails, mut periods) = (Vec::new(), Vec::new());

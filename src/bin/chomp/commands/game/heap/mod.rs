@@ -32,7 +32,8 @@ use crate::{
 )]
 pub struct Args {
     /// One start: a heap, like 47, or several, like 7,31
-    #[arg(value_name = "HEAPS", value_delimiter = ',', num_args = 1, action = clap::ArgAction::Set, group = "start")]
+    #[arg(value_name = "HEAPS", value_delimiter = ',', value_parser = parse_heap, group = "start")]
+    #[arg(num_args = 1, action = clap::ArgAction::Set)]
     heaps: Vec<u64>,
     /// What a move may do: +K, -K, xK (or *K), and /K, which rounds down
     #[arg(long, value_name = "LIST", required = true, value_delimiter = ',', allow_hyphen_values = true)]
@@ -47,10 +48,18 @@ pub struct Args {
     #[arg(long, value_name = "A..B", value_parser = parse_range, group = "start", conflicts_with = "explain")]
     range: Option<RangeInclusive<u64>>,
     /// Other heaps, which stand before the heap of --range
-    #[arg(long, value_name = "OTHERS", value_delimiter = ',', conflicts_with = "heaps")]
+    #[arg(long, value_name = "OTHERS", value_delimiter = ',', value_parser = parse_heap, conflicts_with = "heaps")]
     with: Vec<u64>,
     #[command(flatten)]
     view: View,
+}
+
+/// One of a list with commas, in which the `000` of `1,000` would pass for a heap of its own.
+fn parse_heap(text: &str) -> Result<u64, String> {
+    if matches!(text.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9']) {
+        return Err("is that a thousands separator, or two heaps? Write a heap with no separator or leading 0".into());
+    }
+    text.parse().map_err(|error| format!("{error}"))
 }
 
 fn parse_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
