@@ -35,7 +35,8 @@ fn check_table(table: &Table, expected: &[u8]) {
 }
 
 fn compare(criterion: &mut Criterion) {
-    let (board, one_thread) = (Board::new(11, 11).unwrap(), Settings::new().threads(1));
+    let board = Board::new(11, 11).unwrap();
+    let one_thread = Settings::new().threads(1);
     for values in KINDS {
         let expected = plain::solve(board, values);
         let mut group = criterion.benchmark_group(format!("{values}/{board}"));
@@ -80,9 +81,11 @@ fn print_ratios(board: Board) {
 fn print_memory(board: Board, values: Values) {
     let started = Instant::now();
     let table = table(board, values, &Settings::new().memory(MEMORY_BUDGET));
-    let (seconds, status) = (started.elapsed().as_secs_f64(), fs::read_to_string("/proc/self/status").unwrap());
+    let seconds = started.elapsed().as_secs_f64();
+    let status = fs::read_to_string("/proc/self/status").unwrap();
     let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")).unwrap();
-    let (peak, info) = (1024 * kibibytes.trim().parse::<u64>().unwrap(), table.info().unwrap());
+    let peak = 1024 * kibibytes.trim().parse::<u64>().unwrap();
+    let info = table.info().unwrap();
     verify(&table, Check::Sample).unwrap();
     println!(
         "{board} {values:<6} peak {}, {seconds:.1} s, table {}, digest {:016x}, values digest {:016x}",

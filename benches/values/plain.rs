@@ -8,7 +8,8 @@ use chomp_tablebase::{Board, Values};
 /// The value of each rank of a board of at most 255 cells.
 pub fn solve(board: Board, kind: Values) -> Vec<u8> {
     assert!(board.rows() * board.cols() < 256);
-    let (height, width) = (board.rows() as usize, board.cols() as usize);
+    let height = board.rows() as usize;
+    let width = board.cols() as usize;
     // `shorter[row][length]`: the ways to fill `row` and those below, with `row` under `length`.
     let mut shorter = vec![vec![1; width + 2]; height + 1];
     for row in (0..height).rev() {
@@ -17,13 +18,15 @@ pub fn solve(board: Board, kind: Values) -> Vec<u8> {
             shorter[row][length + 1] = shorter[row][length] + shorter[row + 1][length + 1];
         }
     }
-    let (mut values, mut rows) = (vec![0u8; shorter[0][width + 1]], vec![0; height]);
+    let mut values = vec![0u8; shorter[0][width + 1]];
+    let mut rows = vec![0; height];
     for rank in 1..values.len() {
         let grows = (1..height).rev().find(|&row| rows[row] < rows[row - 1]).unwrap_or(0);
         rows[grows] += 1;
         rows[grows + 1..].fill(0);
         values[rank] = if kind == Values::Depth {
-            let (mut fastest_win, mut longest_defence) = (u8::MAX, 0);
+            let mut fastest_win = u8::MAX;
+            let mut longest_defence = 0;
             for_each_child(&shorter, &rows, rank, |child| {
                 let plies = values[child] + 1;
                 fastest_win = fastest_win.min(if plies % 2 == 1 { plies } else { u8::MAX });

@@ -1,6 +1,6 @@
 //! Joins the sweep of tails to a table, or to a visitor.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::{Finished, Job, Needs};
 use crate::{
@@ -10,18 +10,16 @@ use crate::{
     },
     query::{Table, tails::TailTable},
     run::{Result, Run},
-    solve::{
-        sink::{Sink, into_inner, lock},
-        tails::{Size, TailSweep},
-    },
+    solve::tails::{Size, TailSweep},
     table::{
-        Container, TableWriter, Totals,
+        Container, Totals,
         tails::{self, BLOCK_TAILS, StoredTails},
     },
 };
 
 /// About what a table has for each tail, and for each offset once compressed.
-const TABLE_BYTES: (f64, f64) = (40.0, 0.5);
+const TABLE_BYTES_A_TAIL: f64 = 40.0;
+const TABLE_BYTES_AN_OFFSET: f64 = 0.5;
 
 pub(super) fn needs(board: Board, run: &Run) -> Result<Needs> {
     let tails = Tails::of_board(board)?;
@@ -31,7 +29,7 @@ pub(super) fn needs(board: Board, run: &Run) -> Result<Needs> {
 
 fn guess(tails: &Tails, run: &Run) -> Needs {
     let Size { offsets, memory_bytes, work } = Size::of(tails, u64::MAX);
-    let table_bytes = (TABLE_BYTES.0 * tails.count() as f64 + TABLE_BYTES.1 * offsets) as u64;
+    let table_bytes = (TABLE_BYTES_A_TAIL * tails.count() as f64 + TABLE_BYTES_AN_OFFSET * offsets) as u64;
     Needs {
         memory_bytes,
         table_bytes,
@@ -44,7 +42,8 @@ fn guess(tails: &Tails, run: &Run) -> Needs {
 
 /// How much of the work of `board` is in `start`, by the last tail that it has.
 pub(super) fn share_done(board: Board, start: &Container) -> Result<f64> {
-    let (whole, own) = (Tails::of_board(board)?, Tails::of_board(start.spec().board)?);
+    let whole = Tails::of_board(board)?;
+    let own = Tails::of_board(start.spec().board)?;
     let length = own.rows(own.count().min(start.blocks() * BLOCK_TAILS) - 1)[0].min(board.cols());
     let part = Tails::within(&vec![length; own.outline().len().min(whole.outline().len())])?;
     Ok(Size::of(&part, u64::MAX).work / Size::of(&whole, u64::MAX).work)
@@ -57,9 +56,10 @@ fn worth_trying(board: Board, run: &Run) -> Result<Tails> {
 }
 
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
-    let (board, run) = (job.spec.board, job.run);
+    let board = job.spec.board;
+    let run = job.run;
     let tails = worth_trying(board, run)?;
-    let writer = job.writer()?;
+    let mut writer = job.writer()?;
     writer.require_disk(guess(&tails, run).table_bytes)?;
     let kept = writer.written()?.map(StoredTails::new).transpose()?;
     kept.iter().for_each(|kept| job.announce_resume(kept.count() as u64, tails.count() as u64));
@@ -70,61 +70,42 @@ pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
         let found = starts.find(|start| start.tails.rank(&rows) < start.count());
         found.map(|start| start.offsets(start.tails.rank(&rows))).transpose()
     };
-    let sink = Blocks { kept: writer.blocks(), table: Mutex::new((writer, 0)) };
-    TailSweep { earlier, ..TailSweep::new(&tails, BLOCK_TAILS) }.solve(&format!("solving {board}"), &sink, run)?;
-    let ((writer, extra_digest), resumed) = (into_inner(sink.table), kept.is_some());
+    let kept_blocks = writer.blocks();
+    let mut extra_digest = 0u64;
+    let append = |packed: Packed| {
+        extra_digest = extra_digest.wrapping_add(packed.digest);
+        packed.block.map_or(Ok(()), |block| writer.append_all([block]))
+    };
+    let sweep = TailSweep { earlier, ..TailSweep::new(&tails, BLOCK_TAILS) };
+    sweep.solve(&format!("solving {board}"), |first, batch| pack(first, batch, kept_blocks), append, run)?;
+    let resumed = kept.is_some();
     drop(kept);
     Ok(Finished { container: writer.finish(Totals { extra_digest, ..Totals::default() })?, resumed })
 }
 
+/// The tails of one block, ready to be appended.
+struct Packed {
+    /// The key and the payload, unless the work file has them already.
+    block: Option<(u64, Vec<u8>)>,
+    digest: u64,
+}
+
+fn pack(first_rank: usize, batch: Vec<Arc<Offsets>>, kept_blocks: usize) -> Result<Packed> {
+    let number = first_rank / BLOCK_TAILS;
+    if number < kept_blocks {
+        let digests = (first_rank..).zip(&batch).map(|(rank, offsets)| tails::digest(rank, offsets));
+        return Ok(Packed { block: None, digest: digests.fold(0, u64::wrapping_add) });
+    }
+    let (payload, digest) = tails::encode(number, &batch)?;
+    Ok(Packed { block: Some((first_rank as u64, payload)), digest })
+}
+
 /// Sweeps `board` with no table.
-pub(super) fn for_each_tail(board: Board, run: &Run, visit: impl FnMut(&Tail) -> Result<()> + Send) -> Result<()> {
+pub(super) fn for_each_tail(board: Board, run: &Run, mut visit: impl FnMut(&Tail) -> Result<()> + Send) -> Result<()> {
     let tails = worth_trying(board, run)?;
-    let sink = Visitor { tails: &tails, visit: Mutex::new(visit) };
-    TailSweep::new(&tails, BLOCK_TAILS).solve(&format!("solving {board}"), &sink, run).map(drop)
-}
-
-/// Digests every tail, and writes the blocks that its writer lacks.
-struct Blocks {
-    kept: usize,
-    table: Mutex<(TableWriter, u64)>,
-}
-
-impl Sink<Arc<Offsets>> for Blocks {
-    type Part = (Option<(u64, Vec<u8>)>, u64);
-
-    fn prepare(&self, number: usize, batch: &[Arc<Offsets>]) -> Result<Self::Part> {
-        let first = number * BLOCK_TAILS;
-        if number < self.kept {
-            return Ok((
-                None,
-                (first..).zip(batch).map(|(rank, it)| tails::digest(rank, it)).fold(0, u64::wrapping_add),
-            ));
-        }
-        tails::encode(number, batch).map(|(payload, digest)| (Some((first as u64, payload)), digest))
-    }
-
-    fn commit(&self, parts: Vec<Self::Part>) -> Result<()> {
-        let (writer, digest) = &mut *lock(&self.table);
-        *digest = parts.iter().fold(*digest, |sum, part| sum.wrapping_add(part.1));
-        writer.append_all(parts.into_iter().filter_map(|part| part.0))
-    }
-}
-
-struct Visitor<'a, F> {
-    tails: &'a Tails,
-    visit: Mutex<F>,
-}
-
-impl<F: FnMut(&Tail) -> Result<()> + Send> Sink<Arc<Offsets>> for Visitor<'_, F> {
-    type Part = (usize, Vec<Arc<Offsets>>);
-
-    fn prepare(&self, number: usize, batch: &[Arc<Offsets>]) -> Result<Self::Part> {
-        Ok((number * BLOCK_TAILS, batch.to_vec()))
-    }
-
-    fn commit(&self, parts: Vec<Self::Part>) -> Result<()> {
-        let (mut solved, visit) = (parts.into_iter().flat_map(|(first, batch)| (first..).zip(batch)), &self.visit);
-        solved.try_for_each(|(rank, it)| lock(visit)(&Tail { rows: self.tails.rows(rank), ending: it.ending() }))
-    }
+    let with_ranks = |first_rank: usize, batch| Ok(Vec::from_iter((first_rank..).zip(batch)));
+    let visit_batch = |batch: Vec<(usize, Arc<Offsets>)>| {
+        batch.iter().try_for_each(|(rank, offsets)| visit(&Tail { rows: tails.rows(*rank), ending: offsets.ending() }))
+    };
+    TailSweep::new(&tails, BLOCK_TAILS).solve(&format!("solving {board}"), with_ranks, visit_batch, run).map(drop)
 }

@@ -9,10 +9,7 @@ use crate::{
     },
     query::tails::{Solution, Split},
     run::{Result, Run},
-    solve::{
-        sink::Discard,
-        tails::{Size, TailSweep},
-    },
+    solve::tails::{Size, TailSweep},
     table::tails::BLOCK_TAILS,
 };
 
@@ -44,7 +41,7 @@ impl TailsWithin {
         let name = position.abbreviated();
         Size::of(&self.tails, self.last_column).refuse_if_hopeless(&name, run)?;
         let sweep = TailSweep { last_column: self.last_column, ..TailSweep::new(&self.tails, BLOCK_TAILS) };
-        self.offsets = sweep.solve(&format!("solving the tails of {name}"), &Discard, run)?;
+        self.offsets = sweep.solve_in_memory(&format!("solving the tails of {name}"), run)?;
         if self.offsets.iter().all(|offsets| offsets.lead().is_empty() || offsets.ending().is_some()) {
             // None was cut short.
             self.last_column = u64::MAX;

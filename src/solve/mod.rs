@@ -1,6 +1,8 @@
 //! The solvers. They know no files.
 
+mod agenda;
 pub(crate) mod boxes;
+mod look_ups;
 pub mod naive;
 pub(crate) mod ranked;
 pub mod sieve;

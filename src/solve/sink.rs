@@ -17,21 +17,6 @@ pub(crate) trait Sink<T>: Sync {
     fn commit(&self, parts: Vec<Self::Part>) -> Result<()>;
 }
 
-/// For a sweep that returns its results too.
-pub(crate) struct Discard;
-
-impl<T> Sink<T> for Discard {
-    type Part = ();
-
-    fn prepare(&self, _number: usize, _batch: &[T]) -> Result<()> {
-        Ok(())
-    }
-
-    fn commit(&self, _parts: Vec<()>) -> Result<()> {
-        Ok(())
-    }
-}
-
 #[cfg(test)]
 #[derive(Default)]
 pub(super) struct Collected<T>(pub Mutex<Vec<T>>);

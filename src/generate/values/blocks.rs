@@ -1,21 +1,18 @@
 //! Moves values between the solver's array and the table's blocks, and totals them on the way.
 
-use std::{ops::Range, sync::Mutex};
+use std::ops::Range;
 
 use crate::{
     position::Board,
     run::{Result, Run},
-    solve::{
-        sink::{Sink, into_inner, lock},
-        values::{BATCH_VALUES, ValueKind, ValuePlan},
-    },
+    solve::values::{BATCH_VALUES, ValueKind, ValuePlan},
     table::{
         Container, TableWriter, Tally, Totals,
         values::{self, BLOCK_RANKS},
     },
 };
 
-const _: () = assert!(BATCH_VALUES == BLOCK_RANKS);
+const _: () = assert!(BATCH_VALUES.is_multiple_of(BLOCK_RANKS));
 
 /// What the index of a table of so many `positions` takes while it is written.
 pub(super) fn index_bytes(positions: u64) -> u64 {
@@ -24,7 +21,7 @@ pub(super) fn index_bytes(positions: u64) -> u64 {
 
 /// The part of the header's totals that some blocks make.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sums {
+struct Sums {
     p_positions: Tally,
     values_digest: u64,
 }
@@ -60,7 +57,25 @@ impl Sums {
 pub(super) struct Blocks<'a> {
     plan: &'a ValuePlan,
     kind: ValueKind,
-    table: Mutex<(TableWriter, Sums)>,
+    writer: TableWriter,
+    sums: Sums,
+}
+
+/// Some neighbouring blocks, ready to be appended.
+#[derive(Default)]
+struct Packed {
+    /// Each payload, after its first rank.
+    blocks: Vec<(u64, Vec<u8>)>,
+    sums: Sums,
+}
+
+fn pack(kind: ValueKind, first_rank: usize, batch: &[u16]) -> Result<Packed> {
+    let mut packed = Packed::default();
+    for (first, block) in (first_rank..).step_by(BLOCK_RANKS).zip(batch.chunks(BLOCK_RANKS)) {
+        packed.blocks.push((first as u64, values::encode(block)?));
+        packed.sums.add(Sums::of(kind, first, block));
+    }
+    Ok(packed)
 }
 
 fn span(plan: &ValuePlan, block: usize) -> Range<usize> {
@@ -69,54 +84,49 @@ fn span(plan: &ValuePlan, block: usize) -> Range<usize> {
 
 impl<'a> Blocks<'a> {
     pub(super) fn new(plan: &'a ValuePlan, kind: ValueKind, writer: TableWriter) -> Self {
-        Self { plan, kind, table: Mutex::new((writer, Sums::default())) }
+        Self { plan, kind, writer, sums: Sums::default() }
     }
 
     /// Unpacks what an earlier run wrote into `codes`, and returns how many ranks that is.
-    pub(super) fn restore(&self, codes: &mut [u8], board: Board, run: &Run) -> Result<usize> {
-        let (writer, sums) = &mut *lock(&self.table);
-        let Some(written) = writer.written()? else { return Ok(0) };
+    pub(super) fn restore(&mut self, codes: &mut [u8], board: Board, run: &Run) -> Result<usize> {
+        let Some(written) = self.writer.written()? else { return Ok(0) };
         let blocks = written.blocks().min(self.plan.positions().div_ceil(BLOCK_RANKS));
         let mut kept = 0;
         run.observer().begin("reading the checkpoint", blocks as u64);
         while let Some(values) = (kept < blocks).then(|| self.unpack(&written, kept, board)).flatten() {
             run.check_cancelled()?;
             self.plan.restore(codes, kept * BLOCK_RANKS, &values);
-            sums.add(Sums::of(self.kind, kept * BLOCK_RANKS, &values));
+            self.sums.add(Sums::of(self.kind, kept * BLOCK_RANKS, &values));
             run.observer().advance(1);
             kept += 1;
         }
         drop(written);
-        writer.truncate(kept)?;
+        self.writer.truncate(kept)?;
         Ok(self.plan.positions().min(kept * BLOCK_RANKS))
     }
 
     /// The values of a block, unless no run could have written it.
     fn unpack(&self, written: &Container, block: usize, board: Board) -> Option<Vec<u16>> {
-        let (span, mut values) = (span(self.plan, block), Vec::new());
+        let span = span(self.plan, block);
+        let mut values = Vec::new();
         values::decode(&written.payload(block).ok()?, span.start as u64..span.end as u64, &mut values).ok()?;
         let largest = values.iter().copied().max().map(u64::from);
         (written.key(block) == span.start as u64 && largest < Some(board.rows() * board.cols())).then_some(values)
     }
 
-    pub(super) fn finish(self) -> Result<Container> {
-        let (writer, Sums { p_positions: Tally { count, digest }, values_digest }) = into_inner(self.table);
-        let positions = self.plan.positions() as u64;
-        writer.finish(Totals { positions, p_positions: count, digest, extra_digest: values_digest })
-    }
-}
-
-impl Sink<u16> for Blocks<'_> {
-    type Part = (u64, Vec<u8>, Sums);
-
-    fn prepare(&self, number: usize, values: &[u16]) -> Result<Self::Part> {
-        let first = number * BLOCK_RANKS;
-        Ok((first as u64, values::encode(values)?, Sums::of(self.kind, first, values)))
-    }
-
-    fn commit(&self, parts: Vec<Self::Part>) -> Result<()> {
-        let (writer, sums) = &mut *lock(&self.table);
-        parts.iter().for_each(|&(_, _, part)| sums.add(part));
-        writer.append_all(parts.into_iter().map(|(key, payload, _)| (key, payload)))
+    /// Solves and appends all ranks but the first `solved`, and completes the table.
+    pub(super) fn finish(self, codes: &mut [u8], solved: usize, run: &Run) -> Result<Container> {
+        let Self { plan, kind, mut writer, mut sums } = self;
+        let append = |packed: Packed| {
+            sums.add(packed.sums);
+            writer.append_all(packed.blocks)
+        };
+        plan.solve(codes, solved, |first_rank, batch| pack(kind, first_rank, batch), append, run)?;
+        writer.finish(Totals {
+            positions: plan.positions() as u64,
+            p_positions: sums.p_positions.count,
+            digest: sums.p_positions.digest,
+            extra_digest: sums.values_digest,
+        })
     }
 }

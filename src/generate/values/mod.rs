@@ -30,47 +30,49 @@ fn plan(spec: Spec, run: &Run) -> Result<(ValuePlan, Needs)> {
     let positions = count_diagrams(spec.board.rows(), spec.board.cols()).unwrap_or(u64::MAX);
     let index = blocks::index_bytes(positions);
     let plan = ValuePlan::new(spec.board, kind_for(spec.values), run, run.memory().saturating_sub(index))?;
-    let (working, array, workers) =
-        (plan.working_memory().saturating_add(index), plan.array_bytes() as u64, plan.workers);
+    let working = plan.working_memory().saturating_add(index);
+    let array = plan.array_bytes() as u64;
     run.require_memory(spec, working)?;
     let scratch_bytes = if array <= run.memory() - working { 0 } else { array };
     // Depths pack into about 1.3 bits a position, and Grundy values into 6.
     let table_bytes = positions / 25 * if spec.values == Values::Depth { 4 } else { 19 };
-    let work = positions as f64;
-    Ok((
-        plan,
-        Needs {
-            memory_bytes: working + array - scratch_bytes,
-            table_bytes,
-            scratch_bytes,
-            workers,
-            work,
-            past_limit: None,
-        },
-    ))
+    let needs = Needs {
+        memory_bytes: working + array - scratch_bytes,
+        table_bytes,
+        scratch_bytes,
+        workers: plan.workers,
+        work: positions as f64,
+        past_limit: None,
+    };
+    Ok((plan, needs))
 }
 
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
-    let (run, board, kind) = (job.run, job.spec.board, kind_for(job.spec.values));
+    let run = job.run;
+    let board = job.spec.board;
+    let kind = kind_for(job.spec.values);
     let (plan, needs) = plan(job.spec, run)?;
     let writer = job.writer()?;
     writer.require_disk(needs.disk_bytes())?;
     let mut codes = allocate_codes(&plan, needs, &writer, run)?;
-    let blocks = Blocks::new(&plan, kind, writer);
+    let mut blocks = Blocks::new(&plan, kind, writer);
     let solved = blocks.restore(&mut codes, board, run)?;
     if solved > 0 {
         job.announce_resume(solved as u64, plan.positions() as u64);
     }
     run.observer().begin(&format!("solving {board}"), (plan.positions() - solved.max(1)) as u64);
-    plan.solve(&mut codes, solved, &blocks, run)?;
-    Ok(Finished { container: blocks.finish()?, resumed: solved > 0 })
+    Ok(Finished { container: blocks.finish(&mut codes, solved, run)?, resumed: solved > 0 })
 }
 
 fn allocate_codes(plan: &ValuePlan, needs: Needs, writer: &TableWriter, run: &Run) -> Result<MmapMut> {
     if needs.scratch_bytes == 0 {
-        return mapping::map_memory(plan.array_bytes());
+        let mut codes = mapping::map_memory(plan.array_bytes())?;
+        // A worker that waited for a fresh page would hold up its whole layer.
+        mapping::touch_pages(vec![&mut codes], &run.at_most(plan.workers))?;
+        return Ok(codes);
     }
-    let (size, folder) = (format_bytes(needs.scratch_bytes), writer.folder());
+    let size = format_bytes(needs.scratch_bytes);
+    let folder = writer.folder();
     run.observer().notice(&format!(
         "keeping {size} of values in a scratch file in {}, to fit the memory budget",
         folder.display()

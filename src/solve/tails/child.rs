@@ -17,18 +17,23 @@ pub(super) struct Kept {
 impl Kept {
     #[inline(always)]
     pub fn new(mut offsets: Offsets) -> Self {
-        let (lead, period) = (offsets.lead().len(), offsets.cycle().len());
+        let lead = offsets.lead().len();
+        let period = offsets.cycle().len();
         let lap = if period == 0 { 0 } else { STRETCH.next_multiple_of(period) };
         offsets.pad(if lead + period == 0 { 0 } else { lap + STRETCH });
         let real = &offsets.padded()[..if period == 0 { lead } else { offsets.padded().len() }];
         let join = |[least, most]: [u16; 2], [low, high]: [u16; 2]| [least.min(low), most.max(high)];
         let mut extremes = Vec::with_capacity(real.len().div_ceil(STRETCH));
         for part in real.chunks(STRETCH) {
-            let (mut least, mut most) = (u16::MAX, 0);
+            let mut least = u16::MAX;
+            let mut most = 0;
             for &offset in part {
-                (least, most) = (least.min(offset), most.max(offset));
+                least = least.min(offset);
+                most = most.max(offset);
             }
-            extremes.last_mut().into_iter().for_each(|before| *before = join(*before, [least, most]));
+            if let Some(before) = extremes.last_mut() {
+                *before = join(*before, [least, most]);
+            }
             extremes.push([least, most]);
         }
         Self { offsets: Arc::new(offsets), lap, extremes }
@@ -45,8 +50,9 @@ impl Kept {
 pub(super) struct Child<'a> {
     offsets: &'a [u16],
     extremes: &'a [[u16; 2]],
+    /// The index of the stretch's first offset.
     at: usize,
-    /// From here it goes back one lap, or has no more offsets.
+    /// When `at` gets here it goes back one lap. With no period, the offsets end here.
     end: usize,
     lap: usize,
 }
@@ -55,7 +61,8 @@ impl<'a> Child<'a> {
     /// At column `q`, unless it has no offset from there on.
     #[inline]
     pub fn new(kept: &'a Kept, q: u64) -> Option<Self> {
-        let (lead, mut at) = (kept.offsets.lead().len(), (q - kept.offsets.first()) as usize);
+        let lead = kept.offsets.lead().len();
+        let mut at = (q - kept.offsets.first()) as usize;
         if at >= lead + kept.lap {
             at = lead + (at - lead).checked_rem(kept.lap)?;
         }

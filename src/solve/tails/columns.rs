@@ -20,7 +20,7 @@ pub(super) struct Columns<'a> {
     used: Used,
     /// Every offset is below this.
     bound: usize,
-    /// What the last stretch looked at.
+    /// The offsets that the last stretch looked at.
     seen: Range<usize>,
     window: Vec<u64>,
     planes: Vec<Plane>,
@@ -29,7 +29,8 @@ pub(super) struct Columns<'a> {
 
 impl<'a> Columns<'a> {
     pub fn new(children: Vec<Child<'a>>, used: Used, bound: usize) -> Self {
-        let (planes, reaching) = (vec![[0; STRETCH]; bound.div_ceil(64)], vec![&[0; STRETCH]; children.len()]);
+        let planes = vec![[0; STRETCH]; bound.div_ceil(64)];
+        let reaching = vec![&[0; STRETCH]; children.len()];
         Self { children, used, bound, seen: 0..bound, window: Vec::new(), planes, reaching }
     }
 
@@ -41,7 +42,8 @@ impl<'a> Columns<'a> {
     /// The offsets of the next stretch. Those after a 0 mean nothing.
     #[inline(always)]
     pub fn next(&mut self, offsets: &mut Stretch) {
-        let (low, high) = (self.seen.start.min(self.used.floor()), self.seen.end.max(self.used.ceiling()));
+        let low = self.seen.start.min(self.used.floor());
+        let high = self.seen.end.max(self.used.ceiling());
         let words = (high - low + MARGIN).div_ceil(64).min(self.planes.len());
         // Free offsets drift down, so most of the slack goes below.
         let guess = (low.saturating_sub((64 * words).saturating_sub(high - low) * 3 / 4), words);
@@ -68,9 +70,11 @@ impl<'a> Columns<'a> {
         self.window.resize(words, 0);
         self.used.get(base, &mut self.window);
         let always_used = choose(&mut self.window, &self.planes[..words], base, offsets);
-        let (mut least, mut most) = (u16::MAX, 0);
+        let mut least = u16::MAX;
+        let mut most = 0;
         for &offset in &*offsets {
-            (least, most) = (least.min(offset), most.max(offset));
+            least = least.min(offset);
+            most = most.max(offset);
         }
         let stays = (base == 0 || always_used & 1 == 1) && usize::from(most) < base + 64 * words;
         if stays {

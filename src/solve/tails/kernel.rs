@@ -50,7 +50,8 @@ fn choose_in(used: &mut [u64], planes: &[Plane], base: usize, offsets: &mut Stre
     let mut always = !0;
     for (column, chosen) in offsets.iter_mut().enumerate() {
         // Adding one finds the lowest zero, with no branch for the CPU to guess.
-        let (mut carry, mut offset) = (1, base as u32);
+        let mut carry = 1;
+        let mut offset = base as u32;
         for (word, plane) in used.iter_mut().zip(planes) {
             let won = *word | plane[column];
             let (sum, overflows) = won.overflowing_add(carry);

@@ -20,17 +20,23 @@ const CHECK_EVERY: usize = 256;
 /// `offsets` is scratch space, and `check` hears how many columns it holds.
 #[inline(always)]
 pub(super) fn solve<'a>(
-    (tails, rank, last): (&Tails, usize, u64),
+    tails: &Tails,
+    rank: usize,
+    last: u64,
     solved: impl Fn(usize) -> &'a Kept,
     offsets: &mut Vec<u16>,
     check: impl Fn(usize) -> Result<()>,
 ) -> Result<Offsets> {
     let rows = tails.rows(rank);
-    let (first, bound) = (rows[0], rows.iter().sum::<u64>() as usize + 2);
-    let (mut cuts, mut children) = (Vec::with_capacity(first as usize), Vec::with_capacity(bound));
+    let first = rows[0];
+    let bound = rows.iter().sum::<u64>() as usize + 2;
+    let mut cuts = Vec::with_capacity(first as usize);
+    let mut children = Vec::with_capacity(bound);
     tails.for_each_child(&rows, rank, |row, _, child| {
         children.push(child);
-        cuts.extend((row == 0).then_some(child));
+        if row == 0 {
+            cuts.push(child);
+        }
     });
     let Some(used) = first_state(cuts.into_iter().map(&solved), bound) else {
         return Ok(Offsets::new(first, Vec::new(), 0));
@@ -63,10 +69,12 @@ pub(super) fn solve<'a>(
     }
 }
 
-/// The state before a tail's first column, from the tail cut to each shorter length c. `None` if (c, c, that) is P.
+/// The state before a tail's first column. `cuts` has the tail cut to each shorter length c. If c, c over one of them
+/// is a P-position, then this tail has none, and the result is `None`.
 #[inline(always)]
 fn first_state<'a>(cuts: impl ExactSizeIterator<Item = &'a Kept>, bound: usize) -> Option<Used> {
-    let (first, mut window) = (cuts.len() as u64, vec![0u64; bound.div_ceil(64)]);
+    let first = cuts.len() as u64;
+    let mut window = vec![0u64; bound.div_ceil(64)];
     // The empty board is no position.
     window[0] = u64::from(first == 0);
     for (c, cut) in (0..).zip(cuts) {
@@ -109,9 +117,12 @@ impl Repeats {
         }
     }
 
-    /// How far back an earlier column is that makes a proof with `q`, if one does.
+    /// Records the state at `q`. If that completes a proof, returns how far back the same state was.
     fn distance(&mut self, q: u64, used: &Used) -> Option<usize> {
-        let earlier = *(q >= self.settled).then(|| self.seen.entry((q % self.stride, used.clone())).or_insert(q))?;
+        if q < self.settled {
+            return None;
+        }
+        let earlier = *self.seen.entry((q % self.stride, used.clone())).or_insert(q);
         (earlier < q).then_some((q - earlier) as usize)
     }
 }
@@ -123,7 +134,8 @@ fn greatest_common_divisor(a: u64, b: u64) -> u64 {
 /// Cuts `offsets` whose last `distance` repeat for ever down to their least period, and its earliest start.
 fn shortest(first: u64, offsets: &[u16], distance: usize) -> Offsets {
     let lap = &offsets[offsets.len() - distance..];
-    let (mut period, mut rest) = (distance, distance);
+    let mut period = distance;
+    let mut rest = distance;
     // The least period divides every other, so the prime factors can be tried one by one.
     for factor in 2.. {
         while rest.is_multiple_of(factor) {

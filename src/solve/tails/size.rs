@@ -9,12 +9,13 @@ use crate::{
     run::{Result, Run},
 };
 
-/// The sink's buffers and the program itself.
+/// The buffers for writing and the program itself.
 pub(super) const FIXED_BYTES: u64 = 2_500_000;
 /// What a tail takes in memory beyond its offsets: its slot, its padding, and its three allocations.
 const BYTES_A_TAIL: f64 = 600.0;
 /// Starting a tail takes as long as so many columns of it, and as so many steps besides.
-const STARTING: (f64, f64) = (STRETCH as f64, 20_000.0);
+const STARTING_COLUMNS: f64 = STRETCH as f64;
+const STARTING_STEPS: f64 = 20_000.0;
 
 /// The likely size of a sweep.
 #[derive(Clone, Copy)]
@@ -29,8 +30,10 @@ pub(crate) struct Size {
 impl Size {
     /// That of these `tails`, with no column past `last_column`.
     pub fn of(tails: &Tails, last_column: u64) -> Self {
-        let (count, outline) = (tails.count() as f64, tails.outline());
-        let (height, cells) = (outline.len() as f64, outline.iter().sum::<u64>() as f64 / 2.0);
+        let count = tails.count() as f64;
+        let outline = tails.outline();
+        let height = outline.len() as f64;
+        let cells = outline.iter().sum::<u64>() as f64 / 2.0;
         // The rows under the first make periods, and each child's period delays its parents.
         let lower = outline[1..].iter().sum::<u64>() as f64 / 2.0 * height / (height - 1.0).max(1.0);
         let by_height = [0.4, 0.4, 1.0, 8.0][outline.len().min(4) - 1];
@@ -38,7 +41,7 @@ impl Size {
         Self {
             offsets: count * columns,
             memory_bytes: FIXED_BYTES.saturating_add((count * (2.0 * columns + BYTES_A_TAIL)) as u64),
-            work: count * (cells * (columns + STARTING.0) + STARTING.1),
+            work: count * (cells * (columns + STARTING_COLUMNS) + STARTING_STEPS),
         }
     }
 

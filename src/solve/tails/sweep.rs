@@ -1,19 +1,24 @@
-//! Solves tails side by side, each after those that it loses one cell to, and hands them to a sink in batches.
+//! Solves tails on the layer loop. A tile is one tail, and its layer is its area, which every move within it lowers.
 
-use std::sync::{
-    Arc, OnceLock,
-    atomic::{AtomicU64, Ordering::Relaxed},
+use std::{
+    ops::Range,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use super::{child::Kept, proof, size::FIXED_BYTES};
 use crate::{
     position::tails::{MAX_COLUMNS, Offsets, Tails},
-    run::{Error, Result, Run, Tasks, vector::dispatch},
-    solve::sink::{Handover, Sink},
+    run::{Error, Result, Run, vector::dispatch},
+    solve::agenda::{Agenda, Layer, Tile, stage_of},
+    sweep::{Workers, in_layers},
 };
 
-/// Several layers of tails, which is what lets many be solved at once.
-const WINDOW_BATCHES: usize = 512;
+/// How many more tails a stage has for each worker after the first. A longer stage has wider layers, but an
+/// interruption loses more of it.
+const STAGE_TAILS_A_WORKER: usize = 4096;
 /// Tails that feed one more worker.
 const TAILS_A_WORKER: usize = 256;
 /// A worker's own memory for each column of its tail: the offsets as they grow, their copy, and the states seen.
@@ -46,65 +51,84 @@ impl<'a> TailSweep<'a> {
         tails.count().div_ceil(TAILS_A_WORKER).min(run.threads())
     }
 
-    /// Solves the tails, as one stage of progress with this `name`. It stops when they pass the memory budget.
-    pub fn solve(self, name: &str, sink: &impl Sink<Arc<Offsets>>, run: &Run) -> Result<Vec<Arc<Offsets>>> {
+    /// Solves the tails, under a progress bar with this `name`. It stops when they pass the memory budget.
+    ///
+    /// They go to `pack` a batch at a time, with their first rank, on any thread. What it makes of them goes to `write`
+    /// in order.
+    pub fn solve<Packed: Send>(
+        self,
+        name: &str,
+        pack: impl Fn(usize, Vec<Arc<Offsets>>) -> Result<Packed> + Sync,
+        mut write: impl FnMut(Packed) -> Result<()> + Send,
+        run: &Run,
+    ) -> Result<Vec<Arc<Offsets>>> {
         let count = self.tails.count();
-        let bytes = FIXED_BYTES + (count * size_of::<OnceLock<Kept>>()) as u64;
+        let bytes = FIXED_BYTES + (count * size_of::<Option<Kept>>()) as u64;
         run.require_memory(name, bytes)?;
-        run.observer().begin(name, (0..count.div_ceil(self.batch)).map(|batch| self.weight(batch)).sum());
-        let solved = (0..count).map(|_| OnceLock::new()).collect();
-        let parts = Handover::new(WINDOW_BATCHES + 2);
-        let tasks = TailTasks { sweep: self, solved, bytes: bytes.into(), parts, sink, run };
-        run.perform(&tasks, Self::workers(self.tails, run))?;
-        Ok(tasks.solved.into_iter().filter_map(|kept| Some(kept.into_inner()?.offsets)).collect())
+        run.observer().begin(name, self.total_weight());
+        let mut solved = Solved { tails: (0..count).map(|_| None).collect(), bytes: bytes.into() };
+        let most_workers = Self::workers(self.tails, run);
+        let mut agenda = Agenda::new(Box::new(self.tiles(most_workers)), 0..count, self.batch, most_workers);
+
+        let next_layer = |workers: &Workers<'_, Vec<u16>>| {
+            let Some(Layer { tiles, batches }) = agenda.next() else { return Ok(None) };
+            let to_solve = tiles.iter().map(|tile| Work::Solve(tile.ranks.start));
+            // A batch takes longer than a tail, so the batches start first.
+            let work = Vec::from_iter(batches.into_iter().map(Work::Pack).chain(to_solve));
+            let results = workers.solve(work, |work, scratch| match work {
+                Work::Solve(rank) => Ok(Done::Solved(rank, self.solve_tail(rank, &solved, scratch, run)?)),
+                Work::Pack(ranks) => {
+                    let batch = ranks.clone().map(|rank| solved.get(rank).offsets.clone());
+                    pack(ranks.start, batch.collect()).map(Done::Packed)
+                }
+            })?;
+            let mut packed = Vec::new();
+            for result in results {
+                match result {
+                    Done::Solved(rank, tail) => solved.tails[rank] = Some(tail),
+                    Done::Packed(batch) => packed.push(batch),
+                }
+            }
+            run.observer().advance(tiles.iter().map(|tile| self.weight(tile.detail)).sum());
+            Ok(Some(packed))
+        };
+        let write_all = |packed: Vec<Packed>| packed.into_iter().try_for_each(&mut write);
+        in_layers(run, most_workers, || Ok(Vec::new()), next_layer, write_all)?;
+        Ok(solved.tails.into_iter().flatten().map(|tail| tail.offsets).collect())
     }
 
-    /// A batch's share of the progress bar. Longer tails have more children, and settle later.
-    fn weight(&self, batch: usize) -> u64 {
-        let length = self.tails.rows(batch * self.batch)[0] as f64 / self.tails.outline()[0].max(1) as f64;
+    /// As [`Self::solve`], with nothing to write.
+    pub fn solve_in_memory(self, name: &str, run: &Run) -> Result<Vec<Arc<Offsets>>> {
+        self.solve(name, |_, _| Ok(()), Ok, run)
+    }
+
+    /// Each tail, with the length of its first row.
+    fn tiles(self, workers: usize) -> impl Iterator<Item = Tile<u64>> + Send {
+        let stage_tails = self.batch + (workers - 1) * STAGE_TAILS_A_WORKER;
+        (0..self.tails.count()).map(move |rank| {
+            let rows = self.tails.rows(rank);
+            let stage = stage_of(rank, self.tails.count(), stage_tails);
+            Tile { ranks: rank..rank + 1, stage, layer: rows.iter().sum(), detail: rows[0] }
+        })
+    }
+
+    /// A tail's share of the progress bar, by its first row. Longer tails have more children, and settle later.
+    fn weight(self, first_row: u64) -> u64 {
+        let length = first_row as f64 / self.tails.outline()[0].max(1) as f64;
         1 + (1000.0 * length.powi(4)) as u64
     }
-}
 
-/// For each batch: a task for each of its tails, one that prepares it, and one that commits it.
-struct TailTasks<'a, S: Sink<Arc<Offsets>>> {
-    sweep: TailSweep<'a>,
-    solved: Vec<OnceLock<Kept>>,
-    /// The memory of what is solved.
-    bytes: AtomicU64,
-    parts: Handover<S::Part>,
-    sink: &'a S,
-    run: &'a Run,
-}
-
-enum Task {
-    Solve(usize),
-    Prepare(usize),
-    Commit(usize),
-    /// In the place of a tail that the last batch lacks.
-    Nothing,
-}
-
-impl<S: Sink<Arc<Offsets>>> TailTasks<'_, S> {
-    fn task(&self, number: usize) -> Task {
-        let size = self.sweep.batch;
-        match (number / (size + 2), number % (size + 2)) {
-            (batch, step) if step == size => Task::Prepare(batch),
-            (batch, step) if step > size => Task::Commit(batch),
-            (batch, step) if batch * size + step < self.solved.len() => Task::Solve(batch * size + step),
-            _ => Task::Nothing,
-        }
+    fn total_weight(self) -> u64 {
+        let tails_with = |first_row: u64| self.tails.rank(&[first_row + 1]) - self.tails.rank(&[first_row]);
+        (0..=self.tails.outline()[0]).map(|first_row| tails_with(first_row) as u64 * self.weight(first_row)).sum()
     }
 
-    fn kept(&self, rank: usize) -> &Kept {
-        self.solved[rank].get().expect("a task waits on the tails that it reads")
-    }
-
-    fn solve(&self, rank: usize, scratch: &mut Vec<u16>) -> Result<()> {
-        let TailSweep { tails, last_column, most_columns, earlier, .. } = self.sweep;
+    fn solve_tail(self, rank: usize, solved: &Solved, scratch: &mut Vec<u16>, run: &Run) -> Result<Kept> {
+        let Self { tails, last_column, most_columns, earlier, .. } = self;
         let name = || tails.rows(rank).iter().map(u64::to_string).collect::<Vec<_>>().join(",");
-        let require_memory = |bytes: u64| match bytes > self.run.memory() {
-            true => self.run.require_memory(format_args!("going on to the tail {}", name()), bytes),
+        // The name is made only for a refusal.
+        let require_memory = |bytes: u64| match bytes > run.memory() {
+            true => run.require_memory(format_args!("going on to the tail {}", name()), bytes),
             false => Ok(()),
         };
         let check = |columns: usize| {
@@ -112,75 +136,43 @@ impl<S: Sink<Arc<Offsets>>> TailTasks<'_, S> {
                 let limit = format!("the limit of {most_columns} columns");
                 return Err(Error::limit(format!("the tail {} neither ends nor repeats within {limit}", name())));
             }
-            require_memory(self.bytes.load(Relaxed) + WORKER_BYTES_A_COLUMN * columns as u64)?;
-            self.run.check_cancelled()
+            require_memory(solved.bytes.load(Relaxed) + WORKER_BYTES_A_COLUMN * columns as u64)?;
+            run.check_cancelled()
         };
         let earlier = earlier(rank)?;
         let kept = dispatch(
-            self.run.cpu(),
+            run.cpu(),
             #[inline(always)]
             || match earlier {
                 Some(offsets) => Ok(Kept::new(offsets)),
-                None => Ok(Kept::new(proof::solve((tails, rank, last_column), |it| self.kept(it), scratch, check)?)),
+                None => Ok(Kept::new(proof::solve(tails, rank, last_column, |it| solved.get(it), scratch, check)?)),
             },
         )?;
-        require_memory(self.bytes.fetch_add(kept.bytes(), Relaxed) + kept.bytes())?;
-        self.solved[rank].get_or_init(|| kept);
-        Ok(())
-    }
-
-    fn ranks(&self, batch: usize) -> std::ops::Range<usize> {
-        batch * self.sweep.batch..self.solved.len().min((batch + 1) * self.sweep.batch)
+        require_memory(solved.bytes.fetch_add(kept.bytes(), Relaxed) + kept.bytes())?;
+        Ok(kept)
     }
 }
 
-impl<S: Sink<Arc<Offsets>>> Tasks for TailTasks<'_, S> {
-    type Worker = Vec<u16>;
+/// The tails of earlier layers.
+struct Solved {
+    /// By rank.
+    tails: Vec<Option<Kept>>,
+    /// Their memory. A tail is counted as soon as it is solved, so that a wide layer cannot pass the budget.
+    bytes: AtomicU64,
+}
 
-    fn count(&self) -> usize {
-        self.solved.len().div_ceil(self.sweep.batch) * (self.sweep.batch + 2)
+impl Solved {
+    fn get(&self, rank: usize) -> &Kept {
+        self.tails[rank].as_ref().expect("a tail is read only after its layer")
     }
+}
 
-    fn window(&self) -> usize {
-        WINDOW_BATCHES * (self.sweep.batch + 2)
-    }
+enum Work {
+    Solve(usize),
+    Pack(Range<usize>),
+}
 
-    fn waits_on(&self, task: usize, earlier: &mut Vec<usize>) {
-        let (tails, size) = (self.sweep.tails, self.sweep.batch);
-        match self.task(task) {
-            Task::Solve(rank) => {
-                let mut rows = tails.rows(rank);
-                for row in 0..rows.len() {
-                    if rows[row] > rows.get(row + 1).copied().unwrap_or(0) {
-                        rows[row] -= 1;
-                        earlier.push(tails.rank(&rows) + tails.rank(&rows) / size * 2);
-                        rows[row] += 1;
-                    }
-                }
-            }
-            Task::Prepare(_) => earlier.extend(task - size..task),
-            Task::Commit(_) => earlier.extend([task - 1].into_iter().chain(task.checked_sub(size + 2))),
-            Task::Nothing => {}
-        }
-    }
-
-    fn worker(&self) -> Result<Vec<u16>> {
-        Ok(Vec::new())
-    }
-
-    fn perform(&self, task: usize, scratch: &mut Vec<u16>) -> Result<()> {
-        match self.task(task) {
-            Task::Solve(rank) => self.solve(rank, scratch)?,
-            Task::Prepare(batch) => {
-                let offsets = Vec::from_iter(self.ranks(batch).map(|rank| self.kept(rank).offsets.clone()));
-                self.parts.put(batch, self.sink.prepare(batch, &offsets)?);
-            }
-            Task::Commit(batch) => {
-                self.sink.commit(vec![self.parts.take(batch)])?;
-                self.run.observer().advance(self.sweep.weight(batch));
-            }
-            Task::Nothing => {}
-        }
-        Ok(())
-    }
+enum Done<Packed> {
+    Solved(usize, Kept),
+    Packed(Packed),
 }

@@ -4,11 +4,10 @@ use super::TailSweep;
 use crate::{
     position::tails::{Offsets, Tails},
     run::{CpuPath, ErrorKind, Result, Run, Settings},
-    solve::sink::Discard,
 };
 
 fn solve(sweep: TailSweep<'_>, settings: &Settings) -> Result<Vec<Arc<Offsets>>> {
-    sweep.solve("tails", &Discard, &Run::new(settings)?)
+    sweep.solve_in_memory("tails", &Run::new(settings)?)
 }
 
 /// The P-positions (p, q, tail) with q up to `last`, by the rules alone: for each q and tail, the p.

@@ -2,7 +2,8 @@
 
 use crate::run::vector::funnel;
 
-/// The offsets that a move in the second row wins: all below `floor`, which is not one, and then `words`.
+/// The offsets from which a move in the second row wins. It has all below `floor`, and not `floor` itself. From there
+/// on, `words` has a bit for each.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Used {
     floor: usize,
@@ -25,7 +26,8 @@ impl Used {
     /// Fills `window` with the offsets from `base` on, which is at most the floor.
     pub fn get(&self, base: usize, window: &mut [u64]) {
         let ones = self.floor - base;
-        let (full, shift) = (ones.div_ceil(64), ones.wrapping_neg() % 64);
+        let full = ones.div_ceil(64);
+        let shift = ones.wrapping_neg() % 64;
         let word = |at: usize| at.checked_sub(full).map_or(!0, |at| self.words.get(at).copied().unwrap_or(0));
         window.iter_mut().enumerate().for_each(|(at, out)| *out = funnel(word(at), word(at + 1), shift));
     }

@@ -25,7 +25,7 @@ impl Code for u16 {
 /// summary of no children, and joining is idempotent, so a child may be counted twice.
 ///
 /// Every method is inlined, so that it is compiled anew for each CPU path.
-pub(super) trait Algebra: Copy + Send + Sync {
+pub(super) trait Algebra: Copy + Send + Sync + 'static {
     type Word: Copy + Default + Send + Sync;
     type Value: Copy + Default + Send + Sync;
 
@@ -53,7 +53,8 @@ pub(super) trait Algebra: Copy + Send + Sync {
     /// Adds to each summary the child at the same index of each of the equally long `runs`.
     #[inline(always)]
     fn absorb_runs<const N: usize>(self, summaries: &mut [Self::Word], mut runs: [&[Self::Value]; N]) {
-        let (len, words) = (runs[0].len(), self.words());
+        let len = runs[0].len();
+        let words = self.words();
         let summaries = &mut summaries[..len * words];
         for run in &mut runs {
             *run = &run[..len];

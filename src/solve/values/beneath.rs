@@ -7,12 +7,11 @@ use super::ValueKind;
 use crate::{
     position::{Position, Ranker},
     run::{Result, Run},
+    solve::look_ups::{self, Positions},
 };
 
 /// About half an hour of look-ups.
 const MAX_LOOK_UPS: u64 = 1_000_000_000_000;
-/// Look-ups between reports of progress: some milliseconds.
-const REPORT_EVERY: u64 = 1 << 22;
 
 /// The ranks of the diagrams beneath a position.
 pub(crate) struct Outline {
@@ -32,55 +31,53 @@ impl Outline {
         (outline.look_ups() <= MAX_LOOK_UPS).then_some(outline)
     }
 
-    /// The number of diagrams, the empty one included.
-    fn count(&self) -> u64 {
-        self.ranker.positions()
-    }
-
     /// About how many moves all the diagrams have.
     pub(crate) fn look_ups(&self) -> u64 {
-        self.count().saturating_mul(self.cells().div_ceil(2) as u64)
+        self.ranker.positions().saturating_mul(self.cells().div_ceil(2) as u64)
+    }
+
+    /// The plies or the Grundy value of every diagram.
+    pub(crate) fn solve(self, kind: ValueKind, run: &Run) -> Result<Beneath> {
+        let count = self.ranker.positions();
+        run.require_memory(format_args!("solving {count} diagrams"), 4 * count + 64 * self.cells() as u64)?;
+        let values = match kind {
+            ValueKind::Depth => look_ups::solve::<true, false>(&self, run)?,
+            ValueKind::Grundy => look_ups::solve::<false, true>(&self, run)?,
+        };
+        Ok(Beneath { outline: self, values })
+    }
+}
+
+/// A diagram is its rows, with no zeros.
+impl Positions for Outline {
+    type Length = u64;
+
+    fn count(&self) -> usize {
+        self.ranker.positions() as usize
     }
 
     fn cells(&self) -> usize {
         self.caps.iter().sum::<u64>() as usize
     }
 
-    /// The plies or the Grundy value of every diagram.
-    pub(crate) fn solve(self, kind: ValueKind, run: &Run) -> Result<Beneath> {
-        run.require_memory(format!("solving {} diagrams", self.count()), 4 * self.count() + 64 * self.cells() as u64)?;
-        run.observer().begin("solving", self.count());
-        let mut values = vec![0u32; self.count() as usize];
-        let mut rows = Vec::with_capacity(self.caps.len());
-        // `seen_by[value]`: the last rank that had a child of that Grundy value.
-        let mut seen_by = vec![0; self.cells() + 1];
-        let batch = (REPORT_EVERY / self.cells() as u64).max(1);
-        for rank in 1..values.len() {
-            self.advance(&mut rows);
-            values[rank] = match kind {
-                ValueKind::Depth => {
-                    let (mut fastest_win, mut longest_defence) = (u32::MAX, 0);
-                    self.for_each_child(&rows, rank, |child| {
-                        let plies = values[child] + 1;
-                        fastest_win = fastest_win.min(if plies % 2 == 1 { plies } else { u32::MAX });
-                        longest_defence = longest_defence.max(plies);
-                    });
-                    fastest_win.min(longest_defence)
-                }
-                ValueKind::Grundy => {
-                    self.for_each_child(&rows, rank, |child| seen_by[values[child] as usize] = rank);
-                    seen_by.iter().take_while(|&&seer| seer == rank).count() as u32
-                }
-            };
-            if (rank as u64).is_multiple_of(batch) {
-                run.check_cancelled()?;
-                run.observer().advance(batch);
-            }
-        }
-        Ok(Beneath { outline: self, values })
+    fn rank(&self, rows: &[u64]) -> usize {
+        self.ranker.rank(rows) as usize
     }
 
-    /// Steps `rows`, which has no zeros, to the diagram of the next rank.
+    fn unrank(&self, rank: usize) -> Vec<u64> {
+        let mut rows = Vec::new();
+        let mut rest = rank as u64;
+        while rest > 0 {
+            let height = self.caps.len() - rows.len();
+            let longest = self.caps[rows.len()].min(rows.last().copied().unwrap_or(u64::MAX));
+            let length = self.ranker.first_row(height, rest, longest);
+            rest -= self.ranker.below(height, length);
+            rows.push(length);
+        }
+        rows
+    }
+
+    #[inline]
     fn advance(&self, rows: &mut Vec<u64>) {
         if rows.len() < self.caps.len() {
             return rows.push(1);
@@ -91,7 +88,7 @@ impl Outline {
         rows.truncate(row + 1);
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_each_child(&self, rows: &[u64], rank: usize, mut visit: impl FnMut(usize)) {
         self.ranker.for_each_child(rows, rank as u64, |_, child| {
             if child > 0 {
@@ -115,7 +112,8 @@ impl Beneath {
 
     /// The value of `position`, if it is among them.
     pub(crate) fn value(&self, position: &Position) -> Option<u32> {
-        let (Outline { caps, ranker }, rows) = (&self.outline, position.rows());
+        let Outline { caps, ranker } = &self.outline;
+        let rows = position.rows();
         let fits = rows.len() <= caps.len() && rows.iter().zip(caps).all(|(length, cap)| length <= cap);
         fits.then(|| self.values[ranker.rank(rows) as usize])
     }

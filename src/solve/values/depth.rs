@@ -13,7 +13,7 @@ use std::marker::PhantomData;
 use super::algebra::{Algebra, Code};
 
 /// A code, or one code for each of several positions.
-pub(super) trait Preference: Copy + Default + Send + Sync {
+pub(super) trait Preference: Copy + Default + Send + Sync + 'static {
     fn best(self, other: Self) -> Self;
 
     /// The code of a position whose best child this is: W_k gives L_k, and L_k gives W_{k+1}.
@@ -72,6 +72,7 @@ pub(super) fn code<C: Code>(plies: usize) -> C {
 /// The plies that `code` stands for.
 #[inline(always)]
 pub(super) fn plies<C: Code>(code: C) -> u16 {
-    let (code, top) = (code.into() as u16, C::truncate(usize::MAX).into() as u16);
+    let code = code.into() as u16;
+    let top = C::truncate(usize::MAX).into() as u16;
     if code > top / 2 { 2 * (top - code) } else { (2 * code).saturating_sub(1) }
 }

@@ -1,29 +1,26 @@
-//! Rebuilds the summaries of a tile's upper moves from the stored values of earlier tiles.
-#![allow(unsafe_code)]
+//! Builds the summaries of the moves in a tile's top rows from the codes of earlier tiles.
 
 use std::ops::Range;
 
-use super::{algebra::Algebra, block::Kernel, shape::Shape};
+use super::{algebra::Algebra, kernel::Kernel, rectangle::Rectangle, split::Shared};
 use crate::run::vector::dispatch;
-use crate::solve::store::Store;
 
 /// Runs absorbed in one pass over the summaries. More would spill their addresses from registers.
 const RUNS_A_PASS: usize = 8;
 
 /// Sets `summaries` to the children, by moves in `bitten_rows`, of the diagrams that have the rows
 /// `top` and then at most `width` columns.
-///
-/// # Safety
-/// Nothing may be writing those children.
-pub(super) unsafe fn gather<A: Algebra>(
+pub(super) fn gather<A: Algebra>(
     kernel: &Kernel,
     algebra: A,
-    store: &Store<A::Value>,
-    (top, width): (&[u64], u64),
+    earlier: &Shared<'_, A::Value>,
+    top: &[u64],
+    width: u64,
     bitten_rows: Range<usize>,
     summaries: &mut [A::Word],
 ) {
-    let (ranker, words) = (&kernel.ranker, algebra.words());
+    let ranker = &kernel.ranker;
+    let words = algebra.words();
     let board_rows = ranker.rows();
     let rows = board_rows - top.len();
     let first_rank = ranker.rank(top) as usize;
@@ -34,17 +31,16 @@ pub(super) unsafe fn gather<A: Algebra>(
         || {
             let mut runs = [&[][..]; RUNS_A_PASS];
             let mut waiting = 0;
-            // A bite that keeps `keep` columns clamps the lower rows, so narrow bites are absorbed
-            // while the block is still small, and it is widened as they widen.
+            // A move that keeps `keep` columns cuts the lower rows to that width too. So the narrowest moves are absorbed
+            // first, while there are few summaries, and those are widened as the moves get wider.
             for keep in 0..top[bitten_rows.start] {
-                let len = Shape { rows, width: keep.min(width) }.size(ranker);
+                let len = Rectangle { rows, width: keep.min(width) }.size(ranker);
                 let mut start = first_rank;
                 for row in (bitten_rows.start..top.len()).rev().filter(|&row| keep < top[row]) {
                     let below = board_rows - row;
                     start -= (ranker.below(below, top[row]) - ranker.below(below, keep)) as usize;
                     if row < bitten_rows.end {
-                        // SAFETY: these are the children that the caller vouches for.
-                        runs[waiting] = unsafe { store.finished(start..start + len) };
+                        runs[waiting] = earlier.get(start..start + len);
                         waiting += 1;
                     }
                     if waiting == RUNS_A_PASS {
@@ -55,7 +51,7 @@ pub(super) unsafe fn gather<A: Algebra>(
                 if keep < width {
                     absorb(algebra, summaries, &runs[..waiting]);
                     waiting = 0;
-                    Shape { rows, width: keep }.widen(ranker, summaries, words);
+                    Rectangle { rows, width: keep }.widen(ranker, summaries, words);
                 }
             }
             absorb(algebra, summaries, &runs[..waiting]);

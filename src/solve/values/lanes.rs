@@ -1,22 +1,20 @@
 //! Depth for many tiles at once, one in each vector lane.
 //!
-//! Within a small block each position waits on the one before, which leaves a vector idle. But the
-//! tiles of a batch are independent, and take exactly the same steps. So they
-//! are transposed, solved as one block of vectors, and transposed back.
-#![allow(unsafe_code)]
+//! Within a small block each position waits on the one before, which leaves a vector idle. But the tiles of a layer are
+//! independent, and those whose lower rows fit the same rectangle take exactly the same steps. So they are transposed,
+//! solved as one block of vectors, and transposed back.
 
 use super::{
     algebra::Code,
-    batches::{TileSolver, gather_tile, ranks},
-    block::{BlockSolver, Kernel, scratch},
+    blocks::{TileSolver, gather_tile, sort_largest_first},
     depth::{Depth, Preference},
-    shape::Shape,
-    sweep::Method,
+    kernel::{BlockSolver, Kernel, scratch},
+    split::Shared,
+    sweep::{Method, OwnedTile},
 };
 use crate::run::vector::dispatch;
-use crate::solve::{store::Store, tiling::Tiling};
 
-/// Tiles solved at once. Few batches could have 64, so more lanes would be idle.
+/// Tiles solved at once. Few layers have 64 that are alike, so more lanes would be idle.
 pub(super) const LANES: usize = 32;
 
 /// With fewer tiles than this, transposing costs more than the lanes save.
@@ -38,33 +36,47 @@ impl<'a, P: Preference> LaneSolver<'a, P> {
 
 impl<P: Preference + Code> Method for LaneSolver<'_, P> {
     type Code = P;
+    type Carries = ();
+    /// At most [`LANES`] tiles, which are alike.
+    type Task<'t> = Vec<OwnedTile<'t, P>>;
 
-    unsafe fn solve(&mut self, tiling: &Tiling<'_>, tiles: &[usize], store: &Store<P>) {
+    fn no_carries(&self) {}
+
+    fn share_out<'t>(mut tiles: Vec<OwnedTile<'t, P>>, (): &'t mut ()) -> Vec<Self::Task<'t>> {
+        sort_largest_first(&mut tiles);
+        let mut tasks: Vec<Self::Task<'t>> = Vec::new();
+        for tile in tiles {
+            match tasks.last_mut() {
+                Some(task) if task.len() < LANES && task[0].lower_rows == tile.lower_rows => task.push(tile),
+                _ => tasks.push(vec![tile]),
+            }
+        }
+        tasks
+    }
+
+    fn solve(&mut self, tiles: Self::Task<'_>, earlier: &Shared<'_, P>) {
         if tiles.len() < FEWEST_LANES {
-            // SAFETY: as for this function.
-            return unsafe { self.single.solve(tiling, tiles, store) };
+            return tiles.into_iter().for_each(|tile| self.single.solve(tile, earlier));
         }
         let kernel = self.lanes.kernel;
-        let (len, mut shape) = (ranks(tiling, tiles[0]).len(), Shape { rows: 0, width: 0 });
+        let len = tiles[0].codes.len();
         let [one, other] = self.buffers.each_mut().map(|buffer| scratch(buffer, len));
-        for (&tile, summaries) in tiles.iter().zip(one.as_flattened_mut().chunks_mut(len)) {
-            // SAFETY: the caller vouches for the children.
-            shape = unsafe { gather_tile(kernel, Depth::default(), store, (tiling, tile), summaries) };
+        for (tile, summaries) in tiles.iter().zip(one.as_flattened_mut().chunks_mut(len)) {
+            gather_tile(kernel, Depth::default(), earlier, tile, summaries);
         }
         dispatch(
             kernel.cpu,
             #[inline(always)]
             || interleave(one.as_flattened_mut(), other.as_flattened_mut()),
         );
-        self.lanes.solve(shape, other, one);
+        self.lanes.solve(tiles[0].lower_rows, other, one);
         dispatch(
             kernel.cpu,
             #[inline(always)]
             || separate(one.as_flattened_mut(), other.as_flattened_mut()),
         );
-        for (&tile, codes) in tiles.iter().zip(other.as_flattened().chunks(len)) {
-            // SAFETY: the caller vouches for the tile.
-            unsafe { store.claim(ranks(tiling, tile)) }.copy_from_slice(codes);
+        for (tile, codes) in tiles.into_iter().zip(other.as_flattened().chunks(len)) {
+            tile.codes.copy_from_slice(codes);
         }
     }
 }

@@ -1,6 +1,6 @@
-//! The smallest blocks, where each position looks its children up in a list.
+//! The smallest blocks, or *leaves*. In them each position looks up the results of its moves, from a list.
 
-use super::{algebra::Algebra, shape::Shape};
+use super::{algebra::Algebra, rectangle::Rectangle};
 use crate::position::Ranker;
 
 /// A leaf is indexed by a byte, which needs no bounds check.
@@ -42,8 +42,8 @@ impl Lists {
     fn iter(&self) -> impl Iterator<Item = (usize, &[[u8; GROUP]])> {
         let mut rest = &self.sources[..];
         self.targets.iter().map(move |&(target, count)| {
-            let own;
-            (own, rest) = rest.split_at(count.into());
+            let (own, later) = rest.split_at(count.into());
+            rest = later;
             (target.into(), own)
         })
     }
@@ -51,7 +51,7 @@ impl Lists {
 
 impl Leaf {
     pub(super) fn new(board: &Ranker, rows: usize) -> Self {
-        let width = Shape::widest(board, rows, MOST_DIAGRAMS).width.min((MOST_CELLS / rows) as u64).max(1);
+        let width = Rectangle::widest(board, rows, MOST_DIAGRAMS).width.min((MOST_CELLS / rows) as u64).max(1);
         let ranker = Ranker::beneath(&vec![width; rows]);
         let mut diagrams = vec![vec![0; rows]; ranker.positions() as usize];
         (0..).zip(&mut diagrams).for_each(|(rank, diagram)| ranker.unrank(rank, diagram));
@@ -61,10 +61,13 @@ impl Leaf {
         let mut first_row_moves = Lists::default();
         for diagram in &diagrams {
             let rank = ranker.rank(diagram);
-            let (mut children, mut by_first_row) = (Vec::new(), vec![rank as u8]);
+            let mut children = Vec::new();
+            let mut by_first_row = vec![rank as u8];
             ranker.for_each_child(diagram, rank, |row, child| {
                 children.push(child as u8);
-                by_first_row.extend((row == 0).then_some(child as u8));
+                if row == 0 {
+                    by_first_row.push(child as u8);
+                }
             });
             moves[diagram[0] as usize..].iter_mut().for_each(|lists| lists.push(rank as usize, &children));
             if diagram[0] == width {

@@ -1,24 +1,25 @@
-//! Depth and Grundy values of every position of a board.
+//! Depth and Grundy values of every position of a board. docs/values.md explains the method.
 //!
-//! The sweep fills an array of one *code* a rank, [tile](super::tiling) by tile. What the sieve
-//! holds as one bit of a carry is here a *summary* of the values of some of a position's children.
+//! The sweep fills an array with one *code* for each rank, which stands for its value. To decide a position it needs
+//! only a *summary* of the values that its moves lead to: their best, or their set.
 //!
 //! ```text
-//! earlier tiles ── gathered (batches) or kept (strips) ──▶ summaries ── block ──▶ codes ──▶ sink
+//! earlier tiles ── gathered (blocks) or handed on (strips) ──▶ summaries ── kernel ──▶ codes ──▶ the caller
 //! ```
 
 mod algebra;
-mod batches;
 mod beneath;
-mod block;
+mod blocks;
 mod depth;
 mod gather;
 mod grundy;
+mod kernel;
 mod kind;
 mod lanes;
 mod leaf;
 mod plan;
-mod shape;
+mod rectangle;
+mod split;
 mod strips;
 mod sweep;
 #[cfg(test)]

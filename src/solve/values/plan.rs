@@ -2,20 +2,20 @@
 
 use super::{
     algebra::{Algebra, Code},
-    batches::{BlockCuts, TileSolver, batches},
-    block::Kernel,
+    blocks::{self, TileSolver},
     depth::Depth,
     grundy::{self, GRUNDY_256, GRUNDY_512, LongGrundy},
+    kernel::Kernel,
     kind::ValueKind,
     lanes::{LANES, LaneSolver},
-    shape::Shape,
-    strips::{self, StripCuts, StripSolver},
-    sweep::{BATCH_VALUES, GROUP_BATCHES, Method, Steps},
+    rectangle::Rectangle,
+    strips::{self, StripSolver},
+    sweep::{BATCH_VALUES, Method, ValueSweep},
 };
 use crate::{
     position::{Board, Ranker},
     run::{Error, Result, Run},
-    solve::{sink::Sink, tiling::Tiling},
+    solve::agenda::{Agenda, Tile, most_batches},
 };
 
 /// Values are below the number of cells, and are stored in 16 bits.
@@ -24,23 +24,26 @@ const MAX_CELLS: u64 = u16::MAX as u64;
 /// Larger tiles gather less but leave the cache. These were the fastest on 14×14 and 16×16.
 const DEPTH_TILE: usize = 1 << 14;
 const GRUNDY_TILE: usize = 1 << 16;
+/// Strips gather nothing, so their tiles are only as large as is worth handing to a worker.
+const STRIPS_TILE: usize = 1 << 15;
 /// How far tiles shrink, or grow, to fit a small budget.
 const HALVINGS: usize = 7;
-/// A stage has enough tiles of each top area and shape to fill the lanes.
-const STAGE_TILES: u64 = 1 << 13;
-/// How many tasks further the workers may run ahead for each one more of them.
-const LEAD_TASKS: usize = 128;
 
 /// Strips pay on boards this many times wider than high: a gather costs in step with the width.
 const THIN: u64 = 25;
+
+/// A method, with the most positions in one of its tiles. A single row or strip may have more.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Tiling {
+    Blocks(usize),
+    Strips(usize),
+}
 
 /// How the values of one board are solved.
 pub(crate) struct ValuePlan {
     kernel: Kernel,
     kind: ValueKind,
-    pub(super) has_strips: bool,
-    /// The most positions in a tile, unless it is one row or one strip.
-    pub(super) tile_size: usize,
+    pub(super) tiling: Tiling,
     /// The most workers that the memory is planned for.
     pub workers: usize,
 }
@@ -59,16 +62,13 @@ impl ValuePlan {
             return Err(Error::limit(format!("{board} has more positions than this machine can address")));
         }
         let tile = if kind == ValueKind::Depth { DEPTH_TILE } else { GRUNDY_TILE };
-        let strips = (ranker.cols() >= THIN * ranker.rows() as u64).then_some((true, GRUNDY_TILE));
-        let blocks = (0..HALVINGS).flat_map(|halvings| [tile >> halvings, tile << halvings]).map(|size| (false, size));
-        let mut plan =
-            Self { kernel: Kernel::new(ranker, run.cpu()), kind, has_strips: false, tile_size: 1, workers: 1 };
-        let memory = |choice| {
-            (plan.has_strips, plan.tile_size) = choice;
-            (plan.working_memory().max(budget), choice)
-        };
-        let best = strips.into_iter().chain(blocks).map(memory).min_by_key(|&(bytes, _)| bytes);
-        (plan.has_strips, plan.tile_size) = best.map_or((false, tile), |(_, choice)| choice);
+        let is_thin = ranker.cols() >= THIN * ranker.rows() as u64;
+        let strips = is_thin.then_some(Tiling::Strips(STRIPS_TILE));
+        let blocks = (0..HALVINGS).flat_map(|halvings| [tile >> halvings, tile << halvings]).map(Tiling::Blocks);
+        let mut plan = Self { kernel: Kernel::new(ranker, run.cpu()), kind, tiling: Tiling::Blocks(tile), workers: 1 };
+        // All that fit the budget tie, and the first of those is the fastest.
+        let best = strips.into_iter().chain(blocks).min_by_key(|&tiling| plan.memory_with(tiling).max(budget));
+        plan.tiling = best.unwrap_or(plan.tiling);
         plan.workers = run.threads().min(plan.positions().div_ceil(GRUNDY_TILE));
         while plan.workers > 1 && plan.working_memory() > budget {
             plan.workers = plan.workers * 3 / 4;
@@ -84,10 +84,6 @@ impl ValuePlan {
         if self.cells() <= u8::MAX.into() { 1 } else { 2 }
     }
 
-    fn window(&self) -> usize {
-        1 + (self.workers - 1) * LEAD_TASKS
-    }
-
     /// The number of ranks.
     pub fn positions(&self) -> usize {
         self.kernel.ranker.positions() as usize
@@ -98,73 +94,95 @@ impl ValuePlan {
         self.positions() * self.code_bytes()
     }
 
-    /// What the sweep allocates besides that array, with the sink's parts.
+    /// What the sweep allocates besides that array, with the batches that wait to be written.
     pub fn working_memory(&self) -> u64 {
-        /// A tile's place in the tiling and the tasks. Most have over a quarter of the positions that they may.
-        const TILE_BYTES: u128 = 4 * 96;
+        self.memory_with(self.tiling)
+    }
+
+    fn memory_with(&self, tiling: Tiling) -> u64 {
+        /// A tile's place in the agenda, with room for its lists to grow. Most tiles have over a quarter of the
+        /// positions that they may.
+        const TILE_BYTES: usize = 4 * 96;
         /// The tables and the lists of carries grow with the cells.
         const CELL_BYTES: usize = 128;
-        /// A worker's means of compressing.
-        const SINK_BYTES: usize = 512 << 10;
-        let (ranker, workers) = (&self.kernel.ranker, self.workers);
-        let summary = match self.kind {
+        /// A worker's batch of values, and its means of compressing them.
+        const PACKING_BYTES: usize = 768 << 10;
+        let summary_bytes = match self.kind {
             ValueKind::Depth => self.code_bytes(),
             ValueKind::Grundy => grundy::summary_bytes(self.cells()),
         };
-        let summaries = if self.has_strips {
-            strips::summaries(ranker, workers, self.window().min(ranker.cols() as usize))
-        } else {
-            let limit = self.tile_size.max(ranker.cols() as usize + 1);
-            let shapes = || (0..ranker.rows()).map(|rows| Shape::widest(ranker, rows, limit));
-            let tile = shapes().map(|shape| shape.size(ranker)).max().unwrap_or(1);
-            let carries: usize =
-                shapes().skip(1).map(|shape| Shape { rows: shape.rows - 1, ..shape }.size(ranker)).sum();
-            let lanes = if self.kind == ValueKind::Depth { LANES * (2 * tile + carries) } else { 0 };
-            (workers * (tile + carries + lanes)) as u128
+        let summaries = match tiling {
+            Tiling::Blocks(limit) => (self.workers * self.summaries_for_blocks(limit)) as u128,
+            Tiling::Strips(_) => strips::summaries(&self.kernel.ranker, self.workers),
         };
-        let waiting_values = (self.window().div_ceil(2) * GROUP_BATCHES * BATCH_VALUES).min(self.positions());
-        let bytes = summaries * summary as u128
-            + TILE_BYTES * (self.positions() / self.tile_size) as u128
-            + (CELL_BYTES * self.cells() + workers * SINK_BYTES + waiting_values) as u128;
-        u64::try_from(bytes).unwrap_or(u64::MAX)
+        let (Tiling::Blocks(limit) | Tiling::Strips(limit)) = tiling;
+        let agenda = TILE_BYTES * (self.positions() / limit).min(blocks::stage_tiles(self.workers) * 3 / 2);
+        // One layer's batches are written while the next layer's are packed. A packed value takes under a byte.
+        let waiting = (2 * most_batches(self.workers) * BATCH_VALUES).min(self.positions());
+        let others = agenda + waiting + CELL_BYTES * self.cells() + self.workers * PACKING_BYTES;
+        u64::try_from(summaries * summary_bytes as u128 + others as u128).unwrap_or(u64::MAX)
     }
 
-    /// Solves all ranks but the first `solved`, which are whole batches, and gives their values to
-    /// `sink`. The array `codes` is aligned for `u16`, and starts with a zero.
-    pub fn solve<K: Sink<u16>>(&self, codes: &mut [u8], solved: usize, sink: &K, run: &Run) -> Result<()> {
-        let (kernel, ranker, limit) = (&self.kernel, &self.kernel.ranker, self.tile_size);
-        let tiling = &match self.has_strips {
-            true => Tiling::new(ranker, &StripCuts { ranker, limit }),
-            false => Tiling::new(ranker, &BlockCuts { ranker, limit }),
-        };
-        let tiles = tiling.tile_of(solved.max(1) as u64)..tiling.len();
-        let tasks = match (self.has_strips, self.kind) {
-            (false, ValueKind::Depth) => batches(tiling, tiles, LANES, STAGE_TILES * limit as u64),
-            _ => tiles.map(|tile| vec![tile]).collect(),
-        };
-        let job = (&Steps::new(tiling, self.kind, tasks, (sink, solved), self.window()), codes, run);
+    /// The summaries that one worker holds to solve blocks of `limit` positions.
+    fn summaries_for_blocks(&self, limit: usize) -> usize {
+        let ranker = &self.kernel.ranker;
+        let limit = limit.max(ranker.cols() as usize + 1);
+        let widest = || (0..ranker.rows()).map(|rows| Rectangle::widest(ranker, rows, limit));
+        let tile = widest().map(|block| block.size(ranker)).max().unwrap_or(1);
+        let carry = |block: Rectangle| Rectangle { rows: block.rows - 1, ..block }.size(ranker);
+        let carries: usize = widest().skip(1).map(carry).sum();
+        let lanes = if self.kind == ValueKind::Depth { LANES * (2 * tile + carries) } else { 0 };
+        tile + carries + lanes
+    }
+
+    /// The tiles that have a rank from `solved` on.
+    pub(super) fn tiles(&self, solved: usize) -> Box<dyn Iterator<Item = Tile<Rectangle>> + Send + '_> {
+        let ranker = &self.kernel.ranker;
+        let is_solved = move |tile: &Tile<Rectangle>| tile.ranks.end <= solved;
+        match self.tiling {
+            Tiling::Blocks(limit) => Box::new(blocks::tiles(ranker, limit, self.workers).skip_while(is_solved)),
+            Tiling::Strips(limit) => Box::new(strips::tiles(ranker, limit, self.workers).skip_while(is_solved)),
+        }
+    }
+
+    /// Solves all ranks but the first `solved`. The array `codes` is aligned for `u16`, and starts with a zero.
+    ///
+    /// The new values go to `pack` a batch at a time, with their first rank, on any thread. What it makes of them goes
+    /// to `write` in order.
+    pub fn solve<Packed: Send>(
+        &self,
+        codes: &mut [u8],
+        solved: usize,
+        pack: impl Fn(usize, &[u16]) -> Result<Packed> + Sync,
+        mut write: impl FnMut(Packed) -> Result<()> + Send,
+        run: &Run,
+    ) -> Result<()> {
+        let agenda = Agenda::new(self.tiles(solved), solved..self.positions(), BATCH_VALUES, self.workers);
+        let sweep =
+            ValueSweep { agenda, codes, kind: self.kind, workers: self.workers, pack: &pack, write: &mut write, run };
+        let kernel = &self.kernel;
         match (self.kind, self.cells()) {
-            (ValueKind::Depth, ..256) => self.follow(job, Depth::<u8>::default(), LaneSolver::new(kernel)),
-            (ValueKind::Depth, _) => self.follow(job, Depth::<u16>::default(), LaneSolver::new(kernel)),
-            (ValueKind::Grundy, ..256) => self.follow(job, GRUNDY_256, TileSolver::new(kernel, GRUNDY_256)),
-            (ValueKind::Grundy, ..512) => self.follow(job, GRUNDY_512, TileSolver::new(kernel, GRUNDY_512)),
+            (ValueKind::Depth, ..256) => self.follow(sweep, Depth::<u8>::default(), LaneSolver::new(kernel)),
+            (ValueKind::Depth, _) => self.follow(sweep, Depth::<u16>::default(), LaneSolver::new(kernel)),
+            (ValueKind::Grundy, ..256) => self.follow(sweep, GRUNDY_256, TileSolver::new(kernel, GRUNDY_256)),
+            (ValueKind::Grundy, ..512) => self.follow(sweep, GRUNDY_512, TileSolver::new(kernel, GRUNDY_512)),
             (ValueKind::Grundy, cells) => {
-                self.follow(job, LongGrundy::for_cells(cells), TileSolver::new(kernel, LongGrundy::for_cells(cells)))
+                let algebra = LongGrundy::for_cells(cells);
+                self.follow(sweep, algebra, TileSolver::new(kernel, algebra))
             }
         }
     }
 
-    fn follow<A: Algebra<Value: Code>, K: Sink<u16>>(
+    fn follow<A: Algebra<Value: Code>>(
         &self,
-        (steps, codes, run): (&Steps<'_, K>, &mut [u8], &Run),
+        sweep: ValueSweep<'_, impl Send>,
         algebra: A,
         for_blocks: impl Method<Code = A::Value>,
     ) -> Result<()> {
-        if !self.has_strips {
-            return steps.follow(for_blocks, codes, self.workers, run);
+        match self.tiling {
+            Tiling::Blocks(_) => sweep.follow(for_blocks),
+            Tiling::Strips(_) => sweep.follow(StripSolver::new(&self.kernel, algebra)),
         }
-        let carries = strips::no_carries(&self.kernel.ranker);
-        steps.follow(StripSolver::new(&self.kernel, algebra, &carries), codes, self.workers, run)
     }
 
     /// Puts in `codes` the plies or Grundy values of the ranks from `first` on.

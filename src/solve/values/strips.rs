@@ -1,124 +1,191 @@
 //! The method for thin boards, where a position has too many moves to gather them all.
 //!
-//! A *strip* is the block under the top rows `(p, q)`. It takes the carry of each of those rows from
-//! the strip that is one shorter there, adds its own values, and hands the carry on:
+//! A *strip* is all the positions whose top rows are `(p, q)`, and a *line* is all the strips of one `p`. A *carry*
+//! has, for each position of a strip, the summary of the moves in one top row. A strip takes each carry from the strip
+//! that is one shorter in that row, adds its own values, and hands it on:
 //!
 //! ```text
-//! (p−1, q) ── first row's carry, one for each q ──▶ (p, q) ──▶ (p+1, q)
-//! (p, q−1) ── last row's carry, one for each p ───▶ (p, q) ──▶ (p, q+1), widened
+//! (p−1, q) ── the carry across lines, one for each q ──▶ (p, q) ──▶ (p+1, q)
+//! (p, q−1) ── the carry along a line, one for each p ──▶ (p, q) ──▶ (p, q+1), widened
 //! ```
 //!
-//! A carry that is missing, at the start of its line or after resuming, is gathered. With one or
-//! two rows only `p` is on top. A tile is a few strips that differ in the last top row.
-#![allow(unsafe_code)]
+//! A carry that is missing, because it starts here or the run was resumed, is gathered. A tile is a few neighbouring
+//! strips of a line, and every line is cut at the same `q`. So each line can run one tile behind the line before it.
+//!
+//! With one or two rows, `q` is the only top row, and the whole board is one line.
 
-use std::{
-    ops::Range,
-    sync::{Mutex, MutexGuard},
-};
+use std::ops::RangeInclusive;
 
 use super::{
     algebra::{Algebra, Code},
-    block::{BlockSolver, Kernel, scratch},
     gather::gather,
-    shape::Shape,
-    sweep::Method,
+    kernel::{BlockSolver, Kernel, scratch},
+    rectangle::Rectangle,
+    split::{Shared, split},
+    sweep::{Method, OwnedTile},
 };
-use crate::{
-    position::Ranker,
-    run::vector::dispatch,
-    solve::{
-        sink::lock,
-        store::Store,
-        tiling::{Cuts, Tiling},
-    },
-};
+use crate::{position::Ranker, run::vector::dispatch, solve::agenda::Tile};
 
-/// Joins strips into tiles of at most `limit` positions.
-pub(super) struct StripCuts<'a> {
-    pub ranker: &'a Ranker,
-    pub limit: usize,
+/// How many more lines a stage has for each worker after the first. Each line that is under way holds a carry.
+const LINES_A_WORKER: usize = 24;
+
+fn has_lines(ranker: &Ranker) -> bool {
+    ranker.rows() > 2
 }
 
-impl Cuts for StripCuts<'_> {
-    /// The empty board is a tile of its own, which nobody solves.
-    fn splits(&self, rows: usize, width: u64) -> bool {
-        width > 0 && rows + top_rows(self.ranker) > self.ranker.rows()
+/// The rows of a strip under its top rows.
+fn lower_rows(ranker: &Ranker) -> usize {
+    ranker.rows() - if has_lines(ranker) { 2 } else { 1 }
+}
+
+fn stage_lines(workers: usize) -> usize {
+    1 + (workers - 1) * LINES_A_WORKER
+}
+
+/// The most summaries that so many `workers` hold, with their carries.
+pub(super) fn summaries(ranker: &Ranker, workers: usize) -> u128 {
+    let rows = lower_rows(ranker);
+    let size = |rows| u128::from(ranker.within(rows, ranker.cols()));
+    let lines = stage_lines(workers).min(ranker.cols() as usize) as u128;
+    let carries = if has_lines(ranker) { size(rows + 1) + lines * size(rows) } else { size(rows) };
+    carries + workers as u128 * (0..=rows).map(size).sum::<u128>()
+}
+
+/// Cuts a board, but for rank 0, into tiles of at most `limit` positions, or else of one strip.
+pub(super) fn tiles(ranker: &Ranker, limit: usize, workers: usize) -> impl Iterator<Item = Tile<Rectangle>> + Send {
+    let rows = lower_rows(ranker);
+    let before_strip = move |q: u64| ranker.below(rows + 1, q) as usize;
+    let mut cuts = vec![if has_lines(ranker) { 0 } else { 1 }];
+    for q in cuts[0] + 1..=ranker.cols() {
+        if before_strip(q + 1) - before_strip(cuts[cuts.len() - 1]) > limit {
+            cuts.push(q);
+        }
     }
+    cuts.push(ranker.cols() + 1);
 
-    fn joins(&self, rows: usize, widths: Range<u64>) -> bool {
-        let size = self.ranker.within(rows, widths.end) - self.ranker.below(rows, widths.start);
-        size <= self.limit as u64 && (widths.start > 0 || rows < self.ranker.rows())
-    }
+    let lines = if has_lines(ranker) { 1..=ranker.cols() } else { 0..=0 };
+    lines.flat_map(move |p| {
+        let line_start = ranker.rank(&[p]) as usize;
+        let last_q = if has_lines(ranker) { p } else { ranker.cols() };
+        let tile = |(index, cuts): (u64, &[u64])| {
+            let width = last_q.min(cuts[1] - 1);
+            Tile {
+                ranks: line_start + before_strip(cuts[0])..line_start + before_strip(width + 1),
+                stage: p as usize / stage_lines(workers),
+                layer: p + index,
+                detail: Rectangle { rows, width },
+            }
+        };
+        Vec::from_iter((0..).zip(cuts.windows(2).take_while(|cuts| cuts[0] <= last_q)).map(tile))
+    })
 }
 
-fn top_rows(ranker: &Ranker) -> usize {
-    if ranker.rows() > 2 { 2 } else { 1 }
+/// The carries that wait for a later tile. One that is empty is missing.
+pub(super) struct Carries<'a, Word> {
+    ranker: &'a Ranker,
+    /// By `q`.
+    across: Vec<Vec<Word>>,
+    /// By `p`.
+    along: Vec<Vec<Word>>,
 }
 
-/// The most summaries that strips hold, if so many `lines` of equal `p` are under way.
-pub(super) fn summaries(ranker: &Ranker, workers: usize, lines: usize) -> u128 {
-    let (rows, size) = (ranker.rows() - top_rows(ranker), |rows| u128::from(ranker.within(rows, ranker.cols())));
-    let kept = if top_rows(ranker) == 1 { size(rows) } else { size(rows + 1) + lines as u128 * size(rows) };
-    kept + workers as u128 * (0..=rows).map(size).sum::<u128>()
+/// A tile, with the carries that it takes and hands on.
+pub(super) struct Strips<'t, A: Algebra> {
+    /// 0 if the board is one line.
+    p: u64,
+    qs: RangeInclusive<u64>,
+    codes: &'t mut [A::Value],
+    across: &'t mut [Vec<A::Word>],
+    along: &'t mut Vec<A::Word>,
 }
 
-/// For each top row, its carries by the length of the other top row. Empty means missing. The order
-/// of the tiles keeps each lock free.
-pub(super) type Carries<W> = Vec<Vec<Mutex<Vec<W>>>>;
-
-pub(super) fn no_carries<W>(ranker: &Ranker) -> Carries<W> {
-    (0..top_rows(ranker)).map(|_| (0..=ranker.cols()).map(|_| Mutex::default()).collect()).collect()
+/// The `p` of a tile, and the `q` of its strips.
+fn locate<C>(ranker: &Ranker, tile: &OwnedTile<'_, C>) -> (u64, RangeInclusive<u64>) {
+    let first_rank = tile.first_rank as u64;
+    let p = if has_lines(ranker) { ranker.first_row(ranker.rows(), first_rank, ranker.cols()) } else { 0 };
+    let first_q = ranker.first_row(tile.lower_rows.rows + 1, first_rank - ranker.rank(&[p]), ranker.cols());
+    (p, first_q..=tile.lower_rows.width)
 }
 
 #[derive(Clone)]
 pub(super) struct StripSolver<'a, A: Algebra> {
-    carries: &'a Carries<A::Word>,
     block: BlockSolver<'a, A>,
     summaries: Vec<A::Word>,
 }
 
-impl<A: Algebra<Value: Code>> Method for StripSolver<'_, A> {
+impl<'a, A: Algebra<Value: Code>> Method for StripSolver<'a, A> {
     type Code = A::Value;
+    type Carries = Carries<'a, A::Word>;
+    type Task<'t> = Strips<'t, A>;
 
-    unsafe fn solve(&mut self, tiling: &Tiling<'_>, tiles: &[usize], store: &Store<A::Value>) {
-        let mut top = Vec::new();
-        for &tile in tiles {
-            for width in tiling.describe(tile, &mut top) {
-                top.push(width);
-                // SAFETY: the caller vouches for the tile, whose strips go in rank order.
-                unsafe { self.solve_strip(&top, store) };
-                top.pop();
+    fn no_carries(&self) -> Self::Carries {
+        let ranker = &self.block.kernel.ranker;
+        let missing = vec![Vec::new(); ranker.cols() as usize + 1];
+        Carries { ranker, across: missing.clone(), along: missing }
+    }
+
+    fn share_out<'t>(tiles: Vec<OwnedTile<'t, A::Value>>, carries: &'t mut Self::Carries) -> Vec<Strips<'t, A>> {
+        let places = Vec::from_iter(tiles.iter().map(|tile| locate(carries.ranker, tile)));
+        let (along, _) = split(&mut carries.along, places.iter().map(|&(p, _)| p as usize..p as usize + 1));
+        // Within a layer, `q` falls as `p` rises.
+        let rising_qs = places.iter().rev().map(|(_, qs)| *qs.start() as usize..*qs.end() as usize + 1);
+        let (across, _) = split(&mut carries.across, rising_qs);
+        let carries = along.into_iter().zip(across.into_iter().rev());
+        let mut tasks = Vec::with_capacity(tiles.len());
+        for ((tile, (p, qs)), (along, across)) in tiles.into_iter().zip(places).zip(carries) {
+            tasks.push(Strips { p, qs, codes: tile.codes, across, along: &mut along[0] });
+        }
+        tasks
+    }
+
+    fn solve(&mut self, tile: Strips<'_, A>, earlier: &Shared<'_, A::Value>) {
+        let Strips { p, qs, mut codes, across, along } = tile;
+        let ranker = &self.block.kernel.ranker;
+        let rows = lower_rows(ranker);
+        let last_q = if has_lines(ranker) { p } else { ranker.cols() };
+        // These two grow with every strip, and would be moved each time.
+        let longest = Rectangle { rows, width: last_q }.size(ranker) * self.block.algebra.words();
+        along.reserve_exact(longest - along.len());
+        self.summaries.reserve_exact(longest.saturating_sub(self.summaries.len()));
+        for (q, across) in qs.zip(across) {
+            let (own, later) = codes.split_at_mut(Rectangle { rows, width: q }.size(ranker));
+            codes = later;
+            if has_lines(ranker) {
+                self.solve_strip(&[p, q], &mut [across, along], earlier, own);
+            } else {
+                self.solve_strip(&[q], &mut [along], earlier, own);
+            }
+            if q == last_q {
+                *along = Vec::new();
             }
         }
     }
 }
 
 impl<'a, A: Algebra<Value: Code>> StripSolver<'a, A> {
-    pub fn new(kernel: &'a Kernel, algebra: A, carries: &'a Carries<A::Word>) -> Self {
-        Self { carries, block: BlockSolver::new(kernel, algebra), summaries: Vec::new() }
+    pub fn new(kernel: &'a Kernel, algebra: A) -> Self {
+        Self { block: BlockSolver::new(kernel, algebra), summaries: Vec::new() }
     }
 
-    fn carry(&self, top: &[u64], row: usize) -> MutexGuard<'a, Vec<A::Word>> {
-        lock(&self.carries[row][top.get(1 - row).copied().unwrap_or(0) as usize])
-    }
-
-    /// # Safety
-    /// The strip's children are solved, and nothing else uses its ranks.
-    unsafe fn solve_strip(&mut self, top: &[u64], store: &Store<A::Value>) {
-        let (kernel, algebra, words) = (self.block.kernel, self.block.algebra, self.block.algebra.words());
-        let (ranker, first) = (&kernel.ranker, kernel.ranker.rank(top) as usize);
-        let shape = Shape { rows: ranker.rows() - top.len(), width: top[top.len() - 1] };
-        let len = shape.size(ranker) * words;
-        for row in 0..top.len() {
-            let mut carry = self.carry(top, row);
-            let missing = carry.is_empty();
-            let (carry, summaries) = (scratch(&mut carry, len), scratch(&mut self.summaries, len));
-            if missing {
-                // SAFETY: as for this function.
-                unsafe { gather(kernel, algebra, store, (top, shape.width), row..row + 1, carry) };
+    /// Fills the `codes` of the strip under `top`, and adds them to the `carries`, of which each top row has one.
+    fn solve_strip(
+        &mut self,
+        top: &[u64],
+        carries: &mut [&mut Vec<A::Word>],
+        earlier: &Shared<'_, A::Value>,
+        codes: &mut [A::Value],
+    ) {
+        let kernel = self.block.kernel;
+        let algebra = self.block.algebra;
+        let strip = Rectangle { rows: lower_rows(&kernel.ranker), width: top[top.len() - 1] };
+        let summaries = scratch(&mut self.summaries, codes.len() * algebra.words());
+        for (row, carry) in carries.iter_mut().enumerate() {
+            let is_missing = carry.is_empty();
+            let carry = scratch(carry, summaries.len());
+            if is_missing {
+                gather(kernel, algebra, earlier, top, strip.width, row..row + 1, carry);
             } else if row + 1 == top.len() {
-                Shape { width: shape.width - 1, ..shape }.widen(ranker, carry, words);
+                Rectangle { width: strip.width - 1, ..strip }.widen(&kernel.ranker, carry, algebra.words());
             }
             match row {
                 0 => summaries.copy_from_slice(carry),
@@ -129,22 +196,13 @@ impl<'a, A: Algebra<Value: Code>> StripSolver<'a, A> {
                 ),
             }
         }
-
-        // SAFETY: as for this function.
-        let values = unsafe { store.claim(first..first + shape.size(ranker)) };
-        self.block.solve(shape, &mut self.summaries[..len], values);
-
-        for row in 0..top.len() {
-            let mut carry = self.carry(top, row);
-            if top[row] == if row == 0 { ranker.cols() } else { top[0] } {
-                *carry = Vec::new();
-            } else {
-                dispatch(
-                    kernel.cpu,
-                    #[inline(always)]
-                    || algebra.absorb_runs(&mut carry, [values]),
-                );
-            }
+        self.block.solve(strip, summaries, codes);
+        for carry in carries {
+            dispatch(
+                kernel.cpu,
+                #[inline(always)]
+                || algebra.absorb_runs(carry, [codes]),
+            );
         }
     }
 }

@@ -1,10 +1,12 @@
-use super::*;
+use super::{
+    plan::Tiling::{self, Blocks, Strips},
+    *,
+};
 use crate::{
     games::{Chomp, oracle},
-    position::{Board, Position},
+    position::{Board, Position, Ranker},
     run::{CpuPath, ErrorKind, Run, Settings, mapping::map_memory},
     solve::naive::{Retrograde, Solution},
-    solve::sink::Collected,
 };
 
 const KINDS: [ValueKind; 2] = [ValueKind::Depth, ValueKind::Grundy];
@@ -15,24 +17,58 @@ fn value(kind: ValueKind, solution: Solution) -> u64 {
 
 /// Every rank's value, of which the first are `known`.
 fn sweep(plan: &ValuePlan, run: &Run, known: &[u16]) -> Vec<u16> {
-    let (mut codes, sink) = (map_memory(plan.array_bytes()).unwrap(), Collected(known.to_vec().into()));
+    let mut codes = map_memory(plan.array_bytes()).unwrap();
     plan.restore(&mut codes, 0, known);
-    plan.solve(&mut codes, known.len(), &sink, run).unwrap();
-    sink.0.into_inner().unwrap()
+    let mut values = known.to_vec();
+    let append = |(first_rank, batch): (usize, Vec<u16>)| {
+        assert_eq!(first_rank, values.len());
+        values.extend(batch);
+        Ok(())
+    };
+    plan.solve(&mut codes, known.len(), |first_rank, batch| Ok((first_rank, batch.to_vec())), append, run).unwrap();
+    values
 }
 
-/// Checks every CPU path and each of `cuts`, from the start and from a random rank. A cut is whether
-/// the board has strips, and the size of a tile.
-fn check_plans(board: Board, kind: ValueKind, expected: &[u16], cuts: &[(bool, usize)]) {
+/// Checks every CPU path and each of `tilings`, from the start and from a random rank.
+fn check_plans(board: Board, kind: ValueKind, expected: &[u16], tilings: &[Tiling]) {
     let mut random = fastrand::Rng::with_seed(board.rows() << 32 | board.cols());
     for path in CpuPath::available() {
         let run = Run::new(&Settings::new().cpu(path.cpu()).threads(random.usize(1..=3))).unwrap();
         let mut plan = ValuePlan::new(board, kind, &run, u64::MAX).unwrap();
-        for &cut in cuts {
-            ((plan.has_strips, plan.tile_size), plan.workers) = (cut, run.threads());
-            assert!(sweep(&plan, &run, &[]) == expected, "{board} {kind:?} {path:?} {cut:?}");
+        for &tiling in tilings {
+            plan.tiling = tiling;
+            plan.workers = run.threads();
+            assert!(sweep(&plan, &run, &[]) == expected, "{board} {kind:?} {path:?} {tiling:?}");
             let known = &expected[..random.usize(..=expected.len())];
-            assert!(sweep(&plan, &run, known) == expected, "{board} {kind:?} {path:?} {cut:?} from {}", known.len());
+            assert!(sweep(&plan, &run, known) == expected, "{board} {kind:?} {path:?} {tiling:?} from {}", known.len());
+        }
+    }
+}
+
+#[test]
+fn every_move_out_of_a_tile_leads_to_an_earlier_stage_or_a_lower_layer() {
+    let run = Run::new(&Settings::new()).unwrap();
+    for board in ["1x9", "2x12", "3x30", "4x7", "6x6", "6x7", "8x9"].map(|board| board.parse().unwrap()) {
+        let ranker = Ranker::new(board).unwrap();
+        let mut diagram = vec![0; ranker.rows()];
+        let mut plan = ValuePlan::new(board, ValueKind::Depth, &run, u64::MAX).unwrap();
+        plan.workers = 2;
+        for tiling in [Blocks(1), Blocks(5), Blocks(60), Strips(1), Strips(7), Strips(60)] {
+            plan.tiling = tiling;
+            let mut place_of_rank = vec![None];
+            for tile in plan.tiles(0) {
+                let place = Some((tile.stage, tile.layer));
+                assert_eq!(tile.ranks.start, place_of_rank.len());
+                for rank in tile.ranks.clone() {
+                    ranker.unrank(rank as u64, &mut diagram);
+                    ranker.for_each_child(&diagram, rank as u64, |_, child| {
+                        let is_before = place_of_rank.get(child as usize).is_none_or(|&other| other < place);
+                        assert!(is_before, "{board} {tiling:?} {diagram:?}");
+                    });
+                }
+                place_of_rank.resize(tile.ranks.end, place);
+            }
+            assert_eq!(place_of_rank.len(), plan.positions());
         }
     }
 }
@@ -49,7 +85,7 @@ fn every_board_to_8x8_agrees_with_the_oracle() {
                 board,
                 kind,
                 &expected,
-                &[(true, 1), (true, 300), (false, 1), (false, 40), (false, 500), (false, 1 << 16)],
+                &[Strips(1), Strips(300), Blocks(1), Blocks(40), Blocks(500), Blocks(1 << 16)],
             );
         }
     }
@@ -64,14 +100,15 @@ fn boards_at_each_width_of_code_agree_with_plain_look_ups() {
         for kind in KINDS {
             let beneath = Outline::new(&Position::full(board).unwrap()).unwrap().solve(kind, &run).unwrap();
             let expected: Vec<u16> = beneath.values.iter().map(|&value| value as u16).collect();
-            check_plans(board, kind, &expected, &[(true, 9000), (false, 1500)]);
+            check_plans(board, kind, &expected, &[Strips(9000), Blocks(1500)]);
         }
     }
 }
 
 #[test]
 fn the_diagrams_beneath_a_position_agree_with_the_oracle() {
-    let (run, mut random) = (Run::new(&Settings::new()).unwrap(), fastrand::Rng::with_seed(5));
+    let run = Run::new(&Settings::new()).unwrap();
+    let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..20 {
         let mut rows: Vec<u64> = (0..random.usize(1..9)).map(|row| random.u64(1..=14 / (row as u64 + 1))).collect();
         rows.sort_unstable_by(|a, b| b.cmp(a));
@@ -85,6 +122,26 @@ fn the_diagrams_beneath_a_position_agree_with_the_oracle() {
                 assert_eq!(beneath.value(diagram), Some(value(kind, solution) as u32), "{diagram}");
             }
             assert_eq!(beneath.value(&Position::new([position.width() + 1]).unwrap()), None);
+        }
+    }
+}
+
+/// These have enough diagrams for many tiles.
+#[test]
+fn a_position_and_its_transpose_have_the_same_values_beneath() {
+    let run = Run::new(&Settings::new().threads(3)).unwrap();
+    let mut random = fastrand::Rng::with_seed(6);
+    for text in ["200,2,1^150", "150,150,3", "30,20,9,9,4,1^12"] {
+        let position: Position = text.parse().unwrap();
+        for kind in KINDS {
+            let solve = |position: &Position| Outline::new(position).unwrap().solve(kind, &run).unwrap();
+            let wide = solve(&position);
+            let tall = solve(&position.transposed().unwrap());
+            for _ in 0..300 {
+                let bite = position.moves().nth(random.usize(..position.moves().count())).unwrap();
+                let child = position.after(bite).unwrap();
+                assert_eq!(wide.value(&child).unwrap(), tall.value(&child.transposed().unwrap()).unwrap(), "{child}");
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
-//! The kernel: decides a block of diagrams under fixed upper rows.
+//! The kernel: decides a block of diagrams under fixed top rows.
 //!
 //! The block is split by its first row `v` into *slabs*, each a block of one row less. A move in that
-//! row leads from `(v, rest)` to `(u, min(rest, u))` for some `u < v`, and the *carry* summarises
-//! those children for every `rest`:
+//! row leads from `(v, rest)` to `(u, min(rest, u))` for some `u < v`, and the *carry* has
+//! the summary of those children for every `rest`:
 //!
 //! ```text
 //! for each v:   widen the carry to v  →  join it into the slab's summaries
@@ -14,7 +14,7 @@
 use super::{
     algebra::Algebra,
     leaf::{self, Leaf},
-    shape::Shape,
+    rectangle::Rectangle,
 };
 use crate::position::Ranker;
 use crate::run::{CpuPath, vector::dispatch};
@@ -60,22 +60,23 @@ impl<'a, A: Algebra> BlockSolver<'a, A> {
         Self { kernel, algebra, carries, leaf_values }
     }
 
-    /// Fills `values` from `summaries` of the moves in the upper rows, which it uses up.
-    pub(super) fn solve(&mut self, shape: Shape, summaries: &mut [A::Word], values: &mut [A::Value]) {
+    /// Fills `values` from `summaries` of the moves in the top rows, which it uses up.
+    pub(super) fn solve(&mut self, rectangle: Rectangle, summaries: &mut [A::Word], values: &mut [A::Value]) {
         dispatch(
             self.kernel.cpu,
             #[inline(always)]
-            || match shape.rows {
+            || match rectangle.rows {
                 0 => values[0] = self.algebra.decide(summaries),
                 1 => self.solve_row(summaries, values),
-                _ => self.solve_slabs(shape, summaries, values),
+                _ => self.solve_slabs(rectangle, summaries, values),
             },
         );
     }
 
     #[inline(always)]
     fn solve_row(&mut self, summaries: &mut [A::Word], values: &mut [A::Value]) {
-        let (algebra, words) = (self.algebra, self.algebra.words());
+        let algebra = self.algebra;
+        let words = algebra.words();
         let carry = scratch(&mut self.carries[0], words);
         carry.fill(A::Word::default());
         for (summary, value) in summaries.chunks_exact_mut(words).zip(values) {
@@ -86,29 +87,32 @@ impl<'a, A: Algebra> BlockSolver<'a, A> {
     }
 
     #[inline(always)]
-    fn solve_slabs(&mut self, shape: Shape, summaries: &mut [A::Word], values: &mut [A::Value]) {
-        let (algebra, words) = (self.algebra, self.algebra.words());
-        let (ranker, leaf) = (&self.kernel.ranker, &self.kernel.leaves[shape.rows - 2]);
-        let leaf_width = shape.width.min(leaf.width);
-        let leaf_size = Shape { width: leaf_width, ..shape }.size(ranker);
+    fn solve_slabs(&mut self, rectangle: Rectangle, summaries: &mut [A::Word], values: &mut [A::Value]) {
+        let algebra = self.algebra;
+        let words = algebra.words();
+        let ranker = &self.kernel.ranker;
+        let leaf = &self.kernel.leaves[rectangle.rows - 2];
+        let leaf_width = rectangle.width.min(leaf.width);
+        let leaf_size = Rectangle { width: leaf_width, ..rectangle }.size(ranker);
         leaf.solve(algebra, leaf_width, summaries, &mut self.leaf_values);
         values[..leaf_size].copy_from_slice(&self.leaf_values[..leaf_size]);
-        if shape.width == leaf_width {
+        if rectangle.width == leaf_width {
             return;
         }
 
-        let rows = shape.rows - 1;
+        let rows = rectangle.rows - 1;
         let mut buffer = std::mem::take(&mut self.carries[rows]);
-        let carry = scratch(&mut buffer, Shape { rows, ..shape }.size(ranker) * words);
+        let carry = scratch(&mut buffer, Rectangle { rows, ..rectangle }.size(ranker) * words);
         leaf.start_carry(algebra, &self.leaf_values, carry);
-        for width in leaf_width + 1..=shape.width {
-            Shape { rows, width: width - 1 }.widen(ranker, carry, words);
-            let (start, len) = (ranker.below(shape.rows, width) as usize, Shape { rows, width }.size(ranker));
+        for width in leaf_width + 1..=rectangle.width {
+            Rectangle { rows, width: width - 1 }.widen(ranker, carry, words);
+            let start = ranker.below(rectangle.rows, width) as usize;
+            let len = Rectangle { rows, width }.size(ranker);
             let summaries = &mut summaries[start * words..][..len * words];
             let values = &mut values[start..][..len];
             algebra.join(summaries, carry);
-            self.solve(Shape { rows, width }, summaries, values);
-            if width < shape.width {
+            self.solve(Rectangle { rows, width }, summaries, values);
+            if width < rectangle.width {
                 algebra.absorb_runs(carry, [values]);
             }
         }
