@@ -11,7 +11,7 @@ use crate::{
         three_rows::{Ending, Row, last_row},
     },
     run::{Error, Result, Run},
-    solve::three_rows::{Cell, Watch, memory_bytes},
+    solve::three_rows::{PPosition, Watch, memory_bytes},
     table::Values,
 };
 
@@ -101,7 +101,7 @@ impl Watch for Counter {
         u32::MAX
     }
 
-    fn wants(&self, _cell: Cell) -> bool {
+    fn wants(&self, _position: PPosition) -> bool {
         false
     }
 

@@ -129,15 +129,6 @@ impl RowStates {
         self.first_row..self.first_row + self.words.len() as u32
     }
 
-    /// Takes out the rows before `r`.
-    pub fn take_before(&mut self, r: u32) -> Self {
-        let (first_row, r) = (self.first_row, r.clamp(self.first_row, self.rows().end));
-        self.first_row = r;
-        let words = self.words.drain(..(r - first_row) as usize).collect();
-        let listed = self.listed.drain(..self.listed.partition_point(|row| row.r < r)).collect();
-        Self { first_row, words, listed }
-    }
-
     /// A copy of those of `rows` that are here.
     pub fn slice(&self, rows: Range<u32>) -> Self {
         let first_row = rows.start.clamp(self.first_row, self.rows().end);

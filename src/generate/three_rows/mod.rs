@@ -30,7 +30,8 @@ fn next_checkpoint(column: u32) -> u32 {
 
 pub(super) fn needs(board: Board, run: &Run) -> Result<Needs> {
     let last_row = last_row_within_memory(board, run)?;
-    let (work, workers) = (cells_before(u32::MAX, last_row) as f64, workers(last_row, run));
+    let work = cells_before(u32::MAX, last_row) as f64;
+    let workers = workers(last_row, run);
     let table_bytes =
         (BYTES_PER_STATE * work / f64::from(LONGEST_INTERVAL) + BYTES_PER_ROW * f64::from(last_row)) as u64;
     Ok(Needs {
@@ -44,7 +45,8 @@ pub(super) fn needs(board: Board, run: &Run) -> Result<Needs> {
 }
 
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
-    let (board, run) = (job.spec.board, job.run);
+    let board = job.spec.board;
+    let run = job.run;
     let last_row = last_row_within_memory(board, run)?;
     let writer = job.writer()?;
     writer.require_disk(needs(board, run)?.table_bytes)?;

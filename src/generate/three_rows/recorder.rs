@@ -8,7 +8,7 @@ use std::{collections::VecDeque, ops::Range};
 use crate::{
     position::three_rows::{Row, over_root_two},
     run::{Error, Result},
-    solve::three_rows::{Block, Report},
+    solve::three_rows::{Block, Report, blocks_of},
     table::{
         Container, TableWriter, Totals,
         three_rows::{BLOCK_ROWS, Key, Kind, digest, rows, states},
@@ -19,6 +19,7 @@ use crate::{
 /// late enough for a resumed run to see it.
 const ENDINGS_AHEAD: u32 = 64;
 
+/// A checkpoint that is not written yet.
 struct Waiting {
     column: u32,
     horizon: u32,
@@ -43,27 +44,29 @@ pub(super) fn endings_before(column: u32, first_row: u32, last_row: u32) -> u32 
     first_row.max(over_root_two(column) + ENDINGS_AHEAD).min(last_row + 1)
 }
 
-fn blocks_of(rows: Range<u32>) -> impl Iterator<Item = Range<u32>> {
-    let end = move |start: u32| (start + 1).next_multiple_of(BLOCK_ROWS).min(rows.end);
-    std::iter::successors(Some(rows.start), move |&start| Some(end(start)))
-        .map(move |start| start..end(start))
-        .take_while(|block| !block.is_empty())
-}
-
 fn key(kind: Kind, column: u32, row: u32) -> u64 {
     Key { kind, column, row }.code()
 }
 
 impl Recorder {
     pub fn new(writer: TableWriter, last_row: u32) -> Self {
-        let (firsts, proved, waiting) = Default::default();
-        Self { writer, last_row, firsts_written: 0, endings_written: 0, digest: 0, firsts, proved, waiting }
+        Self {
+            writer,
+            last_row,
+            firsts_written: 0,
+            endings_written: 0,
+            digest: 0,
+            firsts: Vec::new(),
+            proved: VecDeque::new(),
+            waiting: VecDeque::new(),
+        }
     }
 
     /// Takes note of the next `rows` with endings in the file, whose last checkpoint holds `unfinished`.
     pub fn restore(&mut self, rows: Vec<Row>, unfinished: Range<u32>) {
         self.digest = rows.iter().map(digest).fold(self.digest, u64::wrapping_add);
-        (self.firsts_written, self.endings_written) = (unfinished.end, self.endings_written + rows.len() as u32);
+        self.firsts_written = unfinished.end;
+        self.endings_written += rows.len() as u32;
         self.proved.extend(rows.into_iter().filter(|row| row.r >= unfinished.start.into()));
     }
 
@@ -102,18 +105,19 @@ impl Recorder {
 
     /// Writes first values and endings, until the file has so many of each.
     fn write_rows(&mut self, firsts: u32, endings: u32) -> Result<()> {
-        for block in blocks_of(self.firsts_written..firsts) {
+        for block in blocks_of(self.firsts_written..firsts, BLOCK_ROWS) {
             self.writer
                 .append(key(Kind::Firsts, 0, block.start), &rows::encode_firsts(&self.firsts[..block.len()])?)?;
             self.firsts.drain(..block.len());
         }
         let proved = self.proved.make_contiguous();
-        for block in blocks_of(self.endings_written..endings) {
+        for block in blocks_of(self.endings_written..endings, BLOCK_ROWS) {
             let rows = &proved[(u64::from(block.start) - proved[0].r) as usize..][..block.len()];
             self.digest = rows.iter().map(digest).fold(self.digest, u64::wrapping_add);
             self.writer.append(key(Kind::Endings, 0, block.start), &rows::encode_endings(rows)?)?;
         }
-        (self.firsts_written, self.endings_written) = (firsts, endings);
+        self.firsts_written = firsts;
+        self.endings_written = endings;
         Ok(())
     }
 

@@ -36,7 +36,7 @@ pub(super) fn start(job: &Job<'_>, last_row: u32, mut writer: TableWriter) -> Re
             return Ok((solver, recorder, kept.is_some()));
         }
     }
-    let (Some(mut stored), Some(checkpoint)) = (own(&writer)?, kept) else {
+    let Some((mut stored, checkpoint)) = own(&writer)?.zip(kept) else {
         return Ok((ThreeRowSolver::new(last_row, Tuning::default()), Recorder::new(writer, last_row), false));
     };
     stored.index.close(checkpoint.rows().end, endings_before(column, checkpoint.rows().start, last_row));

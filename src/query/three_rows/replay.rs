@@ -6,7 +6,7 @@ use super::{ThreeRowTable, stored::holding};
 use crate::{
     position::three_rows::Row,
     run::Result,
-    solve::three_rows::{BAND, Cell, StateReader, ThreeRowSolver, Tuning, Watch},
+    solve::three_rows::{BAND, PPosition, StateReader, ThreeRowSolver, Tuning, Watch},
 };
 
 /// The cells of a rectangle whose values lie in a range.
@@ -22,7 +22,7 @@ impl Watch for Area {
         if meets { from.max(self.rows.start) } else { u32::MAX }
     }
 
-    fn wants(&self, [p, q, _]: Cell) -> bool {
+    fn wants(&self, [p, q, _]: PPosition) -> bool {
         self.columns.contains(&q) && self.values.contains(&p.into())
     }
 }
@@ -43,7 +43,7 @@ impl Watch for Scattered<'_> {
         next.filter(|[q, _]| q / BAND == band).map_or(u32::MAX, |&[.., r]| r)
     }
 
-    fn wants(&self, [_, q, r]: Cell) -> bool {
+    fn wants(&self, [_, q, r]: PPosition) -> bool {
         self.0.binary_search_by_key(&Self::order(&[q, r]), Self::order).is_ok()
     }
 }
@@ -54,7 +54,7 @@ impl ThreeRowTable {
         self.stored.index.checkpoints.partition_point(|checkpoint| checkpoint.column <= column)
     }
 
-    fn replay(&self, columns: Range<u32>, last_row: u32, watch: &dyn Watch) -> Result<Vec<Cell>> {
+    fn replay(&self, columns: Range<u32>, last_row: u32, watch: &dyn Watch) -> Result<Vec<PPosition>> {
         let firsts = self.firsts()?;
         let mut sweep = match self.checkpoints_through(columns.start).checked_sub(1) {
             Some(index) => self.stored.restore(&self.stored.index.checkpoints[index], last_row, firsts, columns.end)?,
@@ -64,7 +64,7 @@ impl ThreeRowTable {
     }
 
     /// The cells of `area` before their rows' endings, and perhaps others of it, in no order.
-    pub(super) fn cells_in(&self, area: &Area) -> Result<Vec<Cell>> {
+    pub(super) fn cells_in(&self, area: &Area) -> Result<Vec<PPosition>> {
         if area.rows.is_empty() || area.columns.is_empty() {
             return Ok(Vec::new());
         }
@@ -72,7 +72,7 @@ impl ThreeRowTable {
     }
 
     /// The cells at these `[q, r]`, sorted by those. Each lies before its row's ending.
-    pub(super) fn cells_at(&self, mut places: Vec<[u32; 2]>) -> Result<Vec<Cell>> {
+    pub(super) fn cells_at(&self, mut places: Vec<[u32; 2]>) -> Result<Vec<PPosition>> {
         places.sort_unstable_by_key(Scattered::order);
         let mut cells = Vec::new();
         for places in places.chunk_by(|a, b| self.checkpoints_through(a[0]) == self.checkpoints_through(b[0])) {

@@ -1,4 +1,4 @@
-//! Takes one band of columns through rows, by the kernel where it can and by the exact step elsewhere.
+//! Takes one band of columns through rows, by the vector kernel where it can and by the exact step elsewhere.
 
 use std::sync::atomic::AtomicU32;
 
@@ -8,19 +8,20 @@ use super::{
     edge::{Edge, EdgeRow},
     exact::ExactRow,
     kernel::MOST_ROWS,
-    layout::{BAND, TILE},
+    layout::{BAND, SQUARE},
+    segment::Segment,
     stretch::{Buffers, Stretch},
     tuning::Tuning,
-    watch::{Cell, Watch},
+    watch::{PPosition, Watch},
 };
 use crate::{
     position::three_rows::{ListedRow, RowStates},
     run::vector::Lanes,
 };
 
-/// Fewer rows are quicker by the exact step.
-const SHORTEST_STRETCH: usize = 2 * TILE;
-/// A row that was born fewer columns ago has its two windows too close for a stretch.
+/// A *stretch* is the rows of one call of the kernel. Fewer than this are quicker by the exact step.
+const SHORTEST_STRETCH: usize = 2 * SQUARE;
+/// In a row that started fewer columns ago, the two windows of a word would be too close for the kernel.
 const YOUNGEST_WORD: u32 = 68;
 
 /// What stays the same for every band.
@@ -32,7 +33,7 @@ pub(super) struct Context<'a> {
     pub watch: Option<&'a dyn Watch>,
 }
 
-/// What a band needs once it has reached the newest row.
+/// The *tip* is the newest end of the rows, where row r starts in column r.
 pub(super) struct Tip {
     pub frontier: Frontier,
     /// No row past the last can have a value below this, in the columns so far.
@@ -50,13 +51,14 @@ pub(super) struct Scratch {
 
 #[derive(Default)]
 pub(super) struct Findings {
-    /// The cells that the [`Watch`] wants.
-    pub seen: Vec<Cell>,
+    /// The P-positions that the [`Watch`] wants.
+    pub seen: Vec<PPosition>,
     /// How often a check of the kernel failed.
     pub fallbacks: u64,
 }
 
-/// Its methods are in the order that a band needs them.
+/// One band at work. It [begins](Self::begin) at the edge, [advances](Self::advance) through each segment in turn,
+/// and [finishes](Self::finish) at the tip.
 pub(super) struct Band<'a, L> {
     pub lanes: L,
     pub context: Context<'a>,
@@ -66,36 +68,42 @@ pub(super) struct Band<'a, L> {
 }
 
 impl<'a, L: Lanes> Band<'a, L> {
-    /// Begins the band at `start`, moves to `edge` those of `rows` that have reached it, and takes the band through it.
-    pub fn begin(&mut self, start: u32, edge: &mut Edge, rows: &mut RowStates) {
+    /// Begins the band at `start`, and takes it through the `edge`, which first gets the oldest rows of `segment`.
+    pub fn begin(&mut self, start: u32, edge: &mut Edge, segment: &mut Segment<'_>) {
         self.columns.begin(start, &edge.retired.pattern);
-        let RowStates { first_row, words, listed } = rows.take_before(Edge::end(start));
+        let Segment { rows, words, listed } = segment.take_before(Edge::end(start));
         let mut listed = listed.into_iter();
-        edge.rows.extend((first_row..).zip(words).map(|(r, word)| EdgeRow::new(self.write_out(r, word, &mut listed))));
+        edge.rows.extend(rows.zip(words).map(|(r, word)| EdgeRow::new(self.write_out(r, *word, &mut listed))));
         edge.rows.iter_mut().for_each(|row| self.step_at_edge(row));
     }
 
-    /// Takes the band through `rows`.
-    pub fn advance(&mut self, rows: &mut RowStates) {
+    /// Takes the band through `segment`.
+    pub fn advance(&mut self, segment: &mut Segment<'_>) {
         let Context { diagonal, tuning, .. } = self.context;
-        let (span, mut listed) = (rows.rows(), std::mem::take(&mut rows.listed).into_iter());
-        rows.listed.reserve(listed.len());
+        let span = segment.rows.clone();
+        let mut listed = std::mem::take(&mut segment.listed).into_iter();
+        segment.listed.reserve(listed.len());
         // After a failure the stretches halve, until they have passed the rows that it lay in.
-        let (mut r, mut longest, mut suspect_end) = (span.start, MOST_ROWS, 0);
+        let mut longest = MOST_ROWS;
+        let mut suspect_end = 0;
+        let mut r = span.start;
         while r < span.end {
-            let words = &mut rows.words[(r - span.start) as usize..];
+            let words = &mut segment.words[(r - span.start) as usize..];
             let end = listed.as_slice().first().map_or(span.end, |row| row.r).min(self.next_watched(r));
             let wanted = ((end - r) as usize).min(if r < suspect_end { longest } else { MOST_ROWS });
             match self.try_stretch(r, &mut words[..wanted]) {
                 Some(Ok(done)) => r += done as u32,
-                Some(Err(failed)) => (longest, suspect_end) = (failed / 2, r + failed as u32),
+                Some(Err(failed)) => {
+                    longest = failed / 2;
+                    suspect_end = r + failed as u32;
+                }
                 None => {
                     let mut row = self.write_out(r, words[0], &mut listed);
                     self.step(&mut row);
                     let next = self.columns.start + BAND;
                     let word = (next - r >= YOUNGEST_WORD).then(|| tuning.pack(&row, next, diagonal.gaps()));
                     words[0] = word.flatten().unwrap_or_else(|| {
-                        rows.listed.push(row);
+                        segment.listed.push(row);
                         RowStates::LISTED
                     });
                     r += 1;
@@ -105,10 +113,11 @@ impl<'a, L: Lanes> Band<'a, L> {
         }
     }
 
-    /// Starts the rows of the band's own columns, after `rows`, and ends the band. Only in the first
-    /// bands is a row born at the `edge`.
-    pub fn finish(&mut self, rows: &mut RowStates, tip: &mut Tip, mut edge: Option<&mut Edge>) {
-        let (start, Context { last_row, diagonal, .. }) = (self.columns.start, self.context);
+    /// Starts the rows of the band's own columns, after `segment`, and ends the band. Only in the first
+    /// bands is a row started at the `edge`.
+    pub fn finish(&mut self, segment: &mut Segment<'_>, tip: &mut Tip, mut edge: Option<&mut Edge>) {
+        let Context { last_row, diagonal, .. } = self.context;
+        let start = self.columns.start;
         let edge_end = Edge::end(start);
         for r in start..(start + BAND).min(last_row + 1) {
             let mut row = ListedRow { r, free: tip.frontier.free.clone(), ended: None };
@@ -117,10 +126,11 @@ impl<'a, L: Lanes> Band<'a, L> {
                     let mut row = EdgeRow::new(row);
                     self.step_at_edge(&mut row);
                     edge.rows.push_back(row);
+                    segment.skip_row();
                 }
                 None => {
                     self.step(&mut row);
-                    rows.push_listed(row);
+                    segment.push_listed(row);
                 }
             }
             tip.frontier.push(self.scratch.exact.values[(r - start) as usize], diagonal);
@@ -134,7 +144,7 @@ impl<'a, L: Lanes> Band<'a, L> {
 
     /// How many of `words` the kernel did, or how many it failed in; `None` if it cannot start.
     fn try_stretch(&mut self, r: u32, words: &mut [u64]) -> Option<Result<usize, usize>> {
-        if words.len() < SHORTEST_STRETCH || !r.is_multiple_of(TILE as u32) {
+        if words.len() < SHORTEST_STRETCH || !r.is_multiple_of(SQUARE as u32) {
             return None;
         }
         let Self { lanes, context: Context { diagonal, tuning, .. }, columns, scratch, findings } = self;
@@ -149,6 +159,7 @@ impl<'a, L: Lanes> Band<'a, L> {
         )
     }
 
+    /// Row `r` in full: from its word or, if it has none, the next of `listed`.
     fn write_out(&self, r: u32, word: u64, listed: &mut impl Iterator<Item = ListedRow>) -> ListedRow {
         match word {
             RowStates::LISTED => listed.next(),
@@ -179,10 +190,11 @@ impl<'a, L: Lanes> Band<'a, L> {
             #[inline(always)]
             || self.scratch.exact.step(row, self.columns, self.context.diagonal),
         );
-        let (first, values) = (self.columns.start + found.start as u32, &self.scratch.exact.values[found]);
+        let first = self.columns.start + found.start as u32;
+        let values = &self.scratch.exact.values[found];
         if let Some(watch) = self.context.watch.filter(|_| self.next_watched(row.r) == row.r) {
-            let cells = (first..).zip(values).map(|(q, &p)| [p, q, row.r]);
-            self.findings.seen.extend(cells.filter(|&cell| watch.wants(cell)));
+            let positions = (first..).zip(values).map(|(q, &p)| [p, q, row.r]);
+            self.findings.seen.extend(positions.filter(|&position| watch.wants(position)));
         }
         (first, values)
     }

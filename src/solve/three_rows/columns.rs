@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     diagonal::Diagonal,
-    layout::{BAND, GROUPS, PAGE_WORDS, Page, SLOTS, Words, low_bits, slot},
+    layout::{BAND, GROUPS, PAGE_VALUES, PAGE_WORDS, Page, SLOTS, Words, low_bits, slot},
     retired::Pattern,
 };
 use crate::run::vector::funnel;
@@ -24,19 +24,37 @@ pub(super) struct Columns {
     pub top: [u32; SLOTS],
     /// No row that is still to come can take a value in any word before this one.
     floor: usize,
+    /// What the retired rows take.
     retired: Pattern,
-    pages: Vec<Option<Box<Page>>>,
+    /// Where each page is in `store`: `None` before it is used, and after it is given back.
+    pages: Vec<Option<u32>>,
     /// How many of `pages` were given back.
     released: usize,
-    spare: Vec<Box<Page>>,
-    /// Stands for each word before the floor.
+    /// One allocation for all pages. One for each would leave the heap full of slivers, which slow down all others.
+    store: Vec<Page>,
+    /// The places in `store` that are not in use.
+    spare: Vec<u32>,
+    /// All bits set. It stands for each word before the floor.
     full: Words,
 }
 
 impl Columns {
+    /// With room for a sweep to `last_row`.
+    pub fn new(last_row: u32) -> Self {
+        Self { store: Vec::with_capacity(Self::most_pages(last_row)), ..Self::default() }
+    }
+
+    /// A column holds the values between its two windows, which are under 0.2·R apart, and some pages around them.
+    pub fn most_pages(last_row: u32) -> usize {
+        (last_row / 5 / PAGE_VALUES + 12) as usize
+    }
+
     /// Begins the band at `start`. Any earlier band has been through [`Self::finish`].
     pub fn begin(&mut self, start: u32, retired: &Pattern) {
-        (self.start, self.floor, self.released, self.full) = (start, 0, 0, Words([!0; SLOTS]));
+        self.start = start;
+        self.floor = 0;
+        self.released = 0;
+        self.full = Words([!0; SLOTS]);
         self.retired = retired.clone();
         self.top = from_fn(|column| start + column as u32 + retired.top);
         let first = self.words(0);
@@ -69,19 +87,36 @@ impl Columns {
         if self.pages.len() <= number {
             self.pages.resize(number + 1, None);
         }
-        let Self { start, retired, pages, spare, .. } = self;
-        pages[number].get_or_insert_with(|| fresh_page(spare, retired, *start, number))
+        let place = match self.pages[number] {
+            Some(place) => place,
+            None => self.make_page(number),
+        };
+        &mut self.store[place as usize]
+    }
+
+    /// Returns its place in the store.
+    #[inline(never)]
+    fn make_page(&mut self, number: usize) -> u32 {
+        let place = self.spare.pop().unwrap_or_else(|| {
+            self.store.push(Page::default());
+            self.store.len() as u32 - 1
+        });
+        self.retired.print(self.start, number, &mut self.store[place as usize]);
+        self.pages[number] = Some(place);
+        place
     }
 
     /// In each column, the bits of the 64 values from its group's start on. The `starts` rise by less than 64.
     #[inline(always)]
     pub fn read(&mut self, starts: [u32; GROUPS]) -> Words {
         let first = self.index(starts[0]);
-        let [low, middle, high] = [*self.words(first), *self.words(first + 1), *self.words(first + 2)];
+        let low = *self.words(first);
+        let middle = *self.words(first + 1);
+        let high = *self.words(first + 2);
         let shifts = starts.map(|start| (start - self.base(first)) as usize);
         Words::by_slot(|slot| {
             let shift = shifts[slot % GROUPS];
-            let (low, high) = if shift < 64 { (low[slot], middle[slot]) } else { (middle[slot], high[slot]) };
+            let [low, high] = if shift < 64 { [low[slot], middle[slot]] } else { [middle[slot], high[slot]] };
             funnel(low, high, shift % 64)
         })
     }
@@ -92,13 +127,18 @@ impl Columns {
     pub fn take_all(&mut self, starts: [u32; GROUPS], bits: &[Words]) {
         let first = self.index(starts.into_iter().fold(u32::MAX, u32::min));
         let shifts = Words::by_slot(|slot| u64::from(starts[slot % GROUPS] - self.base(first)));
-        let [mut carried, mut delayed, none] = [Words::default(); 3];
+        let none = Words::default();
+        // What the shift pushed out of the last word; and that word itself, for a shift of 64 or more.
+        let mut carried = none;
+        let mut delayed = none;
         for index in 0..bits.len() + 2 {
-            let (bits, taken) = (bits.get(index).unwrap_or(&none), self.words(first + index));
+            let bits = bits.get(index).unwrap_or(&none);
+            let taken = self.words(first + index);
             for slot in 0..SLOTS {
                 let shifted = bits[slot] << (shifts[slot] % 64) | carried[slot];
                 taken[slot] |= if shifts[slot] < 64 { shifted } else { delayed[slot] };
-                (carried[slot], delayed[slot]) = (bits[slot] >> 1 >> (63 - shifts[slot] % 64), shifted);
+                carried[slot] = bits[slot] >> 1 >> (63 - shifts[slot] % 64);
+                delayed[slot] = shifted;
             }
         }
     }
@@ -107,7 +147,8 @@ impl Columns {
     #[inline(always)]
     pub fn is_full_below(&mut self, ends: [u32; GROUPS], diagonal: &Diagonal) -> bool {
         for index in self.floor..=self.index(ends[0]) {
-            let (base, words) = (self.base(index), self.words(index));
+            let base = self.base(index);
+            let words = self.words(index);
             let off_diagonal = !diagonal.bits_from(base);
             let wanted = ends.map(|end| off_diagonal & low_bits(end.saturating_sub(base)));
             if (0..SLOTS).fold(0, |free, slot| free | wanted[slot % GROUPS] & !words[slot]) != 0 {
@@ -123,7 +164,7 @@ impl Columns {
         self.index(diagonal.settled_before(r).max(self.start))
     }
 
-    /// Passes the words that have nothing left for row `r` or any later one.
+    /// Raises the floor past the words that have nothing left for row `r` or any later one.
     #[inline(always)]
     pub fn raise_floor(&mut self, r: u32, diagonal: &Diagonal) {
         while self.floor < self.highest_floor(r, diagonal) {
@@ -166,7 +207,8 @@ impl Columns {
     }
 
     fn count(&mut self, index: usize, counts: &[AtomicU32], diagonal: &Diagonal) {
-        let (base, last_column) = (self.base(index), self.start + BAND - 1);
+        let base = self.base(index);
+        let last_column = self.start + BAND - 1;
         let filled = if index < self.floor { !diagonal.bits_from(base) } else { 0 };
         let words = self.page(index / PAGE_WORDS)[index % PAGE_WORDS].map(|word| word | filled);
         for (bit, count) in (0..64).zip(counts.iter().skip(base as usize)) {
@@ -174,11 +216,4 @@ impl Columns {
             count.fetch_add(words.iter().map(|word| word >> bit & 1).sum::<u64>() as u32 - columns_above, Relaxed);
         }
     }
-}
-
-#[inline(never)]
-fn fresh_page(spare: &mut Vec<Box<Page>>, retired: &Pattern, start: u32, number: usize) -> Box<Page> {
-    let mut page = spare.pop().unwrap_or_default();
-    retired.print(start, number, &mut page);
-    page
 }

@@ -11,19 +11,23 @@ use crate::{position::three_rows::FreeValues, run::vector::funnel};
 const MARK_ROWS: usize = 32;
 
 /// The *settled* part of the diagonal, where no later row is expected to add a value.
-/// It only grows, so workers read it while one adds to it.
+/// It only grows, so the other tiles of a layer read it while the one at the tip adds to it. No result depends on
+/// how much of it they see.
 pub(super) struct Diagonal {
+    /// A bit for each value, set if it is on the diagonal.
     bits: Vec<AtomicU64>,
     /// The values off the diagonal, rising: the *gaps*.
     gaps: Vec<AtomicU32>,
     gap_count: AtomicUsize,
+    /// [`Self::settled_before`], for every [`MARK_ROWS`]-th row.
     marks: Vec<AtomicU32>,
 }
 
 impl Diagonal {
     /// The diagonal that starts with `firsts`, with room to grow to so many `rows`.
     pub fn of(firsts: &[u32], rows: u32, slack: u32) -> (Self, Frontier) {
-        let (diagonal, mut frontier) = (Self::new(rows.max(firsts.len() as u32)), Frontier::new(slack));
+        let diagonal = Self::new(rows.max(firsts.len() as u32));
+        let mut frontier = Frontier::new(slack);
         frontier.firsts.reserve_exact(rows as usize);
         firsts.iter().for_each(|&first| frontier.push(first, &diagonal));
         (diagonal, frontier)
@@ -49,7 +53,7 @@ impl Diagonal {
         funnel(word(value as usize / 64), word(value as usize / 64 + 1), value as usize % 64)
     }
 
-    /// The values below this were settled before row `r` was born. So those of them on the diagonal
+    /// The values below this were settled before row `r` started. So those of them on the diagonal
     /// are free neither in that row nor in any later one.
     #[inline(always)]
     pub fn settled_before(&self, r: u32) -> u32 {
@@ -73,6 +77,7 @@ impl Diagonal {
     }
 }
 
+/// The least values that are off the diagonal, rising.
 #[derive(Clone, Copy)]
 pub(super) struct Gaps<'a>(&'a [AtomicU32]);
 
@@ -97,10 +102,13 @@ impl Gaps<'_> {
 /// Values far enough below the highest are settled. Nothing proves that no later one falls among
 /// them. If one does, settling stops, and every later row lists all that lies above it: slow, but exact.
 pub(super) struct Frontier {
-    /// What the next row to be born may take.
+    /// What the next new row may take.
     pub free: FreeValues,
+    /// f(r, r), for each row so far.
     pub firsts: Vec<u32>,
+    /// The values below this are in the [`Diagonal`].
     settled: u32,
+    /// How far `settled` stays below the highest value.
     slack: u32,
 }
 
@@ -114,6 +122,7 @@ impl Frontier {
         self.free.low < self.settled
     }
 
+    /// Adds the first value of the next row, and settles what is now far enough below.
     pub fn push(&mut self, first: u32, diagonal: &Diagonal) {
         self.firsts.push(first);
         let FreeValues { low, high, holes } = &mut self.free;
@@ -122,7 +131,8 @@ impl Frontier {
         }
         holes.extend(*high..first);
         holes.retain(|&hole| hole != first);
-        (*low, *high) = (first.min(*low), (first + 1).max(*high));
+        *low = first.min(*low);
+        *high = (first + 1).max(*high);
         while !self.has_stray() && self.settled + self.slack < self.free.high {
             let is_gap = self.free.holes.first() == Some(&self.settled);
             if diagonal.settle(self.settled, is_gap).is_none() {

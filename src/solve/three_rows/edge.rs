@@ -1,9 +1,9 @@
 //! The *edge*: the oldest rows, which end or become periodic, and the proof that lets them *retire* from the sweep.
 //!
-//! Once the columns have passed a row's `low`, the diagonal no longer matters to it, and the
-//! recurrence is the same when columns and values are both shifted. So if the oldest rows are all
-//! in the states that they had a `stride` ago, shifted, and all that they saw of the retired rows
-//! repeats with that stride too, then by induction they repeat for ever.
+//! Once the columns have passed the least value that a row has taken, its `low`, the diagonal no longer matters to
+//! it, and the recurrence is the same when columns and values are both shifted. So if the oldest rows are all in the
+//! states that they had `stride` columns ago, shifted, and all that they saw of the retired rows repeats with that
+//! stride too, then by induction they repeat for ever.
 
 use std::collections::VecDeque;
 
@@ -20,7 +20,7 @@ pub(super) struct EdgeRow {
     pub row: ListedRow,
     /// p − q, in the latest columns.
     history: Vec<u32>,
-    /// The row at the snapshot, if the diagonal no longer mattered to it.
+    /// The row at [`Edge::snapshot_column`], if the diagonal no longer mattered to it.
     snapshot: Option<FreeValues>,
     /// At most the least p − q of any value that it has had free since.
     least_offset: u32,
@@ -42,6 +42,7 @@ impl EdgeRow {
         self.history.extend(values.iter().enumerate().map(|(index, p)| p - first - index as u32));
     }
 
+    /// Whether the row is as it was at the snapshot, with every value `stride` higher.
     fn repeats(&self, stride: u32) -> bool {
         let free = &self.row.free;
         self.snapshot.as_ref().is_some_and(|old| {
@@ -51,12 +52,14 @@ impl EdgeRow {
 
     /// The ending of a row that repeats every `stride` columns, up to `column`.
     fn tail(&self, column: u32, stride: usize) -> Result<Ending> {
-        let (offsets, r) = (&self.history, self.row.r);
+        let offsets = &self.history;
+        let r = self.row.r;
         let last = &offsets[offsets.len() - stride..];
         let is_period = |&period: &usize| stride.is_multiple_of(period) && last[period..] == last[..stride - period];
         let period = (1..stride).find(is_period).unwrap_or(stride);
         let last_break = (0..offsets.len() - period).rfind(|&index| offsets[index] != offsets[index + period]);
-        let (first_column, start) = (column - offsets.len() as u32, last_break.map_or(0, |index| index + 1));
+        let first_column = column - offsets.len() as u32;
+        let start = last_break.map_or(0, |index| index + 1);
         if last_break.is_none() && first_column != r {
             return Err(Error::limit(format!(
                 "row {r} is periodic from column {first_column} or earlier, which is further before √2·r than \
@@ -77,6 +80,7 @@ pub(super) struct Edge {
     pub known: VecDeque<Ending>,
     /// The rows that were proved since this list was emptied. Their first values are left for the tip to fill in.
     pub proved: Vec<Row>,
+    /// Where the rows were last copied, to be compared with their later states.
     snapshot_column: u32,
     /// How long to wait for a repeat. It doubles, so that any period is found in the end.
     patience: u32,
@@ -84,8 +88,15 @@ pub(super) struct Edge {
 
 impl Edge {
     pub fn new(column: u32, first_row: u32) -> Self {
-        let (rows, retired, known, proved) = Default::default();
-        Self { rows, retired, first_row, known, proved, snapshot_column: column, patience: BAND }
+        Self {
+            rows: VecDeque::new(),
+            retired: Retired::default(),
+            first_row,
+            known: VecDeque::new(),
+            proved: Vec::new(),
+            snapshot_column: column,
+            patience: BAND,
+        }
     }
 
     /// The first row that is not at the edge in the band from `start`.
@@ -93,9 +104,15 @@ impl Edge {
         over_root_two(start + BAND + LEAD)
     }
 
+    /// The first row that has not come to the edge yet.
+    pub fn end_row(&self) -> u32 {
+        self.first_row + self.rows.len() as u32
+    }
+
     /// Retires every row that it can, once the columns before `column` are done.
     pub fn retire(&mut self, column: u32) -> Result<()> {
-        let (stride, first_row) = (column - self.snapshot_column, self.first_row);
+        let stride = column - self.snapshot_column;
+        let first_row = self.first_row;
         // A row that retires here took values during the stride, which the rows above it saw.
         // They repeat only if it does.
         let mut all_repeat = true;

@@ -23,7 +23,7 @@ pub(super) struct ExactRow {
 }
 
 impl ExactRow {
-    /// Leaves out the values that the band has passed.
+    /// Turns the `free` values of row `r` into words, without those that the band has passed.
     #[inline(always)]
     fn load(&mut self, r: u32, free: &FreeValues, columns: &mut Columns, diagonal: &Diagonal) {
         columns.raise_floor(r, diagonal);
@@ -35,7 +35,8 @@ impl ExactRow {
             }
         }
         let mut add = |value: u32, bits: u64| {
-            let (index, bits) = (columns.index(value), bits << ((value - columns.start) % 64));
+            let index = columns.index(value);
+            let bits = bits << ((value - columns.start) % 64);
             match self.words.last_mut() {
                 Some((last, word)) if *last == index => *word |= bits,
                 _ => self.words.push((index, bits)),
@@ -57,7 +58,8 @@ impl ExactRow {
     /// The least value that a new row `r`, with these `free` values, could have in any of the band's columns from r on.
     pub fn least_for(&mut self, r: u32, free: &FreeValues, columns: &mut Columns, diagonal: &Diagonal) -> u32 {
         self.load(r, free, columns, diagonal);
-        let (first, mut position) = (r.saturating_sub(columns.start), 0);
+        let first = r.saturating_sub(columns.start);
+        let mut position = 0;
         loop {
             let (index, free) = self.word(position);
             let taken = columns.words(index);
@@ -76,11 +78,16 @@ impl ExactRow {
             return 0..0;
         }
         self.load(row.r, &row.free, columns, diagonal);
-        let (start, first) = (columns.start, row.r.saturating_sub(columns.start));
-        let (mut waiting, mut position, mut end) = (u32::MAX << first, 0, BAND);
+        let start = columns.start;
+        let first = row.r.saturating_sub(columns.start);
+        // A bit for each column that has no value yet.
+        let mut waiting = u32::MAX << first;
+        let mut position = 0;
+        let mut end = BAND;
         while waiting != 0 {
             let (index, mut free) = self.word(position);
-            let (base, taken) = (columns.base(index), columns.words(index));
+            let base = columns.base(index);
+            let taken = columns.words(index);
             let taken_by_all = taken.iter().fold(!0, |all, word| all & word);
             let mut unserved = if free & !taken_by_all == 0 { 0 } else { waiting };
             while unserved != 0 {
@@ -88,23 +95,31 @@ impl ExactRow {
                 unserved &= unserved - 1;
                 let allowed = free & !taken[slot(column)];
                 let least = allowed & allowed.wrapping_neg();
-                (free, taken[slot(column)]) = (free ^ least, taken[slot(column)] | least);
+                free ^= least;
+                taken[slot(column)] |= least;
                 self.values[column as usize] = base + allowed.trailing_zeros();
                 waiting ^= u32::from(allowed != 0) << column;
                 // The row ends where p = q. That is in the first word, so no later column has been served.
                 if index == 0 && least == 1 << column {
-                    (row.ended, end, unserved) = (Some(start + column), column + 1, 0);
+                    row.ended = Some(start + column);
+                    end = column + 1;
+                    unserved = 0;
                     waiting &= low_bits(column) as u32;
                 }
             }
             self.words[position].1 = free;
             position += 1;
         }
-        let (found, mut low, mut high) = (first as usize..end as usize, row.free.low, row.free.high);
+        let found = first as usize..end as usize;
+        let mut low = row.free.low;
+        let mut high = row.free.high;
         for (&value, top) in self.values[found.clone()].iter().zip(&mut columns.top[found.clone()]) {
-            (low, high, *top) = (low.min(value), high.max(value + 1), (value + 1).max(*top));
+            low = low.min(value);
+            high = high.max(value + 1);
+            *top = (value + 1).max(*top);
         }
-        (row.free.low, row.free.high) = (low, high);
+        row.free.low = low;
+        row.free.high = high;
         self.list_holes(&mut row.free, columns);
         found
     }

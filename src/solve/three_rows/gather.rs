@@ -1,4 +1,5 @@
-//! Closes up the columns' bits to those of the gaps, the values off the diagonal, for the lower windows.
+//! Takes the values on the diagonal out of the columns' bits, and closes up the rest, the *gaps*. The kernel's lower
+//! windows count only those.
 //!
 //! All 32 columns lose the same bits. So the shifts that close up a word are worked out once, by the
 //! method of Warren's *Hacker's Delight*, section 7-4, and applied to whole vectors.
@@ -30,7 +31,8 @@ fn moves<L: Lanes>(lanes: L, masks: &[u64; BATCH]) -> [[u64; BATCH]; ROUNDS] {
                 odd = lanes.xor(odd, lanes.shift_up(odd, lanes.splat(1 << step)));
             }
             lanes.store(lanes.and(odd, mask), &mut moves[first..]);
-            (mask, skipped) = (move_down(lanes, mask, odd, round), lanes.clear(odd, skipped));
+            mask = move_down(lanes, mask, odd, round);
+            skipped = lanes.clear(odd, skipped);
         }
     }
     moves
@@ -52,7 +54,8 @@ pub(super) fn gather<L: Lanes>(
     diagonal: &Diagonal,
     gathered: &mut [Words],
 ) {
-    let (mut filled, end) = (lead, columns.index(values.end) + 1);
+    let mut filled = lead;
+    let end = columns.index(values.end) + 1;
     gathered[0] = Words::default();
     for first in (columns.index(values.start)..end).step_by(BATCH) {
         let mut masks = [0; BATCH];
@@ -61,7 +64,8 @@ pub(super) fn gather<L: Lanes>(
         }
         let moves = moves(lanes, &masks);
         for word in 0..BATCH.min(end - first) {
-            let (taken, shift) = (columns.words(first + word), filled as u64 % 64);
+            let taken = columns.words(first + word);
+            let shift = filled as u64 % 64;
             let [low, high] = gathered[filled / 64..].first_chunk_mut().expect("the caller has made room");
             for slot in (0..SLOTS).step_by(L::COUNT) {
                 let mut bits = lanes.and(lanes.load(&taken[slot..]), lanes.splat(masks[word]));

@@ -1,22 +1,22 @@
-//! The recurrence on words, with no branch: a cell sets the lowest bit that is clear in both its row
-//! and its column.
+//! The recurrence on words, with no branch: a value is the lowest bit that is clear in both its row
+//! and its column, and is then set in both. [`windows`](super::windows) says what the bits stand for.
 //!
-//! Each group of four columns has a lane. In a *step* it does one tile of four rows, which the group
+//! Each group of four columns has a lane. In a *step* it does one *square*, of those columns by four rows, which the group
 //! before it did one step earlier:
 //!
 //! ```text
 //!            group 0   group 1   group 2   …
-//! step t     tile t    t − 1     t − 2
+//! step t     square t  t − 1     t − 2
 //! ```
 //!
-//! After a tile the windows of its rows and columns shift. The bottom of a column's upper window
+//! After a square the windows of its rows and columns shift. The bottom of a column's upper window
 //! goes out to a *queue* of bits, and the top of its lower window comes in from there.
 //!
-//! The words are exact as long as each bit that is dropped from a window is set, and no cell takes
-//! the top bit. That is checked for every tile.
+//! The words are exact as long as each bit that is dropped from a window is set, and no value is
+//! the top bit. That is checked for every square.
 
 use super::{
-    layout::{GROUPS, TILE, Words},
+    layout::{GROUPS, SQUARE, Words},
     windows::LOWER_BITS,
 };
 use crate::run::vector::Lanes;
@@ -24,29 +24,29 @@ use crate::run::vector::Lanes;
 /// More rows would not fit the cache, and would cost more to do again after a failed check.
 pub(super) const MOST_ROWS: usize = 4096;
 /// The steps that one word of a queue serves.
-pub(super) const STEPS_PER_WORD: usize = 64 / TILE;
-const NIBBLE: u64 = (1 << TILE) - 1;
-/// The bit at which the top [`TILE`] bits of a lower window start.
-const GATE: u32 = (LOWER_BITS - TILE) as u32;
-/// Where the first tile is in [`Tiles`]. There is room on both sides for idle groups to read and write.
-const FIRST_TILE: usize = MOST_ROWS / TILE + 2 * GROUPS;
+pub(super) const STEPS_PER_WORD: usize = 64 / SQUARE;
+const NIBBLE: u64 = (1 << SQUARE) - 1;
+/// The bit at which the top [`SQUARE`] bits of a lower window start.
+const GATE: u32 = (LOWER_BITS - SQUARE) as u32;
+/// Where the first square is in [`Squares`]. There is room on both sides for idle groups to read and write.
+const FIRST_SQUARE: usize = MOST_ROWS / SQUARE + 2 * GROUPS;
 
-/// The first row of every tile, then the second, and so on. The tiles are in falling order, so that
+/// The first row of every square, then the second, and so on. The squares are in falling order, so that
 /// the groups find their rows for a step side by side.
-pub(super) struct Tiles([[u64; FIRST_TILE + GROUPS]; TILE]);
+pub(super) struct Squares([[u64; FIRST_SQUARE + GROUPS]; SQUARE]);
 
-impl Default for Tiles {
+impl Default for Squares {
     fn default() -> Self {
         Self([[0; _]; _])
     }
 }
 
-/// The steps that `tiles` take, until the last group has caught up. The count is even.
-pub(super) fn steps(tiles: usize) -> usize {
-    (tiles + GROUPS - 1).next_multiple_of(2)
+/// The steps that `squares` take, until the last group has caught up. The count is even.
+pub(super) fn steps(squares: usize) -> usize {
+    (squares + GROUPS - 1).next_multiple_of(2)
 }
 
-/// An array of `body` for each row or column of a tile. A loop might not be unrolled, and then its vectors would leave the registers.
+/// An array of `body` for each row or column of a square. A loop might not be unrolled, and then its vectors would leave the registers.
 macro_rules! each {
     (|$index:ident| $body:expr) => {
         each!($index, $body, 0 1 2 3)
@@ -62,27 +62,28 @@ pub(super) struct Kernel<'a> {
     pub columns: &'a mut Words,
     /// The bits that enter each column at each step. They are replaced by those that leave it.
     pub queues: &'a mut [Words],
-    pub tiles: &'a mut Tiles,
+    pub squares: &'a mut Squares,
 }
 
 impl Kernel<'_> {
     /// Whether every value stayed in its windows. If not, `rows` are unchanged, and the columns and queues mean nothing.
     #[inline(always)]
-    pub fn run<L: Lanes>(self, lanes: L, rows: &mut [[u64; TILE]]) -> bool {
-        let (Self { rises, columns, queues, tiles: Tiles(tiles) }, count) = (self, rows.len());
-        let used = FIRST_TILE + 1 - count..FIRST_TILE + 1;
-        for (tile, at) in rows.iter().rev().zip(used.clone()) {
-            each!(|row| tiles[row][at] = tile[row]);
+    pub fn run<L: Lanes>(self, lanes: L, rows: &mut [[u64; SQUARE]]) -> bool {
+        let Self { rises, columns, queues, squares: Squares(squares) } = self;
+        let count = rows.len();
+        let used = FIRST_SQUARE + 1 - count..FIRST_SQUARE + 1;
+        for (square, at) in rows.iter().rev().zip(used.clone()) {
+            each!(|row| squares[row][at] = square[row]);
         }
         let mut registers = Registers::new(lanes);
-        each!(|row| registers.begin(row, &tiles[row][FIRST_TILE..], &columns[row * GROUPS..]));
-        let shifts = &[*rises, rises.map(|rise| TILE as u64 - rise)];
+        each!(|row| registers.begin(row, &squares[row][FIRST_SQUARE..], &columns[row * GROUPS..]));
+        let shifts = &[*rises, rises.map(|rise| SQUARE as u64 - rise)];
         for (first, queue) in (0..steps(count)).step_by(STEPS_PER_WORD).zip(queues) {
             let end = steps(count).min(first + STEPS_PER_WORD);
             queue.iter_mut().for_each(|word| *word = word.rotate_left(GATE));
             for step in (first..end).step_by(2) {
-                let [a, b, c, d] = tiles;
-                let near = FIRST_TILE - step - 2..FIRST_TILE - step + GROUPS;
+                let [a, b, c, d] = squares;
+                let near = FIRST_SQUARE - step - 2..FIRST_SQUARE - step + GROUPS;
                 let rows = [&mut a[near.clone()], &mut b[near.clone()], &mut c[near.clone()], &mut d[near]];
                 let mut memory = Memory { rows, columns, queue, shifts };
                 if step + 1 >= GROUPS && step + 1 < count {
@@ -95,12 +96,12 @@ impl Kernel<'_> {
                     registers.step(&mut memory, true, Some(&busy));
                 }
             }
-            let unused = TILE * (first + STEPS_PER_WORD - end);
+            let unused = SQUARE * (first + STEPS_PER_WORD - end);
             queue.iter_mut().for_each(|word| *word = word.rotate_right(GATE) >> unused);
         }
         let held = registers.checks_held();
-        for (tile, at) in rows.iter_mut().rev().zip(used).filter(|_| held) {
-            *tile = each!(|row| tiles[row][at]);
+        for (square, at) in rows.iter_mut().rev().zip(used).filter(|_| held) {
+            *square = each!(|row| squares[row][at]);
         }
         held
     }
@@ -108,40 +109,45 @@ impl Kernel<'_> {
 
 /// What two steps work on.
 struct Memory<'a> {
-    /// Of [`Tiles`]: the even step's rows start at 2, the odd one's at 1, and the next one's at 0.
-    rows: [&'a mut [u64]; TILE],
+    /// Of [`Squares`]: the even step's rows start at 2, the odd one's at 1, and the next one's at 0.
+    rows: [&'a mut [u64]; SQUARE],
     columns: &'a mut Words,
     queue: &'a mut Words,
     /// For each group, how far a row's upper window shifts down, and how far its lower one shifts up.
     shifts: &'a [[u64; GROUPS]; 2],
 }
 
-/// The cells of a tile are done by antidiagonals, and its last three go with the first three of the
-/// next. So there are always four cells that do not wait on each other, which a CPU needs to keep busy.
+/// The values of a square are done by antidiagonals, and its last three go with the first three of the
+/// next. So there are always four values that do not wait on each other, which a CPU needs to keep busy.
 struct Registers<L: Lanes> {
     lanes: L,
-    rows: [L::Vector; TILE],
-    columns: [L::Vector; TILE],
+    rows: [L::Vector; SQUARE],
+    columns: [L::Vector; SQUARE],
+    /// The bits that were set in any row, for the check of the top bit.
     in_any_row: L::Vector,
-    /// Of the rows once they are shifted down, which puts the bits that they drop at the [`GATE`].
+    /// The bits that were set in every row once it was shifted down, which puts those that it drops at the [`GATE`].
     in_every_row: L::Vector,
+    /// The bits that were set in every column. It drops its lowest ones.
     in_every_column: L::Vector,
 }
 
 impl<L: Lanes> Registers<L> {
     #[inline(always)]
     fn new(lanes: L) -> Self {
-        let (all, none) = (lanes.splat(!0), lanes.splat(0));
+        let all = lanes.splat(!0);
+        let none = lanes.splat(0);
         // A vector whose address is seen aligns the stack. Without one, spills straddle cache lines.
         std::hint::black_box(&mut lanes.splat(0));
         Self { lanes, rows: [none; _], columns: [none; _], in_any_row: none, in_every_row: all, in_every_column: all }
     }
 
-    /// Takes up row and column `index` of the next tile, and does an antidiagonal.
+    /// Takes up row and column `index` of the next square, and does an antidiagonal.
     #[inline(always)]
     fn begin(&mut self, index: usize, row: &[u64], column: &[u64]) {
-        let (Self { lanes, rows, columns, .. }, across) = (self, |row: usize| (index + TILE - row) % TILE);
-        (rows[index], columns[index]) = (lanes.load(row), lanes.load(column));
+        let Self { lanes, rows, columns, .. } = self;
+        let across = |row: usize| (index + SQUARE - row) % SQUARE;
+        rows[index] = lanes.load(row);
+        columns[index] = lanes.load(column);
         let either = each!(|row| lanes.in_order(lanes.or(rows[row], columns[across(row)])));
         let least = each!(|row| lanes.in_order(lanes.clear(either[row], lanes.add(either[row], lanes.splat(1)))));
         each!(|row| {
@@ -150,34 +156,39 @@ impl<L: Lanes> Registers<L> {
         });
     }
 
-    /// One tile of each group. Those that are not `busy` keep their columns, and are not checked.
+    /// One square of each group. Those that are not `busy` keep their columns, and are not checked.
     #[inline(always)]
     fn step(&mut self, memory: &mut Memory<'_>, is_odd: bool, busy: Option<&[u64]>) {
         for group in (0..GROUPS).step_by(2 * L::COUNT) {
-            self.tile(memory, group, is_odd, busy);
+            self.square(memory, group, is_odd, busy);
             if L::COUNT < GROUPS {
-                self.tile(memory, group + L::COUNT, is_odd, busy);
+                self.square(memory, group + L::COUNT, is_odd, busy);
             }
         }
     }
 
-    /// Ends the tiles of a vector of groups from `group` on, and begins those of the next vector.
+    /// Ends the squares of a vector of groups from `group` on, and begins those of the next vector.
     #[inline(always)]
-    fn tile(&mut self, memory: &mut Memory<'_>, group: usize, is_odd: bool, busy: Option<&[u64]>) {
-        let (lanes, Memory { rows, columns, queue, shifts: [down, up] }) = (self.lanes, memory);
+    fn square(&mut self, memory: &mut Memory<'_>, group: usize, is_odd: bool, busy: Option<&[u64]>) {
+        let lanes = self.lanes;
+        let Memory { rows, columns, queue, shifts: [down, up] } = memory;
         macro_rules! if_busy {
             ($new:expr, $old:expr) => {
                 if let Some(busy) = busy { lanes.select(lanes.load(&busy[group..]), $new, $old) } else { $new }
             };
         }
-        let (first, next_group) = (if is_odd { 1 } else { 2 }, (group + L::COUNT) % GROUPS);
+        let first = if is_odd { 1 } else { 2 };
+        let next_group = (group + L::COUNT) % GROUPS;
         let next = if next_group == 0 { first - 1 } else { first + next_group };
-        let (lower, nibble) = (lanes.splat((1 << LOWER_BITS) - 1), lanes.splat(TILE as u64));
+        let lower = lanes.splat((1 << LOWER_BITS) - 1);
+        let nibble = lanes.splat(SQUARE as u64);
         // Even steps trade with the queue after the column's shift, and odd ones before it. So the
         // queue turns only once in two steps, and by a whole byte, which is one instruction.
         let gate = lanes.splat(NIBBLE << if is_odd { LOWER_BITS as u32 } else { GATE });
         each!(|index| {
-            let (row, column, slot) = (self.rows[index], self.columns[index], index * GROUPS + group);
+            let row = self.rows[index];
+            let column = self.columns[index];
+            let slot = index * GROUPS + group;
             let lowered = lanes.shift_down(row, lanes.load(&down[group..]));
             let raised = lanes.shift_up(row, lanes.load(&up[group..]));
             lanes.store(lanes.select(lower, raised, lowered), &mut rows[index][first + group..]);
@@ -189,7 +200,8 @@ impl<L: Lanes> Registers<L> {
             let column = if_busy!(if is_odd { column } else { lanes.shift_down(column, nibble) }, lanes.splat(0));
             let waiting = lanes.load(&queue[slot..]);
             let traded = lanes.and(lanes.xor(column, waiting), gate);
-            let (column, waiting) = (lanes.xor(column, traded), lanes.in_order(lanes.xor(waiting, traded)));
+            let column = lanes.xor(column, traded);
+            let waiting = lanes.in_order(lanes.xor(waiting, traded));
             let column = if is_odd { lanes.shift_down(column, nibble) } else { column };
             lanes.store(if_busy!(column, lanes.load(&columns[slot..])), &mut columns[slot..]);
             lanes.store(if is_odd { lanes.rotate_down(waiting, 8) } else { waiting }, &mut queue[slot..]);

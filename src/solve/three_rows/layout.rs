@@ -5,10 +5,10 @@ use std::ops::{Deref, DerefMut};
 /// The columns in a band. It is the same on every CPU path, so that checkpoints are too.
 pub const BAND: u32 = 32;
 pub(super) const SLOTS: usize = BAND as usize;
-/// The kernel works on a *tile* of this many rows and columns between two shifts of its words.
-pub(super) const TILE: usize = 4;
-/// A *group* is the columns of one tile. The kernel gives each group a vector lane.
-pub(super) const GROUPS: usize = SLOTS / TILE;
+/// The kernel works on a *square* of this many rows and columns between two shifts of its words.
+pub(super) const SQUARE: usize = 4;
+/// A *group* is the columns of one square. The kernel gives each group a vector lane.
+pub(super) const GROUPS: usize = SLOTS / SQUARE;
 
 /// One word of each column of a band, in the order of [`slot`].
 #[derive(Clone, Copy, Default)]
@@ -24,7 +24,7 @@ pub(super) const PAGE_VALUES: u32 = 64 * PAGE_WORDS as u32;
 /// Where the band's `column` is in [`Words`]. The groups lie side by side, so that a vector has one of each.
 #[inline(always)]
 pub(super) fn slot(column: u32) -> usize {
-    (column as usize % TILE * GROUPS + column as usize / TILE) % SLOTS
+    (column as usize % SQUARE * GROUPS + column as usize / SQUARE) % SLOTS
 }
 
 impl Words {

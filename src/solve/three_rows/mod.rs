@@ -4,11 +4,12 @@
 //!
 //! ```text
 //!  r ≈ q/√2                                                                       r = q
-//! | edge: rows end, or prove    | a word a row, through the vector kernel, | tip: rows are born
+//! | edge: rows end, or prove    | a word a row, through the vector kernel, | tip: rows start   
 //! | their periods, and retire   | or the exact step where that fails       | on the diagonal
 //! ```
 //!
-//! docs/three-rows.md gives the method and why it is right.
+//! A position is (p, q, r), and f(q, r) is the one p that makes it a P-position. The *diagonal* is the values f(r, r).
+//! [`pipeline`] shares the bands among threads. docs/three-rows.md gives the method and why it is right.
 
 // Each module uses only those above it.
 mod layout;
@@ -25,14 +26,17 @@ mod tuning;
 
 mod exact;
 mod gather;
-mod grid;
+mod plan;
 mod reports;
+mod segment;
 
 mod stretch;
 
 mod band;
 
-mod tasks;
+mod strip;
+
+mod pipeline;
 
 mod estimates;
 
@@ -46,7 +50,7 @@ mod tests;
 pub use estimates::{cells_before, memory_bytes, workers};
 pub use layout::BAND;
 pub use pace::time_left;
-pub use reports::{Block, Encoder, Report, Reporting};
+pub use reports::{Block, Encoder, Report, Reporting, blocks_of};
 pub use solver::ThreeRowSolver;
 pub use tuning::{StateReader, Tuning};
-pub use watch::{Cell, Watch};
+pub use watch::{PPosition, Watch};

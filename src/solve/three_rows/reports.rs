@@ -1,6 +1,6 @@
 //! What a sweep hands out while it goes on, at the columns that its caller chooses: the *stops*.
 
-use std::{ops::Range, sync::OnceLock};
+use std::ops::Range;
 
 use super::{diagonal::Diagonal, tuning::Tuning};
 use crate::{
@@ -42,7 +42,7 @@ pub struct Report {
     pub column: u32,
     /// As [`ThreeRowSolver::horizon`](super::ThreeRowSolver::horizon), at the stop.
     pub horizon: u32,
-    /// The first values of the rows that were born.
+    /// The first values of the rows that started.
     pub firsts: Vec<u32>,
     /// The rows whose endings were proved, in order.
     pub proved: Vec<Row>,
@@ -50,43 +50,52 @@ pub struct Report {
     pub blocks: Vec<Block>,
 }
 
-/// A report in the making. Each task of the strip before the stop adds to it.
-#[derive(Default)]
+/// A report in the making. Each tile of the strip before the stop adds to it.
 pub(super) struct Draft {
     pub report: Report,
-    pub states: RowStates,
+    /// The rows at the stop, if they are to be encoded.
+    pub states: Option<RowStates>,
     /// How much of the diagonal was settled at the stop. More may be by the time the states are encoded.
     pub gap_count: usize,
+    /// As [`Frontier::has_stray`](super::diagonal::Frontier::has_stray), at the stop.
     pub has_stray: bool,
-    /// The blocks of each task that encodes.
-    pub shares: Vec<OnceLock<Vec<Block>>>,
 }
 
 impl Draft {
-    /// Encodes the blocks of one of [`Self::shares`].
-    pub fn encode(&self, share: usize, encoder: Encoder<'_>, tuning: Tuning, diagonal: &Diagonal) -> Result<()> {
-        let (&Report { column, horizon, .. }, size) = (&self.report, encoder.block_rows);
-        let (all, gaps) = (self.states.rows(), diagonal.gaps().first(self.gap_count));
-        let numbers = (all.start / size..all.end.div_ceil(size)).skip(share).step_by(self.shares.len());
-        let mut blocks = Vec::new();
-        for mut states in numbers.map(|number| self.states.slice(number * size..(number + 1) * size)) {
-            // In a file, words count the gaps of the whole diagonal, and after a stray one of those is not a gap.
-            if self.has_stray {
-                tuning.unpack_all(&mut states, column, gaps);
-            } else {
-                tuning.pack_all(&mut states, column, gaps);
-            }
-            if !states.words.is_empty() {
-                blocks.push(Block { rows: states.rows(), bytes: (encoder.encode)(&states, horizon)? });
-            }
-        }
-        self.shares[share].get_or_init(|| blocks);
-        Ok(())
+    pub fn new(column: u32, keeps_states: bool) -> Self {
+        let report = Report { column, ..Report::default() };
+        Self { report, states: keeps_states.then(RowStates::default), gap_count: 0, has_stray: false }
     }
 
-    pub fn into_report(self) -> Report {
-        let mut blocks: Vec<Block> = self.shares.into_iter().filter_map(OnceLock::into_inner).flatten().collect();
-        blocks.sort_unstable_by_key(|block| block.rows.start);
-        Report { blocks, ..self.report }
+    /// The rows of each block that has any of the states.
+    pub fn block_rows(&self, encoder: Encoder<'_>) -> impl Iterator<Item = Range<u32>> + use<> {
+        blocks_of(self.states.as_ref().map_or(0..0, RowStates::rows), encoder.block_rows)
     }
+
+    /// The block of `rows`, if the states are kept.
+    pub fn encode(
+        &self,
+        rows: Range<u32>,
+        encoder: Encoder<'_>,
+        tuning: Tuning,
+        diagonal: &Diagonal,
+    ) -> Result<Option<Block>> {
+        let Some(all_states) = &self.states else { return Ok(None) };
+        let mut states = all_states.slice(rows.clone());
+        let gaps = diagonal.gaps().first(self.gap_count);
+        // A word in a file counts the gaps of the true diagonal. After a stray value ours differ, so no word is stored.
+        if self.has_stray {
+            tuning.unpack_all(&mut states, self.report.column, gaps);
+        } else {
+            tuning.pack_all(&mut states, self.report.column, gaps);
+        }
+        Ok(Some(Block { rows, bytes: (encoder.encode)(&states, self.report.horizon)? }))
+    }
+}
+
+/// Cuts `rows` at the multiples of `block_rows`.
+pub fn blocks_of(rows: Range<u32>, block_rows: u32) -> impl Iterator<Item = Range<u32>> {
+    let numbers = rows.start / block_rows..rows.end.div_ceil(block_rows);
+    let block = move |number: u32| rows.start.max(number * block_rows)..rows.end.min((number + 1) * block_rows);
+    numbers.map(block).filter(|block| !block.is_empty())
 }

@@ -5,18 +5,18 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::layout::{BAND, PAGE_VALUES, Page, slot};
 use crate::position::three_rows::Ending;
 
-/// A row retires with offsets near the highest so far, so only this many sheets still change.
+/// A row retires with offsets p − q near the highest so far, so only this many of the last [`Sheet`]s still change.
 const CHANGING_SHEETS: usize = 2;
 
 /// The value q + `offset`, in each column q that is `phase` modulo `period`.
 #[derive(Clone, Copy)]
-struct Beat {
+struct Repeat {
     period: u32,
     phase: u32,
     offset: u32,
 }
 
-impl Beat {
+impl Repeat {
     /// Sets its bits in page `number` of the band at `start`.
     fn mark(self, start: u32, number: usize, page: &mut Page) {
         let first = (self.phase + self.period - start % self.period) % self.period;
@@ -34,9 +34,11 @@ impl Beat {
 struct Sheet {
     /// From the periods that divide the band, which look the same in each.
     page: Page,
-    other_periods: Vec<Beat>,
+    other_periods: Vec<Repeat>,
 }
 
+/// All that the retired rows take, a [`Sheet`] for each page of values.
+///
 /// A clone costs the same at any size, and is not changed by rows that retire later. So each band has its own.
 #[derive(Clone, Default)]
 pub(super) struct Pattern {
@@ -53,25 +55,25 @@ impl Pattern {
         match self.older.get(number).or_else(|| self.newest.get(number - self.older.len())) {
             Some(sheet) => {
                 *page = sheet.page;
-                sheet.other_periods.iter().for_each(|beat| beat.mark(start, number, page));
+                sheet.other_periods.iter().for_each(|repeat| repeat.mark(start, number, page));
             }
             None => *page = Page::default(),
         }
     }
 
-    fn add(&mut self, beat: Beat) {
-        self.top = self.top.max(beat.offset + 1);
-        for number in (beat.offset / PAGE_VALUES) as usize..=((beat.offset + BAND - 1) / PAGE_VALUES) as usize {
+    fn add(&mut self, repeat: Repeat) {
+        self.top = self.top.max(repeat.offset + 1);
+        for number in (repeat.offset / PAGE_VALUES) as usize..=((repeat.offset + BAND - 1) / PAGE_VALUES) as usize {
             let sheet = self.sheet_mut(number);
-            if BAND.is_multiple_of(beat.period) {
-                beat.mark(0, number, &mut sheet.page);
+            if BAND.is_multiple_of(repeat.period) {
+                repeat.mark(0, number, &mut sheet.page);
             } else {
-                sheet.other_periods.push(beat);
+                sheet.other_periods.push(repeat);
             }
         }
     }
 
-    /// Whatever a clone shares is copied first.
+    /// Sheet `number`, to be changed. Whatever a clone shares is copied first.
     fn sheet_mut(&mut self, number: usize) -> &mut Sheet {
         while self.older.len() + self.newest.len() <= number {
             if self.newest.len() == CHANGING_SHEETS {
@@ -86,6 +88,7 @@ impl Pattern {
     }
 }
 
+/// The rows that have left the sweep, since their endings are proved.
 #[derive(Default)]
 pub(super) struct Retired {
     pub pattern: Pattern,
@@ -99,7 +102,7 @@ impl Retired {
         for (column, &offset) in (ending.column() as u32..).zip(ending.offsets()) {
             let highest = self.highest.entry(period).or_default();
             *highest = (offset as u32).max(*highest);
-            self.pattern.add(Beat { period, phase: column % period, offset: offset as u32 });
+            self.pattern.add(Repeat { period, phase: column % period, offset: offset as u32 });
         }
     }
 

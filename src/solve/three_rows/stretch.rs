@@ -7,8 +7,8 @@ use super::{
     columns::Columns,
     diagonal::{Diagonal, Gaps},
     gather::gather,
-    kernel::{Kernel, STEPS_PER_WORD, Tiles, steps},
-    layout::{BAND, GROUPS, SLOTS, TILE, Words, low_bits, slot},
+    kernel::{Kernel, STEPS_PER_WORD, Squares, steps},
+    layout::{BAND, GROUPS, SLOTS, SQUARE, Words, low_bits, slot},
     windows::{Frame, LOWER_BITS, Margins, UPPER_BITS},
 };
 use crate::{
@@ -22,7 +22,7 @@ const LEAD: usize = 8;
 /// A thread's buffers for the kernel.
 #[derive(Default)]
 pub(super) struct Buffers {
-    tiles: Box<Tiles>,
+    squares: Box<Squares>,
     /// For each column, which of the gaps that its lower window will pass are taken.
     gathered: Vec<Words>,
     queues: Vec<Words>,
@@ -52,23 +52,31 @@ impl Stretch {
         columns: &mut Columns,
         diagonal: &Diagonal,
     ) -> Option<Self> {
-        let (frame, gaps) = (margins.frame(first_row, columns.start)?, diagonal.gaps());
-        let (mut tiles, mut too_many) = (0, wanted / TILE + 1);
-        while tiles + 1 < too_many {
-            let middle = if tiles == 0 && too_many > wanted / TILE { too_many - 1 } else { tiles.midpoint(too_many) };
-            let end = Frame { lower: frame.lower + middle * TILE, ..frame };
-            *if end.is_sound(0, gaps) { &mut tiles } else { &mut too_many } = middle;
+        let frame = margins.frame(first_row, columns.start)?;
+        let gaps = diagonal.gaps();
+        // A binary search for the most squares, which first tries all that are wanted.
+        let mut squares = 0;
+        let mut too_many = wanted / SQUARE + 1;
+        while squares + 1 < too_many {
+            let middle =
+                if squares == 0 && too_many > wanted / SQUARE { too_many - 1 } else { squares.midpoint(too_many) };
+            let end = Frame { lower: frame.lower + middle * SQUARE, ..frame };
+            if end.is_sound(0, gaps) {
+                squares = middle;
+            } else {
+                too_many = middle;
+            }
         }
-        let lines: [u32; GROUPS + 1] = from_fn(|group| over_root_two(columns.start + (group * TILE) as u32));
+        let lines: [u32; GROUPS + 1] = from_fn(|group| over_root_two(columns.start + (group * SQUARE) as u32));
         let rises = from_fn(|group| (lines[group + 1] - lines[group]).into());
         let uppers: [u32; GROUPS] = from_fn(|group| frame.upper + lines[group] - lines[0]);
-        let lifts = from_fn(|group| (GROUPS - group) * TILE - (lines[GROUPS] - lines[group]) as usize);
+        let lifts = from_fn(|group| (GROUPS - group) * SQUARE - (lines[GROUPS] - lines[group]) as usize);
         let first_gap = frame.lower.checked_sub(lifts[0])?;
-        let fits = tiles > 0
+        let fits = squares > 0
             && gaps.at(first_gap) >= columns.start + BAND
-            && (0..SLOTS).all(|column| columns.top[column] < uppers[column / TILE] + UPPER_BITS as u32)
+            && (0..SLOTS).all(|column| columns.top[column] < uppers[column / SQUARE] + UPPER_BITS as u32)
             && columns.is_full_below(lifts.map(|lift| gaps.at(first_gap + lift)), diagonal);
-        fits.then_some(Self { first_row, rows: tiles * TILE, rises, uppers, first_gap, lifts })
+        fits.then_some(Self { first_row, rows: squares * SQUARE, rises, uppers, first_gap, lifts })
     }
 
     /// Passes `rows`, the stretch's words, through the band. If a value left its window, nothing is changed.
@@ -81,28 +89,30 @@ impl Stretch {
         diagonal: &Diagonal,
         buffers: &mut Buffers,
     ) -> bool {
-        let (count, gaps) = (self.rows, diagonal.gaps());
-        let queue_words = steps(count / TILE).div_ceil(STEPS_PER_WORD);
-        let (gathered, queues) = (room(&mut buffers.gathered, queue_words + 4), room(&mut buffers.queues, queue_words));
+        let count = self.rows;
+        let gaps = diagonal.gaps();
+        let queue_words = steps(count / SQUARE).div_ceil(STEPS_PER_WORD);
+        let gathered = room(&mut buffers.gathered, queue_words + 4);
+        let queues = room(&mut buffers.queues, queue_words);
         let passed = gaps.at(self.first_gap)..gaps.at(self.first_gap + self.lifts[0] + count + LOWER_BITS);
         gather(lanes, passed, LEAD, columns, diagonal, gathered);
 
-        let (uppers, lifts) =
-            (columns.read(self.uppers), Words::by_slot(|slot| (LEAD + self.lifts[slot % GROUPS]) as u64));
+        let uppers = columns.read(self.uppers);
+        let lifts = Words::by_slot(|slot| (LEAD + self.lifts[slot % GROUPS]) as u64);
         let lower = |slot: usize| gathered[0][slot] >> lifts[slot] & low_bits(LOWER_BITS as u32);
         let mut windows = Words::by_slot(|slot| lower(slot) | uppers[slot] << LOWER_BITS);
-        // Each group starts a tile later than the one before.
-        let skips = Words::by_slot(|slot| lifts[slot] + (LOWER_BITS as u64) - (slot % GROUPS * TILE) as u64);
+        // Each group starts a square later than the one before.
+        let skips = Words::by_slot(|slot| lifts[slot] + (LOWER_BITS as u64) - (slot % GROUPS * SQUARE) as u64);
         for (queue, pair) in queues.iter_mut().zip(gathered.windows(2)) {
             *queue = Words::by_slot(|slot| funnel(pair[0][slot], pair[1][slot], skips[slot] as usize % 64));
         }
 
-        let kernel = Kernel { rises: &self.rises, columns: &mut windows, queues, tiles: &mut buffers.tiles };
+        let kernel = Kernel { rises: &self.rises, columns: &mut windows, queues, squares: &mut buffers.squares };
         if !kernel.run(lanes, rows.as_chunks_mut().0) {
             return false;
         }
         columns.fill_below(gaps.at(self.first_gap + count), self.first_row + count as u32, diagonal);
-        columns.take_all(from_fn(|group| self.uppers[group] - (group * TILE) as u32), queues);
+        columns.take_all(from_fn(|group| self.uppers[group] - (group * SQUARE) as u32), queues);
         self.write_back(&windows, gathered, columns, gaps);
         true
     }
@@ -110,10 +120,13 @@ impl Stretch {
     /// Takes what is in the columns' last `windows`.
     #[inline(always)]
     fn write_back(&self, windows: &Words, gathered: &[Words], columns: &mut Columns, gaps: Gaps<'_>) {
-        let (uppers, end) = (self.uppers.map(|upper| upper + self.rows as u32), LEAD + self.rows);
+        let uppers = self.uppers.map(|upper| upper + self.rows as u32);
+        let end = LEAD + self.rows;
         for column in 0..BAND {
-            let (slot, group) = (slot(column), column as usize / TILE);
-            let (window, lift) = (windows[slot], self.lifts[group] as u32);
+            let slot = slot(column);
+            let group = column as usize / SQUARE;
+            let window = windows[slot];
+            let lift = self.lifts[group] as u32;
             let lower = (window << lift | low_bits(lift)) & low_bits(LOWER_BITS as u32 + lift);
             let mut new = lower & !funnel(gathered[end / 64][slot], gathered[end / 64 + 1][slot], end % 64);
             while new != 0 {

@@ -5,10 +5,10 @@ use super::{
     columns::Columns,
     diagonal::Diagonal,
     gather::gather,
-    grid::Shape,
     layout::{SLOTS, Words},
+    pipeline::Leg,
+    plan::Plan,
     retired::Pattern,
-    solver::Leg,
     *,
 };
 use crate::{
@@ -32,13 +32,17 @@ fn fastest() -> Run {
 /// f(q, r) as `[r][q]`, straight from the recurrence; 0 where there is none.
 fn recurrence(last_row: u32, columns: u32) -> Vec<Vec<u32>> {
     let size = 3 * columns as usize;
-    let (mut taken, mut diagonal) = (vec![vec![false; size]; columns as usize], vec![false; size]);
+    let mut taken = vec![vec![false; size]; columns as usize];
+    let mut diagonal = vec![false; size];
     diagonal[0] = true;
     let row = |r: u32| {
-        let (mut used, mut values) = (diagonal.clone(), vec![0; columns as usize]);
+        let mut used = diagonal.clone();
+        let mut values = vec![0; columns as usize];
         for q in r as usize..columns as usize {
             let p = (q..).find(|&p| !used[p] && !taken[q][p]).unwrap();
-            (used[p], taken[q][p], values[q]) = (true, true, p as u32);
+            used[p] = true;
+            taken[q][p] = true;
+            values[q] = p as u32;
             if p == q {
                 break;
             }
@@ -56,7 +60,7 @@ impl Watch for EveryNthRow {
         from.next_multiple_of(self.0)
     }
 
-    fn wants(&self, _: Cell) -> bool {
+    fn wants(&self, _: PPosition) -> bool {
         true
     }
 }
@@ -76,25 +80,28 @@ fn standard_rows() -> Vec<Row> {
     finish(ThreeRowSolver::new(LAST_ROW, Tuning::default()), &fastest()).0
 }
 
-const ONE_SEGMENT: Shape = Shape { strip_columns: BAND, segment_rows: 2048, open_strips: 1 };
+const ONE_TILE: Plan = Plan { workers: 1, strip_columns: BAND, fewest_rows: 2048 };
 
-/// Sweeps to the last of `stops` in tasks of this `shape`. Returns the rows that it proved, and the states at each stop.
+/// Sweeps to the last of `stops` by this `plan`. Returns the rows that it proved, and the states at each stop.
 fn sweep(
     solver: &mut ThreeRowSolver,
     lanes: impl Lanes,
-    shape: Shape,
+    plan: Plan,
     stops: &[u32],
     watch: Option<&dyn Watch>,
     run: &Run,
 ) -> (Vec<Row>, Vec<RowStates>) {
-    let (blocks, mut rows, mut all_states) = (Mutex::new(Vec::new()), Vec::new(), Vec::new());
+    let blocks = Mutex::new(Vec::new());
+    let mut rows = Vec::new();
+    let mut all_states = Vec::new();
     let encode = &|states: &RowStates, _| {
         let mut blocks = blocks.lock().unwrap();
         blocks.push(states.clone());
         Ok((blocks.len() - 1).to_le_bytes().to_vec())
     };
     let receive = &mut |report: Report| {
-        let (mut states, blocks) = (RowStates::default(), blocks.lock().unwrap());
+        let mut states = RowStates::default();
+        let blocks = blocks.lock().unwrap();
         for block in report.blocks {
             states.extend(&blocks[usize::from_le_bytes(block.bytes.try_into().unwrap())]);
             assert_eq!(states.rows().end, block.rows.end);
@@ -103,14 +110,15 @@ fn sweep(
         all_states.push(states);
         Ok(())
     };
-    let (end, encoder) = (stops[stops.len() - 1], Some(Encoder { block_rows: 100, encode }));
-    solver.perform(lanes, Leg { end, watch, stops, encoder, receive, workers: run.threads(), shape }, run).unwrap();
+    let leg = Leg { end: stops[stops.len() - 1], stops, encoder: Some(Encoder { block_rows: 100, encode }), plan };
+    solver.sweep(lanes, leg, watch, receive, run).unwrap();
     (rows, all_states)
 }
 
 #[test]
 fn values_and_endings_follow_the_recurrence() {
-    let (columns, watch) = (1536, EveryNthRow(61));
+    let columns = 1536;
+    let watch = EveryNthRow(61);
     let expected = recurrence(900, columns);
     for path in CpuPath::available() {
         let mut solver = ThreeRowSolver::new(900, Tuning::default());
@@ -119,7 +127,8 @@ fn values_and_endings_follow_the_recurrence() {
         assert!(rows.len() == 901 && seen.len() > 2000);
         seen.into_iter().for_each(|[p, q, r]| assert_eq!(p, expected[r as usize][q as usize], "f({q}, {r})"));
         for (row, values) in rows.into_iter().zip(&expected) {
-            let (from, period) = (row.ending.column() as usize, row.ending.offsets().len());
+            let from = row.ending.column() as usize;
+            let period = row.ending.offsets().len();
             assert_eq!(row.first, u64::from(values[row.r as usize]));
             (from..columns as usize)
                 .for_each(|q| assert_eq!(row.ending.value(q as u64).unwrap_or(0), u64::from(values[q])));
@@ -132,7 +141,8 @@ fn values_and_endings_follow_the_recurrence() {
 
 #[test]
 fn windows_that_are_too_narrow_fall_back_to_the_exact_step() {
-    let (expected, Margins { lower, upper }) = (standard_rows(), Margins::STANDARD);
+    let expected = standard_rows();
+    let Margins { lower, upper } = Margins::STANDARD;
     // Each cuts off another tail: below the lower line, above it, below the upper line, above it.
     for (lower, upper) in [(1, upper), (20, upper), (lower, 2), (lower, 32)] {
         for path in CpuPath::available() {
@@ -144,28 +154,28 @@ fn windows_that_are_too_narrow_fall_back_to_the_exact_step() {
 }
 
 #[test]
-fn no_tuning_shape_or_number_of_threads_changes_a_row() {
-    let (expected, mut random) = (standard_rows(), fastrand::Rng::with_seed(4));
+fn no_tuning_plan_or_number_of_threads_changes_a_row() {
+    let expected = standard_rows();
+    let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..24 {
         let margins = Margins { lower: random.u32(..20), upper: random.u32(..36) };
         let tuning = Tuning { margins, diagonal_slack: random.u32(4..40) };
-        let (run, shape) =
-            (run(random.choice(CpuPath::available()).unwrap(), random.usize(1..9)), any_shape(&mut random));
+        let run = run(random.choice(CpuPath::available()).unwrap(), random.usize(1..9));
+        let plan = any_plan(&mut random);
         let mut solver = ThreeRowSolver::new(LAST_ROW, tuning);
-        let (rows, _) = with_lanes!(run.cpu(), |lanes| sweep(&mut solver, lanes, shape, &[992, 2560], None, &run));
-        assert!(rows == expected, "{tuning:?} {shape:?}");
+        let (rows, _) = with_lanes!(run.cpu(), |lanes| sweep(&mut solver, lanes, plan, &[992, 2560], None, &run));
+        assert!(rows == expected, "{tuning:?} {plan:?}");
     }
 }
 
-fn any_shape(random: &mut fastrand::Rng) -> Shape {
-    let strip_columns = BAND * random.u32(1..5);
-    Shape { strip_columns, segment_rows: strip_columns * random.u32(1..4), open_strips: random.usize(1..9) }
+fn any_plan(random: &mut fastrand::Rng) -> Plan {
+    Plan { workers: random.usize(1..9), strip_columns: BAND * random.u32(1..5), fewest_rows: random.u32(1..150) }
 }
 
 #[test]
 fn a_diagonal_value_among_the_settled_ones_is_still_exact() {
     let mut solver = ThreeRowSolver::new(400, Tuning { diagonal_slack: 0, ..Tuning::default() });
-    let (rows, states) = sweep(&mut solver, Portable::<1>, ONE_SEGMENT, &[384, 1024], None, &fastest());
+    let (rows, states) = sweep(&mut solver, Portable::<1>, ONE_TILE, &[384, 1024], None, &fastest());
     let highest_so_far = |a: usize| rows[..a].iter().all(|row| row.first < rows[a].first);
     assert!(!(0..384).all(highest_so_far), "no value strayed");
     assert!(states[0].words.len() > 100 && states[0].words.iter().all(|&word| word == RowStates::LISTED));
@@ -173,20 +183,21 @@ fn a_diagonal_value_among_the_settled_ones_is_still_exact() {
 }
 
 #[test]
-fn every_path_and_shape_reaches_the_states_of_the_exact_step() {
-    fn states(lanes: impl Lanes, shape: Shape, watch: Option<&dyn Watch>, threads: usize) -> Vec<RowStates> {
-        let (mut solver, run) = (ThreeRowSolver::new(LAST_ROW, Tuning::default()), run(fastest().cpu(), threads));
-        sweep(&mut solver, lanes, shape, &[32, 256, 288, 1024, 1440, 1600], watch, &run).1
+fn every_path_and_plan_reaches_the_states_of_the_exact_step() {
+    fn states(lanes: impl Lanes, plan: Plan, watch: Option<&dyn Watch>, threads: usize) -> Vec<RowStates> {
+        let mut solver = ThreeRowSolver::new(LAST_ROW, Tuning::default());
+        let run = run(fastest().cpu(), threads);
+        sweep(&mut solver, lanes, plan, &[32, 256, 288, 1024, 1440, 1600], watch, &run).1
     }
-    let (exact, mut random) =
-        (states(Portable::<1>, ONE_SEGMENT, Some(&EveryNthRow(1)), 1), fastrand::Rng::with_seed(6));
+    let exact = states(Portable::<1>, ONE_TILE, Some(&EveryNthRow(1)), 1);
+    let mut random = fastrand::Rng::with_seed(6);
     assert!(exact[4].words.len() > 2 * exact[4].listed.len());
-    assert_eq!(states(Portable::<2>, ONE_SEGMENT, None, 1), exact);
-    assert_eq!(states(Portable::<8>, ONE_SEGMENT, None, 1), exact);
+    assert_eq!(states(Portable::<2>, ONE_TILE, None, 1), exact);
+    assert_eq!(states(Portable::<8>, ONE_TILE, None, 1), exact);
     for path in CpuPath::available() {
         for threads in 1..9 {
-            let shape = any_shape(&mut random);
-            assert_eq!(with_lanes!(path, |lanes| states(lanes, shape, None, threads)), exact, "{shape:?}");
+            let plan = any_plan(&mut random);
+            assert_eq!(with_lanes!(path, |lanes| states(lanes, plan, None, threads)), exact, "{plan:?}");
         }
     }
 }
@@ -194,13 +205,18 @@ fn every_path_and_shape_reaches_the_states_of_the_exact_step() {
 #[test]
 fn every_path_gathers_the_bits_of_the_gaps() {
     let firsts: Vec<u32> = standard_rows().iter().map(|row| row.first as u32).collect();
-    let (diagonal, mut random) = (Diagonal::of(&firsts, 0, 16).0, fastrand::Rng::with_seed(5));
-    let (mut columns, gaps) = (Columns::default(), diagonal.gaps());
+    let diagonal = Diagonal::of(&firsts, 0, 16).0;
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut columns = Columns::default();
+    let gaps = diagonal.gaps();
     columns.begin(32, &Pattern::default());
     (0..40).for_each(|index| *columns.words(index) = Words::by_slot(|_| random.u64(..)));
     for path in CpuPath::available().repeat(20) {
-        let (first, count, lead) = (random.usize(20..200), random.usize(1..700), random.usize(..64));
-        let (values, mut gathered) = (gaps.at(first)..gaps.at(first + count), [Words([!0; SLOTS]); 16]);
+        let first = random.usize(20..200);
+        let count = random.usize(1..700);
+        let lead = random.usize(..64);
+        let values = gaps.at(first)..gaps.at(first + count);
+        let mut gathered = [Words([!0; SLOTS]); 16];
         with_lanes!(path, |lanes| gather(lanes, values, lead, &mut columns, &diagonal, &mut gathered));
         for (bit, value) in (lead..).zip((first..first + count).map(|gap| gaps.at(gap))) {
             let taken = columns.words(columns.index(value)).map(|word| word >> ((value - 32) % 64) & 1);

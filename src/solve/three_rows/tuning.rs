@@ -11,7 +11,7 @@ use crate::position::three_rows::{ListedRow, RowStates};
 pub struct Tuning {
     /// Where the windows lie.
     pub margins: Margins,
-    /// How far below its highest value the diagonal is settled.
+    /// How far below its highest value the diagonal is taken to get no further values.
     pub diagonal_slack: u32,
 }
 

@@ -8,9 +8,9 @@
 //!
 //! The lower window counts only the *gaps*, the values off the diagonal, since nothing else there is ever free.
 //! Counted so, both windows move up by exactly one from row to row. From column to column either the
-//! upper one moves up by one or the lower one moves down. They stand still within a tile.
+//! upper one moves up by one or the lower one moves down. They stand still within a square.
 
-use super::{diagonal::Gaps, layout::TILE};
+use super::{diagonal::Gaps, layout::SQUARE};
 use crate::position::three_rows::{FreeValues, over_root_two};
 
 pub(super) const LOWER_BITS: usize = 24;
@@ -29,10 +29,10 @@ impl Margins {
     /// Those of the file format. Values stray far above the lower line and far below the upper one.
     pub const STANDARD: Self = Self { lower: 4, upper: 27 };
 
-    /// The windows of the tile that holds row `r` and starts at `column`.
+    /// The windows of the square that holds row `r` and starts at `column`.
     #[inline]
     pub(super) fn frame(self, r: u32, column: u32) -> Option<Frame> {
-        let line = r - r % TILE as u32 + over_root_two(column);
+        let line = r - r % SQUARE as u32 + over_root_two(column);
         Some(Frame { lower: line.checked_sub(column + self.lower)? as usize, upper: line.checked_sub(self.upper)? })
     }
 }
@@ -57,7 +57,8 @@ impl Frame {
     pub fn pack(self, free: &FreeValues, gaps: Gaps<'_>) -> Option<u64> {
         let gap_bit = |value| (0..=LOWER_BITS).find(|bit| gaps.at(self.lower + bit) == value);
         let upper_bit = |value: u32| value.checked_sub(self.upper).map(|above| LOWER_BITS + above as usize);
-        let (low, high) = (gap_bit(free.low)?, upper_bit(free.high).filter(|&bit| bit < 64)?);
+        let low = gap_bit(free.low)?;
+        let high = upper_bit(free.high).filter(|&bit| bit < 64)?;
         free.holes.iter().try_fold((1 << high) - (1 << low), |word, &hole| {
             let bit = upper_bit(hole).or_else(|| gap_bit(hole).filter(|&bit| low < bit && bit < LOWER_BITS))?;
             Some(word & !(1 << bit))
