@@ -183,6 +183,7 @@ fn bad_requests_and_those_past_a_limit_are_refused() {
         ("/api/probe?position=1%5E10001", 422, "limit of 10000"),
         ("/api/openings?board=1x1000000000", 422, "limit of 300000"),
         ("/api/openings?board=30x30", 422, "may have 192.0 MiB"),
+        ("/api/probe?position=5x5x6&values=depth", 422, "start the server with more --memory"),
         ("/api/probe?position=inf&skip=1000001", 422, "skips at most"),
         ("/api/sheet?r=4000001", 422, "limit of a sheet"),
         (SLOW, 422, "limit of 0.5 s"),

@@ -123,6 +123,9 @@ pub fn is_number(cell: &str) -> bool {
 
 /// Whether `text` starts as a notation does, and not as a length.
 pub fn is_notation(text: &str) -> bool {
+    if text.starts_with(|first: char| first.is_ascii_digit()) {
+        return false;
+    }
     let start = text.trim_start().chars().take(20).collect::<String>().to_lowercase();
     NOTATIONS.split(' ').any(|notation| start.starts_with(notation))
 }

@@ -14,7 +14,7 @@ use super::{
 
 /// The position that is all of `line`: in any notation, in cells, or as `export` and `probe` print it.
 pub fn whole(line: &str, parse: Parse) -> Result<AnyPosition> {
-    if let Some(position) = plain(line.split(',')) {
+    if let Some(position) = DELIMITERS.into_iter().rev().find_map(|delimiter| plain(line.split(delimiter))) {
         return Ok(position);
     }
     if is_object(line) {

@@ -56,7 +56,10 @@ impl Explorer {
             Err(uncovered) => uncovered,
         };
         let values = values.unwrap_or(question.cheap_values());
-        self.workshop.run("solving this position".to_owned(), move |bench| bench.answer(&question, values)).await
+        let may_be_stored = question.may_be_stored(values);
+        self.workshop
+            .run("solving this position".to_owned(), may_be_stored, move |bench| bench.answer(&question, values))
+            .await
     }
 
     /// Runs `job` as work on the spot. A refusal calls it `name`.
@@ -66,7 +69,7 @@ impl Explorer {
         job: impl Fn(&Bench, &Replies) -> Result<Reply> + Send + Sync + 'static,
     ) -> Result<Reply> {
         let replies = self.replies.clone();
-        self.workshop.run(name, move |bench| job(bench, &replies)).await
+        self.workshop.run(name, true, move |bench| job(bench, &replies)).await
     }
 
     /// Runs a short `job`, which never waits for work on the spot.

@@ -128,6 +128,11 @@ impl Question {
         if is_small { Values::Depth } else { Values::Outcome }
     }
 
+    /// Whether a table could hold these `values` of it. That of a box holds outcomes alone.
+    pub fn may_be_stored(&self, values: Values) -> bool {
+        values == Values::Outcome || matches!(self.asked, AnyPosition::Board(_))
+    }
+
     pub fn answer(&self, probers: &mut Probers) -> Result<Reply> {
         let table = probers.table.as_deref();
         match &self.asked {

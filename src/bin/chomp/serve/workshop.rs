@@ -70,10 +70,12 @@ impl Workshop {
         })
     }
 
-    /// Runs `job`, perhaps twice. A refusal calls it `name`, as in "solving this position".
+    /// Runs `job`, perhaps twice. A refusal calls it `name`, as in "solving this position", and advises a table
+    /// if one `may_be_stored`.
     pub async fn run(
         &self,
         name: String,
+        may_be_stored: bool,
         job: impl Fn(&mut Bench) -> Result<Reply> + Send + Sync + 'static,
     ) -> Result<Reply> {
         let job = Arc::new(job);
@@ -105,21 +107,23 @@ impl Workshop {
                 let needed =
                     if needed > budget { format_bytes(needed) } else { format!("over {}", format_bytes(needed)) };
                 let limit = format_bytes(self.memory);
-                (format!("needs {needed} of memory, and a job on the spot may have {limit}"), ", or with more --memory")
+                (format!("needs {needed} of memory, and a job on the spot may have {limit}"), Some("more --memory"))
             }
             Some(&Cause::Disk { needed, .. }) => {
-                (format!("needs about {} of disk, which is more than is free", format_bytes(needed)), "")
+                (format!("needs about {} of disk, which is more than is free", format_bytes(needed)), None)
             }
             _ => match answer {
                 Some(answer) => return answer,
                 None => {
                     let waiting = if was_kept_waiting { ", with its wait for other work" } else { "" };
                     let limit = format!("is over the limit of {} s for work on the spot", self.time.as_secs_f64());
-                    (limit + waiting, ", or with a longer --time")
+                    (limit + waiting, Some("a longer --time"))
                 }
             },
         };
-        Err(refusal::limit(format!("{name} {excess}; start the server with a table that covers it{remedy}")))
+        let remedies = Vec::from_iter(may_be_stored.then_some("a table that covers it").into_iter().chain(remedy));
+        let advice = if remedies.is_empty() { "" } else { "; start the server with " };
+        Err(refusal::limit(format!("{name} {excess}{advice}{}", remedies.join(", or with "))))
     }
 
     /// Whether a job that the side lane refused may fit in the main lane.
