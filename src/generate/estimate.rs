@@ -8,7 +8,7 @@ use std::{
 use super::{
     Job, Needs, boxes,
     engines::{generate, needs},
-    outcomes::sharing,
+    outcomes::{sharing, stored_ranks},
     tails,
 };
 use crate::{
@@ -130,10 +130,14 @@ fn with_needs(spec: Spec, needs: Needs, to: Destination<'_>, starts: &[&Containe
 /// How much of the job's work is in `start`.
 fn share_done(spec: Spec, start: &Container) -> Result<f64> {
     if matches!(spec.engine, Engine::Sieve | Engine::Box) {
-        let ranks = if start.is_finished() { start.totals().positions } else { start.key(start.blocks() - 1) };
         let positions = match spec.sides {
             Some(sides) => BoxRanker::new(sides)?.positions(),
             None => Ranker::new(spec.board)?.positions(),
+        };
+        let ranks = if spec.values == Values::Outcome {
+            stored_ranks(start, positions)?.count()
+        } else {
+            start.key(start.blocks() - 1)
         };
         return Ok((ranks as f64 / positions as f64).min(1.0));
     }

@@ -9,7 +9,7 @@ use crate::{
     position::{Board, boxes::Sides},
     query::Table,
     run::{Cause, Error, Estimate, Result, Run, Settings},
-    table::{Container, Engine, Layout, Spec, Values, checkpoint_of, work_path},
+    table::{Container, Engine, Layout, Spec, Values, checkpoints_of, work_path},
 };
 
 /// Solves a board or a box, into a file or for the moment.
@@ -145,8 +145,8 @@ impl Generator {
         let spec = self.spec()?;
         sharing::require_shareable(spec, run)?;
         let from = self.from.as_deref().map(|path| open_start(path, spec, run)).transpose()?;
-        let checkpoint = output.map(|output| checkpoint_of(spec, output, run)).transpose()?.flatten();
-        let starts = Vec::from_iter(checkpoint.iter().chain(from.as_ref().map(Table::container)));
+        let checkpoints = output.map_or(Ok(Vec::new()), |output| checkpoints_of(spec, output, run))?;
+        let starts = Vec::from_iter(checkpoints.iter().chain(from.as_ref().map(Table::container)));
         estimate::of(spec, output.map_or(Destination::TemporaryTable, Destination::File), &starts, run)
     }
 

@@ -32,7 +32,9 @@ impl Job<'_> {
             Some(output) => TableWriter::resume(self.spec, output, self.force, self.run)?,
             None => TableWriter::temporary(self.spec)?,
         };
-        (self.announce)(&Vec::from_iter(writer.written()?.iter().chain(self.from.map(Table::container))));
+        let written = writer.written()?;
+        let older = writer.older();
+        (self.announce)(&Vec::from_iter(written.iter().chain(older.as_deref()).chain(self.from.map(Table::container))));
         Ok(writer)
     }
 

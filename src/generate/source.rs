@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use super::{Generator, boxes, estimate, outcomes, tails, three_rows};
+use super::{Generator, estimate, outcomes, tails, three_rows};
 use crate::{
     position::{
         Board, Move,
@@ -141,9 +141,7 @@ impl Source {
         }
         let spec = self.generator().spec()?;
         if spec.engine == Engine::Sieve {
-            estimate::require_memory_for_files(spec, estimate::Destination::Visitor, &self.run)?;
-            estimate::announce_without_table(self.board, Engine::Sieve, &self.run);
-            return outcomes::for_each_opening(self.board, &self.run, &mut visit);
+            return outcomes::board_openings(spec, self.board, &self.run)?.for_each(&mut visit);
         }
         outcomes::sharing::announce_alone(self.board, &self.run);
         let mut finder = OpeningFinder::new(self.board);
@@ -171,9 +169,7 @@ impl Source {
         match (&self.stored, self.sides) {
             (Some(table), _) => table.boxes()?.openings()?.try_for_each(visit),
             (None, Some(sides)) => {
-                let spec = self.generator().spec()?;
-                estimate::require_memory_for_files(spec, estimate::Destination::Visitor, &self.run)?;
-                boxes::openings(sides, &self.run)?.try_for_each(visit)
+                outcomes::box_openings(self.generator().spec()?, sides, &self.run)?.try_for_each(visit)
             }
             (None, None) => Err(Error::not_covered(format!("this needs a box, and {} is a board", self.board))),
         }

@@ -1,11 +1,13 @@
 //! What a table says of all its positions: lists of them, openings and layers.
 
-use rayon::prelude::*;
+use std::sync::Mutex;
 
 use super::{Batch, Contents, Filter, Table, fallible::flatten, listing, openings};
 use crate::{
     position::{Board, Move, Position},
+    run::lock,
     run::{Error, Result},
+    sweep::in_one_layer,
     table::Values,
 };
 
@@ -102,24 +104,20 @@ impl Table {
         let Contents::Ranked(table) = self.contents() else { unreachable!("only ranked tables have depths") };
         let (run, blocks) = (self.run(), table.container().blocks());
         run.observer().begin("counting layers", blocks as u64);
-        let add_block = |mut counts: Vec<u64>, block| {
-            run.check_cancelled()?;
-            let mut values = Vec::new();
-            table.values(block, &mut values)?;
+        let counts = Mutex::new(Vec::new());
+        let add_block = |block, values: &mut Vec<u32>| {
+            table.values(block, values)?;
             // Rank 0 is the empty board, which is no position.
             let values = &values[usize::from(block == 0)..];
-            let layers = values.iter().copied().max().map_or(0, |most| most as usize + 1);
-            counts.resize(counts.len().max(layers), 0);
-            values.iter().for_each(|&plies| counts[plies as usize] += 1);
+            let mut own = vec![0; values.iter().copied().max().map_or(0, |most| most as usize + 1)];
+            values.iter().for_each(|&plies| own[plies as usize] += 1);
+            let counts = &mut *lock(&counts);
+            counts.resize(counts.len().max(own.len()), 0);
+            counts.iter_mut().zip(own).for_each(|(count, more)| *count += more);
             run.observer().advance(1);
-            Ok(counts)
+            Ok(())
         };
-        let merge = |mut counts: Vec<u64>, other: Vec<u64>| {
-            counts.resize(counts.len().max(other.len()), 0);
-            counts.iter_mut().zip(other).for_each(|(count, more)| *count += more);
-            Ok(counts)
-        };
-        run.at_most(blocks)
-            .install(|| (0..blocks).into_par_iter().try_fold(Vec::new, add_block).try_reduce(Vec::new, merge))
+        in_one_layer(run, run.threads(), blocks, || Ok(Vec::new()), add_block)?;
+        Ok(lock(&counts).clone())
     }
 }

@@ -5,11 +5,10 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::{
     position::{Board, Move, Ranker},
     run::{Estimate, Result, Run, pace::seconds_for},
+    sweep::{Workers, in_layers},
     table::RankedTable,
 };
 
@@ -28,7 +27,7 @@ pub struct Openings {
     stretches: Vec<Vec<Stretch>>,
 }
 
-/// Openings of boards of one height, each a column further than the last. Two rows need only one.
+/// One opening; or those of boards of two rows, each a column further than the last.
 struct Stretch {
     widths: Range<u64>,
     first: Move,
@@ -45,13 +44,15 @@ impl Openings {
         Self { board, rectangles: Vec::new(), stretches: (0..board.wide().rows()).map(|_| Vec::new()).collect() }
     }
 
-    /// Adds the next openings in rank order.
+    /// Adds openings in any order, though those of two rows take least room if their widths rise.
     pub(crate) fn extend(&mut self, found: Vec<Opening>) {
         for (board, bite) in found {
             let (stretches, width) = (&mut self.stretches[board.rows() as usize - 1], board.cols());
             match (bite, stretches.last_mut()) {
                 (None, _) => self.rectangles.push(board),
-                (Some(bite), Some(last)) if last.widths.end == width && last.at(width) == bite => last.widths.end += 1,
+                (Some(bite), Some(last)) if board.rows() == 2 && last.widths.end == width && last.at(width) == bite => {
+                    last.widths.end += 1;
+                }
                 (Some(first), _) => stretches.push(Stretch { widths: width..width + 1, first }),
             }
         }
@@ -74,7 +75,8 @@ impl Openings {
     }
 
     /// The boards by rows and then columns.
-    pub(crate) fn boards(self) -> impl Iterator<Item = Result<(Board, Vec<Move>)>> {
+    pub(crate) fn boards(mut self) -> impl Iterator<Item = Result<(Board, Vec<Move>)>> {
+        self.stretches.iter_mut().for_each(|stretches| stretches.sort_unstable_by_key(|stretch| stretch.widths.start));
         let (height, width) = (self.board.rows(), self.board.cols());
         let boards = (1..=height).flat_map(move |rows| (1..=width).map(move |cols| Board::new(rows, cols)));
         boards.map(move |board| board.map(|board| (board, self.of(board))))
@@ -114,8 +116,7 @@ pub(crate) fn among(ranker: &Ranker, mut p_ranks: &[u64]) -> Vec<Opening> {
     found
 }
 
-fn in_block(table: &RankedTable, block: usize, p_ranks: &mut Vec<u64>, run: &Run) -> Result<Vec<Opening>> {
-    run.check_cancelled()?;
+fn in_block(table: &RankedTable, block: usize, p_ranks: &mut Vec<u64>) -> Result<Vec<Opening>> {
     let (ranker, span) = (table.ranker(), table.span(block));
     if matches!(examine(ranker, span.start, &mut vec![0; ranker.rows()]), (None, next) if next >= span.end) {
         return Ok(Vec::new());
@@ -132,24 +133,30 @@ pub(super) fn of_table(table: &RankedTable, run: &Run) -> Result<Openings> {
     let (mut openings, blocks) = (Openings::new(table.container().spec().board), table.container().blocks());
     let step = blocks_at_once(run);
     run.observer().begin("finding openings", blocks as u64);
-    run.at_most(blocks.min(step)).install(|| {
-        (0..blocks).step_by(step).try_for_each(|first| {
-            let chunk = (first..blocks.min(first + step)).into_par_iter();
-            let found = chunk.map_init(Vec::new, |p_ranks, block| in_block(table, block, p_ranks, run));
-            let found: Vec<_> = found.collect::<Result<_>>()?;
+    let mut firsts = (0..blocks).step_by(step);
+    let search_some = |workers: &Workers<'_, Vec<u64>>| {
+        let search =
+            |first| workers.solve(first..blocks.min(first + step), |block, ranks| in_block(table, block, ranks));
+        firsts.next().map(search).transpose()
+    };
+    in_layers(
+        run,
+        blocks.min(step),
+        || Ok(Vec::new()),
+        search_some,
+        |found| {
             run.observer().advance(found.len() as u64);
             found.into_iter().for_each(|found| openings.extend(found));
             Ok(())
-        })
-    })?;
+        },
+    )?;
     Ok(openings)
 }
 
 /// What [`of_table`] takes, beyond the memory to read a table with.
 pub(crate) fn estimate(table: &RankedTable, run: &Run) -> Result<Estimate> {
     let (blocks, mut p_ranks, mut most) = (table.container().blocks(), Vec::new(), 0);
-    let sample =
-        |block| in_block(table, block, &mut p_ranks, run).map(|found| most = most.max(size_of_val(&found[..])));
+    let sample = |block| in_block(table, block, &mut p_ranks).map(|found| most = most.max(size_of_val(&found[..])));
     let (seconds, at_once) = (seconds_for(blocks, sample)?, blocks.min(blocks_at_once(run)));
     Ok(Estimate::new(seconds / run.at_once(at_once), (most * at_once) as u64, 0))
 }

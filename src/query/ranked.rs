@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use rayon::prelude::*;
-
 use super::Evaluation;
 use crate::{
     position::{Move, Outcome, Position},
     run::{Error, Result, Run},
+    sweep::in_one_layer,
     table::{Layout, RankCursor, RankedTable, Values},
 };
 
@@ -79,16 +78,14 @@ pub(super) fn evaluate_ranks<R: Sync>(
     }
     ranked.sort_unstable();
     let look_up = |chunk: &[(u64, usize)]| -> Vec<_> {
-        let (mut cursor, go_on) = (table.cursor(), run.check_cancelled());
-        let mut answer = |rank| go_on.clone().and_then(|()| evaluate_rank(table, &mut cursor, rank));
-        chunk.iter().map(|&(rank, index)| (index, answer(rank))).collect()
+        let mut cursor = table.cursor();
+        chunk.iter().map(|&(rank, index)| (index, evaluate_rank(table, &mut cursor, rank))).collect()
     };
-    let parallel = || {
-        run.at_most(ranked.len().div_ceil(CHUNK))
-            .install(|| Ok(ranked.par_chunks(CHUNK).flat_map_iter(look_up).collect()))
-            .ok()
-    };
-    answers.extend((ranked.len() > CHUNK).then(parallel).flatten().unwrap_or_else(|| look_up(&ranked)));
+    let chunks = Vec::from_iter(ranked.chunks(CHUNK));
+    match in_one_layer(run, chunks.len(), chunks.len(), || Ok(()), |chunk, ()| Ok(look_up(chunks[chunk]))) {
+        Ok(found) => answers.extend(found.into_iter().flatten()),
+        Err(error) => answers.extend(ranked.iter().map(|&(_, index)| (index, Err(error.clone())))),
+    }
     answers.sort_unstable_by_key(|&(index, _)| index);
     answers.into_iter().map(|(_, answer)| answer).collect()
 }

@@ -1,19 +1,11 @@
-//! Memory maps of scratch space, in memory or on disk.
+//! Memory maps: of scratch space in memory or on disk, and of a dense table while it is swept.
 #![allow(unsafe_code)]
 
-use std::{
-    fs::File,
-    io,
-    path::Path,
-    sync::{Mutex, PoisonError},
-};
+use std::{fs::File, io, path::Path};
 
 use memmap2::{MmapMut, MmapOptions};
 
-use super::{Error, Result, Run, format_bytes};
-
-const PAGE: usize = 4 << 10;
-const HUGE_PAGE: usize = 2 << 20;
+use super::{Error, Result, format_bytes};
 
 /// Zeroed memory, in huge pages where the system has them. Only touched pages are allocated.
 pub(crate) fn map_memory(bytes: usize) -> Result<MmapMut> {
@@ -26,28 +18,20 @@ pub(crate) fn map_memory(bytes: usize) -> Result<MmapMut> {
     Ok(map)
 }
 
-/// Has the system allocate all of `memory` now, on every thread of `run`. It writes a zero to each
-/// page, so `memory` must be fresh from [`map_memory`].
-pub(crate) fn touch_pages(memory: Vec<&mut [u8]>, run: &Run) -> Result<()> {
-    let huge_pages: Vec<_> = memory.into_iter().flat_map(|part| part.chunks_mut(HUGE_PAGE)).map(Mutex::new).collect();
-    let touch = |(): &mut (), index: usize| {
-        let mut huge_page = huge_pages[index].lock().unwrap_or_else(PoisonError::into_inner);
-        huge_page.iter_mut().step_by(PAGE).for_each(|byte| *byte = 0);
-        Ok(())
-    };
-    run.for_each(huge_pages.len(), usize::MAX, || Ok(()), touch)
-}
-
 /// Zeroed space in a nameless file in `folder`, which is outside the memory budget.
 pub(crate) fn map_scratch_file(folder: &Path, bytes: usize) -> Result<MmapMut> {
-    let map = || {
-        let file = tempfile::tempfile_in(folder)?;
-        reserve(&file, bytes.max(1) as u64)?;
-        // SAFETY: the file has no name, so nothing else can change it.
-        let map = unsafe { MmapOptions::new().len(bytes.max(1)).map_mut(&file) }?;
-        super::Ulimits::now().check_spare_room().map(|()| map)
-    };
-    map().map_err(|error| Error::file("make scratch space in", folder, error))
+    let map = tempfile::tempfile_in(folder).and_then(|file| map_own_file(&file, bytes.max(1)));
+    map.map_err(|error| Error::file("make scratch space in", folder, error))
+}
+
+/// Makes `file` at least so long, and maps that much for writing. It has no name, or is a work file that this run has
+/// claimed.
+pub(crate) fn map_own_file(file: &File, bytes: usize) -> io::Result<MmapMut> {
+    reserve(file, bytes as u64)?;
+    // SAFETY: nothing else changes such a file. If a program heeds no claim, the bytes are still only bytes, and a work
+    // file is read back before it is published.
+    let map = unsafe { MmapOptions::new().len(bytes).map_mut(file) }?;
+    super::Ulimits::now().check_spare_room().map(|()| map)
 }
 
 /// With its blocks reserved, a full disk is an error here and not a SIGBUS later.
@@ -56,8 +40,9 @@ fn reserve(mut file: &File, bytes: u64) -> io::Result<()> {
     match fs4::FileExt::allocate(file, bytes) {
         // NFS 3 and Lustre reserve only what is written, and NFS reports a full disk only on a flush.
         Err(error) if !matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge) => {
+            let missing = bytes.saturating_sub(io::Seek::seek(&mut file, io::SeekFrom::End(0))?);
             let mut writer = io::BufWriter::with_capacity(1 << 18, &mut file);
-            io::copy(&mut io::Read::take(io::repeat(0), bytes), &mut writer)?;
+            io::copy(&mut io::Read::take(io::repeat(0), missing), &mut writer)?;
             writer.into_inner()?.sync_data()
         }
         reserved => reserved,

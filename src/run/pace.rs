@@ -10,6 +10,8 @@ use super::{Estimate, Result, Run, Settings};
 
 /// A sample of this length outweighs what it costs to start.
 pub(crate) const SAMPLE_TIME: Duration = Duration::from_millis(40);
+/// A small board may need a little more than the least budget of a larger one.
+const LEAST_SAMPLE_BYTES: u64 = 8 << 20;
 /// A job that should take longer says so first.
 const LONG_SECONDS: f64 = 10.0;
 
@@ -34,7 +36,8 @@ pub(crate) fn seconds_for<T>(steps: usize, mut step: impl FnMut(usize) -> Result
 impl Run {
     /// The same on one thread, with nobody watching.
     pub(crate) fn for_sample(&self) -> Result<Self> {
-        Ok(Self::new(&Settings::new().threads(1).cpu(self.cpu().cpu()))?.with_memory(self.memory()))
+        Ok(Self::new(&Settings::new().threads(1).cpu(self.cpu().cpu()))?
+            .with_memory(self.memory().max(LEAST_SAMPLE_BYTES)))
     }
 
     /// How many of so many `workers` can run at once.

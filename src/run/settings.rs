@@ -4,10 +4,8 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use rayon::ThreadPoolBuilder;
-
 use super::{
-    Cpu, CpuPath, Error, ErrorKind, Observer, Replay, Result, budget,
+    Cpu, CpuPath, Error, ErrorKind, Observer, Result, budget,
     cluster::{Member, Team},
     mapping,
     observer::Silent,
@@ -24,7 +22,6 @@ pub struct Settings {
     memory: Option<u64>,
     cpu: Cpu,
     observer: Option<Arc<dyn Observer>>,
-    replay: Option<Arc<Replay>>,
     team: Option<Arc<Team>>,
 }
 
@@ -52,11 +49,6 @@ impl Settings {
     /// Who hears of progress, and may cancel.
     pub fn observer(self, observer: Arc<dyn Observer>) -> Self {
         Self { observer: Some(observer), ..self }
-    }
-
-    /// Runs on one thread, and has `replay` simulate the others. See [`Replay`] for an example.
-    pub fn replay(self, replay: Arc<Replay>) -> Self {
-        Self { replay: Some(replay), ..self }
     }
 
     /// The same, for jobs that are shared with a `team`.
@@ -120,7 +112,6 @@ pub struct Run {
     observer: Arc<dyn Observer>,
     asked_memory: Option<u64>,
     memory: Arc<OnceLock<u64>>,
-    replay: Option<Arc<Replay>>,
     team: Option<Arc<Team>>,
     /// Whether `memory` stands for the budgets of the team.
     overrides_team: bool,
@@ -143,7 +134,6 @@ impl Run {
             observer: settings.observed_by(),
             asked_memory: settings.memory,
             memory: Arc::default(),
-            replay: settings.replay.clone(),
             team: settings.team.clone(),
             overrides_team: false,
         })
@@ -223,22 +213,8 @@ impl Run {
         Ok(())
     }
 
-    pub(super) fn replay(&self) -> Option<&Replay> {
-        self.replay.as_deref()
-    }
-
     /// The same, with no more threads than there are `pieces` of work.
     pub fn at_most(&self, pieces: usize) -> Self {
         Self { threads: pieces.clamp(1, self.threads), ..self.clone() }
-    }
-
-    /// Runs `job` where rayon's parallel iterators use this run's threads, which last only as long.
-    pub fn install<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        if rayon::current_thread_index().is_some() && rayon::current_num_threads() <= self.threads {
-            return job();
-        }
-        let pool = ThreadPoolBuilder::new().num_threads(self.threads);
-        pool.build_scoped(|thread| thread.run(), |pool| pool.install(job))
-            .map_err(|error| Error::limit(format!("cannot start {} threads: {error}", self.threads)))?
     }
 }

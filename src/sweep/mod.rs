@@ -4,6 +4,7 @@
 //! have made. Rayon solves the tiles of a layer side by side. Each tile owns what it changes, and borrows the rest.
 
 mod layers;
+pub(crate) mod outcomes;
 mod timings;
 
 pub(crate) use layers::{Workers, in_layers, in_one_layer};

@@ -8,6 +8,9 @@
 //!
 //! | n, 2 bytes | a zstd frame of the classes, n bytes | the low bits, lowest first, zero-padded |
 //! ```
+//!
+//! From version 3 of the format, two words come before that: the *cover*, which is the first rank that the block
+//! answers for, and the end of those ranks. It tells a run which tiles a work file holds.
 
 use std::{array::from_fn, ops::Range};
 
@@ -17,7 +20,7 @@ use super::{
 };
 use crate::run::Result;
 
-/// P-positions in every block but the last. A look-up unpacks one block.
+/// The most P-positions in a block. A look-up unpacks one block.
 pub const BLOCK_RANKS: usize = 4096;
 /// The low bits move in pieces that, with a byte's spare bits, fit one word.
 const PIECE_BITS: u32 = 56;
@@ -30,9 +33,43 @@ const CLASSES: u8 = 252;
 const SMALL_CLASSES: u8 = 200;
 const MISFIT: Fault = "has gaps that do not fit its length";
 
-/// The payload for up to [`BLOCK_RANKS`] rising `ranks`. The first is the block's key.
+/// Its key is its first P rank.
+pub struct Block {
+    pub key: u64,
+    pub payload: Vec<u8>,
+}
+
+impl Block {
+    /// Appends its P ranks.
+    pub fn unpack(&self, ranks: &mut Vec<u64>) -> Result<(), Fault> {
+        let (cover, gaps) = split_cover(&self.payload)?;
+        decode(gaps, self.key..cover.end, ranks)
+    }
+}
+
+/// Appends the blocks that cover `span`, whose P ranks are among the rising `ranks`. There are none if it has none.
 #[inline(always)]
-pub fn encode(ranks: &[u64]) -> Result<Vec<u8>> {
+pub fn pack(mut span: Range<u64>, ranks: &[u64], blocks: &mut Vec<Block>) -> Result<()> {
+    let [start, end] = [span.start, span.end].map(|bound| ranks.partition_point(|&rank| rank < bound));
+    let mut rest = &ranks[start..end];
+    while let Some(own @ &[key, ..]) = rest.split_off(..rest.len().min(BLOCK_RANKS)) {
+        let cover = span.start..rest.first().copied().unwrap_or(span.end);
+        span.start = cover.end;
+        blocks.push(Block { key, payload: encode(cover, own)? });
+    }
+    Ok(())
+}
+
+/// The cover at the start of a payload, and the gaps after it.
+pub fn split_cover(payload: &[u8]) -> Result<(Range<u64>, &[u8]), Fault> {
+    let (start, rest) = payload.split_first_chunk().ok_or("is too short")?;
+    let (end, gaps) = rest.split_first_chunk().ok_or("is too short")?;
+    Ok((u64::from_le_bytes(*start)..u64::from_le_bytes(*end), gaps))
+}
+
+/// The payload for up to [`BLOCK_RANKS`] rising `ranks`.
+#[inline(always)]
+fn encode(cover: Range<u64>, ranks: &[u64]) -> Result<Vec<u8>> {
     let (mut classes, mut bytes) = ([0; BLOCK_RANKS], [0; 8 * BLOCK_RANKS + 8]);
     let (classes, mut low_bits) = (&mut classes[..ranks.len() - 1], LowBits { bytes: &mut bytes, word: 0, length: 0 });
     for (index, classes) in classes.chunks_mut(GROUP).enumerate() {
@@ -43,7 +80,9 @@ pub fn encode(ranks: &[u64]) -> Result<Vec<u8>> {
         }
     }
     let frame = packing::pack(classes, Repeats::Seldom)?;
-    Ok([&(frame.len() as u16).to_le_bytes(), &frame[..], &low_bits.bytes[..low_bits.length.div_ceil(8)]].concat())
+    let cover = [cover.start, cover.end].map(u64::to_le_bytes);
+    let low_bits = &low_bits.bytes[..low_bits.length.div_ceil(8)];
+    Ok([cover.as_flattened(), &(frame.len() as u16).to_le_bytes(), &frame, low_bits].concat())
 }
 
 struct LowBits<'a> {
@@ -102,7 +141,7 @@ fn split_small(ranks: &[u64; GROUP + 1], classes: &mut [u8], low_bits: &mut LowB
     }
 }
 
-/// Appends the P ranks of the block that covers `span`.
+/// Appends the P ranks of a block with this payload, less its cover. They start with `span`, and must lie within it.
 pub fn decode(payload: &[u8], span: Range<u64>, ranks: &mut Vec<u64>) -> Result<(), Fault> {
     let (length, rest) = payload.split_first_chunk().ok_or("is too short")?;
     let (frame, low_bits) = rest.split_at_checked(u16::from_le_bytes(*length).into()).ok_or("is too short")?;
@@ -166,6 +205,10 @@ fn add_gaps(classes: &[u8], ranks: &mut Vec<u64>, bits_at: impl Fn(usize) -> u64
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn encode(ranks: &[u64]) -> Result<Vec<u8>> {
+        super::encode(0..0, ranks).map(|payload| split_cover(&payload).unwrap().1.to_vec())
+    }
 
     fn unpack(payload: &[u8], span: Range<u64>) -> Result<Vec<u64>, Fault> {
         let mut ranks = Vec::new();

@@ -13,7 +13,7 @@ use std::{
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    Spec, Totals,
+    Layout, Spec, Totals,
     cache::{Cache, Payload},
     frame::{self, Entry, FRAME_BYTES},
     header::{HEADER_BYTES, Header, words},
@@ -22,7 +22,9 @@ use super::{
 };
 use crate::run::{Cause, Error, ErrorKind, Result, Run};
 
-const ENTRY_BYTES: usize = 16;
+pub(super) const ENTRY_BYTES: usize = 16;
+/// No block of outcomes has a longer payload.
+const MOST_OUTCOME_BYTES: u64 = 1 << 16;
 /// The index is read in pieces of this size.
 const INDEX_PIECE_BYTES: usize = 4096 * ENTRY_BYTES;
 
@@ -54,7 +56,7 @@ impl Container {
 
     /// Reads a finished table from `bytes`. Errors call it `path`.
     pub fn from_bytes(bytes: Vec<u8>, path: &Path) -> Result<Self> {
-        Self::read(Storage::Memory(bytes), path)
+        Self::read(Storage::Memory(Box::new(bytes)), path)
     }
 
     pub(super) fn read(storage: Storage, path: &Path) -> Result<Self> {
@@ -105,6 +107,11 @@ impl Container {
     /// False for the blocks of a work file.
     pub fn is_finished(&self) -> bool {
         self.header.finished
+    }
+
+    /// Whether each block says which ranks it covers.
+    pub(super) fn has_covers(&self) -> bool {
+        self.header.is_layered()
     }
 
     /// The counts and digests in the header.
@@ -166,7 +173,7 @@ impl Container {
 
     fn read_block(&self, block: usize) -> Result<Payload> {
         let entry = self.index.get(block).ok_or_else(|| self.damaged_block(block, "is missing"))?;
-        let end = self.index.get(block + 1).map_or(self.header.index_offset, |next| next.offset);
+        let end = self.end_of(block)?;
         let mut framed: Arc<[u8]> = iter::repeat_n(0, (end - entry.offset) as usize).collect();
         let buffer = Arc::make_mut(&mut framed);
         self.storage.read_at(entry.offset, buffer).map_err(|error| read_error(&self.path, error))?;
@@ -177,6 +184,19 @@ impl Container {
             }
             _ => Err(self.damaged_block(block, "fails its checksum")),
         }
+    }
+
+    /// Where a block ends: at the next one of the index, or where its frame says if the two need not be neighbours.
+    fn end_of(&self, block: usize) -> Result<u64> {
+        let is_sparse = self.spec().layout == Layout::Dense && !self.is_finished();
+        if !is_sparse && !self.header.is_layered() {
+            return Ok(self.index.get(block + 1).map_or(self.header.index_offset, |next| next.offset));
+        }
+        let start = self.index[block].offset;
+        let mut length = [0; 8];
+        self.storage.read_at(start + 8, &mut length).map_err(|error| read_error(&self.path, error))?;
+        let end = start + FRAME_BYTES as u64 + u64::from_le_bytes(length).min(MOST_OUTCOME_BYTES);
+        Ok(end.min(self.header.index_offset))
     }
 
     /// A block of another table of the same board would pass its checksum, but the digests in the header tell the two
@@ -219,7 +239,7 @@ fn read_error(path: &Path, error: io::Error) -> Error {
     }
 }
 
-/// Reads the index, and checks that header, blocks and index tile the file's `length` with no byte to spare.
+/// Reads the index, and checks that it ends at the file's `length`, and that the blocks lie between the header and it.
 fn read_index(storage: &Storage, length: u64, header: &Header, path: &Path) -> Result<Vec<Entry>> {
     let expected = u128::from(header.index_offset) + u128::from(header.blocks) * ENTRY_BYTES as u128;
     if expected != length.into() {
@@ -240,9 +260,13 @@ fn read_index(storage: &Storage, length: u64, header: &Header, path: &Path) -> R
         return Err(Error::damaged(path, "its index fails its checksum"));
     }
     let starts = || index.iter().map(|entry| entry.offset).chain([header.index_offset]);
-    let in_order =
-        starts().is_sorted_by(|start, next| start.saturating_add(FRAME_BYTES as u64) <= *next && start < next);
-    if !in_order || starts().next() != Some(HEADER_BYTES as u64) {
+    let fits_before =
+        |start: u64, end: u64| start.checked_add(FRAME_BYTES as u64).is_some_and(|frame_end| frame_end <= end);
+    let is_placed = match header.is_layered() {
+        true => index.iter().all(|entry| fits_before(entry.offset, header.index_offset)),
+        false => starts().is_sorted_by(|&start, &next| fits_before(start, next)),
+    };
+    if !is_placed || starts().min() != Some(HEADER_BYTES as u64) {
         return Err(Error::damaged(path, "its index is out of order"));
     }
     Ok(index)

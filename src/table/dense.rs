@@ -35,11 +35,3 @@ pub fn decode(payload: &[u8], span: Range<u64>, ranks: &mut Vec<u64>) -> Result<
     }
     Ok(())
 }
-
-/// The payload of the block that covers `span`, in which `ranks` are P.
-pub fn encode(span: Range<u64>, ranks: &[u64]) -> Vec<u8> {
-    let mut payload = vec![0u8; (span.end - span.start).div_ceil(8) as usize];
-    let bits = payload.view_bits_mut::<Lsb0>();
-    ranks.iter().for_each(|rank| bits.set((rank - span.start) as usize, true));
-    payload
-}

@@ -1,13 +1,16 @@
 //! One block of a table: `key, length, checksum, payload`.
 //!
-//! The checksum also covers the table's identity and the block's number, so a block is valid in
+//! The checksum also covers the table's identity and the block's place, so a block is valid in
 //! one place of one table only. That lets a work file be its own journal.
 
 use std::io::{self, BufRead};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
-use super::header::{Header, words};
+use super::{
+    Layout, dense,
+    header::{Header, words},
+};
 
 pub(super) const FRAME_BYTES: usize = 24;
 
@@ -20,7 +23,13 @@ pub(super) struct Entry {
 
 fn seed(header: &Header, number: usize, key: u64) -> u64 {
     let [kind, rows, cols] = header.identity();
-    let place = [kind, rows, cols, number as u64, key].map(u64::to_le_bytes);
+    // Where blocks are written in another order than the index has, the key alone tells their place.
+    let number = match header.spec.layout {
+        Layout::Dense => key / dense::BLOCK_RANKS,
+        Layout::Compressed if header.is_layered() => 0,
+        Layout::Compressed => number as u64,
+    };
+    let place = [kind, rows, cols, number, key].map(u64::to_le_bytes);
     xxh3_64(place.as_flattened())
 }
 
@@ -28,9 +37,13 @@ fn checksum(header: &Header, number: usize, key: u64, payload: &[u8]) -> u64 {
     xxh3_64_with_seed(payload, seed(header, number, key))
 }
 
+/// What goes before the `payload` of block `number`.
+pub(super) fn of(header: &Header, number: usize, key: u64, payload: &[u8]) -> [u8; FRAME_BYTES] {
+    bytemuck::cast([key, payload.len() as u64, checksum(header, number, key, payload)].map(u64::to_le_bytes))
+}
+
 pub(super) fn write(header: &Header, number: usize, key: u64, payload: &[u8], out: &mut Vec<u8>) {
-    let frame = [key, payload.len() as u64, checksum(header, number, key, payload)];
-    out.extend_from_slice(frame.map(u64::to_le_bytes).as_flattened());
+    out.extend_from_slice(&of(header, number, key, payload));
     out.extend_from_slice(payload);
 }
 

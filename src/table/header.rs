@@ -19,15 +19,17 @@ use crate::{
 };
 
 /// The newest version of the format that this release reads.
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
+/// The version from which compressed outcomes are in the order of their layers, and not of their keys.
+const LAYERED_VERSION: u32 = 3;
 pub(super) const HEADER_BYTES: usize = 96;
 const CHECKSUM_AT: usize = HEADER_BYTES - 8;
 
 const TABLE_MAGIC: &[u8; 8] = b"CHOMPTB\n";
 const WORK_MAGIC: &[u8; 8] = b"CHOMPWK\n";
 
-/// Each engine with its code, and the version that brought it. Its tables are written in that version, so that older
-/// releases read all that they can.
+/// Each engine with its code, and the version that brought it. A table is written in the oldest version that has its
+/// form, so that older releases read all that they can.
 const ENGINES: &[(Engine, u8, u32)] =
     &[(Engine::Sieve, 0, 1), (Engine::ThreeRows, 1, 1), (Engine::Tails, 2, 2), (Engine::Box, 3, 2)];
 /// Each code is an index into its list.
@@ -70,18 +72,30 @@ fn code_and_version(engine: Engine) -> (u8, u32) {
     (code, version)
 }
 
+fn has_compressed_outcomes(spec: Spec) -> bool {
+    matches!(
+        (spec.engine, spec.values, spec.layout),
+        (Engine::Sieve | Engine::Box, Values::Outcome, Layout::Compressed)
+    )
+}
+
 impl Header {
     pub fn unfinished(spec: Spec) -> Self {
-        let (totals, blocks, index_offset, index_checksum) = Default::default();
+        let version = if has_compressed_outcomes(spec) { LAYERED_VERSION } else { code_and_version(spec.engine).1 };
         Self {
             finished: false,
-            version: code_and_version(spec.engine).1,
+            version,
             spec,
-            totals,
-            blocks,
-            index_offset,
-            index_checksum,
+            totals: Totals::default(),
+            blocks: 0,
+            index_offset: 0,
+            index_checksum: 0,
         }
+    }
+
+    /// Whether its blocks are in no order in the file, and each says which ranks it covers.
+    pub fn is_layered(&self) -> bool {
+        self.version >= LAYERED_VERSION && has_compressed_outcomes(self.spec)
     }
 
     /// Bytes 8..32, as three words.

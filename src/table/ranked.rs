@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Container, Fault, Layout, Values, cache::Payload, compressed, dense, values};
+use super::{Container, Layout, Values, cache::Payload, compressed, dense, values};
 use crate::{position::Ranker, run::Result};
 
 /// An outcome, depth or Grundy table, read by rank. `R` gives the ranks their meaning.
@@ -35,9 +35,7 @@ impl<R> RankedTable<R> {
         let covered = match (spec.values, spec.layout) {
             (_, Layout::Dense) => keys().eq((0..positions).step_by(dense::BLOCK_RANKS as usize)),
             // The first P-position is the poison alone, of rank 1.
-            (Values::Outcome, _) => {
-                keys().next() == Some(1) && blocks as u64 == totals.p_positions.div_ceil(compressed::BLOCK_RANKS as u64)
-            }
+            (Values::Outcome, _) => keys().next() == Some(1),
             _ => keys().next() == Some(0),
         };
         if !rising || !covered {
@@ -85,46 +83,27 @@ impl<R> RankedTable<R> {
     /// Replaces `ranks` by the P ranks of a block, in order.
     pub fn p_ranks(&self, block: usize, ranks: &mut Vec<u64>) -> Result<()> {
         ranks.clear();
-        let spec = self.container.spec();
-        match (spec.values, spec.layout) {
-            (_, Layout::Dense) => self.decode(block, |payload, span| dense::decode(payload, span, ranks)),
-            (Values::Outcome, _) => self.decode(block, |payload, span| {
-                compressed::decode(payload, span, ranks)?;
-                if ranks.len() as u64 == self.due_count(block) {
-                    Ok(())
-                } else {
-                    Err("has the wrong number of P-positions")
-                }
-            }),
-            _ => {
-                let mut values = Vec::new();
-                self.values(block, &mut values)?;
-                let ranked = self.span(block).zip(values);
-                ranks.extend(ranked.filter(|&(rank, value)| rank > 0 && self.value_is_p(value)).map(|(rank, _)| rank));
-                Ok(())
-            }
+        if self.container.spec().values == Values::Outcome {
+            return read_outcomes(&self.container, block, self.span(block).end, ranks);
         }
+        let mut values = Vec::new();
+        self.values(block, &mut values)?;
+        let ranked = self.span(block).zip(values);
+        ranks.extend(ranked.filter(|&(rank, value)| rank > 0 && self.value_is_p(value)).map(|(rank, _)| rank));
+        Ok(())
     }
 
-    /// How many P-positions a block holds, if it is sound.
+    /// How many P-positions a block holds.
     pub fn p_count(&self, block: usize) -> Result<u64> {
-        let (spec, mut ranks) = (self.container.spec(), Vec::new());
-        match (spec.values, spec.layout) {
-            (Values::Outcome, Layout::Compressed) => Ok(self.due_count(block)),
-            _ => self.p_ranks(block, &mut ranks).map(|()| ranks.len() as u64),
-        }
-    }
-
-    /// The P-positions that a block of compressed outcomes must hold.
-    fn due_count(&self, block: usize) -> u64 {
-        let whole = compressed::BLOCK_RANKS as u64;
-        whole.min(self.container.totals().p_positions - block as u64 * whole)
+        let mut ranks = Vec::new();
+        self.p_ranks(block, &mut ranks).map(|()| ranks.len() as u64)
     }
 
     /// Replaces `values` by those of a block of a depth or Grundy table, one for each rank of its span.
     pub fn values(&self, block: usize, values: &mut Vec<u32>) -> Result<()> {
         values.clear();
-        self.decode(block, |payload, span| values::decode(payload, span, values))
+        values::decode(&self.container.payload(block)?, self.span(block), values)
+            .map_err(|fault| self.container.damaged_block(block, fault))
     }
 
     /// Whether a position with this depth or Grundy value is P.
@@ -155,12 +134,20 @@ impl<R> RankedTable<R> {
     pub fn cursor(&self) -> RankCursor<'_, R> {
         RankCursor { table: self, p_span: 0..0, p_ranks: Vec::new(), value_span: 0..0, values: Vec::new(), dense: None }
     }
+}
 
-    #[inline]
-    fn decode<T>(&self, block: usize, read: impl FnOnce(&[u8], Range<u64>) -> Result<T, Fault>) -> Result<T> {
-        read(&self.container.payload(block)?, self.span(block))
-            .map_err(|fault| self.container.damaged_block(block, fault))
-    }
+/// Appends the P ranks of a block of outcomes, which must all be below `end`.
+pub(super) fn read_outcomes(container: &Container, block: usize, end: u64, ranks: &mut Vec<u64>) -> Result<()> {
+    let payload = container.payload(block)?;
+    let span = container.key(block)..end;
+    let read = match container.spec().layout {
+        Layout::Dense => dense::decode(&payload, span, ranks),
+        Layout::Compressed if container.has_covers() => {
+            compressed::split_cover(&payload).and_then(|(_, gaps)| compressed::decode(gaps, span, ranks))
+        }
+        Layout::Compressed => compressed::decode(&payload, span, ranks),
+    };
+    read.map_err(|fault| container.damaged_block(block, fault))
 }
 
 /// Looks up ranks from 1 to the table's last, and keeps the latest block unpacked.

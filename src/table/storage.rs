@@ -1,11 +1,12 @@
 //! Positioned reads and writes. A map would show later changes to a file, and end the process if the file were cut.
 
-use std::{fs::File, io};
+use std::{fs::File, io, ops::Deref};
 
 /// Where a table's bytes are.
 pub(super) enum Storage {
     File(File),
-    Memory(Vec<u8>),
+    /// Bytes that nothing else can reach.
+    Memory(Box<dyn Deref<Target = [u8]> + Send + Sync>),
 }
 
 impl Storage {

@@ -33,6 +33,11 @@ pub fn work_path(output: &Path) -> PathBuf {
     with_ending(&link_target(output), ".work")
 }
 
+/// Where a work file in an older format waits, and is read, until the table that takes its place is finished.
+pub(super) fn aside_path(work_path: &Path) -> PathBuf {
+    with_ending(work_path, ".migrating")
+}
+
 pub(super) fn with_ending(path: &Path, ending: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(ending);
@@ -115,8 +120,22 @@ impl WorkFile {
         self.check_owner()?;
         self.run.observer().notice(&format!("{} is not from this job; starting afresh", self.path.display()));
         self.stop_flusher().and_then(|()| fs::remove_file(&self.path)).map_err(|error| self.write_error(error))?;
+        self.remove_aside();
         self.file = open(&self.path, &self.output)?;
         Ok(())
+    }
+
+    /// Moves the file to its [`aside_path`], and puts a new one in its place.
+    pub fn set_aside(&mut self) -> Result<()> {
+        self.check_owner()?;
+        fs::rename(&self.path, aside_path(&self.path)).map_err(|error| self.write_error(error))?;
+        self.file = open(&self.path, &self.output)?;
+        Ok(())
+    }
+
+    /// There is seldom any such file, and one that stays does no harm.
+    fn remove_aside(&self) {
+        let _ = fs::remove_file(aside_path(&self.path));
     }
 
     pub fn set_len(&mut self, length: u64) -> Result<()> {
@@ -131,7 +150,7 @@ impl WorkFile {
 
     /// Fails if the file is no longer this run's, or if a flush has failed, so that a run does not go on for hours
     /// with no checkpoint.
-    fn before_change(&mut self) -> Result<()> {
+    pub fn before_change(&mut self) -> Result<()> {
         if self.claim_seen.elapsed() > CLAIM_TRUSTED {
             self.check_owner()?;
         }
@@ -199,6 +218,7 @@ impl WorkFile {
             return Err(Error::file("write", &self.output, error));
         }
         sync_folder(&self.target);
+        self.remove_aside();
         Ok(())
     }
 

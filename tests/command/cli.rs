@@ -32,7 +32,7 @@ fn generate_and_info_print_the_same_fixed_fields() {
         let desk = Desk::new();
         let generated = desk.json(&format!("generate 4x7 --layout {layout}"));
         let expected = json!({
-            "rows": 4, "cols": 7, "engine": "sieve", "values": "outcome", "layout": layout, "format_version": 1,
+            "rows": 4, "cols": 7, "engine": "sieve", "values": "outcome", "layout": layout, "format_version": if layout == "dense" { 1 } else { 3 },
             "positions": 330, "p_positions": 30, "digest": "7aed5abf65468368", "openings": [[3, 4]],
             "bytes": desk.read("4x7.chomp").len(), "program_version": env!("CARGO_PKG_VERSION"),
         });

@@ -117,7 +117,7 @@ fn known_boxes_have_their_counts_and_digests() {
     for (text, positions, p_positions, digest) in known {
         let info = Generator::for_box(sides(text)).solve().unwrap().info().unwrap();
         assert_eq!((info.positions, info.p_positions, info.digest), (Some(positions), Some(p_positions), Some(digest)));
-        assert_eq!((info.engine, info.format_version, info.sides), (Engine::Box, 2, Some(sides(text))));
+        assert_eq!((info.engine, info.format_version, info.sides), (Engine::Box, 3, Some(sides(text))));
         assert!(info.openings.is_empty() && info.box_openings.is_some_and(|cells| !cells.is_empty()));
     }
 }

@@ -44,15 +44,29 @@ fn a_version_2_table_of_tails_opens_answers_and_verifies() {
 }
 
 #[test]
-fn a_version_2_table_of_a_box_opens_answers_and_verifies() {
-    let table = Table::open(fixture("v2-box.chomp")).unwrap();
+fn tables_of_boxes_open_answer_and_verify() {
+    for (name, version) in [("v2-box", 2), ("v2-box-dense", 2), ("v3-box", 3)] {
+        let table = Table::open(fixture(&format!("{name}.chomp"))).unwrap();
+        let info = table.info().unwrap();
+        assert_eq!((info.format_version, info.engine, info.sides), (version, Engine::Box, "3x4x2x2".parse().ok()));
+        // By an independent solver.
+        assert_eq!(
+            (info.positions, info.p_positions, info.digest),
+            (Some(59_542), Some(5627), Some(0x765a_51cc_01ad_3f5f))
+        );
+        assert_eq!(table.boxes().unwrap().outcome(&"[[3,3],[3,2]]".parse().unwrap()).unwrap(), Outcome::P);
+        assert_eq!(Some(verify(&table, Check::Full).unwrap().positions + 1), info.positions);
+    }
+}
+
+#[test]
+fn a_version_3_table_opens_answers_and_verifies() {
+    let table = Table::open(fixture("v3-compressed.chomp")).unwrap();
     let info = table.info().unwrap();
-    assert_eq!((info.format_version, info.engine, info.sides), (2, Engine::Box, "3x4x2x2".parse().ok()));
-    // By an independent solver.
-    assert_eq!(
-        (info.positions, info.p_positions, info.digest),
-        (Some(59_542), Some(5627), Some(0x765a_51cc_01ad_3f5f))
-    );
-    assert_eq!(table.boxes().unwrap().outcome(&"[[3,3],[3,2]]".parse().unwrap()).unwrap(), Outcome::P);
+    // The digest is that of version 1's table of the same board.
+    assert_eq!((info.format_version, info.digest), (3, Some(0x59d7_fcef_c02e_54b8)));
+    for (position, solution) in oracle("6x7".parse().unwrap()).unwrap() {
+        assert_eq!(table.outcome(&position).unwrap() == Outcome::P, solution.is_p(), "{position}");
+    }
     assert_eq!(Some(verify(&table, Check::Full).unwrap().positions + 1), info.positions);
 }

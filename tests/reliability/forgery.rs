@@ -28,10 +28,9 @@ fn compressed_block(ranks: &[u64]) -> Block {
     }
     let frame = zstd::bulk::compress(&classes, 1).unwrap();
     let low_bits = low_bits.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit));
-    Block {
-        key: ranks[0],
-        payload: (frame.len() as u16).to_le_bytes().into_iter().chain(frame).chain(low_bits).collect(),
-    }
+    let cover = [ranks[0], ranks[ranks.len() - 1] + 1].into_iter().flat_map(u64::to_le_bytes);
+    let payload = cover.chain((frame.len() as u16).to_le_bytes()).chain(frame).chain(low_bits).collect();
+    Block { key: ranks[0], payload }
 }
 
 /// The outcome table of `job` with other P-positions.

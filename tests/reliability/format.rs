@@ -1,11 +1,13 @@
 //! A reader of the tables of the sieve, of tails and of boxes, written from the docs with nothing of the crate.
 
+use std::collections::BTreeSet;
+
 use chomp_tablebase::Engine;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::common::oracle;
 use crate::{
-    image::{Block, Image, word},
+    image::{Block, Image, word, word_at},
     jobs::{BOX, COMPRESSED, DENSE, DEPTH, GRUNDY, LONG, TAILS, TINY},
 };
 
@@ -15,8 +17,12 @@ impl Reader {
     pub fn new(file: &[u8]) -> Self {
         let image = Image::parse(file);
         assert_eq!(image.header[word::MAGIC].to_le_bytes(), *b"CHOMPTB\n");
-        let [version, 0, 0, 0, engine, ..] = image.header[word::KIND].to_le_bytes() else { panic!("no such version") };
-        assert_eq!(version, if engine < 2 { 1 } else { 2 });
+        let version = match image.header[word::KIND].to_le_bytes()[4..] {
+            [0 | 3, 0, 0, 0] => 3,
+            [0 | 1, ..] => 1,
+            _ => 2,
+        };
+        assert_eq!(image.header[word::KIND] as u32, version);
         assert!(image.to_bytes() == file, "the checksums or the index are not as specified");
         Self(image)
     }
@@ -33,7 +39,7 @@ impl Reader {
             (0..).zip(self.values()).skip(1).filter(|&(_, value)| is_p(value)).map(|(rank, _)| rank).collect()
         };
         match (values, layout) {
-            (0, 0) => self.0.blocks.iter().flat_map(compressed_ranks).collect(),
+            (0, 0) => BTreeSet::from_iter(self.0.blocks.iter().flat_map(compressed_ranks)).into_iter().collect(),
             (0, _) => self.0.blocks.iter().flat_map(dense_ranks).collect(),
             (1, _) => ranks_where(|plies| plies % 2 == 0),
             _ => ranks_where(|grundy| grundy == 0),
@@ -60,7 +66,7 @@ fn dense_ranks(block: &Block) -> Vec<u64> {
 }
 
 fn compressed_ranks(block: &Block) -> Vec<u64> {
-    let (length, rest) = block.payload.split_first_chunk().unwrap();
+    let (length, rest) = block.payload[16..].split_first_chunk().unwrap();
     let (frame, low_bits) = rest.split_at(u16::from_le_bytes(*length).into());
     let (mut low_bits, mut ranks) = (bits(low_bits), vec![block.key]);
     for class in zstd::decode_all(frame).unwrap().into_iter().map(u64::from) {
@@ -68,6 +74,7 @@ fn compressed_ranks(block: &Block) -> Vec<u64> {
         let low: u64 = (0..shift).map(|place| low_bits.next().unwrap() << place).sum();
         ranks.push(ranks[ranks.len() - 1] + ((class - 4 * shift) << shift) + low);
     }
+    assert!(word_at(&block.payload, 0) <= block.key && ranks[ranks.len() - 1] < word_at(&block.payload, 8));
     ranks
 }
 

@@ -65,6 +65,11 @@ impl Image {
         Self { header: std::array::from_fn(|place| word_at(file, 8 * place)), blocks }
     }
 
+    /// Whether its blocks are in the order of their layers, and start with their covers.
+    pub fn is_layered(&self) -> bool {
+        self.header[word::KIND] as u32 == 3
+    }
+
     /// Where each block starts in the file, and then where the index does.
     pub fn offsets(&self) -> Vec<usize> {
         let mut offsets = vec![HEADER_BYTES];
@@ -78,12 +83,17 @@ impl Image {
         let (mut file, mut index) = (bytes_of(&self.header), Vec::new());
         file.resize(HEADER_BYTES, 0);
         for (number, Block { key, payload }) in (0..).zip(&self.blocks) {
-            index.extend(bytes_of(&[*key, file.len() as u64]));
+            index.push([*key, file.len() as u64]);
+            let number = if self.is_layered() { 0 } else { number };
             let place = [&self.header[word::KIND..=word::COLS], &[number, *key]].concat();
             let checksum = xxh3_64_with_seed(payload, xxh3_64(&bytes_of(&place)));
             file.extend(bytes_of(&[*key, payload.len() as u64, checksum]));
             file.extend(payload);
         }
+        if self.is_layered() {
+            index.sort_unstable();
+        }
+        let index = bytes_of(index.as_flattened());
         let index_offset = file.len() as u64;
         set_word(&mut file, word::BLOCKS, self.blocks.len() as u64);
         set_word(&mut file, word::INDEX_OFFSET, index_offset);

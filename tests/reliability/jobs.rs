@@ -2,13 +2,19 @@
 
 use std::{
     fs,
+    os::unix::fs::FileExt,
     path::Path,
     sync::{Arc, Mutex},
 };
 
 use chomp_tablebase::{Cpu, Engine, ErrorKind, Generator, Layout, Observer, Result, Settings, Source, Table, Values};
 
-use crate::common::Desk;
+use crate::{
+    common::Desk,
+    image::{FRAME_BYTES, HEADER_BYTES},
+};
+
+pub const DENSE_BLOCK_BYTES: usize = FRAME_BYTES + 65_536;
 
 /// The name of every job's table, of its work file, and of the claim on that.
 pub const TABLE: &str = "t.chomp";
@@ -73,6 +79,20 @@ impl Job {
         desk.read(TABLE)
     }
 
+    /// About the bytes of whole blocks in a `work` file. That of a dense table has its full size from the start.
+    pub fn written_bytes(self, work: &Path) -> u64 {
+        if self.layout == Layout::Compressed {
+            return size(work);
+        }
+        let Ok(file) = fs::File::open(work) else { return 0 };
+        let has_frame = |&start: &u64| {
+            let mut length = [0; 8];
+            file.read_exact_at(&mut length, start + 8).is_ok() && length != [0; 8]
+        };
+        (HEADER_BYTES as u64..size(work)).step_by(DENSE_BLOCK_BYTES).filter(has_frame).count() as u64
+            * DENSE_BLOCK_BYTES as u64
+    }
+
     /// Cancels a run once its work file holds this share of the table. With one thread, no other
     /// worker can finish meanwhile.
     pub fn stop_at(self, desk: &Desk, percent: u64) {
@@ -82,7 +102,7 @@ impl Job {
             .threads(1)
             .cpu(Cpu::Portable)
             .memory(10 << 20)
-            .observer(Watcher::new(move || size(&work) >= enough));
+            .observer(Watcher::new(move || self.written_bytes(&work) >= enough));
         let error = self.generator().settings(settings).write(desk.path(TABLE)).expect_err(self.board);
         assert_eq!(error.kind(), ErrorKind::Interrupted, "{self:?}: {error}");
         assert!(desk.path(WORK).exists() && !desk.path(TABLE).exists(), "{self:?}");

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use chomp_tablebase::Settings;
+use chomp_tablebase::{Layout, Settings};
 
 use crate::{
     common::{Desk, Ran},
@@ -106,8 +106,10 @@ fn a_write_that_fails_is_an_error_and_the_run_resumes() {
             let desk = Desk::new();
             let ran = Ran::of(desk.command_in_shell(&format!("ulimit -f {} && exec", room / 512), &job.command()), "");
             assert!(ran.code == Some(3) && ran.stderr.contains("make room"), "{job:?}: {ran:?}");
-            assert!(desk.names() == [WORK] && size(&desk.path(WORK)) <= room);
-            assert_eq!(desk.json(&job.command())[0]["resumed"], true, "{job:?}");
+            // A dense table is reserved whole, so it fails before any work.
+            let has_begun = job.layout == Layout::Compressed;
+            assert!(desk.names() == [WORK][..usize::from(has_begun)] && size(&desk.path(WORK)) <= room);
+            assert_eq!(desk.json(&job.command())[0]["resumed"] == true, has_begun, "{job:?}");
             job.assert_done(&desk);
         }
     }

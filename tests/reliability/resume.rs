@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use chomp_tablebase::Settings;
+use chomp_tablebase::{Layout, Settings};
 use fastrand::Rng;
 
 use crate::{
     common::Desk,
     image::{FRAME_BYTES, HEADER_BYTES, Image},
-    jobs::{COMPRESSED, DENSE, DEPTH, Job, LONG, TABLE, TINY, WORK, Watcher},
+    jobs::{COMPRESSED, DENSE, DENSE_BLOCK_BYTES, DEPTH, Job, LONG, TABLE, TINY, WORK, Watcher},
 };
 
 /// Finishes `job` from this work file. Returns whether it resumed, and its notices.
@@ -45,7 +45,7 @@ fn a_run_that_is_stopped_twice_keeps_its_work_and_ends_with_the_same_bytes() {
 #[test]
 fn a_torn_work_file_is_noticed_and_its_sound_blocks_are_kept() {
     let mut random = Rng::with_seed(5);
-    for &job in LONG {
+    for &job in LONG.iter().filter(|job| job.layout == Layout::Compressed) {
         let (work, starts) = (half_done(job), Image::parse(&job.bytes()).offsets());
         let blocks = starts.iter().position(|&start| start == work.len()).expect("a stopped run leaves whole blocks");
         let mut tear = |how: &str, edit: &dyn Fn(&mut Vec<u8>, usize)| {
@@ -65,6 +65,21 @@ fn a_torn_work_file_is_noticed_and_its_sound_blocks_are_kept() {
         let (resumed, notices) = finish_from(job, &[&[0; HEADER_BYTES], &work[HEADER_BYTES..]].concat());
         assert!(resumed && notices.contains(&format!("keeping its {blocks} sound")), "{job:?}: {notices}");
     }
+}
+
+#[test]
+fn a_dense_run_keeps_its_sound_blocks_and_trusts_no_byte_of_the_others() {
+    let mut random = Rng::with_seed(6);
+    let job = DENSE.on("6x48");
+    let mut work = half_done(job);
+    for block in work[HEADER_BYTES..].chunks_mut(DENSE_BLOCK_BYTES) {
+        if block[..FRAME_BYTES] == [0; FRAME_BYTES] || random.u8(..4) == 0 {
+            random.fill(&mut block[FRAME_BYTES..]);
+        }
+    }
+    assert!(finish_from(job, &work).0);
+    assert!(finish_from(job, &work[..work.len() / 2]).0);
+    assert!(finish_from(job, &[&work[..], &[7; 100_000]].concat()).0);
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn stop(job: Job, signal: &str, desk: &Desk) -> Output {
             desk.command_in_shell(&format!("{HEEDING} nice -n 19"), &format!("{} --threads 1", job.command()));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let signaller = Signaller::new(signal, &child);
-        while size(&desk.path(WORK)) < enough && child.try_wait().unwrap().is_none() {
+        while job.written_bytes(&desk.path(WORK)) < enough && child.try_wait().unwrap().is_none() {
             thread::sleep(Duration::from_micros(200));
         }
         if child.try_wait().unwrap().is_none() {

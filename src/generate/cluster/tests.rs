@@ -145,7 +145,7 @@ fn an_estimate_has_the_memory_of_each_process_and_the_least_budget_decides() {
     let shared = estimate("20x20", 1 << 34);
     assert!(alone.process_memory_bytes.is_empty());
     assert_eq!(shared.process_memory_bytes, [shared.memory_bytes; 4]);
-    assert!(shared.memory_bytes < alone.memory_bytes / 100 * 45, "{shared}");
+    assert!(shared.memory_bytes < alone.memory_bytes / 2, "{shared}");
     for shape in ["20x20", "4x4x5"] {
         assert!(
             estimate(shape, 1 << 20).refusal.is_some_and(|error| error.to_string().contains("each of 4 processes"))

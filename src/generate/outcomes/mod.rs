@@ -2,58 +2,62 @@
 
 mod openings;
 mod plan;
-mod prefix;
 pub(super) mod sharing;
-mod sinks;
 
 pub(super) use self::{
-    openings::for_each_opening,
-    plan::{Keeps, OutcomePlan},
-};
-use self::{
-    prefix::StoredPrefix,
-    sinks::{CompressedSink, DenseSink, TableSink},
+    openings::{board_openings, box_openings},
+    plan::OutcomePlan,
 };
 use super::{Finished, Job, Needs};
 use crate::{
     run::{Result, Run},
-    solve::ranked::SolvedPrefix,
-    table::{Layout, Spec, Totals},
+    sweep::outcomes::Packing,
+    table::{Container, Layout, Spec, StoredRanks, Tally, Totals, compressed::Block},
 };
 
 pub(super) fn needs(spec: Spec, run: &Run) -> Result<Needs> {
     OutcomePlan::new(spec, run).map(|plan| plan.needs())
 }
 
+/// What a table or a work file holds of a job that has so many `positions`.
+pub(super) fn stored_ranks(container: &Container, positions: u64) -> Result<StoredRanks<'_>> {
+    StoredRanks::new(container, if container.is_finished() { container.totals().positions } else { positions })
+}
+
 pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
     let plan = OutcomePlan::new(job.spec, job.run)?;
-    let (positions, mut writer) = (plan.positions(), job.writer()?);
+    let positions = plan.positions();
+    plan.check_limits()?;
+    let mut writer = job.writer()?;
     writer.require_disk(plan.needs().disk_bytes())?;
 
-    // The last block is made again: it may be a short one, and only its key says where the others end.
-    let kept_blocks = writer.blocks().saturating_sub(1);
-    let checkpoint_end = writer.written()?.map_or(0, |written| written.key(kept_blocks));
-    writer.truncate(kept_blocks)?;
-    let written = writer.written()?;
-    let checkpoint = written.as_ref().map(|written| StoredPrefix::new(written, checkpoint_end));
-    if checkpoint.is_some() {
-        job.announce_resume(checkpoint_end, positions);
+    let own_file = writer.written()?;
+    let older_file = writer.older();
+    let [written, older, from] = [own_file.as_ref(), older_file.as_deref(), job.from.map(|table| table.container())]
+        .map(|container| container.map(|container| stored_ranks(container, positions)).transpose());
+    let [written, older, from] = [written?, older?, from?];
+    let done = written.iter().chain(&older).map(StoredRanks::count).max();
+    if let Some(done) = done {
+        job.announce_resume(done, positions);
     }
-    let earlier = job.from.map(|table| StoredPrefix::new(table.container(), table.container().totals().positions));
-    let solved = checkpoint.into_iter().chain(earlier).max_by_key(SolvedPrefix::end);
-    let solved = solved.as_ref().map(|solved| solved as &dyn SolvedPrefix);
+    let stored = Vec::from_iter([&written, &older, &from].into_iter().flatten());
 
     let folder = writer.folder();
-    let (writer, tally) = match job.spec.layout {
+    let totals = |tally: Tally| Totals { positions, p_positions: tally.count, digest: tally.digest, extra_digest: 0 };
+    let container = match job.spec.layout {
         Layout::Compressed => {
-            let sink = CompressedSink::new(writer, job.run.cpu());
-            plan.sweep(solved, &sink, Keeps::All, &folder, job.run).and_then(|()| sink.finish())
+            let packing = Packing::Blocks { written: written.as_ref() };
+            let write =
+                &mut |blocks: Vec<Block>| writer.append_all(blocks.iter().map(|block| (block.key, &block.payload)));
+            let tally = plan.sweep(&stored, packing, write, &folder, job.run)?;
+            writer.finish(totals(tally))?
         }
         Layout::Dense => {
-            let sink = DenseSink::new(writer, positions, job.run);
-            plan.sweep(solved, &sink, Keeps::All, &folder, job.run).and_then(|()| sink.finish())
+            let mut file = writer.map_dense(positions)?;
+            let tally =
+                plan.sweep(&stored, Packing::Dense(&mut file), &mut |_| writer.check_work_file(), &folder, job.run)?;
+            writer.finish_dense(file, totals(tally))?
         }
-    }?;
-    let totals = Totals { positions, p_positions: tally.count, digest: tally.digest, extra_digest: 0 };
-    Ok(Finished { container: writer.finish(totals)?, resumed: written.is_some() })
+    };
+    Ok(Finished { container, resumed: done.is_some() })
 }

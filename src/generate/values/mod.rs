@@ -66,10 +66,7 @@ pub(super) fn generate(job: &Job<'_>) -> Result<Finished> {
 
 fn allocate_codes(plan: &ValuePlan, needs: Needs, writer: &TableWriter, run: &Run) -> Result<MmapMut> {
     if needs.scratch_bytes == 0 {
-        let mut codes = mapping::map_memory(plan.array_bytes())?;
-        // A worker that waited for a fresh page would hold up its whole layer.
-        mapping::touch_pages(vec![&mut codes], &run.at_most(plan.workers))?;
-        return Ok(codes);
+        return mapping::map_memory(plan.array_bytes());
     }
     let size = format_bytes(needs.scratch_bytes);
     let folder = writer.folder();

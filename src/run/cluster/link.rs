@@ -5,6 +5,9 @@
 
 use std::{collections::VecDeque, thread, time::Duration};
 
+use super::wire::Message;
+use crate::run::{Error, ErrorKind, Result};
+
 /// The most bytes of a message in one packet. A byte of flags follows them.
 pub(super) const PACKET_BYTES: usize = 256 << 10;
 /// The most packets that one process has on their way.
@@ -29,7 +32,7 @@ pub(crate) trait Transport: Send {
 
 /// Waits between looks at a transport, which cannot wake a thread. Spinning would take a core from the workers.
 #[derive(Default)]
-pub(crate) struct Naps(u32);
+pub(super) struct Naps(u32);
 
 impl Naps {
     const SHORTEST: Duration = Duration::from_micros(80);
@@ -51,6 +54,12 @@ struct Inbox {
     unfinished: Vec<u8>,
 }
 
+impl Inbox {
+    fn has_ended_phase(&self) -> bool {
+        self.messages.front().is_some_and(|&(ends_phase, _)| ends_phase)
+    }
+}
+
 pub(crate) struct Link {
     transport: Box<dyn Transport>,
     outbox: VecDeque<Packet>,
@@ -59,10 +68,7 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    /// As much as goes out at once.
-    pub const ROUND_BYTES: usize = ROUND_PACKETS * PACKET_BYTES;
-
-    pub(super) fn new(transport: Box<dyn Transport>) -> Self {
+    pub fn new(transport: Box<dyn Transport>) -> Self {
         let inboxes = (0..transport.processes()).map(|_| Inbox::default()).collect();
         Self { transport, outbox: VecDeque::new(), inboxes, sent_bytes: 0 }
     }
@@ -75,7 +81,7 @@ impl Link {
         self.inboxes.len()
     }
 
-    pub fn others(&self) -> impl Iterator<Item = usize> + use<> {
+    fn others(&self) -> impl Iterator<Item = usize> + use<> {
         let me = self.me();
         (0..self.processes()).filter(move |&other| other != me)
     }
@@ -84,13 +90,39 @@ impl Link {
         self.sent_bytes
     }
 
-    /// Queues a message for [`Self::pump`].
-    pub fn send(&mut self, to: usize, message: &[u8]) {
-        self.queue(to, message, ENDS_MESSAGE);
+    /// An empty message for each process.
+    pub fn blank_messages(&self) -> Vec<Message> {
+        (0..self.processes()).map(|_| Message::default()).collect()
+    }
+
+    /// Gives each process its own of the `messages`, and returns what each has given this one. All must call it, and
+    /// it fails if one has left the phase instead.
+    pub fn swap(&mut self, messages: Vec<Message>) -> Result<Vec<Vec<u8>>> {
+        let mut given = vec![None; self.processes()];
+        for (to, Message(message)) in messages.into_iter().enumerate() {
+            match to == self.me() {
+                true => given[to] = Some(message),
+                false => self.queue(to, &message, ENDS_MESSAGE),
+            }
+        }
+        let mut naps = Naps::default();
+        loop {
+            let has_moved = self.pump() > 0;
+            for (given, inbox) in given.iter_mut().zip(&mut self.inboxes).filter(|(given, _)| given.is_none()) {
+                if inbox.has_ended_phase() {
+                    return Err(Error::new(ErrorKind::Interrupted, "another process has stopped"));
+                }
+                *given = inbox.messages.pop_front().map(|(_, message)| message);
+            }
+            if given.iter().all(Option::is_some) {
+                return Ok(given.into_iter().flatten().collect());
+            }
+            naps.unless(has_moved);
+        }
     }
 
     /// Sends all that is queued, and takes what has come. Returns the bytes of both.
-    pub fn pump(&mut self) -> usize {
+    fn pump(&mut self) -> usize {
         let mut moved_bytes = self.outbox.iter().map(|(_, packet)| packet.len()).sum();
         loop {
             let round = self.outbox.drain(..self.outbox.len().min(ROUND_PACKETS)).collect();
@@ -112,16 +144,9 @@ impl Link {
         }
     }
 
-    /// The next message of this phase that has been pumped in.
-    pub fn receive(&mut self, from: usize) -> Option<Vec<u8>> {
-        let messages = &mut self.inboxes[from].messages;
-        messages.front().filter(|(ends_phase, _)| !ends_phase)?;
-        messages.pop_front().map(|(_, message)| message)
-    }
-
     /// Whether another process has come to the gather, and all its messages before that have been read.
-    pub fn is_deserted(&self) -> bool {
-        self.inboxes.iter().any(|inbox| inbox.messages.front().is_some_and(|&(ends_phase, _)| ends_phase))
+    pub(super) fn is_deserted(&self) -> bool {
+        self.inboxes.iter().any(Inbox::has_ended_phase)
     }
 
     /// Ends the phase. Waits for every process, and returns what each has given.

@@ -22,12 +22,12 @@ use std::{
     thread,
 };
 
-pub(crate) use self::link::{Link, Naps, Transport};
+pub(crate) use self::link::{Link, Transport};
 use self::wire::{Message, Reader, garbled};
 use super::{Error, ErrorKind, Result, Settings};
 
 /// The number in brackets rises with any change to the messages, or to the lists that they carry.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (1)");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (2)");
 
 /// How a process ended a phase: well, or with an error of one of [`KINDS`].
 const WELL: u64 = 0;
@@ -122,7 +122,7 @@ impl Team {
     }
 
     /// In the first process: gives the others an `order`, which is not empty, and does its own `part`.
-    pub fn lead(&self, order: Vec<u8>, part: impl FnOnce(&mut Link) -> Result<()>) -> Result<()> {
+    pub fn lead<T>(&self, order: Vec<u8>, part: impl FnOnce(&mut Link) -> Result<T>) -> Result<T> {
         let mut link = self.link();
         let link = link.as_mut().ok_or_else(dismissed)?;
         link.gather(order);
@@ -150,11 +150,11 @@ impl Team {
         }
     }
 
-    fn conclude(&self, link: &mut Link, result: Result<()>) -> Result<()> {
-        let sent = result.map(|()| Message::default().number(link.sent_bytes()).take());
+    fn conclude<T>(&self, link: &mut Link, result: Result<T>) -> Result<T> {
+        let sent = result.as_ref().map_err(Error::clone).map(|_| Message::default().number(link.sent_bytes()).take());
         let traffic = agree(link, &self.hosts, sent)?.iter().map(|sent| Reader(sent).number()).sum::<Result<_>>()?;
         self.traffic.store(traffic, Relaxed);
-        Ok(())
+        result
     }
 
     fn link(&self) -> MutexGuard<'_, Option<Link>> {

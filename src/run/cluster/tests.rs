@@ -36,16 +36,15 @@ fn the_processes_of_a_machine_divide_what_they_were_not_given() {
 
 #[test]
 fn messages_of_any_length_come_whole_and_in_order() {
-    let lengths = [0, 1, link::PACKET_BYTES, link::PACKET_BYTES + 1, 5, Link::ROUND_BYTES + 9];
-    let message = |from: usize, length: usize| Vec::from_iter((0..length).map(|at| (at % 251 + from) as u8));
+    let lengths = [0, 1, link::PACKET_BYTES, link::PACKET_BYTES + 1, 5, link::ROUND_PACKETS * link::PACKET_BYTES + 9];
+    let message =
+        |from: usize, to: usize, length| Vec::from_iter((0..length).map(|at| (at % 241 + 3 * from + to) as u8));
     on_threads(3, |transport| {
         let mut link = Link::new(transport);
-        for other in link.others() {
-            lengths.iter().for_each(|&length| link.send(other, &message(link.me(), length)));
-        }
-        for (other, length) in link.others().flat_map(|other| lengths.map(|length| (other, length))) {
-            let received = std::iter::repeat_with(|| (link.pump(), link.receive(other)).1).flatten().next();
-            assert!(received == Some(message(other, length)));
+        let me = link.me();
+        for length in lengths {
+            let given = link.swap(Vec::from_iter((0..3).map(|to| Message(message(me, to, length))))).unwrap();
+            assert!(given == Vec::from_iter((0..3).map(|from| message(from, me, length))));
         }
         assert_eq!(link.gather(vec![link.me() as u8]), [[0], [1], [2]]);
     });
@@ -54,16 +53,12 @@ fn messages_of_any_length_come_whole_and_in_order() {
 #[test]
 fn the_first_hears_the_error_that_came_first_and_the_next_job_starts_clean() {
     let part = |order: &[u8], link: &mut Link| {
-        if order == b"again" {
-            link.pump();
-            return link.others().find_map(|other| link.receive(other)).map_or(Ok(()), |_| Err(garbled()));
+        if order == b"fail" && link.me() == 2 {
+            return Err(Error::limit("no room"));
         }
-        link.others().for_each(|other| link.send(other, b"never read"));
-        while link.me() != 2 && !link.is_deserted() {
-            link.pump();
-            link.receive(2);
-        }
-        Err(Error::limit(if link.me() == 2 { "no room" } else { "deserted" }))
+        let given = link.swap(Vec::from_iter((0..3).map(|_| Message(order.to_vec()))))?;
+        assert_eq!(given, [b"again"; 3]);
+        Ok(())
     };
     on_threads(3, |transport| {
         let team = join(transport);

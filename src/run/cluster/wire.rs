@@ -1,4 +1,4 @@
-//! How numbers and text lie in a message. All are little-endian.
+//! How numbers and text lie in a message. Numbers are little-endian.
 
 use crate::run::{Error, ErrorKind, Result};
 
@@ -16,15 +16,18 @@ impl Message {
         self
     }
 
-    pub fn text(&mut self, text: &str) -> &mut Self {
-        self.number(text.len() as u64).0.extend(text.as_bytes());
+    pub fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        self.number(bytes.len() as u64).0.extend(bytes);
         self
     }
 
-    pub fn items(&mut self, items: &[u16]) -> &mut Self {
-        self.0.extend((items.len() as u32).to_le_bytes());
-        self.0.extend(items.iter().flat_map(|item| item.to_le_bytes()));
-        self
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.bytes(text.as_bytes())
+    }
+
+    /// As they lie in memory, since a solver may have packed shorter numbers into them.
+    pub fn words(&mut self, words: &[u32]) -> &mut Self {
+        self.bytes(bytemuck::cast_slice(words))
     }
 
     pub fn take(&mut self) -> Vec<u8> {
@@ -41,24 +44,21 @@ impl<'a> Reader<'a> {
     }
 
     pub fn number(&mut self) -> Result<u64> {
-        self.array().map(u64::from_le_bytes)
+        let (number, rest) = self.0.split_first_chunk().ok_or_else(garbled)?;
+        self.0 = rest;
+        Ok(u64::from_le_bytes(*number))
+    }
+
+    pub fn bytes(&mut self) -> Result<&'a [u8]> {
+        let length = self.number()? as usize;
+        self.0.split_off(..length).ok_or_else(garbled)
     }
 
     pub fn text(&mut self) -> Result<&'a str> {
-        let length = self.number()? as usize;
-        str::from_utf8(self.bytes(length)?).map_err(|_| garbled())
+        str::from_utf8(self.bytes()?).map_err(|_| garbled())
     }
 
-    pub fn items(&mut self) -> Result<impl ExactSizeIterator<Item = u16> + use<'a>> {
-        let count = u32::from_le_bytes(self.array()?) as usize;
-        Ok(self.bytes(count.saturating_mul(2))?.as_chunks().0.iter().map(|&item| u16::from_le_bytes(item)))
-    }
-
-    fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
-        self.bytes(N)?.try_into().map_err(|_| garbled())
-    }
-
-    fn bytes(&mut self, length: usize) -> Result<&'a [u8]> {
-        self.0.split_off(..length).ok_or_else(garbled)
+    pub fn words(&mut self) -> Result<Box<[u32]>> {
+        Ok(self.bytes()?.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word)).collect())
     }
 }

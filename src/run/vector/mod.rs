@@ -7,6 +7,7 @@
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+pub(crate) mod sets;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
@@ -47,6 +48,13 @@ pub(crate) trait Lanes: Copy + Send + Sync {
     fn shift_down(self, vector: Self::Vector, bits: Self::Vector) -> Self::Vector;
     /// Bit i is set if lane i has no zero.
     fn filled(self, vector: Self::Vector) -> u32;
+
+    /// The top bit of each of `bytes`, whose other bits are clear.
+    #[inline(always)]
+    fn top_bits(self, bytes: &[u8; 64]) -> u64 {
+        let gather = |eight: &[u8; 8]| (u64::from_le_bytes(*eight).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8;
+        u64::from_le_bytes(std::array::from_fn(|index| gather(&bytes.as_chunks().0[index])))
+    }
 
     /// Asks for the cache line of `item`, which need not exist.
     #[inline(always)]

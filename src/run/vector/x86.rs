@@ -64,6 +64,13 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn top_bits(self, bytes: &[u8; 64]) -> u64 {
+        // SAFETY: `self` proves AVX2, and each half of `bytes` is as long as a vector.
+        let half = |at: usize| unsafe { _mm256_movemask_epi8(_mm256_loadu_si256(bytes[at..].as_ptr().cast())) as u32 };
+        u64::from(half(0)) | u64::from(half(32)) << 32
+    }
+
+    #[inline(always)]
     fn in_order(self, vector: __m256i) -> __m256i {
         #[inline]
         #[target_feature(enable = "avx2")]
@@ -95,5 +102,11 @@ impl Lanes for Avx512 {
     fn filled(self, vector: __m512i) -> u32 {
         // SAFETY: `self` proves AVX-512 F.
         unsafe { _mm512_cmpeq_epi64_mask(vector, self.splat(!0)).into() }
+    }
+
+    #[inline(always)]
+    fn top_bits(self, bytes: &[u8; 64]) -> u64 {
+        // SAFETY: `self` proves AVX-512 BW, and `bytes` is as long as a vector.
+        unsafe { _mm512_movepi8_mask(_mm512_loadu_si512(bytes.as_ptr().cast())) }
     }
 }

@@ -10,9 +10,9 @@ use std::hint::select_unpredictable;
 use bytemuck::cast_slice_mut;
 
 use super::{leaves::Leaves, middles::Middles};
-use crate::{
-    run::vector::Lanes,
-    solve::ranked::cell::{BITS, Cell, WORDS, Words},
+use crate::run::vector::{
+    Lanes,
+    sets::{LINE_BITS, LINE_WORDS, Line, Words},
 };
 
 /// A P-position within its piece: its middle and its place.
@@ -26,7 +26,7 @@ pub(super) struct Fed<'a> {
     pub level: Option<u16>,
 }
 
-/// The P-positions of a piece, and the ranks of those of its tile, each within its piece.
+/// The P-positions of a piece, and their ranks within it.
 #[derive(Default)]
 pub(super) struct Found {
     pub entries: Vec<Entry>,
@@ -36,7 +36,7 @@ pub(super) struct Found {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Piece<'a, L> {
+pub(super) struct Kernel<'a, L> {
     pub lanes: L,
     pub leaves: &'a Leaves,
     pub middles: &'a Middles,
@@ -47,70 +47,70 @@ pub(super) struct Piece<'a, L> {
     pub bound: usize,
 }
 
-/// The cells that a worker needs: a set for what is won outright, and one for each carry.
-pub(super) fn space_cells(middles: usize, carries: usize, places: usize) -> usize {
-    (carries + 1) * set_cells(middles, places.div_ceil(BITS))
+/// The lines that a worker needs: a set for what is won outright, and one for each carry.
+pub(super) fn space_lines(middles: usize, carries: usize, places: usize) -> usize {
+    (carries + 1) * set_lines(middles, places.div_ceil(LINE_BITS))
 }
 
 /// A set has a last middle that stays empty. Its length is odd, to spread the sets over the cache.
-fn set_cells(middles: usize, cells: usize) -> usize {
-    ((middles + 1) * cells) | 1
+fn set_lines(middles: usize, lines: usize) -> usize {
+    ((middles + 1) * lines) | 1
 }
 
-impl<L: Lanes> Piece<'_, L> {
+impl<L: Lanes> Kernel<'_, L> {
     /// `is_first` tells that it starts with the empty box.
     #[inline(always)]
     pub fn solve(self, fed: &[Fed<'_>], is_first: bool, space: &mut [Words], found: &mut Found) {
-        // Each arm is compiled for its own number of cells.
-        match self.bound / BITS + 1 {
+        // Each arm is compiled for its own number of lines.
+        match self.bound / LINE_BITS + 1 {
             1 => self.solve_in(1, fed, is_first, space, found),
             2 => self.solve_in(2, fed, is_first, space, found),
             3 => self.solve_in(3, fed, is_first, space, found),
-            cells => self.solve_in(cells, fed, is_first, space, found),
+            lines => self.solve_in(lines, fed, is_first, space, found),
         }
     }
 
     #[inline(always)]
-    fn solve_in(self, cells: usize, fed: &[Fed<'_>], is_first: bool, space: &mut [Words], found: &mut Found) {
-        let (middles, length) = (self.middles, set_cells(self.middles.count, cells));
+    fn solve_in(self, lines: usize, fed: &[Fed<'_>], is_first: bool, space: &mut [Words], found: &mut Found) {
+        let (middles, length) = (self.middles, set_lines(self.middles.count, lines));
         for (index, set) in space.chunks_exact_mut(length).take(middles.carries + 1).enumerate() {
             let written = if index <= middles.fed { self.fitting } else { &[] };
             for &middle in written {
-                set[usize::from(middle) * cells..][..cells].fill([0; WORDS]);
+                set[usize::from(middle) * lines..][..lines].fill([0; LINE_WORDS]);
             }
-            set[middles.count * cells..][..cells].fill([0; WORDS]);
+            set[middles.count * lines..][..lines].fill([0; LINE_WORDS]);
         }
         // The empty box is won: the opponent ate the poison.
         space[0][0] = is_first.into();
         for (index, list) in fed.iter().enumerate() {
             fed.get(index + 1).into_iter().for_each(|next| self.lanes.prefetch(next.entries.as_ptr()));
             match list.level {
-                None => mark(list.entries, cells, space),
-                Some(level) => self.mark_cut(list, level, cells, space, &mut found.level),
+                None => mark(list.entries, lines, space),
+                Some(level) => self.mark_cut(list, level, lines, space, &mut found.level),
             }
         }
         let mut rank = 0;
         for &middle in self.fitting {
             let before = found.entries.len();
-            self.solve_leaf(middle, cells, space, &mut rank, found);
+            self.solve_leaf(middle, lines, space, &mut rank, found);
             for &entry in &found.entries[before..] {
-                self.carry(entry, cells, space);
+                self.carry(entry, lines, space);
             }
         }
     }
 
     /// Marks the parents of `list` by a move that cuts past the top, down to `level`.
     #[inline(always)]
-    fn mark_cut(self, list: &Fed<'_>, level: u16, cells: usize, space: &mut [Words], spare: &mut Vec<Entry>) {
+    fn mark_cut(self, list: &Fed<'_>, level: u16, lines: usize, space: &mut [Words], spare: &mut Vec<Entry>) {
         let (carry, cut) = (self.middles.carry_of[list.column], self.leaves.cut_of[list.column]);
         let (middle_levels, leaf_levels) = (self.middles.levels(carry), self.leaves.levels(cut));
-        let (masks, carry_start) = (self.leaves.masks(), (carry + 1) * set_cells(self.middles.count, cells));
+        let (masks, carry_start) = (self.leaves.masks(), (carry + 1) * set_lines(self.middles.count, lines));
         let start =
-            |middle: usize| select_unpredictable(middle_levels[middle] == level, carry_start, 0) + middle * cells;
-        if cells == 1 {
+            |middle: usize| select_unpredictable(middle_levels[middle] == level, carry_start, 0) + middle * lines;
+        if lines == 1 {
             for &entry in list.entries {
                 let [middle, place] = entry.map(usize::from);
-                self.add(masks.before_cut(cut, place, leaf_levels[place] == level, cells), &mut space[start(middle)..]);
+                self.add(masks.before_cut(cut, place, leaf_levels[place] == level, lines), &mut space[start(middle)..]);
             }
             return;
         }
@@ -125,42 +125,42 @@ impl<L: Lanes> Piece<'_, L> {
         }
         for &entry in &spare[..count] {
             let [middle, place] = entry.map(usize::from);
-            self.add(masks.before_cut(cut, place, true, cells), &mut space[start(middle)..]);
+            self.add(masks.before_cut(cut, place, true, lines), &mut space[start(middle)..]);
         }
     }
 
     /// Brings the carries up to this `middle`, and finds its P-positions. `rank` is that of its first position, and then the next's.
     #[inline(always)]
-    fn solve_leaf(self, middle: u16, cells: usize, space: &mut [Words], rank: &mut u32, found: &mut Found) {
+    fn solve_leaf(self, middle: u16, lines: usize, space: &mut [Words], rank: &mut u32, found: &mut Found) {
         let (Self { lanes, middles, .. }, masks, number) = (self, self.leaves.masks(), usize::from(middle));
         let (fed, unfed) = middles.lower[number * middles.carries..][..middles.carries].split_at(middles.fed);
-        let (length, before) = (set_cells(middles.count, cells), found.entries.len());
-        let [by_top, by_middle] = [self.bound, middles.bounds[number].into()].map(|bound| masks.outside(bound, cells));
-        for (cell, (by_top, by_middle)) in by_top.iter().zip(by_middle).enumerate() {
-            let (own, mut set) = (number * cells, cell);
-            let outside = Cell::load(lanes, by_top).or(by_middle);
+        let (length, before) = (set_lines(middles.count, lines), found.entries.len());
+        let [by_top, by_middle] = [self.bound, middles.bounds[number].into()].map(|bound| masks.outside(bound, lines));
+        for (line, (by_top, by_middle)) in by_top.iter().zip(by_middle).enumerate() {
+            let (own, mut set) = (number * lines, line);
+            let outside = Line::load(lanes, by_top).or(by_middle);
             let mut taken = outside.or(&space[set + own]);
             for &lower in fed {
                 set += length;
-                let carry = Cell::load(lanes, &space[set + usize::from(lower) * cells]).or(&space[set + own]).words();
+                let carry = Line::load(lanes, &space[set + usize::from(lower) * lines]).or(&space[set + own]).words();
                 (space[set + own], taken) = (carry, taken.or(&carry));
             }
             for &lower in unfed {
                 set += length;
-                let carry = Cell::load(lanes, &space[set + usize::from(lower) * cells]).words();
+                let carry = Line::load(lanes, &space[set + usize::from(lower) * lines]).words();
                 (space[set + own], taken) = (carry, taken.or(&carry));
             }
-            if cell > 0 {
+            if line > 0 {
                 for &[_, place] in &found.entries[before..] {
-                    taken = taken.or(&masks.parents(place.into(), cells)[cell]);
+                    taken = taken.or(&masks.parents(place.into(), lines)[line]);
                 }
             }
             let outside = outside.words();
             let ranks = outside.map(|word| std::mem::replace(rank, *rank + word.count_zeros()));
-            while let word @ 0..WORDS = taken.filled().trailing_ones() as usize {
+            while let word @ 0..LINE_WORDS = taken.filled().trailing_ones() as usize {
                 let bit = taken.words()[word].trailing_ones();
-                let place = cell * BITS + word * 64 + bit as usize;
-                taken = taken.or(&masks.parents(place, cells)[cell]);
+                let place = line * LINE_BITS + word * 64 + bit as usize;
+                taken = taken.or(&masks.parents(place, lines)[line]);
                 found.entries.push([middle, place as u16]);
                 found.ranks.push(ranks[word] + (!outside[word] & !(!0 << (bit % 64))).count_ones());
             }
@@ -169,33 +169,33 @@ impl<L: Lanes> Piece<'_, L> {
 
     /// Adds a P-position to the carry of each middle column.
     #[inline(always)]
-    fn carry(self, entry: Entry, cells: usize, space: &mut [Words]) {
+    fn carry(self, entry: Entry, lines: usize, space: &mut [Words]) {
         let (Self { leaves, middles, top, .. }, [middle, place]) = (self, entry.map(usize::from));
-        let (masks, length) = (leaves.masks(), set_cells(middles.count, cells));
+        let (masks, length) = (leaves.masks(), set_lines(middles.count, lines));
         for (&carry, &cut) in middles.carry_of[top..].iter().zip(&leaves.cut_of[top..]) {
             let is_level = leaves.levels(cut)[place] == middles.levels(carry)[middle];
             self.add(
-                masks.before_cut(cut, place, is_level, cells),
-                &mut space[(carry + 1) * length + middle * cells..],
+                masks.before_cut(cut, place, is_level, lines),
+                &mut space[(carry + 1) * length + middle * lines..],
             );
         }
     }
 
     #[inline(always)]
     fn add(self, mask: &[Words], set: &mut [Words]) {
-        for (cell, mask) in set[..mask.len()].iter_mut().zip(mask) {
-            *cell = Cell::load(self.lanes, cell).or(mask).words();
+        for (line, mask) in set[..mask.len()].iter_mut().zip(mask) {
+            *line = Line::load(self.lanes, line).or(mask).words();
         }
     }
 
-    /// Lists the P-positions whose ranks within the piece are known already: those of `found` from `first` on.
+    /// Lists the P-positions whose ranks within the piece are known already: those of `found`.
     #[inline(always)]
-    pub fn adopt(self, first: usize, found: &mut Found) {
-        let (masks, cells) = (self.leaves.masks(), self.bound / BITS + 1);
-        let (mut ranks, mut start) = (found.ranks[first..].iter().peekable(), 0);
+    pub fn adopt(self, found: &mut Found) {
+        let (masks, lines) = (self.leaves.masks(), self.bound / LINE_BITS + 1);
+        let (mut ranks, mut start) = (found.ranks.iter().peekable(), 0);
         for &middle in self.fitting {
             let bounds = [self.bound, self.middles.bounds[usize::from(middle)].into()];
-            let [top, own] = bounds.map(|bound| masks.outside(bound, cells).as_flattened());
+            let [top, own] = bounds.map(|bound| masks.outside(bound, lines).as_flattened());
             for (word, inside) in top.iter().zip(own).map(|(top, own)| !(top | own)).enumerate() {
                 while let Some(rank) = ranks.next_if(|&&rank| rank < start + inside.count_ones()) {
                     let rest = (start..*rank).fold(inside, |rest, _| rest & (rest - 1));
@@ -209,15 +209,15 @@ impl<L: Lanes> Piece<'_, L> {
 
 /// Marks each of `entries` as won.
 #[inline(always)]
-fn mark(entries: &[Entry], cells: usize, space: &mut [Words]) {
+fn mark(entries: &[Entry], lines: usize, space: &mut [Words]) {
     let bytes = cast_slice_mut(space);
     for &[middle, place] in entries {
-        set_bit(bytes, usize::from(middle) * cells, place.into());
+        set_bit(bytes, usize::from(middle) * lines, place.into());
     }
 }
 
 /// By bytes, so that neighbours wait less on each other.
 #[inline(always)]
-fn set_bit(bytes: &mut [u8], cell: usize, place: usize) {
-    bytes[(cell * BITS / 8 + place / 8) ^ if cfg!(target_endian = "big") { 7 } else { 0 }] |= 1 << (place % 8);
+fn set_bit(bytes: &mut [u8], line: usize, place: usize) {
+    bytes[(line * LINE_BITS / 8 + place / 8) ^ if cfg!(target_endian = "big") { 7 } else { 0 }] |= 1 << (place % 8);
 }

@@ -5,8 +5,8 @@ use memmap2::MmapMut;
 
 use crate::{
     position::boxes::{BoxRanker, members},
+    run::vector::sets::{LINE_BITS, LINE_WORDS, Words},
     run::{Result, mapping::map_memory},
-    solve::ranked::cell::{BITS, WORDS, Words},
 };
 
 /// The masks are in tables of a row for each place. After these three come those of the cuts.
@@ -17,8 +17,8 @@ const CUTS: usize = 3;
 
 pub(super) struct Leaves {
     pub places: usize,
-    /// The cells of a row.
-    cells: usize,
+    /// The lines of a row.
+    lines: usize,
     masks: MmapMut,
     /// For each column before the leaf, which *cut* it makes: the set of the leaf's columns that its moves reach.
     pub cut_of: Vec<usize>,
@@ -29,13 +29,13 @@ pub(super) struct Leaves {
 impl Leaves {
     pub fn bytes(leaf: &BoxRanker) -> f64 {
         let places = leaf.positions() as f64;
-        (CUTS + cuts(leaf).0.len()) as f64 * places * (2.0 + 64.0 * (places / BITS as f64).ceil())
+        (CUTS + cuts(leaf).0.len()) as f64 * places * (2.0 + 64.0 * (places / LINE_BITS as f64).ceil())
     }
 
     pub fn new(leaf: &BoxRanker) -> Result<Self> {
         let (base, columns, places) = (leaf.base(), leaf.columns(), leaf.positions() as usize);
-        let ((cuts, cut_of), cells) = (cuts(leaf), places.div_ceil(BITS));
-        let (words, mut levels) = (cells * WORDS, vec![0; cuts.len() * places]);
+        let ((cuts, cut_of), lines) = (cuts(leaf), places.div_ceil(LINE_BITS));
+        let (words, mut levels) = (lines * LINE_WORDS, vec![0; cuts.len() * places]);
         let mut masks = map_memory((CUTS + cuts.len()) * places * 8 * words)?;
         let bits: &mut [u64] = cast_slice_mut(&mut masks);
         let row = |table: usize, place: usize| (table * places + place) * words;
@@ -65,12 +65,12 @@ impl Leaves {
             }
             leaf.advance(&mut heights);
         }
-        Ok(Self { places, cells, masks, cut_of, levels })
+        Ok(Self { places, lines, masks, cut_of, levels })
     }
 
     #[inline(always)]
     pub fn masks(&self) -> Masks<'_> {
-        Masks { rows: cast_slice(&self.masks), places: self.places, cells: self.cells }
+        Masks { rows: cast_slice(&self.masks), places: self.places, lines: self.lines }
     }
 
     #[inline(always)]
@@ -84,36 +84,36 @@ fn cuts(leaf: &BoxRanker) -> (Vec<u64>, Vec<usize>) {
     leaf.base().cuts_within(0..leaf.columns().start, leaf.columns())
 }
 
-/// Each method gives the first so many cells of a row.
+/// Each method gives the first so many lines of a row.
 #[derive(Clone, Copy)]
 pub(super) struct Masks<'a> {
     rows: &'a [Words],
     places: usize,
-    cells: usize,
+    lines: usize,
 }
 
 impl<'a> Masks<'a> {
     /// The places that do not lie within `place`.
     #[inline(always)]
-    pub fn outside(self, place: usize, cells: usize) -> &'a [Words] {
-        self.row(OUTSIDE, place, cells)
+    pub fn outside(self, place: usize, lines: usize) -> &'a [Words] {
+        self.row(OUTSIDE, place, lines)
     }
 
     /// `place`, and those from which a move in the leaf leads to it.
     #[inline(always)]
-    pub fn parents(self, place: usize, cells: usize) -> &'a [Words] {
-        self.row(PARENTS, place, cells)
+    pub fn parents(self, place: usize, lines: usize) -> &'a [Words] {
+        self.row(PARENTS, place, lines)
     }
 
     /// The places that become `place` when `cut` takes them down to some height. That is `place` alone, unless it
     /// `is_level` with that height.
     #[inline(always)]
-    pub fn before_cut(self, cut: usize, place: usize, is_level: bool, cells: usize) -> &'a [Words] {
-        self.row(std::hint::select_unpredictable(is_level, CUTS + cut, SINGLE), place, cells)
+    pub fn before_cut(self, cut: usize, place: usize, is_level: bool, lines: usize) -> &'a [Words] {
+        self.row(std::hint::select_unpredictable(is_level, CUTS + cut, SINGLE), place, lines)
     }
 
     #[inline(always)]
-    fn row(self, table: usize, place: usize, cells: usize) -> &'a [Words] {
-        &self.rows[(table * self.places + place) * self.cells..][..cells]
+    fn row(self, table: usize, place: usize, lines: usize) -> &'a [Words] {
+        &self.rows[(table * self.places + place) * self.lines..][..lines]
     }
 }

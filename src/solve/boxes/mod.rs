@@ -4,7 +4,7 @@
 //! The *leaf* is solved as one mask, with a bit for each *place*, which is a choice of heights for its columns.
 //!
 //! ```text
-//! moves in the top      the P-lists of earlier pieces, from a shelf    ┐
+//! moves in the top      the P-lists of earlier pieces                  ┐
 //! moves in the middle   carries, handed on from leaf to leaf           ├ won ──▶ the piece's P-list
 //! moves in the leaf     a mask of parents for each P-position          ┘
 //! ```
@@ -12,16 +12,15 @@
 //! docs/boxes.md gives the method and why it is right.
 
 mod kernel;
-mod keys;
 mod leaves;
 mod middles;
 mod plan;
-mod sweep;
+mod solver;
 #[cfg(test)]
 mod tests;
 mod tiling;
 mod values;
 
 pub(crate) use plan::{BoxPlan, expected_p_positions};
-pub(crate) use sweep::sweep;
+pub(crate) use solver::BoxSolver;
 pub(crate) use values::BoxValues;

@@ -1,10 +1,12 @@
-//! Tables for the *leaves*: blocks so small that they fit one cell, with a bit for each rank.
+//! Tables for the *leaves*: blocks so small that they fit one line, with a bit for each rank.
 #![allow(unsafe_code)]
 
 use std::{array::from_fn, hint::select_unpredictable, sync::OnceLock};
 
-use super::cell::{BITS, WORDS, Words, single};
-use crate::position::{Ranker, advance_diagram, count_diagrams};
+use crate::{
+    position::{Ranker, advance_diagram, count_diagrams},
+    run::vector::sets::{LINE_BITS, LINE_WORDS, Words, single},
+};
 
 /// Boards with a longer short side cannot be ranked.
 const MOST_ROWS: usize = 33;
@@ -12,26 +14,26 @@ const MOST_ROWS: usize = 33;
 /// Widening a leaf seldom adds more words.
 const USUAL_WORDS: usize = 16;
 
-/// One cell, on one cache line.
+/// One line, on one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct Mask(pub Words);
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub(super) struct Half(pub [u64; WORDS / 2]);
+pub(super) struct Half(pub [u64; LINE_WORDS / 2]);
 
 /// The widest block of some number of rows that is a leaf. Masks are indexed by rank.
 pub(super) struct Leaf {
     pub width: usize,
-    /// All but the diagram and those that have a move to it, in its own half of the cell.
-    pub spared_near: [Half; BITS],
+    /// All but the diagram and those that have a move to it, in its own half of the line.
+    pub spared_near: [Half; LINE_BITS],
     /// The same in the upper half, for a diagram of the lower.
-    pub spared_far: [Half; BITS / 2],
+    pub spared_far: [Half; LINE_BITS / 2],
     /// The diagram, with all wider ones that clamp to it.
-    wider: [Mask; BITS],
-    /// The rank of the diagram's lower rows, plus [`BITS`] if they are as wide as its first.
-    pub lower_reach: [u16; BITS],
+    wider: [Mask; LINE_BITS],
+    /// The rank of the diagram's lower rows, plus [`LINE_BITS`] if they are as wide as its first.
+    pub lower_reach: [u16; LINE_BITS],
     /// By width: the diagrams that fit, and how many they are.
     pub within: Vec<(Mask, usize)>,
     /// By width.
@@ -56,14 +58,14 @@ struct Run {
 
 /// The width of the leaf of `rows` ≥ 2.
 pub(super) fn leaf_width(rows: usize) -> u64 {
-    (1..).take_while(|&width| count_diagrams(rows as u64, width).is_some_and(|count| count <= BITS as u64)).count()
+    (1..).take_while(|&width| count_diagrams(rows as u64, width).is_some_and(|count| count <= LINE_BITS as u64)).count()
         as u64
 }
 
 impl Leaf {
     /// The leaf of `rows` ≥ 2. It depends on no board, so it is built once.
     pub fn of(rows: usize) -> &'static Self {
-        static LEAVES: [OnceLock<Box<Leaf>>; MOST_ROWS] = [const { OnceLock::new() }; MOST_ROWS];
+        static LEAVES: [OnceLock<Box<Leaf>>; MOST_ROWS + 1] = [const { OnceLock::new() }; _];
         LEAVES[rows].get_or_init(|| Self::build(rows))
     }
 
@@ -71,7 +73,7 @@ impl Leaf {
     /// all that clamp to it.
     #[inline(always)]
     pub fn reach(&self, rank: usize, is_widest: bool) -> &Words {
-        select_unpredictable(is_widest, &self.wider[rank % BITS].0, single(rank))
+        select_unpredictable(is_widest, &self.wider[rank % LINE_BITS].0, single(rank))
     }
 
     /// As [`Places::widen`](super::places::Places::widen), for a `set` that is a leaf so far.
@@ -101,26 +103,26 @@ impl Leaf {
         let sizes = (0..=width).map(|width| ranker.within(rows, width) as usize);
         let mut leaf = Box::new(Self {
             width: width as usize,
-            spared_near: [Half([!0; WORDS / 2]); BITS],
-            spared_far: [Half([!0; WORDS / 2]); BITS / 2],
-            wider: [Mask([0; WORDS]); BITS],
-            lower_reach: [0; BITS],
+            spared_near: [Half([!0; LINE_WORDS / 2]); LINE_BITS],
+            spared_far: [Half([!0; LINE_WORDS / 2]); LINE_BITS / 2],
+            wider: [Mask([0; LINE_WORDS]); LINE_BITS],
+            lower_reach: [0; LINE_BITS],
             within: sizes.map(|size| (mask(size), size)).collect(),
             widenings: (0..=width).map(|width| Widening::new(&ranker, width)).collect(),
         });
         let mut diagram = vec![0; rows];
         for rank in 0..ranker.positions() as usize {
             let (word, bit) = (rank / 64, 1 << (rank % 64));
-            leaf.spared_near[rank].0[word % (WORDS / 2)] &= !bit;
+            leaf.spared_near[rank].0[word % (LINE_WORDS / 2)] &= !bit;
             leaf.wider[rank].0[word] |= bit;
             ranker.for_each_child(&diagram, rank as u64, |row, child| {
-                let is_near = child as usize / (BITS / 2) == rank / (BITS / 2);
+                let is_near = child as usize / (LINE_BITS / 2) == rank / (LINE_BITS / 2);
                 let spared = if is_near { &mut leaf.spared_near[..] } else { &mut leaf.spared_far[..] };
-                spared[child as usize].0[word % (WORDS / 2)] &= !bit;
+                spared[child as usize].0[word % (LINE_WORDS / 2)] &= !bit;
                 leaf.wider[child as usize].0[word] |= if row == 0 { bit } else { 0 };
             });
             let lower_rank = rank - ranker.below(rows, diagram[0]) as usize;
-            leaf.lower_reach[rank] = (lower_rank + BITS * usize::from(diagram[1] == diagram[0])) as u16;
+            leaf.lower_reach[rank] = (lower_rank + LINE_BITS * usize::from(diagram[1] == diagram[0])) as u16;
             advance_diagram(&mut diagram);
         }
         leaf
@@ -133,7 +135,7 @@ impl Widening {
         let (end, mut runs) = (ranker.within(ranker.rows(), width), Vec::new());
         let mut to = end;
         for rows in (0..ranker.rows()).rev() {
-            if rows > 0 && count_diagrams(rows as u64 + 1, width + 1).is_none_or(|count| count > BITS as u64) {
+            if rows > 0 && count_diagrams(rows as u64 + 1, width + 1).is_none_or(|count| count > LINE_BITS as u64) {
                 to = to.next_multiple_of(64);
             }
             let mut from = end - ranker.within(rows, width);

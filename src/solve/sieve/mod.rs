@@ -1,32 +1,27 @@
 //! The sieve: the outcome of every position of a board, without trying a move from any.
 //!
-//! Each row has a *carry*: the set of lower rows for which a move in that row wins. A position that
-//! is in no carry is P, and joins them all. The board is cut into [tiles](super::tiling), whose
-//! top rows are fixed, and a tile is solved one *piece* at a time, which is one block:
+//! Each row has a *carry*: the set of lower rows for which a move in that row wins. A position that is in no carry is
+//! P, and joins them all. The board is [cut](cuts) into pieces, whose top rows are fixed:
 //!
 //! ```text
-//! rebuild   the upper top rows' carries, made again from earlier P-positions on a `shelf`  ┐
-//! keep      the other top rows' carries, handed on from piece to piece                     ├ won
-//! kernel    the lower rows: finds the P-positions among those that are not won            ◀┘
+//! carries   those of the top rows, handed on from piece to piece on a thin board     ┐
+//! rebuild   or else made again from the lists of P-positions of earlier pieces       ├ won
+//! kernel    the lower rows: finds the P-positions among those that are not won      ◀┘
 //! ```
 //!
 //! docs/sieve.md gives the method and why it is right.
 
+mod carries;
 mod cuts;
-mod keep;
 mod kernel;
-mod keys;
 mod leaf;
+mod one_row;
 mod places;
 mod plan;
 mod rebuild;
-mod ring;
-mod sweep;
+mod solver;
 #[cfg(test)]
 mod tests;
-mod tile;
 
-pub(crate) use plan::{Shares, SievePlan};
-pub(crate) use sweep::sweep;
-
-use super::ranked::cell;
+pub(crate) use one_row::OneRow;
+pub(crate) use plan::BoardPlan;

@@ -1,118 +1,152 @@
-//! Carries that are rebuilt from the P-positions of the pieces one move away.
+//! Carries that are rebuilt from the lists of P-positions of the pieces one move away.
 //!
-//! The carry of a high row is nearly a bit a position, while the P-positions take two bytes each.
-//! So the first few rows keep none. A move in one of them that leaves the first kept row whole
-//! leads to a piece of the same shape, whose P-positions are won here as they stand. One that leaves
-//! just that row's length will cut it in every later block, so it joins that row's carry.
-//!
-//! A list is cut into pages, so that all the lists can be applied to one page while it is in cache:
+//! A list is cut into pages of places, so that all the lists can be applied to one page while it is in the cache:
 //!
 //! ```text
-//! | count | place in page 0 | … | count | place in page 1 | … |     16 bits each
+//! | where each page starts, and where the last ends: 32 bits each | the places within their pages: 16 bits each |
 //! ```
 
-use std::path::Path;
+use std::ops::Range;
 
-use super::{cell::set_all, keep::Piece, leaf::leaf_width, places::PAGE_WORDS, plan::SievePlan};
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::cuts::{Cuts, Piece, Target};
 use crate::{
-    run::{Result, Run, vector::Lanes},
-    solve::{
-        ranked::{Borrowed, Shelf},
-        tiling::Cuts,
-    },
+    run::vector::{Lanes, sets::set_all},
+    sweep::outcomes::{List, TileLists},
 };
 
-/// A place within a page fits 16 bits.
-const PAGE_BITS: usize = 64 * PAGE_WORDS;
+/// A page, at a byte for each place, fits the nearest cache.
+const PAGE_WORDS: usize = 512;
+pub(super) const PAGE_BITS: usize = 64 * PAGE_WORDS;
 
-pub(super) struct Rebuilt<'a> {
-    rebuilt_rows: usize,
-    /// By row, and then by its length: how many pieces of a block come before that child.
-    pieces_before: Vec<Vec<usize>>,
-    pub shelf: Shelf<'a>,
-}
+/// A byte for each place of a page, all zero between uses. It is twice as long, so that any `u16` is in bounds.
+#[repr(align(64))]
+pub(super) struct Marks([u8; 1 << 16]);
 
-/// What is left of the lists that a piece reads.
-pub(super) struct Lists<'a> {
-    borrowed: &'a Borrowed,
-    /// Of the moves that leave just the length of the first kept row.
-    pub level: Vec<&'a [u16]>,
-    pub longer: Vec<&'a [u16]>,
-}
-
-impl<'a> Lists<'a> {
-    pub fn new(borrowed: &'a Borrowed) -> Self {
-        Self { borrowed, level: Vec::new(), longer: Vec::new() }
+impl Default for Marks {
+    fn default() -> Self {
+        Self([0; _])
     }
 }
 
-impl<'a> Rebuilt<'a> {
-    pub fn new(plan: &SievePlan, scratch_folder: &'a Path, run: &Run) -> Result<Self> {
-        let (SievePlan { ranker, shares, .. }, mut pieces_before) = (plan, Vec::<Vec<usize>>::new());
-        for rows in 2..=ranker.rows() {
-            let first_child = if rows + shares.rebuilt_rows < ranker.rows() { leaf_width(rows) + 1 } else { 0 };
-            let mut before = vec![usize::from(first_child > 0); first_child as usize + 1];
-            for width in first_child..=ranker.cols() {
-                let lower = pieces_before.last().filter(|_| plan.cuts().splits(rows - 1, width));
-                before.push(before[width as usize] + lower.map_or(1, |lower| lower[width as usize + 1]));
-            }
-            pieces_before.push(before);
-        }
-        pieces_before.reverse();
-        let pieces = pieces_before[0][ranker.cols() as usize + 1];
-        // A row of diagrams has at most one P-position. The rest is for counts and the ends of regions.
-        let most_items =
-            ranker.within(ranker.rows() - 1, ranker.cols()).saturating_add(pieces as u64).saturating_mul(4);
-        let mut shelf = Shelf::new(pieces, most_items, shares.list_memory, scratch_folder);
-        if shares.workers > 1 {
-            shelf.allocate_ahead(plan.expected_p_positions() / plan.processes as u64 / 4 * 3, run)?;
-        }
-        Ok(Self { rebuilt_rows: shares.rebuilt_rows, pieces_before, shelf })
-    }
-
-    /// That of the list of the piece under `top`.
-    pub fn number(&self, top: &[u64]) -> usize {
-        top.iter().zip(&self.pieces_before).map(|(&length, before)| before[length as usize]).sum()
-    }
-
-    #[inline(always)]
-    pub fn find_lists<'b, L: Lanes>(&'b self, lanes: L, top: &[u64], lists: &mut Lists<'b>) {
-        let (own, upper, kept) = (self.number(top), &top[..self.rebuilt_rows], top[self.rebuilt_rows]);
-        lists.level.clear();
-        lists.longer.clear();
-        for left in kept..upper[0] {
-            let mut number = own;
-            for (&length, before) in upper.iter().zip(&self.pieces_before).rev().skip_while(|row| *row.0 <= left) {
-                number -= before[length as usize] - before[left as usize];
-                let list = self.shelf.get(number, lists.borrowed);
-                lanes.prefetch(list.as_ptr());
-                if left == kept { &mut lists.level } else { &mut lists.longer }.push(list);
-            }
-        }
-    }
-
-    /// Shelves the places of the P-positions of `piece`. `list` is scratch space.
-    #[inline(always)]
-    pub fn record(&self, piece: Piece<'_>, mut found: &[u32], list: &mut Vec<u16>) -> Result<()> {
-        list.clear();
-        for page in 0..piece.words.div_ceil(PAGE_WORDS) {
-            let (places, rest) = found.split_at(found.partition_point(|&place| place as usize / PAGE_BITS == page));
-            // Neighbouring ranks are mostly one move apart, so a page is far from all P.
-            list.push(u16::try_from(places.len()).expect("no page is all P"));
-            list.extend(places.iter().map(|&place| place as u16));
-            found = rest;
-        }
-        self.shelf.put(self.number(piece.top), list)
-    }
-}
-
-/// Applies the next page of each list to `page`.
+/// The list of a piece of so many `words`, whose P-positions have the rising places `found`.
 #[inline(always)]
-pub(super) fn scatter<L: Lanes>(lanes: L, lists: &mut [&[u16]], page: &mut [u64]) {
-    for list in lists {
-        let (places, rest) = list[1..].split_at(list[0].into());
-        (0..8).for_each(|line| lanes.prefetch(rest.as_ptr().wrapping_add(32 * line)));
-        set_all([&mut *page], places, 0);
-        *list = rest;
+pub(super) fn list_of(found: &[u32], words: usize) -> List {
+    let starts = words.div_ceil(PAGE_WORDS) + 1;
+    let mut list = vec![0; starts + found.len().div_ceil(2)];
+    let (header, places) = list.split_at_mut(starts);
+    for (page, start) in header.iter_mut().enumerate() {
+        *start = (2 * starts + found.partition_point(|&place| (place as usize) < page * PAGE_BITS)) as u32;
+    }
+    for (short, &place) in cast_slice_mut::<_, u16>(places).iter_mut().zip(found) {
+        *short = (place as usize % PAGE_BITS) as u16;
+    }
+    list.into()
+}
+
+/// One page of a list. The next is fetched meanwhile.
+#[inline(always)]
+fn page_of(lanes: impl Lanes, list: &[u32], page: usize) -> &[u16] {
+    let places: &[u16] = &cast_slice(list)[list[page] as usize..list[page + 1] as usize];
+    for line in 0..5 {
+        lanes.prefetch(places.as_ptr_range().end.wrapping_add(32 * line));
+    }
+    places
+}
+
+/// Visits where the moves in the top rows of `piece` lead, the deepest bites first.
+#[inline(always)]
+pub(super) fn for_each_target(cuts: &Cuts, piece: Piece<'_>, mut visit: impl FnMut(Target)) {
+    for left in 0..piece.top.first().copied().unwrap_or(0) {
+        for row in (0..piece.top.len()).take_while(|&row| left < piece.top[row]) {
+            visit(cuts.target(piece, row, left));
+        }
+    }
+}
+
+/// Fills `won` with the places of `piece` that a move in its top rows wins.
+#[inline(always)]
+pub(super) fn rebuild<L: Lanes>(
+    lanes: L,
+    cuts: &Cuts,
+    lists: &TileLists<'_>,
+    piece: Piece<'_>,
+    won: &mut [u64],
+    marks: &mut Marks,
+) {
+    // The lists are all looked up before any is read, so that their cache misses overlap.
+    let mut targets = Vec::with_capacity(256);
+    for_each_target(cuts, piece, |target| targets.push((lists.get(target.piece), target)));
+    for (list, target) in &targets {
+        lanes.prefetch(list.as_ptr().wrapping_add(target.places.start / PAGE_BITS));
+    }
+
+    // A move that leaves fewer cells than the piece is wide cuts the lower rows too. So it is marked while the set is
+    // just that wide, and widening takes it to every diagram that is cut to the same.
+    won[0] = !1;
+    let mut width = 0;
+    let mut same_shape = Vec::with_capacity(targets.len());
+    for (list, target) in &targets {
+        while width < piece.width.min(target.left) {
+            cuts.places.widen(won, piece.rows, width);
+            width += 1;
+        }
+        if width == piece.width && target.rows == piece.rows {
+            same_shape.push(*list);
+        } else {
+            set_bits(lanes, list, &target.places, won);
+        }
+    }
+    for width in width..piece.width {
+        cuts.places.widen(won, piece.rows, width);
+    }
+    mark_by_bytes(lanes, &same_shape, &mut won[..cuts.places.words(piece.rows, piece.width)], marks);
+}
+
+/// Sets the bit of each place of `list` that is within `places`, counted from their start.
+#[inline(always)]
+fn set_bits(lanes: impl Lanes, list: &[u32], places: &Range<usize>, set: &mut [u64]) {
+    for page in places.start / PAGE_BITS..places.end.div_ceil(PAGE_BITS) {
+        let base = page * PAGE_BITS;
+        let mut listed = page_of(lanes, list, page);
+        if places.end < base + PAGE_BITS {
+            listed = &listed[..listed.partition_point(|&place| base + usize::from(place) < places.end)];
+        }
+        if places.start > base {
+            listed = &listed[listed.partition_point(|&place| base + usize::from(place) < places.start)..];
+            set_all([&mut *set], listed, (places.start - base) as u32);
+        } else {
+            // Only a part of a leaf starts within a word, and then `set` is short.
+            let offset = base - places.start;
+            set_all([&mut set[offset / 64..]], listed, (offset as u32 % 64).wrapping_neg());
+        }
+    }
+}
+
+/// Adds every place of `lists` to `set`. Storing a byte takes half as long as setting a bit.
+#[inline(always)]
+fn mark_by_bytes(lanes: impl Lanes, lists: &[&[u32]], set: &mut [u64], Marks(marks): &mut Marks) {
+    if lists.is_empty() {
+        return;
+    }
+    for (page, words) in set.chunks_mut(PAGE_WORDS).enumerate() {
+        for list in lists {
+            let places = page_of(lanes, list, page);
+            let mut mark = |&place: &u16| marks[usize::from(place)] = 0x80;
+            let (eights, rest) = places.as_chunks::<8>();
+            for eight in eights {
+                eight.iter().for_each(&mut mark);
+            }
+            // Marking a few twice is quicker than a loop whose length cannot be foreseen.
+            match places.last_chunk::<8>() {
+                Some(last) => last.iter().for_each(mark),
+                None => rest.iter().for_each(mark),
+            }
+        }
+        for (word, bytes) in words.iter_mut().zip(marks.as_chunks_mut().0) {
+            *word |= lanes.top_bits(bytes);
+            *bytes = [0; 64];
+        }
     }
 }

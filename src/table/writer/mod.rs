@@ -1,5 +1,5 @@
 //! Writes a table block by block. What is written so far is the checkpoint: a run that stops at
-//! any moment leaves a prefix of the final file, and the next run keeps its whole blocks.
+//! any moment leaves blocks of the final file in their places, and the next run keeps those that are whole.
 //!
 //! Nothing is changed before the first block is added, so a job that is refused until then costs no earlier work.
 
@@ -7,26 +7,36 @@ mod recovery;
 
 use std::{
     io::{self, Seek, SeekFrom, Write},
+    mem,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use rayon::prelude::*;
 use tempfile::{SpooledData, SpooledTempFile};
 use xxhash_rust::xxh3::xxh3_64;
 
-pub use self::recovery::checkpoint_of;
-use self::recovery::{Recovered, recover};
+pub use self::recovery::checkpoints_of;
+use self::recovery::{Recovered, checkpoint_in, recover, unfinished};
 use super::{
-    Container, Spec, Totals,
+    Container, DenseFile, Spec, Totals,
+    container::ENTRY_BYTES,
+    dense, dense_file,
     frame::{self, Entry},
     header::{HEADER_BYTES, Header},
     storage::Storage,
-    work_file::{WorkFile, folder_of},
+    work_file::{WorkFile, aside_path, folder_of},
 };
-use crate::run::{Error, ErrorKind, Result, Run, temporary_folder};
+use crate::run::{
+    Error, ErrorKind, Result, Run,
+    mapping::{map_memory, map_own_file, map_scratch_file},
+    temporary_folder,
+};
 
 /// A temporary table stays in memory up to this size, so small boards need no writable folder.
 const SPOOL_BYTES: usize = 4 << 20;
+/// Blocks are gathered into writes of about this size, which stay in the cache.
+const WRITE_BYTES: usize = 256 << 10;
 /// Flushing this often keeps the disk busy beside the solver, and not after it.
 const FLUSH_BYTES: u64 = 8 << 20;
 /// A finished table is read back on one more thread for each so many bytes.
@@ -45,6 +55,8 @@ enum Preparation {
     Trim,
     /// It is another job's.
     Replace,
+    /// It is this job's, in an older version of the format.
+    SetAside,
 }
 
 /// A table under construction.
@@ -56,6 +68,8 @@ pub struct TableWriter {
     end: u64,
     buffer: Vec<u8>,
     preparation: Preparation,
+    /// What an older release has left of this job.
+    older: Option<Arc<Container>>,
 }
 
 impl TableWriter {
@@ -68,13 +82,28 @@ impl TableWriter {
     pub fn resume(spec: Spec, output: &Path, force: bool, run: &Run) -> Result<Self> {
         let work = WorkFile::claim(output, force, run)?;
         let Recovered { header, index, end, is_foreign } = recover(&work, &spec, force, run)?;
+        let fresh = Header::unfinished(spec);
+        if header.version < fresh.version {
+            let older = Some(unfinished(work.storage()?, &work.path, header, index, end).into());
+            return Ok(Self {
+                older,
+                preparation: Preparation::SetAside,
+                ..Self::new(fresh, Target::Work(Box::new(work)))
+            });
+        }
+        let older = checkpoint_in(&aside_path(&work.path), spec, run)?.map(Arc::new);
         let preparation = if is_foreign { Preparation::Replace } else { Preparation::Trim };
-        Ok(Self { index, end, preparation, ..Self::new(header, Target::Work(Box::new(work))) })
+        Ok(Self { index, end, preparation, older, ..Self::new(header, Target::Work(Box::new(work))) })
     }
 
     fn new(header: Header, target: Target) -> Self {
         let end = HEADER_BYTES as u64;
-        Self { header, target, index: Vec::new(), end, buffer: Vec::new(), preparation: Preparation::Trim }
+        Self { header, target, index: Vec::new(), end, buffer: Vec::new(), preparation: Preparation::Trim, older: None }
+    }
+
+    /// The blocks of this job that a release with an older format has written. None of them is in the work file.
+    pub fn older(&self) -> Option<Arc<Container>> {
+        self.older.clone()
     }
 
     /// The number of blocks so far, with those of an earlier run.
@@ -85,8 +114,7 @@ impl TableWriter {
     /// The blocks in the work file so far, if any. Drop them before calling [`Self::truncate`].
     pub fn written(&self) -> Result<Option<Container>> {
         let (Target::Work(work), false) = (&self.target, self.index.is_empty()) else { return Ok(None) };
-        let header = Header { index_offset: self.end, ..self.header };
-        Ok(Some(Container::assemble(work.storage()?, &work.path, header, self.index.clone())))
+        Ok(Some(unfinished(work.storage()?, &work.path, self.header, self.index.clone(), self.end)))
     }
 
     /// Keeps only the first `blocks` blocks.
@@ -102,6 +130,7 @@ impl TableWriter {
         match (self.preparation, &mut self.target) {
             (Preparation::None, _) => return Ok(()),
             (Preparation::Replace, Target::Work(work)) => work.start_afresh()?,
+            (Preparation::SetAside, Target::Work(work)) => work.set_aside()?,
             (Preparation::Trim, Target::Work(work)) => work.set_len(self.end)?,
             (_, Target::Temporary(spool)) => spool.set_len(self.end).map_err(spool_error)?,
         }
@@ -122,6 +151,7 @@ impl TableWriter {
     pub fn require_disk(&self, bytes: u64) -> Result<()> {
         let folder = self.folder();
         let taken = match &self.target {
+            Target::Work(_) if self.preparation == Preparation::SetAside => 0,
             Target::Work(work) => work.file.metadata().map_or(0, |found| found.len()),
             Target::Temporary(_) => self.end,
         };
@@ -140,54 +170,98 @@ impl TableWriter {
         self.append_all([(key, payload)])
     }
 
-    /// Adds several blocks in one write.
+    /// Adds several blocks, in few writes.
     pub fn append_all<P: AsRef<[u8]>>(&mut self, blocks: impl IntoIterator<Item = (u64, P)>) -> Result<()> {
         let mut blocks = blocks.into_iter().peekable();
-        if blocks.peek().is_none() {
-            return Ok(());
+        while blocks.peek().is_some() {
+            self.prepare()?;
+            let before = self.blocks();
+            let mut buffer = mem::take(&mut self.buffer);
+            buffer.clear();
+            while let Some((key, payload)) = blocks.next_if(|_| buffer.len() < WRITE_BYTES) {
+                self.index.push(Entry { key, offset: self.end + buffer.len() as u64 });
+                frame::write(&self.header, self.index.len() - 1, key, payload.as_ref(), &mut buffer);
+            }
+            self.write_at(self.end, &buffer).inspect_err(|_| self.index.truncate(before))?;
+            let end = self.end + buffer.len() as u64;
+            if let (Target::Work(work), true) = (&self.target, end / FLUSH_BYTES > self.end / FLUSH_BYTES) {
+                work.flush_soon();
+            }
+            self.end = end;
+            self.buffer = buffer;
         }
-        self.prepare()?;
-        let (mut buffer, before) = (std::mem::take(&mut self.buffer), self.blocks());
-        buffer.clear();
-        for (key, payload) in blocks {
-            self.index.push(Entry { key, offset: self.end + buffer.len() as u64 });
-            frame::write(&self.header, self.index.len() - 1, key, payload.as_ref(), &mut buffer);
-        }
-        self.write_at(self.end, &buffer).inspect_err(|_| self.index.truncate(before))?;
-        let end = self.end + buffer.len() as u64;
-        if let (Target::Work(work), true) = (&self.target, end / FLUSH_BYTES > self.end / FLUSH_BYTES) {
-            work.flush_soon();
-        }
-        (self.end, self.buffer) = (end, buffer);
         Ok(())
+    }
+
+    /// Reserves and maps the whole of a dense table of so many `positions`. The blocks of an earlier run stay.
+    pub fn map_dense(&mut self, positions: u64) -> Result<DenseFile> {
+        let blocks = positions.div_ceil(dense::BLOCK_RANKS) as usize;
+        let end = dense_file::offset_of_rank(positions - 1) + 1;
+        let bytes = end + blocks * ENTRY_BYTES;
+        self.end = self.end.min(bytes as u64);
+        self.prepare()?;
+        let map = match &self.target {
+            Target::Work(work) => {
+                map_own_file(&work.file, bytes).map_err(|error| Error::file("write", &work.path, error))?
+            }
+            Target::Temporary(_) if bytes <= SPOOL_BYTES => map_memory(bytes)?,
+            Target::Temporary(_) => map_scratch_file(&self.folder(), bytes)?,
+        };
+        let file = DenseFile::new(map, self.header, positions, self.index.iter().map(|entry| entry.key));
+        let entry =
+            |block| Entry { key: block as u64 * dense::BLOCK_RANKS, offset: dense_file::offset_of_block(block) as u64 };
+        self.index = (0..blocks).map(entry).collect();
+        self.end = end as u64;
+        Ok(file)
+    }
+
+    /// Fails if the work file is no longer this run's, or could not be flushed. Every write asks the same.
+    pub fn check_work_file(&mut self) -> Result<()> {
+        let Target::Work(work) = &mut self.target else { return Ok(()) };
+        work.before_change()
     }
 
     /// Completes the table, gives it its name, and opens it.
     pub fn finish(mut self, totals: Totals) -> Result<Container> {
-        let entries = self.index.iter().flat_map(|entry| [entry.key, entry.offset]);
-        let index: Vec<u8> = entries.flat_map(u64::to_le_bytes).collect();
-        let (blocks, index_offset, index_checksum) = (self.blocks() as u64, self.end, xxh3_64(&index));
-        let header = Header { finished: true, totals, blocks, index_offset, index_checksum, ..self.header };
         // A failed append may have left part of a block.
         self.truncate(self.blocks())?;
         self.prepare()?;
+        let (header, index) = self.ending(totals);
         self.write_at(self.end, &index)?;
         self.write_at(0, &header.to_bytes())?;
         match self.target {
-            Target::Work(mut work) => {
-                work.flush_soon();
-                let table = read_back(&work, header)?;
-                work.publish()?;
-                Ok(table.named(&work.output))
-            }
-            Target::Temporary(spool) => {
-                let storage = match spool.into_inner() {
-                    SpooledData::InMemory(cursor) => Storage::Memory(cursor.into_inner()),
-                    SpooledData::OnDisk(file) => Storage::File(file),
-                };
-                Container::read(storage, format!("the table of {}", header.spec.shape()).as_ref())
-            }
+            Target::Work(work) => publish(*work, header),
+            Target::Temporary(spool) => match spool.into_inner() {
+                SpooledData::InMemory(cursor) => open_temporary(Storage::Memory(Box::new(cursor.into_inner())), header),
+                SpooledData::OnDisk(file) => open_temporary(Storage::File(file), header),
+            },
         }
+    }
+
+    /// As [`Self::finish`], for the `file` of [`Self::map_dense`].
+    pub fn finish_dense(mut self, file: DenseFile, totals: Totals) -> Result<Container> {
+        let mut map = file.into_map();
+        if let Target::Work(work) = &self.target {
+            map.flush().map_err(|error| Error::file("write", &work.path, error))?;
+            drop(map);
+            return self.finish(totals);
+        }
+        let (header, index) = self.ending(totals);
+        map[self.end as usize..].copy_from_slice(&index);
+        map[..HEADER_BYTES].copy_from_slice(&header.to_bytes());
+        open_temporary(Storage::Memory(Box::new(map)), header)
+    }
+
+    /// The header and the index of the finished table.
+    fn ending(&mut self, totals: Totals) -> (Header, Vec<u8>) {
+        if self.header.is_layered() {
+            self.index.sort_unstable_by_key(|entry| entry.key);
+        }
+        let index = Vec::from_iter(self.index.iter().map(|entry| [entry.key, entry.offset].map(u64::to_le_bytes)));
+        let index = index.into_flattened().into_flattened();
+        let blocks = self.blocks() as u64;
+        let index_checksum = xxh3_64(&index);
+        (Header { finished: true, totals, blocks, index_offset: self.end, index_checksum, ..self.header }, index)
     }
 
     fn write_at(&mut self, offset: u64, bytes: &[u8]) -> Result<()> {
@@ -198,6 +272,17 @@ impl TableWriter {
             }
         }
     }
+}
+
+fn publish(mut work: WorkFile, header: Header) -> Result<Container> {
+    work.flush_soon();
+    let table = read_back(&work, header)?;
+    work.publish()?;
+    Ok(table.named(&work.output))
+}
+
+fn open_temporary(storage: Storage, header: Header) -> Result<Container> {
+    Container::read(storage, format!("the table of {}", header.spec.shape()).as_ref())
 }
 
 fn spool_error(error: io::Error) -> Error {
@@ -213,10 +298,10 @@ fn read_back(work: &WorkFile, header: Header) -> Result<Container> {
         }
         let run = work.run.at_most(table.file_bytes().div_ceil(READ_BACK_BYTES) as usize);
         let check = |block| run.check_cancelled().and_then(|()| table.check(block));
-        match run.threads() {
-            1 => (0..table.blocks()).try_for_each(check)?,
-            _ => run.install(|| (0..table.blocks()).into_par_iter().try_for_each(check))?,
-        }
+        run.in_own_pool(|threads| match threads {
+            1 => (0..table.blocks()).try_for_each(check),
+            _ => (0..table.blocks()).into_par_iter().try_for_each(check),
+        })?;
         Ok(table)
     };
     check().map_err(|error: Error| match error.kind() {

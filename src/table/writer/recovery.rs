@@ -9,11 +9,12 @@ use std::{
 use crate::{
     run::{Cause, Error, ErrorKind, Result, Run, format_bytes},
     table::{
-        Container, Spec,
+        Container, Layout, Spec, dense,
+        dense_file::offset_of_block,
         frame::{self, Entry, FRAME_BYTES},
         header::{HEADER_BYTES, Header},
         storage::Storage,
-        work_file::{WorkFile, work_path},
+        work_file::{WorkFile, aside_path, work_path},
     },
 };
 
@@ -25,7 +26,7 @@ const READ_BYTES: usize = 128 << 10;
 pub(super) struct Recovered {
     /// The header to go on with.
     pub header: Header,
-    /// The whole blocks at the start of the file.
+    /// The blocks that are whole.
     pub index: Vec<Entry>,
     /// Where they end.
     pub end: u64,
@@ -33,16 +34,24 @@ pub(super) struct Recovered {
     pub is_foreign: bool,
 }
 
-/// The blocks that a run of `spec` into `output` would go on from, if any. This takes no lock, and writes nothing.
-pub fn checkpoint_of(spec: Spec, output: &Path, run: &Run) -> Result<Option<Container>> {
+/// The blocks that a run of `spec` into `output` would go on from. This takes no claim, and writes nothing.
+pub fn checkpoints_of(spec: Spec, output: &Path, run: &Run) -> Result<Vec<Container>> {
     let path = work_path(output);
+    [aside_path(&path), path].iter().filter_map(|path| checkpoint_in(path, spec, run).transpose()).collect()
+}
+
+pub(super) fn checkpoint_in(path: &Path, spec: Spec, run: &Run) -> Result<Option<Container>> {
     if !path.is_file() {
         return Ok(None);
     }
-    let file = File::open(&path).map_err(|error| Error::file("read", &path, error))?;
-    let Recovered { header, index, end, .. } = sound_blocks(&file, &path, &spec, run)?;
-    let header = Header { index_offset: end, ..header };
-    Ok((!index.is_empty()).then(|| Container::assemble(Storage::File(file), &path, header, index)))
+    let file = File::open(path).map_err(|error| Error::file("read", path, error))?;
+    let Recovered { header, index, end, .. } = sound_blocks(&file, path, &spec, run)?;
+    Ok((!index.is_empty()).then(|| unfinished(Storage::File(file), path, header, index, end)))
+}
+
+/// A work file whose sound blocks are those of `index`, and lie before `end`.
+pub(super) fn unfinished(storage: Storage, path: &Path, header: Header, index: Vec<Entry>, end: u64) -> Container {
+    Container::assemble(storage, path, Header { index_offset: end, ..header }, index)
 }
 
 fn sound_blocks(file: &File, path: &Path, spec: &Spec, run: &Run) -> Result<Recovered> {
@@ -55,7 +64,19 @@ fn sound_blocks(file: &File, path: &Path, spec: &Spec, run: &Run) -> Result<Reco
     let mut reader = BufReader::with_capacity(READ_BYTES, file);
     let mut index = Vec::new();
     let mut end = HEADER_BYTES as u64;
-    // A run goes on in the version that it began in. The header may be torn, but the first block tells which.
+    if spec.layout == Layout::Dense {
+        // Each block has its own place, and they are written in no order.
+        for (block, offset) in (0..).map(|block| (block, offset_of_block(block) as u64)).take_while(|it| it.1 < length)
+        {
+            run.check_cancelled()?;
+            reader.seek(SeekFrom::Start(offset)).map_err(failed)?;
+            let found = frame::skim(&fresh, block, &mut (&mut reader).take(offset_of_block(block + 1) as u64 - offset));
+            let key = block as u64 * dense::BLOCK_RANKS;
+            index.extend(found.map_err(failed)?.filter(|found| found.0 == key).map(|_| Entry { key, offset }));
+        }
+        return Ok(Recovered { header: fresh, index, end: end.max(length), is_foreign: false });
+    }
+    // The header may be torn, but the first block tells the version.
     for version in (1..=fresh.version).rev() {
         let header = Header { version, ..fresh };
         reader.seek(SeekFrom::Start(end)).map_err(failed)?;
@@ -99,7 +120,8 @@ pub(super) fn recover(work: &WorkFile, spec: &Spec, force: bool, run: &Run) -> R
         }
         _ => {}
     }
-    Ok(Recovered { is_foreign: foreign.is_some(), ..found })
+    let end = if foreign.is_some() { HEADER_BYTES as u64 } else { found.end };
+    Ok(Recovered { is_foreign: foreign.is_some(), end, ..found })
 }
 
 /// A crash just after the file was made leaves part of a header, or zeros in its place.

@@ -16,6 +16,7 @@ use crate::{
         mapping::{map_memory, map_scratch_file},
         temporary_folder,
     },
+    sweep::in_one_layer,
     table::RankedTable,
     verify::stage,
 };
@@ -56,11 +57,8 @@ impl Lists {
 
     /// They go to a scratch file if they need more than `memory`.
     pub fn read(table: &RankedTable<BoxRanker>, rules: &Rules, memory: u64, run: &Run) -> Result<Self> {
-        let (mut counts, blocks) = (Vec::new(), table.container().blocks());
-        for block in 0..blocks {
-            run.check_cancelled()?;
-            counts.push(table.p_count(block)?);
-        }
+        let blocks = table.container().blocks();
+        let counts = in_one_layer(run, run.threads(), blocks, || Ok(()), |block, ()| table.p_count(block))?;
         let (total, mut start) = (counts.iter().sum::<u64>(), 0);
         let bytes = Self::bytes(total);
         let mut entries = if bytes <= memory {

@@ -10,8 +10,6 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use fastrand::Rng;
 
 use self::{block::BlockCheck, lists::Lists, rules::Rules};
@@ -29,6 +27,7 @@ use crate::{
         temporary_folder,
         vector::dispatch,
     },
+    sweep::in_one_layer,
 };
 
 /// Neighbouring blocks are checked together, in about so many tasks.
@@ -49,10 +48,10 @@ pub(super) fn check(table: &BoxTable, is_full: bool, run: &Run) -> Result<u64> {
 
 fn check_blocks(table: &BoxTable, rules: &Rules, run: &Run) -> Result<u64> {
     let (Needs { workers, list_memory, .. }, blocks) = (Needs::of(table, rules, run)?, rules.first.positions());
-    let (lists, checked, step) =
-        (&Lists::read(table.ranked(), rules, list_memory, run)?, AtomicU64::new(0), blocks.div_ceil(TASKS));
+    let lists = &Lists::read(table.ranked(), rules, list_memory, run)?;
+    let step = blocks.div_ceil(TASKS);
     run.observer().begin("checking every position", table.ranked().ranker().positions());
-    let check_some = |check: &mut BlockCheck<'_>, task: usize| {
+    let check_some = |task: usize, check: &mut BlockCheck<'_>| {
         let blocks = task as u64 * step..blocks.min((task as u64 + 1) * step);
         let positions = dispatch(
             run.cpu(),
@@ -60,12 +59,12 @@ fn check_blocks(table: &BoxTable, rules: &Rules, run: &Run) -> Result<u64> {
             || check.check(blocks),
         );
         let positions = positions.map_err(|(heights, stored)| breaks_the_rules(table, &heights, stored))?;
-        checked.fetch_add(positions, Relaxed);
         run.observer().advance(positions);
-        Ok(())
+        Ok(positions)
     };
-    run.for_each(blocks.div_ceil(step) as usize, workers, || BlockCheck::new(rules, lists), check_some)?;
-    Ok(checked.into_inner() - 1)
+    let checked =
+        in_one_layer(run, workers, blocks.div_ceil(step) as usize, || BlockCheck::new(rules, lists), check_some)?;
+    Ok(checked.iter().sum::<u64>() - 1)
 }
 
 /// How a full check fits its budget.

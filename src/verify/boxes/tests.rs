@@ -10,9 +10,9 @@ use crate::{
 /// A table of these P ranks, with checksums, count and digest to match.
 fn table_of(sides: Sides, p_ranks: &[u64], run: &Run) -> BoxTable {
     let mut writer = TableWriter::temporary(Generator::for_box(sides).spec().unwrap()).unwrap();
-    for ranks in p_ranks.chunks(compressed::BLOCK_RANKS) {
-        writer.append(ranks[0], &compressed::encode(ranks).unwrap()).unwrap();
-    }
+    let mut blocks = Vec::new();
+    compressed::pack(0..u64::MAX, p_ranks, &mut blocks).unwrap();
+    writer.append_all(blocks.iter().map(|block| (block.key, &block.payload))).unwrap();
     let (Tally { count, digest }, positions) = (Tally::of(p_ranks), BoxRanker::new(sides).unwrap().positions());
     let container = writer.finish(Totals { positions, p_positions: count, digest, extra_digest: 0 }).unwrap();
     Table::new(container, run.clone()).unwrap().boxes().unwrap().clone()

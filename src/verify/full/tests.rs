@@ -18,9 +18,9 @@ fn board(rows: u64, cols: u64) -> Board {
 fn table_of(board: Board, p_ranks: &[u64]) -> RankedTable {
     let spec = Spec { board, sides: None, engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed };
     let mut writer = TableWriter::temporary(spec).unwrap();
-    for ranks in p_ranks.chunks(compressed::BLOCK_RANKS) {
-        writer.append(ranks[0], &compressed::encode(ranks).unwrap()).unwrap();
-    }
+    let mut blocks = Vec::new();
+    compressed::pack(0..u64::MAX, p_ranks, &mut blocks).unwrap();
+    writer.append_all(blocks.iter().map(|block| (block.key, &block.payload))).unwrap();
     let (Tally { count, digest }, positions) = (Tally::of(p_ranks), Ranker::new(board).unwrap().positions());
     RankedTable::new(writer.finish(Totals { positions, p_positions: count, digest, extra_digest: 0 }).unwrap()).unwrap()
 }

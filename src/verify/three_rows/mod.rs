@@ -7,8 +7,6 @@ mod tails;
 #[cfg(test)]
 mod tests;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use self::{interval::Claims, tails::Tails};
 use crate::{
     query::three_rows::ThreeRowTable,
@@ -16,6 +14,7 @@ use crate::{
         Estimate, Result, Run,
         pace::{seconds_for, timed},
     },
+    sweep::in_one_layer,
     table::three_rows::digest,
     verify::stage,
 };
@@ -79,11 +78,6 @@ pub(super) fn check(table: &ThreeRowTable, full: bool, run: &Run) -> Result<u64>
     run.observer().begin("checking the recurrence", values);
     let rows = stored.rows(0..rows as u32)?;
     let claims = Claims::new(stored, &rows, Tails::new(&rows), horizon)?;
-    let checked = AtomicU64::new(0);
-    let check_interval = |(): &mut (), index| {
-        checked.fetch_add(claims.check(index, run)?, Relaxed);
-        Ok(())
-    };
-    run.for_each(checkpoints.len() + 1, workers, || Ok(()), check_interval)?;
-    Ok(checked.into_inner())
+    let checked = in_one_layer(run, workers, checkpoints.len() + 1, || Ok(()), |index, ()| claims.check(index, run))?;
+    Ok(checked.iter().sum())
 }

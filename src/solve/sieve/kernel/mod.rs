@@ -23,22 +23,21 @@ use std::{
     hint::{black_box, select_unpredictable},
 };
 
-use super::{
-    cell::{BITS, Cell, WORDS, first_unfilled, set_all},
-    leaf::Leaf,
-    places::Places,
+use super::{leaf::Leaf, places::Places};
+use crate::run::vector::{
+    Lanes,
+    sets::{LINE_BITS, LINE_WORDS, Line, first_unfilled, set_all},
 };
-use crate::run::vector::Lanes;
 
 /// The most P-positions that the leaves among a block's children can have: there are up to 30.
-const LEAF_FINDS: usize = 32 * BITS;
+const LEAF_FINDS: usize = 32 * LINE_BITS;
 
 /// The diagrams of a block that are still to be solved.
 #[derive(Clone, Copy)]
 pub(super) struct Unsolved<'a> {
     pub rows: usize,
     pub width: usize,
-    /// With a spare cell at its end. It need not be filled in before [`first_read`].
+    /// With a spare line at its end. It need not be filled in before [`first_read`].
     pub won: &'a [u64],
     /// Every word before this one is all won.
     pub first_open: usize,
@@ -85,7 +84,7 @@ pub(super) struct Kernel<'a, L> {
 
 /// The words that the kernel takes for a carry, or a child, of so many `words`.
 pub(super) fn padded(words: usize) -> usize {
-    (words / WORDS + 2) * WORDS
+    (words / LINE_WORDS + 2) * LINE_WORDS
 }
 
 /// The first row of the diagrams in the word `first_open` of a block, or 0 if that is in its leaf.
@@ -146,21 +145,21 @@ impl<L: Lanes> Kernel<'_, L> {
         let (child, scratch) = scratch.split_at_mut(room);
         // The carry is still empty at the first open child, so it need not be widened up to there.
         let first_child = first_child.max(lower_width + 1);
-        carry[..WORDS].copy_from_slice(&leaf_carry.words());
+        carry[..LINE_WORDS].copy_from_slice(&leaf_carry.words());
         if first_child > lower_width + 1 {
             carry[..places.words(rows - 1, first_child - 1)].fill(0);
         }
         for v in first_child..width + 1 {
             places.widen(carry, rows - 1, v - 1);
             let (start, words) = (ends[v - 1], ends[v] - ends[v - 1]);
-            let cells = child.as_chunks_mut::<WORDS>().0[..words.div_ceil(WORDS)].iter_mut();
-            // The last cell may run past the child, and then only fails to show that all is won.
-            let mut in_all = Cell::load(lanes, &[!0; WORDS]);
-            for ((cell, carried), above) in
-                cells.zip(carry.as_chunks::<WORDS>().0).zip(won[start..].as_chunks::<WORDS>().0)
+            let lines = child.as_chunks_mut::<LINE_WORDS>().0[..words.div_ceil(LINE_WORDS)].iter_mut();
+            // The last line may run past the child, and then only fails to show that all is won.
+            let mut in_all = Line::load(lanes, &[!0; LINE_WORDS]);
+            for ((line, carried), above) in
+                lines.zip(carry.as_chunks::<LINE_WORDS>().0).zip(won[start..].as_chunks::<LINE_WORDS>().0)
             {
-                *cell = Cell::load(lanes, carried).or(above).words();
-                in_all = in_all.and(cell);
+                *line = Line::load(lanes, carried).or(above).words();
+                in_all = in_all.and(line);
             }
             if in_all.filled() == u8::MAX {
                 continue;
@@ -175,21 +174,21 @@ impl<L: Lanes> Kernel<'_, L> {
 
     /// Solves the children that are leaves, and returns the carry for the lower leaf's width.
     #[inline(always)]
-    fn solve_leaves(&self, block: Unsolved<'_>, first_child: usize, found: &mut Found) -> Cell<L> {
+    fn solve_leaves(&self, block: Unsolved<'_>, first_child: usize, found: &mut Found) -> Line<L> {
         let Unsolved { rows, width, won, base, .. } = block;
         let (leaf, lower, ends) = (Leaf::of(rows), Leaf::of(rows - 1), self.places.words_by_width(rows));
-        let (out, mut count, mut carry) = (found.room(LEAF_FINDS), 0, Cell::empty(self.lanes));
+        let (out, mut count, mut carry) = (found.room(LEAF_FINDS), 0, Line::empty(self.lanes));
         if first_child == 0 {
             self.fetch_ahead(base / 64);
             solve_leaf(
                 leaf,
                 width.min(leaf.width),
-                Cell::load(self.lanes, won),
+                Line::load(self.lanes, won),
                 #[inline(always)]
                 |rank| {
                     (out[count % LEAF_FINDS], count) = ((base + rank) as u32, count + 1);
                     let lower_rank = usize::from(leaf.lower_reach[rank]);
-                    carry = carry.or(lower.reach(lower_rank, lower_rank >= BITS));
+                    carry = carry.or(lower.reach(lower_rank, lower_rank >= LINE_BITS));
                 },
             );
         }
@@ -215,9 +214,9 @@ impl<L: Lanes> Kernel<'_, L> {
 /// The first diagram that is not won is P, and wins for all its parents; and so on.
 ///
 /// Each step waits on the last, so what counts is its delay. Four words in plain registers give their
-/// first bit in a third of the time that a vector does, so the halves of the cell go there in turn.
+/// first bit in a third of the time that a vector does, so the halves of the line go there in turn.
 #[inline(always)]
-fn solve_leaf<L: Lanes>(leaf: &Leaf, width: usize, won: Cell<L>, mut report: impl FnMut(usize)) {
+fn solve_leaf<L: Lanes>(leaf: &Leaf, width: usize, won: Line<L>, mut report: impl FnMut(usize)) {
     let open = won.missing_from(&leaf.within[width].0.0).words();
     let ([mut half @ .., _, _, _, _], [_, _, _, _, mut upper @ ..]) = (*black_box(&open), open);
     while let Some(rank) = first_bit(half) {
@@ -226,7 +225,7 @@ fn solve_leaf<L: Lanes>(leaf: &Leaf, width: usize, won: Cell<L>, mut report: imp
         report(rank);
     }
     half = *black_box(&{ upper });
-    while let Some(rank) = first_bit(half).map(|bit| BITS / 2 + bit) {
+    while let Some(rank) = first_bit(half).map(|bit| LINE_BITS / 2 + bit) {
         half = from_fn(|word| half[word] & leaf.spared_near[rank].0[word]);
         report(rank);
     }

@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use super::{Found, Kernel, LEAF_FINDS, Unsolved, first_child, padded, solve_leaf};
 use crate::{
-    run::vector::Lanes,
-    solve::sieve::{
-        cell::{BITS, Cell, WORDS},
-        leaf::Leaf,
+    run::vector::{
+        Lanes,
+        sets::{LINE_BITS, LINE_WORDS, Line},
     },
+    solve::sieve::leaf::Leaf,
 };
 
 /// The wide rows that are searched together. They are equally many words long.
@@ -73,12 +73,12 @@ impl<L: Lanes> Kernel<'_, L> {
         solve_leaf(
             leaf,
             block.width.min(leaf.width),
-            Cell::load(self.lanes, block.won),
+            Line::load(self.lanes, block.won),
             #[inline(always)]
             |rank| {
                 (out[count % LEAF_FINDS], count) = ((block.base + rank) as u32, count + 1);
                 let reach = usize::from(leaf.lower_reach[rank]);
-                carry |= (1 | (reach as u64 / BITS as u64).wrapping_neg()) << (reach % 64);
+                carry |= (1 | (reach as u64 / LINE_BITS as u64).wrapping_neg()) << (reach % 64);
             },
         );
         found.len += count;
@@ -99,7 +99,7 @@ impl<L: Lanes> Kernel<'_, L> {
             let (words, rows) = (v / 64 + 1, (width + 1).min((v + 1).next_multiple_of(WIDE_ROWS)) - v);
             let Some(last_open) = carry[..words].iter().rposition(|&word| word != !0) else { break };
             (0..rows * words)
-                .step_by(WORDS)
+                .step_by(LINE_WORDS)
                 .for_each(|word| self.lanes.prefetch(self.upcoming[0].wrapping_add(base / 64 + start + word)));
             let filled = self.filled_words(&won[start..], words, rows, carry, last_open);
             let mut open_rows = (0..WIDE_ROWS).fold(0u32, |bits, row| bits | u32::from(filled[row] != !0) << row);
@@ -146,12 +146,12 @@ impl<L: Lanes> Kernel<'_, L> {
     ) -> [u64; WIDE_ROWS] {
         let mut filled = [!0; WIDE_ROWS];
         filled[..rows].fill(!0 >> u32::from(last_open >= 63));
-        for word in (0..last_open.min(63) + 1).step_by(WORDS) {
+        for word in (0..last_open.min(63) + 1).step_by(LINE_WORDS) {
             let (carried, in_row) =
-                (Cell::load(self.lanes, &carry[word..]), u8::MAX >> WORDS.saturating_sub(words - word));
+                (Line::load(self.lanes, &carry[word..]), u8::MAX >> LINE_WORDS.saturating_sub(words - word));
             if carried.filled() != u8::MAX {
-                for (filled, cell) in filled[..rows].iter_mut().zip(won[word..].windows(WORDS).step_by(words)) {
-                    *filled &= !(u64::from(!carried.or(cell).filled() & in_row) << word);
+                for (filled, line) in filled[..rows].iter_mut().zip(won[word..].windows(LINE_WORDS).step_by(words)) {
+                    *filled &= !(u64::from(!carried.or(line).filled() & in_row) << word);
                 }
             }
         }

@@ -1,41 +1,41 @@
-//! Operations on sets of positions, which are runs of words. A *cell* is eight of them: a cache line.
+//! Operations on sets of positions, which are runs of words. A *line* is eight of them, as a line of the cache is.
 
 use std::array::from_fn;
 
 use bytemuck::cast_slice_mut;
 
-use crate::run::vector::Lanes;
+use super::Lanes;
 
-pub(crate) const WORDS: usize = 8;
-pub(crate) const BITS: usize = 64 * WORDS;
+pub(crate) const LINE_WORDS: usize = 8;
+pub(crate) const LINE_BITS: usize = 64 * LINE_WORDS;
 
-pub(crate) type Words = [u64; WORDS];
+pub(crate) type Words = [u64; LINE_WORDS];
 
-/// A cell in registers. It uses only as many of its vectors as it takes to hold one.
+/// A line in registers. It uses only as many of its vectors as it takes to hold one.
 #[derive(Clone, Copy)]
-pub(crate) struct Cell<L: Lanes>(L, [L::Vector; WORDS]);
+pub(crate) struct Line<L: Lanes>(L, [L::Vector; LINE_WORDS]);
 
-impl<L: Lanes> Cell<L> {
-    const VECTORS: usize = WORDS / L::COUNT;
+impl<L: Lanes> Line<L> {
+    const VECTORS: usize = LINE_WORDS / L::COUNT;
 
     /// The first words of `words`.
     #[inline(always)]
     pub fn load(lanes: L, words: &[u64]) -> Self {
-        let (words, mut cell) = (&words[..WORDS], Self::empty(lanes));
+        let (words, mut line) = (&words[..LINE_WORDS], Self::empty(lanes));
         for index in 0..Self::VECTORS {
-            cell.1[index] = lanes.load(&words[index * L::COUNT..]);
+            line.1[index] = lanes.load(&words[index * L::COUNT..]);
         }
-        cell
+        line
     }
 
     #[inline(always)]
     pub fn empty(lanes: L) -> Self {
-        Self(lanes, [lanes.splat(0); WORDS])
+        Self(lanes, [lanes.splat(0); LINE_WORDS])
     }
 
     #[inline(always)]
     pub fn words(self) -> Words {
-        let mut words = [0; WORDS];
+        let mut words = [0; LINE_WORDS];
         for index in 0..Self::VECTORS {
             self.0.store(self.1[index], &mut words[index * L::COUNT..]);
         }
@@ -60,7 +60,7 @@ impl<L: Lanes> Cell<L> {
         self
     }
 
-    /// Those of `words` that are not in this cell.
+    /// Those of `words` that are not in this line.
     #[inline(always)]
     pub fn missing_from(mut self, words: &Words) -> Self {
         let other = Self::load(self.0, words);
@@ -90,11 +90,11 @@ pub(crate) fn set_all<P: Copy + Into<u32>, const N: usize>(sets: [&mut [u64]; N]
     let (fours, rest) = places.as_chunks::<4>();
     for four in fours {
         for &place in four {
-            set(&mut sets, place.into() - base);
+            set(&mut sets, place.into().wrapping_sub(base));
         }
     }
     for &place in rest {
-        set(&mut sets, place.into() - base);
+        set(&mut sets, place.into().wrapping_sub(base));
     }
 
     #[inline(always)]
@@ -108,11 +108,11 @@ pub(crate) fn set_all<P: Copy + Into<u32>, const N: usize>(sets: [&mut [u64]; N]
 /// The first word of `set` from `from` on that has a zero, or its length.
 #[inline(always)]
 pub(crate) fn first_unfilled<L: Lanes>(lanes: L, set: &[u64], from: usize) -> usize {
-    let (cells, rest) = set[from..].as_chunks::<WORDS>();
-    for (index, cell) in cells.iter().enumerate() {
-        let filled = Cell::load(lanes, cell).filled();
+    let (lines, rest) = set[from..].as_chunks::<LINE_WORDS>();
+    for (index, line) in lines.iter().enumerate() {
+        let filled = Line::load(lanes, line).filled();
         if filled != u8::MAX {
-            return from + index * WORDS + filled.trailing_ones() as usize;
+            return from + index * LINE_WORDS + filled.trailing_ones() as usize;
         }
     }
     set.len() - rest.len() + rest.iter().take_while(|&&word| word == !0).count()
@@ -122,38 +122,38 @@ pub(crate) fn first_unfilled<L: Lanes>(lanes: L, set: &[u64], from: usize) -> us
 #[inline(always)]
 pub(crate) fn unite<L: Lanes, const N: usize, const ADDS: bool>(lanes: L, union: &mut [u64], sets: [&[u64]; N]) {
     let length = union.len();
-    let (cells, rest) = union.as_chunks_mut::<WORDS>();
-    let whole: [&[Words]; N] = from_fn(|set| &sets[set].as_chunks().0[..cells.len()]);
-    for (index, cell) in cells.iter_mut().enumerate() {
-        let mut united = if ADDS { Cell::load(lanes, cell) } else { Cell::empty(lanes) };
+    let (lines, rest) = union.as_chunks_mut::<LINE_WORDS>();
+    let whole: [&[Words]; N] = from_fn(|set| &sets[set].as_chunks().0[..lines.len()]);
+    for (index, line) in lines.iter_mut().enumerate() {
+        let mut united = if ADDS { Line::load(lanes, line) } else { Line::empty(lanes) };
         for set in whole {
             united = united.or(&set[index]);
         }
-        *cell = united.words();
+        *line = united.words();
     }
     for (index, word) in (length - rest.len()..).zip(rest) {
         *word = sets.iter().fold(if ADDS { *word } else { 0 }, |united, set| united | set[index]);
     }
 }
 
-/// The cell of one bit. Each is a view into one of 64 short rows, which stay in the nearest cache.
+/// The line of one bit. Each is a view into one of 64 short rows, which stay in the nearest cache.
 #[inline(always)]
 pub(crate) fn single(bit: usize) -> &'static Words {
-    static ROWS: [u64; 65 * WORDS] = {
-        let (mut rows, mut bit) = ([0; 65 * WORDS], 0);
+    static ROWS: [u64; 65 * LINE_WORDS] = {
+        let (mut rows, mut bit) = ([0; 65 * LINE_WORDS], 0);
         while bit < 64 {
-            rows[(bit + 1) * WORDS] = 1 << bit;
+            rows[(bit + 1) * LINE_WORDS] = 1 << bit;
             bit += 1;
         }
         rows
     };
-    static VIEWS: [&Words; BITS] = {
-        let (mut views, mut bit) = ([&[0; WORDS]; BITS], 0);
-        while bit < BITS {
-            views[bit] = ROWS.split_at((bit % 64 + 1) * WORDS - bit / 64).1.first_chunk().expect("a row follows");
+    static VIEWS: [&Words; LINE_BITS] = {
+        let (mut views, mut bit) = ([&[0; LINE_WORDS]; LINE_BITS], 0);
+        while bit < LINE_BITS {
+            views[bit] = ROWS.split_at((bit % 64 + 1) * LINE_WORDS - bit / 64).1.first_chunk().expect("a row follows");
             bit += 1;
         }
         views
     };
-    VIEWS[bit % BITS]
+    VIEWS[bit % LINE_BITS]
 }

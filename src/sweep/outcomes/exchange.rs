@@ -1,0 +1,166 @@
+//! What several processes tell one another between two batches.
+//!
+//! Each layer is divided among them by rank, so that a tile's *owner* follows from its first rows, and most moves stay
+//! with one owner. The owner solves the tile and keeps its lists. Only the first process has any file, so that one
+//! reads the tiles that are stored already, and hands their lists to their owners.
+
+use std::mem::take;
+
+use super::{
+    lists::{List, Lists},
+    packing::Packed,
+    tiling::Tiling,
+};
+use crate::{
+    run::{
+        Result,
+        cluster::{
+            Link,
+            wire::{Message, Reader, garbled},
+        },
+    },
+    table::{Tally, compressed::Block},
+};
+
+pub(super) struct Exchange<'a> {
+    link: &'a mut Link,
+    tiling: &'a Tiling,
+    /// By tile.
+    owners: Vec<u32>,
+    is_stored: Vec<u8>,
+    /// The pieces whose lists this process has for the present batch alone.
+    borrowed: Vec<usize>,
+}
+
+impl<'a> Exchange<'a> {
+    /// Every process has the same `tiling`, but only the first knows which tiles are stored.
+    pub fn start(
+        link: &'a mut Link,
+        tiling: &'a Tiling,
+        is_stored: impl Fn(usize) -> bool,
+        workers: usize,
+    ) -> Result<Self> {
+        let mut messages = link.blank_messages();
+        if link.me() == 0 {
+            let flags = Vec::from_iter((0..tiling.len()).map(|tile| u8::from(is_stored(tile))));
+            messages.iter_mut().for_each(|message| message.0.extend(&flags));
+        }
+        let is_stored = link.swap(messages)?.swap_remove(0);
+        if is_stored.len() != tiling.len() {
+            return Err(garbled());
+        }
+        let mut messages = link.blank_messages();
+        messages.iter_mut().for_each(|message| _ = message.number(workers as u64));
+        let threads =
+            link.swap(messages)?.iter().map(|message| Reader(message).number()).collect::<Result<Vec<_>>>()?;
+        Ok(Self { link, tiling, owners: owners(tiling, &threads), is_stored, borrowed: Vec::new() })
+    }
+
+    fn owner_of_piece(&self, piece: usize) -> usize {
+        self.owners[self.tiling.tile_of_piece(piece)] as usize
+    }
+
+    /// Leaves in `tiles` those of a batch that this process solves, and borrows the lists that they read.
+    pub fn borrow_lists(
+        &mut self,
+        tiles: &mut Vec<usize>,
+        for_each_read: impl Fn(usize, &mut dyn FnMut(usize)),
+        lists: &mut Lists,
+    ) -> Result<()> {
+        let me = self.link.me();
+        tiles.retain(|&tile| me == if self.is_stored[tile] == 0 { self.owners[tile] as usize } else { 0 });
+        for &tile in tiles.iter().filter(|&&tile| self.is_stored[tile] == 0) {
+            for_each_read(tile, &mut |piece| self.borrowed.extend((!lists.has(piece)).then_some(piece)));
+        }
+        self.borrowed.sort_unstable();
+        self.borrowed.dedup();
+
+        let mut requests = self.link.blank_messages();
+        for &piece in &self.borrowed {
+            requests[self.owner_of_piece(piece)].number(piece as u64);
+        }
+        let mut answers = self.link.blank_messages();
+        for (request, answer) in self.link.swap(requests)?.iter().zip(&mut answers) {
+            let mut request = Reader(request);
+            while !request.is_empty() {
+                let piece = Some(request.number()? as usize).filter(|&piece| lists.has(piece)).ok_or_else(garbled)?;
+                answer.number(piece as u64).words(lists.get(piece));
+            }
+        }
+        for answer in self.link.swap(answers)? {
+            let mut answer = Reader(&answer);
+            while !answer.is_empty() {
+                lists.borrow(answer.number()? as usize, Some(answer.words()?));
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends a batch: sends what is `packed` to the first process, and each of the `new_lists` to its owner. Returns what
+    /// the others have packed.
+    pub fn deliver(
+        &mut self,
+        packed: &mut Vec<Packed>,
+        new_lists: &mut Vec<(usize, List)>,
+        lists: &mut Lists,
+    ) -> Result<Vec<Packed>> {
+        self.borrowed.drain(..).for_each(|piece| lists.borrow(piece, None));
+        let mut messages = self.link.blank_messages();
+        if self.link.me() > 0 {
+            take(packed).iter().for_each(|packed| write_packed(packed, &mut messages[0]));
+            let from_first = self.link.swap(messages)?.swap_remove(0);
+            let mut from_first = Reader(&from_first);
+            while !from_first.is_empty() {
+                new_lists.push((from_first.number()? as usize, from_first.words()?));
+            }
+            return Ok(Vec::new());
+        }
+        for (piece, list) in new_lists.extract_if(.., |&mut (piece, _)| self.owner_of_piece(piece) > 0) {
+            messages[self.owner_of_piece(piece)].number(piece as u64).words(&list);
+        }
+        let mut from_others = Vec::new();
+        for message in self.link.swap(messages)? {
+            let mut message = Reader(&message);
+            while !message.is_empty() {
+                from_others.push(read_packed(&mut message)?);
+            }
+        }
+        Ok(from_others)
+    }
+}
+
+/// Gives each process a run of each layer, with a share of its ranks that matches its share of the `threads`.
+fn owners(tiling: &Tiling, threads: &[u64]) -> Vec<u32> {
+    let size = |tile: u32| tiling.ranks(tile as usize).end - tiling.ranks(tile as usize).start;
+    let by_thread =
+        Vec::from_iter((0..).zip(threads).flat_map(|(process, &count)| std::iter::repeat_n(process, count as usize)));
+    let mut owners = vec![0; tiling.len()];
+    for tiles in tiling.by_layer() {
+        let total: u64 = tiles.iter().copied().map(size).sum();
+        let mut before = 0;
+        for tile in tiles {
+            let middle = u128::from(before + size(tile) / 2);
+            owners[tile as usize] = by_thread[(middle * by_thread.len() as u128 / u128::from(total)) as usize];
+            before += size(tile);
+        }
+    }
+    owners
+}
+
+fn write_packed(packed: &Packed, message: &mut Message) {
+    message.number(packed.tile as u64).number(packed.tally.count).number(packed.tally.digest);
+    message.number(packed.blocks.len() as u64);
+    for block in &packed.blocks {
+        message.number(block.key).bytes(&block.payload);
+    }
+}
+
+fn read_packed(message: &mut Reader<'_>) -> Result<Packed> {
+    let tile = message.number()? as usize;
+    let tally = Tally { count: message.number()?, digest: message.number()? };
+    let mut blocks = Vec::new();
+    for _ in 0..message.number()? {
+        blocks.push(Block { key: message.number()?, payload: message.bytes()?.to_vec() });
+    }
+    Ok(Packed { tile, tally, blocks, shared: Vec::new() })
+}
