@@ -159,7 +159,7 @@ fn the_table_that_covers_a_position_answers() {
     for board in ["5x9", "10x8", "3x200", "40x3", "3x4", "200x3", "3x3x4", "2x3x3", "4x2x2", "3x4x3"] {
         assert_eq!(server.get(&format!("/api/openings?board={board}")), json!(desk.json(&format!("openings {board}"))));
     }
-    for board in ["3x200", "4x12", "4x7", "5x4"] {
+    for board in ["3x200", "4x12", "4x7", "5x4", "5x3"] {
         assert_eq!(server.get(&format!("/api/periods?board={board}")), json!(desk.json(&format!("periods {board}"))));
     }
     assert_eq!(server.get("/api/periods?board=3x500&min_period=2"), json!(desk.json("periods 3x500 --min-period 2")));
@@ -180,6 +180,7 @@ fn bad_requests_and_those_past_a_limit_are_refused() {
         ("/api/openings?board=4x7.chomp", 400, "4x7.chomp"),
         ("/api/sheet?r=-1", 400, "whole number"),
         ("/api/probe?position=inf,inf,inf,9", 422, "cannot be solved"),
+        ("/api/probe?position=infxinf", 422, "infinite both down and across"),
         ("/api/probe?position=1%5E10001", 422, "limit of 10000"),
         ("/api/openings?board=1x1000000000", 422, "limit of 300000"),
         ("/api/openings?board=30x30", 422, "may have 192.0 MiB"),

@@ -3,27 +3,53 @@
 import { button, html } from "./dom.js";
 
 /** @typedef {Record<string, string | undefined>} Query Empty values are left out. */
+/** @typedef {{query: Query, trail: string[]}} Place Its trail is the positions that Undo goes back through. */
 
-/** Adding to the history keeps a browser busy, so that waits until the answer is drawn, or for this long. */
-const MOST_DELAY_MS = 100;
+/** Browsers refuse more than about ten changes of their history a second. Each keeps them busy, too. */
+const WRITE_DELAY_MS = 120;
 
-/** @type {(query: Query) => Promise<void>} */
-let show = async () => {};
-/** @type {{query: Query, steps: number} | undefined} */
-let waiting;
+/** @type {(query: Query) => void} */
+let show = () => {};
+/** The browser's history follows this, a moment later. */
+let place = fromHistory();
+/** @type {"pushState" | "replaceState" | undefined} */
+let unwritten;
+/** @type {WeakMap<HTMLAnchorElement, string[]>} */
+const trailsOfLinks = new WeakMap();
 
-/** Adds the entry that waits, if one does. */
-function settle() {
-  if (!waiting) return;
-  history.pushState({ steps: waiting.steps }, "", href(waiting.query));
-  waiting = undefined;
+/** @returns {Place} */
+function fromHistory() {
+  return { query: Object.fromEntries(new URLSearchParams(location.search)), trail: history.state?.trail ?? [] };
+}
+
+function writeHistory() {
+  const how = unwritten;
+  unwritten = undefined;
+  if (how) history[how]({ trail: place.trail }, "", href(place.query));
+  dispatchEvent(new Event("history"));
+}
+
+/**
+ * @param {Query} query
+ * @param {string[]} trail
+ * @param {boolean} isNewEntry
+ */
+function arrive(query, trail, isNewEntry) {
+  if (!unwritten) setTimeout(writeHistory, WRITE_DELAY_MS);
+  // The entry that is left gets its last change first.
+  if (isNewEntry && unwritten === "replaceState") writeHistory();
+  unwritten = isNewEntry ? "pushState" : (unwritten ?? "replaceState");
+  place = { query: Object.fromEntries(Object.entries(query).filter(([, value]) => value)), trail };
   dispatchEvent(new Event("address"));
 }
 
 /** @returns {Query} */
 export function current() {
-  settle();
-  return Object.fromEntries(new URLSearchParams(location.search));
+  return place.query;
+}
+
+export function currentTrail() {
+  return place.trail;
 }
 
 /** @param {Query} query */
@@ -42,58 +68,86 @@ export function link(query, text) {
   return html("a", { href: href(query) }, text);
 }
 
-/** How many steps lead back to where this view was entered. */
-function steps() {
-  return Number(history.state?.steps ?? 0);
+/**
+ * Points a link at `query`, where Undo will go back through `trail`.
+ * @param {HTMLAnchorElement} anchor
+ * @param {Query} query
+ * @param {string[]} trail
+ */
+export function aim(anchor, query, trail) {
+  anchor.href = href(query);
+  trailsOfLinks.set(anchor, trail);
 }
 
 /**
+ * Within a view, the position that is left joins the trail.
  * @param {Query} query
- * @param {"push" | "replace" | "preview"} how A preview leaves the address as it is.
  */
-export function go(query, how = "push") {
-  const before = current();
-  if (how === "push" && href(query) !== href(before)) {
-    const entry = (waiting = { query, steps: (query.view ?? "") === (before.view ?? "") ? steps() + 1 : 0 });
-    const add = () => waiting === entry && settle();
-    setTimeout(add, MOST_DELAY_MS);
-    show(query).then(() => requestAnimationFrame(() => setTimeout(add)));
-  } else {
-    if (how !== "preview") history.replaceState(history.state, "", href(query));
-    dispatchEvent(new Event("address"));
-    show(query);
-  }
+function trailTo(query) {
+  const { view, position } = place.query;
+  if ((query.view ?? "") !== (view ?? "")) return [];
+  return position && position !== query.position ? [...place.trail, position] : place.trail;
 }
 
-/** A button that goes back, but never out of its view. */
-export function undoButton() {
+/**
+ * Shows `query`, as a new entry of the history.
+ * @param {Query} query
+ */
+export function go(query, trail = trailTo(query)) {
+  arrive(query, trail, href(query) !== href(place.query));
+  show(place.query);
+}
+
+/**
+ * Changes the address of what is on show already.
+ * @param {Query} changes
+ */
+export function record(changes) {
+  arrive({ ...place.query, ...changes }, place.trail, false);
+}
+
+/**
+ * Changes the address and shows it, with no new entry of the history.
+ * @param {Query} changes
+ */
+export function amend(changes) {
+  record(changes);
+  show(place.query);
+}
+
+/**
+ * A button that goes to the last position of the trail, and keeps the rest of the address.
+ * @param {Query} changes What else changes then.
+ */
+export function undoButton(changes = {}) {
   const undo = button("Undo", () => {
-    settle();
-    if (steps() > 0) history.back();
+    const { query, trail } = place;
+    if (trail.length) go({ ...query, ...changes, position: trail.at(-1) }, trail.slice(0, -1));
   });
   // A disabled button would drop the keyboard's focus.
-  addEventListener("address", () => undo.setAttribute("aria-disabled", String(steps() === 0)));
+  addEventListener("address", () => undo.setAttribute("aria-disabled", String(place.trail.length === 0)));
   return undo;
 }
 
 /**
- * The window gets an `address` event too, whenever the address has changed.
- * @param {(query: Query) => Promise<void>} listener It shows each query, starting with this one.
+ * The window gets an `address` event whenever the address changes, and a `history` event once the browser has it.
+ * @param {(query: Query) => void} listener It shows each query, starting with this one.
  */
 export function follow(listener) {
   show = listener;
-  const arrive = () => {
-    waiting = undefined;
-    dispatchEvent(new Event("address"));
-    show(current());
+  const restore = () => {
+    const { query, trail } = fromHistory();
+    unwritten = undefined;
+    arrive(query, trail, false);
+    show(place.query);
   };
-  addEventListener("popstate", arrive);
+  addEventListener("popstate", restore);
   addEventListener("click", (event) => {
     const anchor = event.target instanceof Element && event.target.closest('a[href^="?"]');
     if (anchor instanceof HTMLAnchorElement && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) {
       event.preventDefault();
-      go(Object.fromEntries(new URLSearchParams(anchor.search)));
+      go(Object.fromEntries(new URLSearchParams(anchor.search)), trailsOfLinks.get(anchor));
     }
   });
-  arrive();
+  restore();
 }

@@ -88,12 +88,45 @@ export function options(choices) {
 }
 
 /**
+ * Gives a field the value that the address has for it. Until that changes, what the user types or chooses stays.
+ * @param {HTMLInputElement | HTMLSelectElement} control
+ * @param {string} value
+ */
+export function fillIn(control, value) {
+  if (control.dataset.filled !== value) control.value = value;
+  control.dataset.filled = value;
+}
+
+/**
+ * A message, with what stands in backticks set as code.
+ * @param {string} message
+ * @returns {Child[]}
+ */
+export function withCode(message) {
+  return message.split(/`([^`]*)`/).map((part, index) => (index % 2 ? html("code", {}, part) : part));
+}
+
+/**
+ * Text whose lines may break between the rows of a position, or the lists of a box.
+ * @param {string} text
+ * @returns {Child[]}
+ */
+export function breakable(text) {
+  return text.split(text.includes("],") ? /(?<=\],)/ : /(?<=,)/).flatMap((part) => [part, html("wbr")]);
+}
+
+/** @param {number | bigint} count */
+export function numeral(count) {
+  return count.toLocaleString("en");
+}
+
+/**
  * As in "2 cells".
  * @param {number | bigint} count
  * @param {string} one
  */
 export function counted(count, one, many = `${one}s`) {
-  return `${count.toLocaleString("en")} ${Number(count) === 1 ? one : many}`;
+  return `${numeral(count)} ${Number(count) === 1 ? one : many}`;
 }
 
 /**

@@ -1,6 +1,6 @@
 // A table that scrolls. Its rows are made as they come near, since there may be many thousands.
 
-import { html } from "./dom.js";
+import { html, withCode } from "./dom.js";
 
 /** More than fill its height. */
 const BATCH = 30;
@@ -8,13 +8,15 @@ const BATCH = 30;
 export class List {
   root = html("div", { class: "list" });
   #addBatch = () => {};
+  /** To ask the element would force a layout at each bite. */
+  #isScrolled = false;
 
   constructor() {
     const { root } = this;
-    root.addEventListener(
-      "scroll",
-      () => root.scrollTop + 1.5 * root.clientHeight > root.scrollHeight && this.#addBatch(),
-    );
+    root.addEventListener("scroll", () => {
+      this.#isScrolled = root.scrollTop > 0;
+      if (root.scrollTop + 1.5 * root.clientHeight > root.scrollHeight) this.#addBatch();
+    });
     // A whole row acts as its link.
     root.addEventListener("click", ({ target }) => {
       if (target instanceof Element && !target.closest("a")) target.closest("tr")?.querySelector("a")?.click();
@@ -34,12 +36,14 @@ export class List {
     this.#addBatch = () => body.append(...items.slice(body.rows.length, body.rows.length + BATCH).map(rowOf));
     this.#addBatch();
     const head = html("thead", {}, html("tr", {}, ...headings.map((heading) => html("th", { scope: "col" }, heading))));
-    this.root.replaceChildren(items.length ? html("table", {}, head, body) : html("p", { class: "empty" }, ifEmpty));
+    const empty = html("p", { class: "empty" }, ...withCode(ifEmpty));
+    this.root.replaceChildren(items.length ? html("table", {}, head, body) : empty);
+    if (this.#isScrolled) this.root.scrollTop = 0;
     if (hadFocus) body.querySelector("a")?.focus({ preventScroll: true });
   }
 
-  clear(why = "") {
-    this.show([], [], () => row(), why);
+  clear() {
+    this.show([], [], () => row(), "");
   }
 }
 

@@ -1,6 +1,6 @@
 // Shows the view that the address names.
 
-import { current, follow, href, link } from "./address.js";
+import { aim, current, currentTrail, follow, link } from "./address.js";
 import { html } from "./dom.js";
 import { run, status } from "./status.js";
 import { themeButton } from "./theme.js";
@@ -33,7 +33,25 @@ document.body.append(status, main);
 /** @param {string} [name] */
 const tabOf = (name) => tabs.find((tab) => tab.name === name) ?? tabs[0];
 
-addEventListener("address", () => {
+// A tab leads back to where its view was left.
+addEventListener("address", () => aim(tabOf(current().view).anchor, current(), currentTrail()));
+
+// The first click of two changes what lies under the pointer, so the second would make a move that nobody chose.
+/** @type {Element | null} */
+let repeatable = null;
+/** @param {MouseEvent} event */
+function dropSecondClick(event) {
+  if (!(event.target instanceof Element)) return;
+  const control = event.target.closest("button, input, label, select");
+  if (event.detail === 1) repeatable = control;
+  if (event.detail <= 1 || (control && control === repeatable)) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+addEventListener("click", dropSecondClick, { capture: true });
+
+// Any sooner, and the title would name the entry of the history that was just left.
+addEventListener("history", () => {
   const { view, position, board } = current();
   document.title = [position ?? board, tabOf(view).title, "Chomp"].filter(Boolean).join(" · ");
 });
@@ -47,7 +65,5 @@ follow((query) => {
     scrollTo(0, 0);
   }
   for (const tab of tabs) tab.anchor.ariaCurrent = tab === chosen ? "page" : null;
-  // A tab leads back to where its view was left.
-  chosen.anchor.href = href(query);
   return run((signal) => chosen.view.show(query, signal));
 });

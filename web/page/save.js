@@ -4,11 +4,18 @@ import { button, html } from "./dom.js";
 import { colour } from "./theme.js";
 
 /** @typedef {(string | number | bigint | null | undefined)[][]} Records The first is the header. */
-/** @typedef {{name: string, picture?: () => Promise<HTMLCanvasElement>, records?: () => Records}} Saveable */
+/**
+ * @typedef {object} Saveable
+ * @property {string} name It tells the files of this view from those of any other.
+ * @property {string} [part] If the records are not all that there are, which they are, as in "only 20 moves".
+ * @property {() => Promise<HTMLCanvasElement>} [picture]
+ * @property {() => Records | Promise<Records | undefined>} [records]
+ */
 
 /** Pixels of a saved picture for each one on the page. */
 export const SHARPNESS = 2;
 const MARGIN = 16;
+const LONGEST_NAME = 100;
 const PAINTED = ["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "fill-opacity"];
 const LETTERED = ["font-family", "font-size", "font-weight", "text-anchor", "dominant-baseline"];
 
@@ -16,12 +23,20 @@ const LETTERED = ["font-family", "font-size", "font-weight", "text-anchor", "dom
 export class Saver {
   /** @type {Saveable | undefined} */
   #offered;
-  buttons = [button("Save picture", () => this.#savePicture()), button("Save CSV", () => this.#saveRecords())];
+  #label;
+
+  /** @param {string} label Of the button that saves the records. */
+  constructor(label = "Save CSV") {
+    this.#label = label;
+    this.buttons = [button("Save picture", () => this.#savePicture()), button(label, () => this.#saveRecords())];
+    this.offer();
+  }
 
   /** @param {Saveable} [offered] */
   offer(offered) {
     this.#offered = offered;
     for (const button of this.buttons) button.disabled = !offered;
+    this.buttons[1].textContent = offered?.part ? `${this.#label} (${offered.part})` : this.#label;
   }
 
   async #savePicture() {
@@ -29,13 +44,25 @@ export class Saver {
     (await offered?.picture?.())?.toBlob((blob) => offered && blob && download(blob, offered.name, "png"));
   }
 
-  #saveRecords() {
-    if (!this.#offered?.records) return;
+  async #saveRecords() {
+    const offered = this.#offered;
+    const records = await offered?.records?.();
+    if (!offered || !records) return;
     // Fields hold only numbers and notations, so a comma is all that needs quotes.
     const quoted = (/** @type {string} */ text) => (text.includes(",") ? `"${text}"` : text);
-    const lines = this.#offered.records().map((record) => `${record.map((value) => quoted(String(value ?? "")))}\n`);
-    download(new Blob(lines, { type: "text/csv" }), this.#offered.name, "csv");
+    const lines = records.map((record) => `${record.map((value) => quoted(String(value ?? "")))}\n`);
+    download(new Blob(lines, { type: "text/csv" }), `${offered.name} ${offered.part ?? ""}`, "csv");
   }
+}
+
+/**
+ * Long names often differ only in their middle, so a hash of the whole stands for it.
+ * @param {string} name
+ */
+function shortened(name) {
+  if (name.length <= LONGEST_NAME) return name;
+  const hash = [...name].reduce((hash, letter) => (Math.imul(hash, 1_000_003) + letter.charCodeAt(0)) >>> 0, 0);
+  return `${name.slice(0, 0.6 * LONGEST_NAME)}-${hash.toString(16)}-${name.slice(-0.3 * LONGEST_NAME)}`;
 }
 
 /**
@@ -44,7 +71,8 @@ export class Saver {
  * @param {string} extension
  */
 function download(blob, name, extension) {
-  const stem = `chomp ${name}`.match(/\w+/g)?.join("-").slice(0, 80);
+  const words = `chomp ${name}`.replaceAll(",", " ").match(/[\w^[\]]+/g) ?? [];
+  const stem = shortened(words.join("-"));
   const href = URL.createObjectURL(blob);
   html("a", { href, download: `${stem}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

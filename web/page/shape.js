@@ -32,6 +32,12 @@ export const isPoison = (cell) => cell.every((along) => along === 1n);
 export const isOver = ({ lines }) => lines.length === 1 && lines[0].length === 1n;
 
 /**
+ * How many coordinates a cell has.
+ * @param {Shape} shape
+ */
+export const axesOf = ({ lines }) => lines[0].at.length + 1;
+
+/**
  * @param {Nested} position As the server gives it.
  * @returns {Shape}
  */
@@ -53,9 +59,29 @@ export function read(position) {
  */
 export function write({ lines, turned }) {
   if (lines[0].at.length > 1) return nestedLists(lines);
-  const runs = lines.length > MOST_PLAIN_ROWS ? groups(lines, (line) => line.length) : lines.map((line) => [line]);
-  const text = (/** @type {Line} */ { length }) => (length === INFINITE ? "inf" : String(length));
-  return (turned ? "cols:" : "") + runs.map((run) => text(run[0]) + (run.length > 1 ? `^${run.length}` : ""));
+  return (turned ? "cols:" : "") + rowsText(lines.map(({ length }) => (length === INFINITE ? "inf" : length)));
+}
+
+/**
+ * As `write` after `read`, but quick enough for thousands of tall positions.
+ * @param {Nested} position As the server gives it, or a notation already.
+ */
+export function notation(position) {
+  if (!Array.isArray(position)) return String(position);
+  return Array.isArray(position[0]) ? write(read(position)) : rowsText(position);
+}
+
+/** @param {(Whole | bigint)[]} lengths */
+function rowsText(lengths) {
+  if (lengths.length <= MOST_PLAIN_ROWS) return lengths.join();
+  const runs = [];
+  let start = 0;
+  for (let end = 1; end <= lengths.length; end++) {
+    if (lengths[end] === lengths[start]) continue;
+    runs.push(end - start > 1 ? `${lengths[start]}^${end - start}` : lengths[start]);
+    start = end;
+  }
+  return runs.join();
 }
 
 /**
@@ -65,6 +91,8 @@ export function write({ lines, turned }) {
 function nestedLists(lines) {
   const heights = new Map(lines.map(({ at, length }) => [String(at), length]));
   const base = lines[0].at.map((_, axis) => Math.max(...lines.map(({ at }) => Number(at[axis]))));
+  // A list of one list would be read as a board.
+  base[0] = Math.max(base[0], 2);
   /** @type {(at: number[]) => string} */
   const nest = (at) =>
     at.length === base.length
@@ -117,8 +145,27 @@ export function eaten(shape, cell) {
  * @param {Cell} cell
  */
 export function isLegal(shape, cell) {
-  const fits = cell.length === shape.lines[0].at.length + 1 && cell.every((along) => along >= 1n && along <= LONGEST);
+  const fits = cell.length === axesOf(shape) && cell.every((along) => along >= 1n && along <= LONGEST);
   return fits && !isPoison(cell) && eaten(shape, cell) !== 0n;
+}
+
+/**
+ * @param {Shape} shape
+ * @returns {bigint | undefined} Nothing for infinitely many.
+ */
+export function countMoves({ lines }) {
+  return lines[0].length === INFINITE ? undefined : lines.reduce((cells, line) => cells + line.length, -1n);
+}
+
+/**
+ * The bites of the last cell of the first line, and of the last line, where those have one.
+ * @param {Shape} shape
+ * @returns {Cell[]}
+ */
+export function smallestBites(shape) {
+  const ends = new Set([shape.lines[shape.lines.length - 1], shape.lines[0]]);
+  const cells = [...ends].map(({ at, length }) => (shape.turned ? [length, ...at] : [...at, length]));
+  return cells.filter((cell) => isLegal(shape, cell));
 }
 
 /**

@@ -1,7 +1,7 @@
 // Runs one job at a time, and shows its state: working, refused, or with the server gone.
 
 import { Refusal } from "./api.js";
-import { button, html } from "./dom.js";
+import { button, html, withCode } from "./dom.js";
 
 /** A job that ends sooner shows no sign of work, which would only flicker. */
 export const PATIENCE_MS = 150;
@@ -29,9 +29,15 @@ function show(state, ...children) {
   status.replaceChildren(...children);
 }
 
+export function isBusy() {
+  return document.body.hasAttribute("aria-busy");
+}
+
 /**
  * Stops the job before it.
- * @param {(signal: AbortSignal) => Promise<void>} job
+ * @template Result
+ * @param {(signal: AbortSignal) => Promise<Result>} job
+ * @returns {Promise<Result | undefined>} Nothing if it failed or was stopped.
  */
 export async function run(job) {
   running.abort();
@@ -44,13 +50,15 @@ export async function run(job) {
   const slow = setTimeout(() => signal.aborted || show("working", html("strong", {}, "Working…"), stop), PATIENCE_MS);
   document.body.setAttribute("aria-busy", "true");
   try {
-    await job(signal);
-    if (!signal.aborted) show("ready");
+    const result = await job(signal);
+    signal.throwIfAborted();
+    show("ready");
+    return result;
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof Refusal)) reportError(error);
     const [state, title] = (error instanceof Refusal && REFUSALS[error.status]) || ["failed", "This failed"];
-    const why = html("span", {}, error instanceof Error ? error.message : String(error));
+    const why = html("span", {}, ...withCode(error instanceof Error ? error.message : String(error)));
     show(state, html("strong", {}, title), why, ...(state === "input" ? [] : [again]));
     if (state === "gone") awaitServer(signal, () => run(job));
   } finally {

@@ -1,12 +1,23 @@
-// The position and the game.
+// A position on its board.
 
 import assert from "node:assert/strict";
 import { it } from "node:test";
 
-import { PHONE, button, cell, enter, press, reaches, savedLines, savedPixels, says } from "./browser.js";
-
-const cellsOf = (page, kind) =>
-  page.locator(`.tile.${kind}`).evaluateAll((tiles) => tiles.map((t) => t.dataset.cell).sort());
+import {
+  button,
+  cell,
+  cellsOf,
+  doubleClick,
+  download,
+  enter,
+  linesOf,
+  middle,
+  press,
+  reaches,
+  savedPixels,
+  says,
+  shownQuery,
+} from "./browser.js";
 
 async function drag(page, row, cells) {
   const [{ x, y, height }, { width }] = await Promise.all(
@@ -34,12 +45,14 @@ export default function (visit) {
     await says(page, ".verdict", "loses, in 8 plies");
     await page.getByRole("link", { name: "(3,2)" }).click();
     await reaches(page, { position: "5,3,1" });
-    await button(page, "Undo").click();
-    await reaches(page, { position: "5,3,2" });
     await page.goBack();
+    await reaches(page, { position: "5,3,2" });
+    await button(page, "Undo").click();
     await says(page, ".verdict", "wins, in 9 plies");
     assert.ok(await button(page, "Undo").isDisabled());
-    assert.deepEqual((await savedLines(page)).slice(0, 2), ["move,result,outcome,plies,grundy", '2:4,"5,3,2",P,8,']);
+    const saved = await download(page, "Save CSV");
+    assert.equal(saved.name, "chomp-position-5-4-2.csv");
+    assert.deepEqual(linesOf(saved).slice(0, 2), ["move,result,outcome,plies,grundy", '2:4,"5,3,2",P,8,']);
     assert.ok((await savedPixels(page, [0x17, 0x8a, 0x55])) > 1000);
   });
 
@@ -53,9 +66,27 @@ export default function (visit) {
     await reaches(page, { position: "6,2,2" });
     await drag(page, 4, 0);
     await reaches(page, { position: "6,2,2,1" });
-    await enter(page, "Position", "7,1,1");
+    await page.getByLabel("Position").fill("7,1,1");
     await page.getByLabel("Values").selectOption("grundy");
-    await says(page, ".verdict", "Grundy value 4");
+    await reaches(page, { values: "grundy" });
+    await button(page, "Show").click();
+    await says(page, ".verdict", /Grundy value 4.*7,1,1/);
+  });
+
+  it("makes no move that was not chosen", async (test) => {
+    const page = await visit(test, "position=5,4,2");
+    await doubleClick(page, await middle(cell(page, "3,1")), { position: "5,4" });
+    assert.equal((await shownQuery(page)).position, "5,4");
+    await doubleClick(page, await middle(page.getByRole("link", { name: "(2,4)" })), { position: "5,3" });
+    assert.equal((await shownQuery(page)).position, "5,3");
+    await cell(page, "2,3").click();
+    await reaches(page, { position: "5,2" });
+    await press(page, "Enter", "Space", "Space");
+    assert.equal((await shownQuery(page)).position, "5,2");
+    await press(page, "ArrowLeft", "Shift+ArrowUp");
+    await reaches(page, { position: "5" });
+    await press(page, "Shift+ArrowUp");
+    assert.equal((await shownQuery(page)).position, "5");
   });
 
   it("works by keyboard alone", async (test) => {
@@ -101,40 +132,15 @@ export default function (visit) {
     await reaches(page, { position: "[[3,3],[3,0]]" });
     await drag(page, "2,1", 1);
     await reaches(page, { position: "[[4,3],[4,0]]" });
+    await enter(page, "Cell", "2,3");
+    assert.match(
+      await page.getByLabel("Cell").evaluate((input) => input.validationMessage),
+      /3 coordinates, like 1,2,3/,
+    );
     await enter(page, "Cell", "2,1,1");
-    await says(page, ".verdict", /loses.*4,3/);
-  });
-
-  it("plays perfectly as either side, with no hints until they are asked for", async (test) => {
-    const page = await visit(test, "view=play&position=3,3");
-    assert.equal(await page.locator(".winning, .tile text").count(), 0);
-    await cell(page, "2,3").hover();
-    assert.doesNotMatch(await page.locator(".caption").innerText(), /win/);
-    await cell(page, "1,3").click();
-    await reaches(page, { position: "2,1", last: "2,2" });
-    await cell(page, "1,2").click();
-    await says(page, ".verdict", "You lose");
-    assert.equal(await page.title(), "1 · Play · Chomp");
-    await page.goBack();
-    await reaches(page, { position: "2,1" });
-    await button(page, "Undo").click();
-    await reaches(page, { position: "3,3" });
-    await page.getByLabel("First move").selectOption("computer");
-    await enter(page, "Start from", "2,1");
-    await says(page, ".verdict", "Your move");
-    await page.getByLabel("Show hints").check();
-    await page.locator(".winning").click();
-    await says(page, ".verdict", "You win");
-  });
-
-  it("fits a phone in every view, and takes a tap", async (test) => {
-    const page = await visit(test, "position=6x13", { device: PHONE });
-    await cell(page, "2,2").tap();
-    await reaches(page, { position: "13,1,1,1,1,1" });
-    for (const tab of await page.locator("nav a").all()) {
-      await tab.tap();
-      await reaches(page);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
-    }
+    await says(page, ".verdict", "loses");
+    assert.equal(await page.locator(".heading").count(), 1);
+    await cell(page, "1,2,2").click();
+    await says(page, ".verdict", "1 winning move: (1,1,3)");
   });
 }

@@ -1,22 +1,29 @@
-// The maps, and the list of tables.
+// The maps, and their gestures.
 
 import assert from "node:assert/strict";
 import { it } from "node:test";
 
-import { button, enter, press, reaches, savedLines, savedPixels, says } from "./browser.js";
+import {
+  button,
+  doubleClick,
+  download,
+  enter,
+  linesOf,
+  middle,
+  press,
+  reaches,
+  savedLines,
+  savedPixels,
+  says,
+  shownQuery,
+} from "./browser.js";
 
 /** The middle of the ring that these keys move the cursor to. */
 async function walk(page, keys, caption) {
-  await press(page, "Tab");
-  await page.locator(".map").focus();
-  await press(page, ...keys);
+  await button(page, "Zoom out").focus();
+  await press(page, "Shift+Tab", ...keys);
   await says(page, ".caption", caption);
   return middle(page.locator(".map .ring"));
-}
-
-async function middle(locator) {
-  const { x, y, width, height } = await locator.boundingBox();
-  return [x + width / 2, y + height / 2];
 }
 
 const times = (count, key) => Array(count).fill(key);
@@ -29,8 +36,8 @@ export default function (visit) {
     assert.deepEqual([lines.length, lines[0], lines[80]], [81, "rows,cols,openings", "8,10,4:9 5:6"]);
     assert.ok((await savedPixels(page, [0xcf, 0x54, 0x20])) > 1000);
     const place = await walk(page, [...times(3, "ArrowDown"), ...times(6, "ArrowRight")], /4x7 has 1 .*\(3,4\)/);
-    await page.mouse.click(...place);
-    await reaches(page, { position: "4x7" });
+    await doubleClick(page, place, { position: "4x7" });
+    assert.equal((await shownQuery(page)).position, "4x7");
     await page.goBack();
     await enter(page, "Within the board", "3x30");
     await reaches(page, { board: "3x30" });
@@ -64,20 +71,25 @@ export default function (visit) {
     await page.locator(".map:not(.zoomed)").waitFor();
   });
 
-  it("searches the periods of three rows", async (test) => {
-    const page = await visit(test, "view=sheet&last=500");
-    const listed = () => page.locator("td:first-child").allInnerTexts();
-    assert.deepEqual(await listed(), ["120", "400", "402", "422", "424"]);
-    await page.getByLabel("Find r").fill("3");
-    await says(page, "tr", "3ends5");
-    await page.getByLabel("Find r").fill("400..423");
-    await page.getByLabel("Period").selectOption("2");
-    assert.deepEqual(await listed(), ["400", "422"]);
-    assert.equal((await savedLines(page, "Save table"))[1], "400,2,566,236 234");
-    await page.getByRole("link", { name: "sheet" }).first().click();
-    await reaches(page, { r: "400" });
-    await page.getByRole("link", { name: "400" }).click();
-    await reaches(page, { position: "802,566,400" });
+  it("zooms where there is something to see, and keeps the zoom", async (test) => {
+    const page = await visit(test, "view=sheet&r=6541&last=3");
+    const whole = await download(page, "Save CSV");
+    for (let clicks = 0; clicks < 5; clicks++) await button(page, "Zoom in").click();
+    await button(page, /^Save CSV \([1-9]\d* of/).waitFor();
+    const { zoom } = await shownQuery(page);
+    await page.locator(".map").click({ position: { x: 5, y: 5 } });
+    await press(page, "ArrowRight");
+    await says(page, ".caption", "is a P-position");
+    assert.equal((await shownQuery(page)).zoom, zoom);
+
+    await button(page, "Period's start").click();
+    await says(page, ".caption", /^\d+,9250,6541 is/);
+    await reaches(page, await shownQuery(page));
+    await page.reload();
+    const part = await download(page, /^Save CSV \(/);
+    assert.match(part.name, /^chomp-sheet-6541-zoom-.*-of-.*csv$/);
+    assert.ok(linesOf(part).length < 100 && linesOf(part).some((line) => line.endsWith(",9250,6541")));
+    assert.ok(whole.name === "chomp-sheet-6541.csv" && linesOf(whole).length > 2700);
   });
 
   it("maps the periods of tails, and opens a position over one", async (test) => {
@@ -85,18 +97,12 @@ export default function (visit) {
     const lines = await savedLines(page);
     assert.equal(lines.length, 1 + 28);
     assert.ok(lines.includes("3 2,1,7,3") && lines.includes("3 1,0,,"));
-    await page.getByLabel("Find tail").fill("3,2");
-    assert.deepEqual(await page.locator("td").allInnerTexts(), ["3,2", "1", "7", "3"]);
     const keys = [...times(3, "ArrowRight"), ...times(2, "ArrowDown")];
     await page.mouse.click(...(await walk(page, keys, "3,2 has period 1 from q = 7")));
     await reaches(page, { position: "10,7,3,2" });
     await says(page, ".verdict", "loses");
-  });
-
-  it("lists the open tables", async (test) => {
-    const page = await visit(test, "view=tables");
-    await says(page, "tr", /6x13.*depth27,132/);
-    await page.getByRole("link", { name: "openings", exact: true }).click();
-    await says(page, "tr", "6x13(4,12) (5,9)");
+    await page.goBack();
+    await enter(page, "Rows × third row", "5x3");
+    await page.getByLabel("Periods over the tails of 5 rows, to a third row of 3").waitFor();
   });
 }

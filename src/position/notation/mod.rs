@@ -152,6 +152,9 @@ fn expand(mut runs: Vec<Repeat>) -> Result<Position> {
 /// Counts before it allocates, so that `5^1000000000` is refused at once.
 fn repeated(runs: &[Repeat]) -> Result<Vec<u64>> {
     let rows = runs.iter().fold(0u64, |rows, run| rows.saturating_add(run.times));
+    if runs.iter().any(|run| run.times == Position::INFINITE) {
+        return Err(Error::limit("it is infinite both down and across, and only one of those is covered"));
+    }
     if rows > Position::MAX_ROWS {
         return Err(Error::limit(format!("it is over the limit of rows, {}", Position::MAX_ROWS)));
     }

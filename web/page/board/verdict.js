@@ -1,6 +1,6 @@
 // The line over a board that says how things stand.
 
-import { html } from "../dom.js";
+import { breakable, html } from "../dom.js";
 
 export class Verdict {
   root = html("div", { class: "verdict", "aria-live": "polite" });
@@ -12,7 +12,7 @@ export class Verdict {
    * @param {string} detail
    */
   show(badge, tone, title, detail) {
-    const words = html("div", {}, html("h2", {}, title), html("p", { title: detail }, detail));
+    const words = html("div", {}, html("h2", {}, title), html("p", {}, ...breakable(detail)));
     this.root.replaceChildren(html("span", { class: `badge ${tone}` }, badge), words);
   }
 }

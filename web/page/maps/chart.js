@@ -13,7 +13,9 @@
  * @property {(index: number) => string} [label] For a cell that has room.
  * @property {(index: number) => string} describe
  * @property {(index: number) => string} position
- * @property {() => import("../save.js").Records} records
+ * @property {string[]} columns Of its CSV.
+ * @property {(index: number) => import("../save.js").Records[number]} record
+ * @property {{name: string, index: number}} [landmark] A mark that a button leads to.
  */
 
 /**

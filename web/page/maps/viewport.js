@@ -2,6 +2,8 @@
 
 /** The most pixels for one unit. */
 const LARGEST_UNIT = 64;
+/** Enough pixels for one unit to tell each mark from the next. */
+const CLEAR_UNIT = 12;
 
 /** One direction of the plane. */
 class Span {
@@ -115,9 +117,40 @@ export class Viewport {
   }
 
   /** @param {import("./chart.js").Mark} mark */
+  holds({ x, y }) {
+    const [across, down] = this.spans;
+    return across.holds(across.toPixel(x)) && down.holds(down.toPixel(y));
+  }
+
+  /** @param {import("./chart.js").Mark} mark */
+  centreOn({ x, y }) {
+    this.spans[0].look(x);
+    this.spans[1].look(y);
+  }
+
+  /** @param {import("./chart.js").Mark} mark */
   reveal({ x, y }) {
     [x, y].forEach(
       (value, axis) => this.spans[axis].holds(this.spans[axis].toPixel(value)) || this.spans[axis].look(value),
     );
+  }
+
+  /** @param {import("./chart.js").Mark} mark */
+  closeIn(mark) {
+    this.magnify(Math.max(1, CLEAR_UNIT / this.spans[0].scale));
+    this.centreOn(mark);
+  }
+
+  /** The zoom and the centre, for the address. It is empty if all is in sight. */
+  get text() {
+    const numbers = [this.zoom, ...this.spans.map((span) => span.centre)];
+    return this.zoom > 1 ? numbers.map((number) => Number(number.toFixed(2))).join() : "";
+  }
+
+  set text(text) {
+    const [zoom, ...centre] = text.split(",").map(Number);
+    const isSound = zoom > 1 && centre.length === 2 && [zoom, ...centre].every(Number.isFinite);
+    this.zoom = isSound ? zoom : 1;
+    if (isSound) this.spans.forEach((span, axis) => (span.centre = centre[axis]));
   }
 }

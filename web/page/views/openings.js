@@ -2,7 +2,7 @@
 
 import { go, link } from "../address.js";
 import { get, sidesOf } from "../api.js";
-import { counted, field, form, html, textInput } from "../dom.js";
+import { counted, field, fillIn, form, html, textInput } from "../dom.js";
 import { List, row } from "../list.js";
 import { grid } from "../maps/chart.js";
 import { ChartMap } from "../maps/map.js";
@@ -33,19 +33,17 @@ const movesOf = (board) => board.openings.map(cellText).join(" ");
 function chartOf(boards) {
   const whole = sidesOf(boards[boards.length - 1]);
   const isBox = whole.length > 2;
-  /** @type {Pick<Chart, "describe" | "position" | "records">} */
+  /** @type {Pick<Chart, "describe" | "position" | "columns" | "record">} */
   const common = {
     describe: (index) => {
       const board = boards[index];
       return `${nameOf(board)} has ${counted(board.openings.length, "winning opening")}${movesOf(board) && ": "}${movesOf(board)}`;
     },
     position: (index) => nameOf(boards[index]),
-    records: () => [
-      [...(isBox ? ["sides"] : ["rows", "cols"]), "openings"],
-      ...boards.map((board) => [
-        ...(isBox ? [nameOf(board)] : sidesOf(board)),
-        board.openings.map((cell) => cell.join(":")).join(" "),
-      ]),
+    columns: [...(isBox ? ["sides"] : ["rows", "cols"]), "openings"],
+    record: (index) => [
+      ...(isBox ? [nameOf(boards[index])] : sidesOf(boards[index])),
+      boards[index].openings.map((cell) => cell.join(":")).join(" "),
     ],
   };
   // Three rows come without the thinner boards, and have one opening each.
@@ -85,7 +83,8 @@ function chartOf(boards) {
 /** @returns {import("../main.js").View} */
 export function openingsView() {
   const input = textInput({ size: 12, required: true });
-  const [map, several] = [new ChartMap(), new List()];
+  const map = new ChartMap();
+  const several = new List();
   const search = form("Show", () => go({ view: "openings", board: input.value }), field("Within the board", input));
   const examples = html("p", { class: "chips" }, ...EXAMPLES.map((board) => link({ view: "openings", board }, board)));
   return {
@@ -95,13 +94,11 @@ export function openingsView() {
       html("section", { class: "card side" }, html("h2", {}, "More than one opening"), several.root),
     ],
     async show({ board = EXAMPLES[0] }, signal) {
-      input.value = board;
+      fillIn(input, board);
       await map.load(`openings ${board}`, signal, async () => {
+        several.clear();
         /** @type {Openings[]} */
-        const boards = await get("openings", { board }, signal).catch((error) => {
-          if (!signal.aborted) several.clear("No answer.");
-          throw error;
-        });
+        const boards = await get("openings", { board }, signal);
         several.show(
           ["Board", "Winning openings"],
           boards.filter((found) => found.openings.length > 1),

@@ -1,16 +1,36 @@
 // A game against perfect play. Its reply replaces the address of the user's move, so one step back undoes both.
 
-import { current, go, href, undoButton } from "../address.js";
-import { ask } from "../board/ask.js";
+import { aim, amend, current, currentTrail, go, record, undoButton } from "../address.js";
+import { Refusal, get } from "../api.js";
+import { ask, remember } from "../board/ask.js";
 import { Board } from "../board/board.js";
 import { Hints, valueText } from "../board/hints.js";
 import { Verdict } from "../board/verdict.js";
-import { field, form, html, options, textInput } from "../dom.js";
+import { field, fillIn, form, html, options, textInput } from "../dom.js";
 import { Saver, rasterise } from "../save.js";
-import { cellText, exact, isOver, read, write } from "../shape.js";
+import { bitten, cellText, exact, isOver, read, smallestBites, write } from "../shape.js";
+
+/** @import {Probe} from "../api.js" */
+/** @import {Shape} from "../shape.js" */
 
 /** How long the computer's bite shows before it is made. */
 const PAUSE_MS = 600;
+const UNJUDGED = "A game needs the answers for a position and for what its moves leave.";
+
+/**
+ * A rule may answer for a position, as for any square, and not for what its moves leave. The smallest bites leave
+ * the most to solve.
+ * @param {Shape} shape
+ * @param {AbortSignal} signal
+ */
+async function requirePlayable(shape, signal) {
+  for (const cell of smallestBites(shape)) {
+    await get("probe", { position: write(bitten(shape, cell)) }, signal).catch((error) => {
+      if (!(error instanceof Refusal && error.status === 422)) throw error;
+      throw new Refusal(422, `The computer could not answer a bite at ${cellText(cell)}: ${error.message}`);
+    });
+  }
+}
 
 /** @returns {import("../main.js").View} */
 export function playView() {
@@ -25,23 +45,38 @@ export function playView() {
   );
   const hinted = html("input", { type: "checkbox" });
   const hints = () => (hinted.checked ? "on" : "");
-  hinted.addEventListener("change", () => go({ ...current(), hints: hints() }, "replace"));
-  let start = "";
+  hinted.addEventListener("change", () => amend({ hints: hints() }));
   const board = new Board(
-    (shape) => go({ view: "play", position: write(shape), turn: "computer", start, hints: hints() }),
+    (shape) => go({ ...current(), position: remember(shape), turn: "computer", last: "" }),
     false,
   );
-  const [verdict, saver] = [new Verdict(), new Saver()];
+  const verdict = new Verdict();
+  const saver = new Saver();
   const analyse = html("a", { class: "button" }, "Analyse");
-  const begin = () => go({ view: "play", position: input.value, turn: side.value, hints: hints() });
+  const begin = () => go({ view: "play", position: input.value, turn: side.value, hints: hints() }, []);
   const setup = form("New game", begin, field("Start from", input), field("First move", side));
-  const actions = html("div", { class: "actions" }, board.biteForm(), undoButton(), analyse, saver.buttons[0]);
+  const undo = undoButton({ turn: "", last: "" });
+  const actions = html("div", { class: "actions" }, board.cellForm.root, undo, analyse, saver.buttons[0]);
 
-  /** @param {import("../shape.js").Shape} [shape] */
+  /** @param {Shape} [shape] */
   function showUnjudged(shape) {
-    board.show(shape);
-    verdict.show("?", "neutral", "Not judged", "The game goes on only from a position that is solved.");
+    board.show(shape, undefined, UNJUDGED);
+    verdict.show("?", "neutral", "Not judged", UNJUDGED);
     saver.offer();
+  }
+
+  /**
+   * @param {Probe} probe
+   * @param {AbortSignal} signal
+   */
+  function reply(probe, signal) {
+    const shape = read(probe.position);
+    const cell = probe.moves[0].move.map(exact);
+    verdict.show("…", "neutral", `The computer bites ${cellText(cell)}`, write(shape));
+    board.point(cell);
+    board.reveal([cell]);
+    const bite = () => amend({ position: remember(bitten(shape, cell)), turn: "", last: String(cell) });
+    setTimeout(() => signal.aborted || bite(), PAUSE_MS);
   }
 
   return {
@@ -49,34 +84,32 @@ export function playView() {
       html("div", { class: "toolbar" }, setup, html("label", { class: "check" }, hinted, "Show hints")),
       html("section", { class: "card whole" }, verdict.root, board.root, actions),
     ],
-    async show(query, signal) {
-      const { position = "4x7", turn, last } = query;
-      input.value = start = query.start ?? position;
-      [hinted.checked, analyse.href, board.isLocked] = [!!query.hints, href({ position }), true];
-      const probe = await ask({ position }, signal, showUnjudged);
-      const [shape, isYours] = [read(probe.position), turn !== "computer"];
-      board.isLocked = !isYours || isOver(shape);
-      board.show(shape, hinted.checked ? new Hints(probe) : undefined);
-      const picture = () => rasterise(board.picture);
-      saver.offer({ name: write(shape), picture });
-      const reply = last?.match(/^\d+(,\d+)+$/) ? `The computer bit (${last}). ` : "";
+    async show({ position = "4x7", turn, last }, signal) {
+      const isYours = turn !== "computer";
+      if (!current().start) record({ position, start: position, first: isYours ? "" : "computer" });
+      fillIn(input, current().start ?? "");
+      fillIn(side, current().first === "computer" ? "computer" : "");
+      hinted.checked = !!current().hints;
+      aim(analyse, { position }, currentTrail());
+      board.expire();
+
+      const isStart = isYours && currentTrail().length === 0;
+      const check = isStart ? (/** @type {Shape} */ shape) => requirePlayable(shape, signal) : undefined;
+      const probe = await ask({ position }, signal, showUnjudged, check);
+      const shape = read(probe.position);
+      const lock = isOver(shape) ? "The game is over." : isYours ? "" : "It is the computer's turn.";
+      board.show(shape, hinted.checked ? new Hints(probe) : undefined, lock);
+      saver.offer({ name: `play ${write(shape)} ${hints() && "hints"}`, picture: () => rasterise(board.picture) });
+      const lastBite = last?.match(/^\d+(,\d+)+$/) ? `The computer bit (${last}). ` : "";
       if (isOver(shape)) {
-        if (isYours) verdict.show("✕", "bad", "You lose", `${reply}You are left with the poison.`);
+        if (isYours) verdict.show("✕", "bad", "You lose", `${lastBite}You are left with the poison.`);
         else verdict.show("★", "good", "You win", "The computer is left with the poison.");
       } else if (isYours) {
         const hint = `With perfect play you ${probe.outcome === "N" ? "win" : "lose"}${valueText(probe)}.`;
-        verdict.show(
-          "▶",
-          "neutral",
-          "Your move",
-          reply + (hinted.checked ? hint : "Whoever is left with the poison loses."),
-        );
+        const rule = "Whoever is left with the poison loses.";
+        verdict.show("▶", "neutral", "Your move", lastBite + (hinted.checked ? hint : rule));
       } else {
-        const [{ move, result }] = probe.moves;
-        verdict.show("…", "neutral", `The computer bites ${cellText(move)}`, write(shape));
-        board.point(move.map(exact));
-        const next = { view: "play", position: write(read(result)), last: String(move), start, hints: hints() };
-        setTimeout(() => signal.aborted || go(next, "replace"), PAUSE_MS);
+        reply(probe, signal);
       }
     },
   };

@@ -1,14 +1,14 @@
 // One position, with every move judged.
 
-import { current, go, href, link, undoButton } from "../address.js";
-import { ask } from "../board/ask.js";
+import { aim, current, go, link, record, undoButton } from "../address.js";
+import { ask, remember } from "../board/ask.js";
 import { Board } from "../board/board.js";
 import { Hints, valueText } from "../board/hints.js";
+import { MoveList } from "../board/moves.js";
 import { Verdict } from "../board/verdict.js";
-import { counted, field, form, html, options, textInput } from "../dom.js";
-import { List, clipped, row } from "../list.js";
+import { counted, field, fillIn, form, html, options, textInput } from "../dom.js";
 import { Saver, rasterise } from "../save.js";
-import { cellText, exact, read, write } from "../shape.js";
+import { cellText, read, write } from "../shape.js";
 
 /** @import {Probe} from "../api.js" */
 
@@ -34,57 +34,31 @@ export function positionView() {
   );
   const open = (/** @type {string} */ position) => go({ position, values: kinds.value });
   kinds.addEventListener("change", () => go({ ...current(), values: kinds.value }));
-  const board = new Board((shape) => open(write(shape)), true);
-  const [verdict, moves, saver] = [new Verdict(), new List(), new Saver()];
-  const [play, count] = [html("a", { class: "button" }, "Play from here"), html("span", { class: "faint" })];
+  const board = new Board((shape) => open(remember(shape)), true);
+  const verdict = new Verdict();
+  const moves = new MoveList((cell) => board.point(cell));
+  const saver = new Saver();
+  const play = html("a", { class: "button" }, "Play from here");
   const search = form("Show", () => open(input.value), field("Position", input), field("Values", kinds));
   const examples = html("p", { class: "chips" }, ...EXAMPLES.map(([position, name]) => link({ position }, name)));
-  const actions = html("div", { class: "actions" }, board.biteForm(), undoButton(), play, ...saver.buttons);
-
-  /** @param {Probe} probe */
-  function showMoves(probe) {
-    const value = /** @type {const} */ (["plies", "grundy"]).find((name) => probe.moves[0]?.[name] !== undefined);
-    /** @param {Probe["moves"][number]} step */
-    const rowOf = (step) => {
-      const [position, wins] = [write(read(step.result)), step.outcome === "P"];
-      const element = row(
-        link({ position, values: kinds.value }, cellText(step.move)),
-        html("td", { class: wins ? "wins" : "faint" }, wins ? "★ wins" : "loses"),
-        ...(value ? [step[value] ?? ""] : []),
-        clipped(position),
-      );
-      for (const type of ["pointerenter", "focusin"])
-        element.addEventListener(type, () => board.point(step.move.map(exact)));
-      for (const type of ["pointerleave", "focusout"]) element.addEventListener(type, () => board.point());
-      return element;
-    };
-    const headings = ["Bite", "Result", ...(value ? [value === "plies" ? "Plies left" : "Grundy"] : []), "Leaves"];
-    moves.show(headings, probe.moves, rowOf, "Only the poison is left.");
-    count.textContent = `${probe.more_moves ? "the first " : ""}${probe.moves.length.toLocaleString("en")}, best first`;
-  }
+  const actions = html("div", { class: "actions" }, board.cellForm.root, undoButton(), play, ...saver.buttons);
 
   /** @param {Probe} probe */
   function showAnswer(probe) {
-    const [shape, wins] = [read(probe.position), probe.outcome === "N"];
+    const shape = read(probe.position);
+    const wins = probe.outcome === "N";
     board.show(shape, new Hints(probe));
     const source = probe.table ? `from the ${probe.table} table` : "solved on the spot";
-    const winning = wins ? counted(probe.winning_moves.length, "winning move") : "No winning move";
+    const cells = probe.winning_moves.map((step) => cellText(step.move));
+    const winning = wins ? `${counted(cells.length, "winning move")}: ${cells.join(" ")}` : "No winning move";
     const title = `The player to move ${wins ? "wins" : "loses"}${valueText(probe)}`;
     verdict.show(probe.outcome, wins ? "good" : "bad", title, `${winning} · ${source} · ${write(shape)}`);
-    showMoves(probe);
+    moves.show(probe);
     saver.offer({
-      name: write(shape),
+      name: `position ${write(shape)} ${kinds.value}`,
+      part: moves.isCutShort ? `only ${counted(probe.moves.length, "move")}` : "",
       picture: () => rasterise(board.picture),
-      records: () => [
-        ["move", "result", "outcome", "plies", "grundy"],
-        ...probe.moves.map((step) => [
-          step.move.join(":"),
-          write(read(step.result)),
-          step.outcome,
-          step.plies,
-          step.grundy,
-        ]),
-      ],
+      records: () => moves.records(),
     });
   }
 
@@ -92,8 +66,7 @@ export function positionView() {
   function showUnjudged(shape) {
     board.show(shape);
     verdict.show("?", "neutral", "Not judged", shape ? write(shape) : "");
-    moves.clear("");
-    count.textContent = "";
+    moves.clear();
     saver.offer();
   }
 
@@ -101,10 +74,14 @@ export function positionView() {
     parts: [
       html("div", { class: "toolbar" }, search, examples),
       html("section", { class: "card main" }, verdict.root, board.root, actions),
-      html("section", { class: "card side" }, html("h2", {}, "Moves ", count), moves.root),
+      moves.root,
     ],
     async show({ position = "4x7", values = "" }, signal) {
-      [input.value, kinds.value, play.href] = [position, values, href({ view: "play", position })];
+      record({ position });
+      fillIn(input, position);
+      kinds.value = values;
+      aim(play, { view: "play", position }, []);
+      board.expire();
       showAnswer(await ask({ position, values }, signal, showUnjudged));
     },
   };

@@ -1,15 +1,16 @@
 // Three rows: the P-positions (p, q, r) of one r, and how each r ends.
 
-import { go } from "../address.js";
+import { amend, current, go } from "../address.js";
 import { get } from "../api.js";
-import { field, form, html } from "../dom.js";
+import { field, fillIn, form, html } from "../dom.js";
 import { ChartMap } from "../maps/map.js";
-import { PeriodTable } from "./periods.js";
+import { PeriodTable, needsAll } from "./periods.js";
 
 /** @import {Row} from "../api.js" */
 
-const [FIRST_R, FIRST_LAST] = ["120", 10_000];
-/** Past this, the table leaves out the rows that end or have period 1, which are nearly all. */
+const FIRST_R = "120";
+const FIRST_LAST = "10000";
+/** Past this, the rows that end or have period 1, which are nearly all, are fetched only when they are chosen. */
 const MOST_WHOLE = 100_000;
 
 /**
@@ -33,7 +34,9 @@ function chartOf({ r, period, q: turn, offsets, values }) {
     marks,
     describe: (x) => `${rowsOf(x)} is a P-position, with p − q = ${marks[x].y}.`,
     position: (x) => String(rowsOf(x).filter((length) => length > 0)),
-    records: () => [["p", "q", "r"], ...marks.map(({ x }) => rowsOf(x))],
+    columns: ["p", "q", "r"],
+    record: rowsOf,
+    landmark: { name: period ? "Period's start" : "Row's end", index: values.length },
   };
 }
 
@@ -41,34 +44,41 @@ function chartOf({ r, period, q: turn, offsets, values }) {
 export function sheetView() {
   const slider = html("input", { type: "range", min: 0, "aria-label": "Slide r" });
   const [third, longest] = [0, 3].map((min) => html("input", { type: "number", min, required: true }));
-  let [last, listed] = ["", ""];
   const map = new ChartMap();
-  const periods = new PeriodTable("r", "400..500", ({ tail }) => ({ view: "sheet", r: String(tail), last }));
-  slider.addEventListener("input", () => go({ view: "sheet", r: slider.value, last }, "preview"));
-  slider.addEventListener("change", () => go({ view: "sheet", r: slider.value, last }, "replace"));
-  const submit = () => go({ view: "sheet", r: String(third.valueAsNumber), last: String(longest.valueAsNumber) });
+  /** @param {string} r */
+  const withRow = (r) => ({ ...current(), r, zoom: "" });
+  const table = new PeriodTable("r", "400..500", ({ tail }) => withRow(String(tail)));
+  /** @type {import("./periods.js").Periods | undefined} */
+  let periods;
+  slider.addEventListener("input", () => amend(withRow(slider.value)));
+  const submit = () => go({ ...withRow(String(third.valueAsNumber)), last: String(longest.valueAsNumber) });
   const search = form("Show", submit, field("Third row, r", third), field("Rows up to", longest));
 
-  /** @param {AbortSignal} signal */
-  async function listPeriods(signal) {
-    const board = `3x${last}`;
-    if (listed === board) return;
-    periods.show([]);
-    listed = "";
-    /** @type {Row[]} */
-    const rows = await get("periods", { board, min_period: Number(last) > MOST_WHOLE ? "2" : "" }, signal);
-    periods.show(rows.map((row) => ({ ...row, tail: [row.r] })));
-    listed = board;
+  /**
+   * @param {string} last
+   * @param {boolean} isWhole
+   * @param {AbortSignal} signal
+   */
+  async function listPeriods(last, isWhole, signal) {
+    if (periods?.last !== Number(last) || (isWhole && periods.tails.length < periods.total)) {
+      table.clear();
+      /** @type {Row[]} */
+      const rows = await get("periods", { board: `3x${last}`, min_period: isWhole ? "" : "2" }, signal);
+      const tails = rows.map((row) => ({ ...row, tail: [row.r] }));
+      periods = { rows: 3, last: Number(last), tails, total: Number(last) + 1 };
+    }
+    table.show(periods);
   }
 
   return {
-    parts: [html("div", { class: "toolbar" }, search, slider), map.root, periods.root],
-    async show({ r = FIRST_R, ...query }, signal) {
-      last = query.last ?? String(FIRST_LAST);
+    parts: [html("div", { class: "toolbar" }, search, slider), map.root, table.root],
+    async show({ r = FIRST_R, last = FIRST_LAST, period }, signal) {
       slider.max = String(Math.max(Number(last), Number(r)));
-      [slider.value, third.value, longest.value] = [r, r, last];
+      slider.value = r;
+      fillIn(third, r);
+      fillIn(longest, last);
       await map.load(`sheet ${r}`, signal, async () => chartOf(await get("sheet", { r }, signal)));
-      await listPeriods(signal);
+      await listPeriods(last, Number(last) <= MOST_WHOLE || needsAll(period), signal);
     },
   };
 }

@@ -2,7 +2,7 @@
 
 import { link } from "../address.js";
 import { get, sidesOf } from "../api.js";
-import { html } from "../dom.js";
+import { html, withCode } from "../dom.js";
 import { List, row } from "../list.js";
 
 /** @typedef {import("../api.js").Info | {error: string}} Entry */
@@ -17,7 +17,7 @@ function sizeText(bytes) {
 
 /** @param {Entry} table */
 function rowOf(table) {
-  if ("error" in table) return html("tr", {}, html("td", { colspan: 7 }, table.error));
+  if ("error" in table) return html("tr", {}, html("td", { colspan: 7 }, ...withCode(table.error)));
   const [sides, board] = [sidesOf(table), sidesOf(table).join("x")];
   const map = {
     "three-rows": link({ view: "sheet", last: String(Math.max(...sides)) }, "sheet"),

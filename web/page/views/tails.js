@@ -2,10 +2,10 @@
 
 import { go, link } from "../address.js";
 import { get } from "../api.js";
-import { field, form, html, textInput } from "../dom.js";
+import { field, fillIn, form, html, textInput } from "../dom.js";
 import { grid } from "../maps/chart.js";
 import { ChartMap } from "../maps/map.js";
-import { PeriodTable, fate, turningPoint } from "./periods.js";
+import { PeriodTable, fate, recordOf, turningPoint } from "./periods.js";
 
 /** @import {Row, Tail} from "../api.js" */
 
@@ -40,33 +40,34 @@ function chartOf(tails) {
     label: (index) => (tails[index].period > 1 ? String(tails[index].period) : ""),
     describe: (index) => `The tail ${tails[index].tail.join() || 0} ${fate(tails[index])}.`,
     position: (index) => turningPoint(tails[index]),
-    records: () => [
-      ["tail", "period", "q", "offsets"],
-      ...tails.map(({ tail, period, q, offsets }) => [tail.join(" "), period, q, offsets.join(" ")]),
-    ],
+    columns: ["tail", "period", "q", "offsets"],
+    record: (index) => recordOf(tails[index]),
   };
 }
 
 /** @returns {import("../main.js").View} */
 export function tailsView() {
   const input = textInput({ size: 12, required: true });
-  const [map, periods] = [new ChartMap(), new PeriodTable("tail", "20,7")];
+  const map = new ChartMap();
+  const table = new PeriodTable("tail", "20,7");
+  /** @type {import("./periods.js").Periods | undefined} */
+  let periods;
   const search = form("Show", () => go({ view: "tails", board: input.value }), field("Rows × third row", input));
   const examples = html("p", { class: "chips" }, ...EXAMPLES.map((board) => link({ view: "tails", board }, board)));
   return {
-    parts: [html("div", { class: "toolbar" }, search, examples), map.root, periods.root],
+    parts: [html("div", { class: "toolbar" }, search, examples), map.root, table.root],
     async show({ board = EXAMPLES[0] }, signal) {
-      input.value = board;
-      await map.load(`periods ${board}`, signal, async () => {
+      fillIn(input, board);
+      await map.load(`tails ${board}`, signal, async () => {
+        table.clear();
         /** @type {(Row | Tail)[]} */
-        const found = await get("periods", { board }, signal).catch((error) => {
-          if (!signal.aborted) periods.show([]);
-          throw error;
-        });
+        const found = await get("periods", { board }, signal);
         const tails = found.map((each) => ("r" in each ? { ...each, tail: [each.r] } : each));
-        periods.show(tails);
+        const largest = tails[tails.length - 1].tail;
+        periods = { rows: largest.length + 2, last: largest[0], tails, total: tails.length };
         return chartOf(tails);
       });
+      if (periods) table.show(periods);
     },
   };
 }

@@ -17,11 +17,11 @@ pub async fn file(url: Uri) -> Result<impl IntoResponse, Failure> {
     let files = files! {
         "index.html" "style.css" "icon.svg"
         "address.js" "api.js" "dom.js" "list.js" "main.js" "save.js" "shape.js" "status.js" "theme.js"
-        "board/ask.js" "board/axis.js" "board/board.css" "board/board.js" "board/drawing.js" "board/hints.js"
-        "board/stage.js" "board/verdict.js"
+        "board/ask.js" "board/axis.js" "board/board.css" "board/board.js" "board/cell.js" "board/drawing.js"
+        "board/hints.js" "board/moves.js" "board/stage.js" "board/verdict.js"
         "maps/chart.js" "maps/gestures.js" "maps/map.js" "maps/paint.js" "maps/viewport.js"
-        "views/openings.js" "views/periods.js" "views/play.js" "views/position.js" "views/sheet.js"
-        "views/tables.js" "views/tails.js"
+        "views/openings.js" "views/periods.js" "views/play.js" "views/position.js" "views/search.js"
+        "views/sheet.js" "views/tables.js" "views/tails.js"
     };
     let path = if url.path() == "/" { "/index.html" } else { url.path() };
     let Some((_, text)) = files.into_iter().find(|file| file.0 == path) else {
