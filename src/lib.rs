@@ -57,9 +57,7 @@ pub use position::{Board, Move, Oriented, Outcome, Position, Ranks};
 pub use probe::Prober;
 pub use query::strategy::{Layer, Node, Proof, Strategy};
 pub use query::{Batch, Evaluation, Filter, Table, TableInfo};
-pub use run::{
-    Cause, Cpu, Error, ErrorKind, Estimate, Observer, Result, Settings, escape_controls, format_bytes, parse_bytes,
-};
+pub use run::{Cause, Cpu, Error, ErrorKind, Estimate, Observer, Result, Settings};
 pub use table::{Engine, Layout, Values};
 pub use verify::{Check, Verified, verify};
 

@@ -1,4 +1,4 @@
-//! Reads any bytes as a board, a position, a size, and a file of positions.
+//! Reads any bytes as a board, a position, and a file of positions.
 #![no_main]
 
 #[path = "../../src/bin/chomp/input/mod.rs"]
@@ -7,7 +7,7 @@ mod input;
 
 use std::{io::Cursor, path::Path, sync::Arc};
 
-use chomp_tablebase::{Board, Error, ErrorKind, Observer, Oriented, Position, Result, boxes::AnyPosition, parse_bytes};
+use chomp_tablebase::{Board, Error, ErrorKind, Observer, Oriented, Position, Result, boxes::AnyPosition};
 use input::{Columns, Entry, PositionFile};
 
 /// Printing a position of a million rows is sound, and too slow to fuzz.
@@ -24,7 +24,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok(board) => assert_eq!(board.to_string().parse::<Board>().unwrap(), board),
         Err(error) => check_refusal(&error),
     }
-    assert!(!matches!(parse_bytes(&text), Ok(0)));
     // A first line that starts with `@` stands for --columns.
     let file = match text.strip_prefix('@').and_then(|rest| rest.split_once('\n')) {
         Some((columns, rest)) => columns.parse().and_then(|columns| read_file(rest.as_bytes(), Some(columns))),

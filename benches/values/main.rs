@@ -12,7 +12,8 @@ mod plain;
 
 use std::{env, fs, process::Command, time::Instant};
 
-use chomp_tablebase::{Board, Check, Generator, Ranks, Settings, Table, Values, format_bytes, verify};
+use bytesize::ByteSize;
+use chomp_tablebase::{Board, Check, Generator, Ranks, Settings, Table, Values, verify};
 use criterion::{Criterion, Throughput};
 
 const KINDS: [Values; 2] = [Values::Depth, Values::Grundy];
@@ -89,8 +90,8 @@ fn print_memory(board: Board, values: Values) {
     verify(&table, Check::Sample).unwrap();
     println!(
         "{board} {values:<6} peak {}, {seconds:.1} s, table {}, digest {:016x}, values digest {:016x}",
-        format_bytes(peak),
-        format_bytes(info.bytes),
+        ByteSize(peak),
+        ByteSize(info.bytes),
         info.digest.unwrap(),
         info.values_digest.unwrap()
     );

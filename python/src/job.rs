@@ -13,7 +13,8 @@ use std::{
     time::Duration,
 };
 
-use chomp_tablebase::{Cause, Error, ErrorKind, Observer, Result, Settings, parse_bytes};
+use bytesize::ByteSize;
+use chomp_tablebase::{Cause, Error, ErrorKind, Observer, Result, Settings};
 use pyo3::{exceptions::PyKeyboardInterrupt, import_exception, prelude::*};
 
 /// Short enough to feel immediate, and long enough not to contend for the GIL.
@@ -69,10 +70,19 @@ impl Machine {
             settings = settings.threads(threads.try_into().map_err(negative)?);
         }
         if let Some(memory) = self.1 {
-            settings = settings.memory(parse_bytes(&memory)?);
+            settings = settings.memory(parse_size(memory.trim())?);
         }
         Ok(settings)
     }
+}
+
+/// As on the command line, a bare `K`, `M`, `G` or `T` is binary.
+fn parse_size(text: &str) -> Result<u64> {
+    let is_bare = text.to_lowercase().ends_with(['k', 'm', 'g', 't']);
+    let size = if is_bare { format!("{text}iB").parse() } else { text.parse::<ByteSize>() };
+    let bytes = size.ok().map(|size| size.as_u64()).filter(|&bytes| bytes > 0);
+    let refusal = format!("`{text}` is not a size of memory; write it like 512M or 8GiB");
+    bytes.ok_or(Error::new(ErrorKind::Input, refusal))
 }
 
 /// Tells the work on one table to stop.

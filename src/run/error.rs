@@ -214,11 +214,7 @@ impl std::error::Error for Error {
 }
 
 /// `text` with an escape for each character that could command a terminal, or reorder what it shows.
-///
-/// ```
-/// assert_eq!(chomp_tablebase::escape_controls("a\x1b[2J\n.chomp"), r"a\u{1b}[2J\n.chomp");
-/// ```
-pub fn escape_controls(text: &str) -> String {
+fn escape_controls(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for c in text.chars() {
         match c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {

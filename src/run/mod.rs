@@ -14,11 +14,11 @@ mod settings;
 mod threads;
 pub(crate) mod vector;
 
+pub(crate) use budget::format_bytes;
 pub(crate) use budget::{Ulimits, is_in_memory, temporary_folder};
-pub use budget::{format_bytes, parse_bytes};
 pub use cpu::{Cpu, CpuPath};
 pub use duration::format_duration;
-pub use error::{Cause, Error, ErrorKind, Result, escape_controls};
+pub use error::{Cause, Error, ErrorKind, Result};
 pub use estimate::Estimate;
 pub use observer::Observer;
 pub use settings::{Run, Settings};

@@ -39,6 +39,7 @@ fn completions_name_every_command() {
 }
 
 #[test]
+#[ignore = "needs bash 4 or later"]
 fn bash_completes_a_name_with_a_space_as_one_word() {
     let desk = Desk::new();
     desk.write("big run.chomp", "");

@@ -72,6 +72,7 @@ fn control_characters_never_reach_the_terminal() {
 }
 
 #[test]
+#[ignore = "sleeps for seconds"]
 fn sigterm_and_sighup_stop_a_run_as_ctrl_c_does_unless_they_were_ignored() {
     for (before, signals, ends_by) in
         [("exec", &["TERM"][..], 15), ("exec", &["HUP"], 1), ("trap '' INT; exec nohup", &["INT", "HUP", "TERM"], 15)]

@@ -1,6 +1,6 @@
 //! The three-row engine against the sieve, and against published values.
 
-use chomp_tablebase::{Batch, Board, Engine, Filter, Generator, Outcome, Position, Result, Settings, Table};
+use chomp_tablebase::{Batch, Board, Engine, Filter, Generator, Outcome, Position, Result, Settings, Source, Table};
 
 use crate::common::Desk;
 use serde_json::json;
@@ -67,7 +67,7 @@ fn openings_reach_past_the_last_row_and_are_those_that_the_sieve_finds() {
             found.extend((board.rows() == 3).then(|| (board, moves.to_vec())));
             Ok(())
         };
-        table.for_each_opening(&mut keep).unwrap();
+        Source::from(table.clone()).for_each_opening(&mut keep).unwrap();
         found
     };
     let expected = openings(&solve("3x500", Engine::Sieve));

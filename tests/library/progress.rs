@@ -27,7 +27,7 @@ fn proofs_listings_and_openings_count_their_work_to_its_end() {
         stages.0.lock().unwrap().clear();
         Prober::with_table(table.clone()).proof(&board.parse().unwrap(), 3).unwrap();
         assert!(table.positions(table.board(), Filter::P).unwrap().all(|batch| batch.is_ok()));
-        table.for_each_opening(|_, _| Ok(())).unwrap();
+        assert!(table.openings().unwrap().all(|found| found.is_ok()));
         let stages = stages.0.lock().unwrap();
         assert!(stages.iter().all(|(_, total, done)| total == done), "{stages:?}");
         for name in ["finding the moves of ply 3", "evaluating ply 2", "listing positions"] {

@@ -19,6 +19,7 @@ fn with_failing(desk: &Desk, call: &str, error: &str, args: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "needs `strace`"]
 fn a_run_goes_on_where_files_cannot_be_locked() {
     for error in ["ENOSYS", "ENOLCK", "EOPNOTSUPP"] {
         let desk = Desk::new();
@@ -29,6 +30,7 @@ fn a_run_goes_on_where_files_cannot_be_locked() {
 }
 
 #[test]
+#[ignore = "needs `strace`"]
 fn a_second_run_is_refused_where_files_cannot_be_locked() {
     let desk = Arc::new(Desk::new());
     let second = Arc::new(OnceLock::new());
@@ -51,6 +53,7 @@ fn a_second_run_is_refused_where_files_cannot_be_locked() {
 }
 
 #[test]
+#[ignore = "needs `strace`"]
 fn scratch_space_is_written_where_it_cannot_be_reserved() {
     let (job, desk) = (DEPTH.on("13x13"), Desk::new());
     let args = format!("{} --threads 1 --memory 7M", job.command());
@@ -114,6 +117,7 @@ fn a_box_is_not_ranked_past_the_budget() {
 }
 
 #[test]
+#[ignore = "needs a tmpfs at /dev/shm"]
 fn files_in_a_tmpfs_count_as_memory() {
     let desk = Desk::new();
     let folder = tempfile::tempdir_in("/dev/shm").unwrap();

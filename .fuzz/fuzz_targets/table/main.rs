@@ -72,7 +72,7 @@ fn exercise(bytes: Vec<u8>) {
     }
     let mut boards = 0;
     attempt(|| {
-        table.for_each_opening(|_, _| {
+        chomp_tablebase::Source::from(table.clone()).for_each_opening(|_, _| {
             boards += 1;
             if boards < MOST_OPENINGS { Ok(()) } else { Err(Error::new(ErrorKind::Interrupted, "enough")) }
         })

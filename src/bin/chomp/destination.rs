@@ -6,7 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use chomp_tablebase::{Error, ErrorKind, Estimate, Result, Table, format_bytes};
+use bytesize::ByteSize;
+use chomp_tablebase::{Error, ErrorKind, Estimate, Result, Table};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -63,7 +64,7 @@ impl Target {
         match free {
             None => estimate.disk_bytes = 0,
             Some(free) if free < estimate.disk_bytes => {
-                let [needs, has] = [estimate.disk_bytes, free].map(format_bytes);
+                let [needs, has] = [estimate.disk_bytes, free].map(ByteSize);
                 let why = format!("{job} needs about {needs} of disk, and {has} is free where standard output goes");
                 estimate.refusal.get_or_insert(refusal::limit(why + "; make room, or write elsewhere"));
             }

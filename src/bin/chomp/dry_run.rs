@@ -2,8 +2,9 @@
 
 use std::{hint::black_box, time::Instant};
 
-use chomp_tablebase::{Estimate, Result, format_bytes};
-use serde_json::json;
+use bytesize::ByteSize;
+use chomp_tablebase::{Estimate, Result};
+use serde::Serialize;
 
 use crate::output;
 
@@ -12,6 +13,20 @@ pub struct DryRun {
     /// Only estimate the time, memory and disk, and say whether the job fits
     #[arg(long = "dry-run")]
     pub is_set: bool,
+}
+
+#[derive(Serialize)]
+struct EstimateJson<'a> {
+    seconds: f64,
+    memory_bytes: Option<u64>,
+    disk_bytes: Option<u64>,
+    fits: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    processes: Option<usize>,
+    #[serde(skip_serializing_if = "<[u64]>::is_empty")]
+    process_memory_bytes: &'a [u64],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
 }
 
 /// The time to word so many `lines`, each like `line`.
@@ -31,22 +46,17 @@ pub fn print(estimate: &Estimate, as_json: bool) -> Result<()> {
             output::line(format_args!("This would take {estimate}"))?;
         }
         for (process, &bytes) in estimate.process_memory_bytes.iter().enumerate() {
-            output::line(format_args!("Process {process} would take {} of memory", format_bytes(bytes)))?;
+            output::line(format_args!("Process {process} would take {} of memory", ByteSize(bytes)))?;
         }
         return output::line(reason.map_or("It fits".to_owned(), |reason| format!("It does not fit: {reason}")));
     }
-    let mut object = json!({
-        "seconds": format!("{:.2e}", estimate.seconds).parse().unwrap_or(estimate.seconds),
-        "memory_bytes": has_figures.then_some(estimate.memory_bytes),
-        "disk_bytes": has_figures.then_some(estimate.disk_bytes),
-        "fits": estimate.fits(),
-    });
-    if !estimate.process_memory_bytes.is_empty() {
-        object["processes"] = estimate.process_memory_bytes.len().into();
-        object["process_memory_bytes"] = estimate.process_memory_bytes.clone().into();
-    }
-    if let Some(reason) = reason {
-        object["reason"] = reason.into();
-    }
-    output::json(object)
+    output::json(&EstimateJson {
+        seconds: format!("{:.2e}", estimate.seconds).parse().unwrap_or(estimate.seconds),
+        memory_bytes: has_figures.then_some(estimate.memory_bytes),
+        disk_bytes: has_figures.then_some(estimate.disk_bytes),
+        fits: estimate.fits(),
+        processes: Some(estimate.process_memory_bytes.len()).filter(|&count| count > 0),
+        process_memory_bytes: &estimate.process_memory_bytes,
+        reason,
+    })
 }

@@ -8,6 +8,7 @@ mod dry_run;
 mod export;
 mod failure;
 mod input;
+mod json;
 mod options;
 mod output;
 mod plot;
@@ -21,7 +22,7 @@ mod span;
 
 use std::{env, process::ExitCode};
 
-use chomp_tablebase::{Error, ErrorKind, escape_controls};
+use chomp_tablebase::{Error, ErrorKind};
 use clap::{CommandFactory, Parser, error::ErrorKind::InvalidValue};
 
 use crate::{commands::Command, progress::Progress};
@@ -48,7 +49,7 @@ struct Cli {
 /// A usage error repeats the arguments, so it is made from them with their control characters escaped.
 fn parse() -> Cli {
     Cli::try_parse().unwrap_or_else(|_| {
-        let escaped = Cli::try_parse_from(env::args_os().map(|word| escape_controls(&word.to_string_lossy())));
+        let escaped = Cli::try_parse_from(env::args_os().map(|word| output::plain(word.display())));
         let unreadable = || Cli::command().error(InvalidValue, "an argument holds bytes that are not text");
         escaped.err().unwrap_or_else(unreadable).exit()
     })

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use chomp_tablebase::{Cpu, Result, Settings, Table, Values, boxes::AnyPosition, parse_bytes};
+use bytesize::ByteSize;
+use chomp_tablebase::{Cpu, Result, Settings, Table, Values, boxes::AnyPosition};
 use clap::{Args, ValueEnum};
 
 use crate::{input::Parse, progress::Progress};
@@ -14,11 +15,21 @@ pub struct Machine {
     #[arg(long, value_name = "N", help_heading = "Machine")]
     threads: Option<usize>,
     /// The most memory to allocate, like 512M or 8GiB [default: 3/4 of what is available]
-    #[arg(long, value_name = "SIZE", value_parser = parse_bytes, help_heading = "Machine")]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = "Machine")]
     memory: Option<u64>,
     /// The vector instructions to use
     #[arg(long, value_enum, default_value = "auto", help_heading = "Machine")]
     cpu: CpuChoice,
+}
+
+/// A bare `K`, `M`, `G` or `T` is binary, as in `ulimit` and Docker.
+fn parse_size(text: &str) -> Result<u64, String> {
+    let text = text.trim();
+    let unit_ending = if text.to_lowercase().ends_with(['k', 'm', 'g', 't']) { "iB" } else { "" };
+    match format!("{text}{unit_ending}").parse() {
+        Ok(ByteSize(bytes @ 1..)) => Ok(bytes),
+        _ => Err(format!("`{text}` is not a size of memory; write it like 512M or 8GiB")),
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -110,5 +121,17 @@ impl TableFormat {
             Self { csv: true, .. } => Style::Csv,
             Self { format, .. } => format.unwrap_or(Style::Text),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_prefix_of_a_size_is_binary() {
+        let sizes = ["512M", "8GiB", " 1.5g", "2 GB", "4096"].map(|text| parse_size(text).unwrap());
+        assert_eq!(sizes, [512 << 20, 8 << 30, 3 << 29, 2_000_000_000, 4096]);
+        assert!(["", "0", "lots", "-1G", "G"].iter().all(|text| parse_size(text).is_err()));
     }
 }

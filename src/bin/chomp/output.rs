@@ -9,11 +9,12 @@ use std::{
     },
 };
 
-use chomp_tablebase::{Error, ErrorKind, Move, Position, Result, boxes::Cell, escape_controls};
+use chomp_tablebase::{Error, ErrorKind, Move, Position, Result};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 pub use crate::failure::{describe, fail};
-use crate::screen::screen;
+use crate::{json, screen::screen};
 
 static BUFFER: LazyLock<Mutex<BufWriter<io::Stdout>>> =
     LazyLock::new(|| Mutex::new(BufWriter::with_capacity(1 << 16, io::stdout())));
@@ -59,17 +60,15 @@ pub fn line(text: impl Display) -> Result<()> {
 }
 
 /// Prints one line of JSON, and warns once if it has a number that many readers would round.
-pub fn json(object: impl Display) -> Result<()> {
-    let text = object.to_string();
+pub fn json(object: &impl Serialize) -> Result<()> {
+    json_line(&json::text(object))
+}
+
+fn json_line(text: &str) -> Result<()> {
     // A number in a string, such as a digest, has a quote, a space or a letter beside it.
     let words = text.as_bytes().split(|byte| b"[],:}".contains(byte)).filter(|word| word.len() >= 16);
     warn_if_rounded(words.filter_map(|word| str::from_utf8(word).ok()?.parse().ok()));
     line(text)
-}
-
-/// An object as one line of JSON.
-pub fn json_text(object: &impl serde::Serialize) -> String {
-    serde_json::to_string(object).expect("the names of fields are strings")
 }
 
 /// Warns once if one of these `numbers` of some JSON is too large for a float.
@@ -85,9 +84,10 @@ pub fn flush() -> Result<()> {
     Stdout.flush().map_err(failed)
 }
 
-/// A user's text, such as the name of a file, made safe for a terminal.
+/// A user's text, with an escape for each character that could command a terminal, or reorder what it shows.
 pub fn plain(text: impl Display) -> String {
-    escape_controls(&text.to_string())
+    let is_control = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.to_string().chars().map(|c| if is_control(c) { c.escape_default().to_string() } else { c.into() }).collect()
 }
 
 /// Prints one [`plain`] line to standard error. If that is closed, there is nobody to tell.
@@ -109,11 +109,6 @@ pub fn position_json(position: &Position) -> Value {
 /// `[row,col]`.
 pub fn move_json(bite: Move) -> Value {
     json!([bite.row, bite.col])
-}
-
-/// `[[2,3,12],[3,3,7]]`.
-pub fn cells_json(cells: &[Cell]) -> Value {
-    cells.iter().map(Cell::coordinates).collect()
 }
 
 /// `(5,36) (7,30)`, or `none`.

@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use chomp_tablebase::{Error, ErrorKind, Observer, Result, escape_controls};
+use chomp_tablebase::{Error, ErrorKind, Observer, Result};
 
 use crate::{
     output,
@@ -94,7 +94,7 @@ impl Progress {
 impl Observer for Progress {
     fn begin(&self, stage: &str, total: u64) {
         let mut screen = screen();
-        screen.stage = (!self.quiet).then(|| Stage { name: escape_controls(stage), total, started: Instant::now() });
+        screen.stage = (!self.quiet).then(|| Stage { name: output::plain(stage), total, started: Instant::now() });
         self.done.store(0, Relaxed);
     }
 

@@ -64,12 +64,6 @@ pub fn format_bytes(bytes: u64) -> String {
 ///
 /// # Errors
 /// [`Input`](crate::ErrorKind::Input) if `text` is no size, or is zero.
-///
-/// ```
-/// use chomp_tablebase::{format_bytes, parse_bytes};
-///
-/// assert_eq!(format_bytes(parse_bytes("1536M").unwrap()), "1.5 GiB");
-/// ```
 pub fn parse_bytes(text: &str) -> Result<u64> {
     let text = text.trim();
     let bare_prefix = text.ends_with(['k', 'K', 'm', 'M', 'g', 'G', 't', 'T']);

@@ -1,9 +1,11 @@
-use std::{path::PathBuf, sync::Arc, time::Instant};
+use std::{ops::Not, path::PathBuf, sync::Arc, time::Instant};
 
-use chomp_tablebase::{Engine, Generator, Layout, boxes::Sides, format_bytes};
+use bytesize::ByteSize;
+use chomp_tablebase::{Cluster, Engine, Generator, Layout, boxes::Sides};
 use clap::ValueEnum;
+use serde::Serialize;
 
-use super::info;
+use super::info::{self, InfoJson};
 use crate::{
     dry_run::{self, DryRun},
     options::{Machine, ValuesChoice},
@@ -71,6 +73,18 @@ enum EngineChoice {
     Box,
 }
 
+#[derive(Serialize)]
+struct GeneratedJson {
+    #[serde(flatten)]
+    info: InfoJson,
+    #[serde(skip_serializing_if = "Not::not")]
+    resumed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    processes: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    traffic_bytes: Option<u64>,
+}
+
 impl Args {
     fn purpose(&self) -> String {
         let choices = [spelled(self.values), spelled(self.layout), spelled(self.engine)].join(" ");
@@ -116,24 +130,18 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let info = generated.table.info()?;
     progress.clear();
     if args.json {
-        let mut object = info::json(&info);
-        if generated.resumed {
-            object["resumed"] = true.into();
-        }
-        if let Some(cluster) = &cluster {
-            (object["processes"], object["traffic_bytes"]) = (cluster.processes().into(), cluster.traffic().into());
-        }
-        return Ok(output::line(object)?);
+        return Ok(output::json(&GeneratedJson {
+            info: InfoJson::new(&info),
+            resumed: generated.resumed,
+            processes: cluster.as_ref().map(Cluster::processes),
+            traffic_bytes: cluster.as_ref().map(Cluster::traffic),
+        })?);
     }
     let (seconds, start) =
         (started.elapsed().as_secs_f64(), if generated.resumed { ", from a checkpoint" } else { "" });
     output::line(format_args!("Wrote {} in {seconds:.2} s{start}", output::plain(path.display())))?;
     if let Some(cluster) = cluster.filter(|cluster| cluster.traffic() > 0) {
-        output::line(format_args!(
-            "{} processes sent {} in all",
-            cluster.processes(),
-            format_bytes(cluster.traffic())
-        ))?;
+        output::line(format_args!("{} processes sent {} in all", cluster.processes(), ByteSize(cluster.traffic())))?;
     }
     Ok(info::print_text(&info)?)
 }

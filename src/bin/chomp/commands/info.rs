@@ -1,10 +1,15 @@
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{Result, Table, TableInfo, format_bytes};
+use bytesize::ByteSize;
+use chomp_tablebase::{Engine, Layout, Result, Table, TableInfo, Values};
 use indicatif::HumanCount;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use crate::{output, progress::Progress};
+use crate::{
+    json::{Displayed, ShapeJson},
+    output,
+    progress::Progress,
+};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -21,39 +26,58 @@ pub struct Args {
 
 pub fn run(args: Args, _progress: &Arc<Progress>) -> anyhow::Result<()> {
     let info = Table::open(args.table)?.info()?;
-    Ok(if args.json { output::json(json(&info)) } else { print_text(&info) }?)
+    Ok(if args.json { output::json(&InfoJson::new(&info)) } else { print_text(&info) }?)
 }
 
 fn hex(digest: Option<u64>) -> Option<String> {
     digest.map(|digest| format!("{digest:016x}"))
 }
 
-pub fn json(info: &TableInfo) -> Value {
-    let mut object = json!({
-        "rows": info.board.rows(),
-        "cols": info.board.cols(),
-        "engine": info.engine.to_string(),
-        "values": info.values.to_string(),
-        "layout": info.layout.to_string(),
-        "format_version": info.format_version,
-        "positions": info.positions,
-        "p_positions": info.p_positions,
-        "digest": hex(info.digest),
-        "openings": info.openings.iter().copied().map(output::move_json).collect::<Value>(),
-        "bytes": info.bytes,
-        "program_version": VERSION,
-    });
-    if let (Some(sides), Some(openings), Value::Object(fields)) = (info.sides, &info.box_openings, &mut object) {
-        fields.retain(|name, _| name != "rows" && name != "cols");
-        fields.shift_insert(0, "sides".to_owned(), sides.lengths().into());
-        fields["openings"] = output::cells_json(openings);
-    }
-    for (name, digest) in [("values_digest", info.values_digest), ("rows_digest", info.rows_digest)] {
-        if let Some(digest) = hex(digest) {
-            object[name] = digest.into();
+#[derive(Serialize)]
+pub struct InfoJson {
+    #[serde(flatten)]
+    shape: ShapeJson,
+    engine: Displayed<Engine>,
+    values: Displayed<Values>,
+    layout: Displayed<Layout>,
+    format_version: u32,
+    positions: Option<u64>,
+    p_positions: Option<u64>,
+    digest: Option<String>,
+    openings: Vec<Vec<u64>>,
+    bytes: u64,
+    program_version: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values_digest: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows_digest: Option<String>,
+}
+
+impl InfoJson {
+    pub fn new(info: &TableInfo) -> Self {
+        let wide = |numbers: &[u16]| numbers.iter().copied().map(u64::from).collect();
+        Self {
+            shape: match info.sides {
+                Some(sides) => ShapeJson::Box { sides: wide(sides.lengths()) },
+                None => ShapeJson::Board { rows: info.board.rows(), cols: info.board.cols() },
+            },
+            engine: Displayed(info.engine),
+            values: Displayed(info.values),
+            layout: Displayed(info.layout),
+            format_version: info.format_version,
+            positions: info.positions,
+            p_positions: info.p_positions,
+            digest: hex(info.digest),
+            openings: match &info.box_openings {
+                Some(cells) => cells.iter().map(|cell| wide(cell.coordinates())).collect(),
+                None => info.openings.iter().map(|bite| vec![bite.row, bite.col]).collect(),
+            },
+            bytes: info.bytes,
+            program_version: VERSION,
+            values_digest: hex(info.values_digest),
+            rows_digest: hex(info.rows_digest),
         }
     }
-    object
 }
 
 pub fn print_text(info: &TableInfo) -> Result<()> {
@@ -67,7 +91,7 @@ pub fn print_text(info: &TableInfo) -> Result<()> {
         ("Digest", hex(info.digest)),
         ("Values digest", hex(info.values_digest)),
         ("Rows digest", hex(info.rows_digest)),
-        ("Size", Some(format!("{}, format version {}", format_bytes(info.bytes), info.format_version))),
+        ("Size", Some(format!("{}, format version {}", ByteSize(info.bytes), info.format_version))),
         ("Read by", Some(format!("chomp {VERSION}"))),
     ];
     let known = fields.into_iter().filter_map(|(name, value)| Some(format!("{name:<14} {}", value?)));

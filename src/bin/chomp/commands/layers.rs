@@ -2,9 +2,10 @@ use std::{path::PathBuf, sync::Arc};
 
 use chomp_tablebase::{Layer, Result, Source, Values};
 use indicatif::HumanCount;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::{
+    json::{self, Displayed},
     options::{Machine, Style, TableFormat},
     output,
     progress::Progress,
@@ -31,8 +32,17 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     Ok(print(&counts, args.format.style())?)
 }
 
-pub fn json(layer: Layer, positions: u64) -> Value {
-    json!({"layer": layer.to_string(), "plies": layer.0, "positions": positions})
+#[derive(Serialize)]
+pub struct LayerJson {
+    layer: Displayed<Layer>,
+    plies: u64,
+    positions: u64,
+}
+
+impl LayerJson {
+    pub fn new(layer: Layer, positions: u64) -> Self {
+        Self { layer: Displayed(layer), plies: layer.0, positions }
+    }
 }
 
 /// Prints the positions of each number of plies from 0.
@@ -47,7 +57,7 @@ pub fn print(counts: &[u64], style: Style) -> Result<()> {
         output::line(match style {
             Style::Text => columns(&layer.to_string(), &layer.0.to_string(), &HumanCount(count).to_string()),
             Style::Csv => format!("{layer},{},{count}", layer.0),
-            Style::Json => json(layer, count).to_string(),
+            Style::Json => json::text(&LayerJson::new(layer, count)),
         })?;
     }
     if style == Style::Text {

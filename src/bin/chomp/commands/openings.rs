@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::{
     dry_run::{self, DryRun},
+    json,
     options::{Machine, Style, TableFormat},
     output,
     progress::Progress,
@@ -95,7 +96,7 @@ fn box_line(style: Style, sides: Sides, moves: &[Cell]) -> String {
             let text = |cell: &Cell| Vec::from_iter(cell.coordinates().iter().map(u16::to_string)).join(":");
             format!("{sides},{}", Vec::from_iter(moves.iter().map(text)).join(" "))
         }
-        Style::Json => output::json_text(&OpeningsJson::of_box(sides, moves)),
+        Style::Json => json::text(&OpeningsJson::of_box(sides, moves)),
     }
 }
 
@@ -107,6 +108,6 @@ fn line(style: Style, board: Board, moves: &[Move]) -> String {
             let moves: Vec<String> = moves.iter().map(|bite| format!("{}:{}", bite.row, bite.col)).collect();
             format!("{rows},{cols},{}", moves.join(" "))
         }
-        Style::Json => output::json_text(&OpeningsJson::of_board(board, moves)),
+        Style::Json => json::text(&OpeningsJson::of_board(board, moves)),
     }
 }

@@ -1,7 +1,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use chomp_tablebase::{Sequence, Source};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::{options::Machine, output, progress::Progress};
 
@@ -34,11 +34,17 @@ pub struct Args {
     machine: Machine,
 }
 
+#[derive(Serialize)]
+struct TermJson {
+    n: u64,
+    value: u64,
+}
+
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let sequence: Sequence = args.name.parse()?;
     let source = Source::open(&args.source, &args.machine.settings(progress)?)?;
     Ok(sequence.for_each_term(&source, |index, value| match args.json {
-        true => output::line(json!({"n": index, "value": value})),
+        true => output::json(&TermJson { n: index, value }),
         false => output::line(format_args!("{index} {value}")),
     })?)
 }

@@ -1,7 +1,7 @@
 use std::{io, net::TcpListener, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::anyhow;
-use chomp_tablebase::format_bytes;
+use bytesize::ByteSize;
 
 use crate::{
     options::Machine,
@@ -58,7 +58,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     output::line(serve::url(listener.local_addr()?))?;
     output::flush()?;
     let seconds = args.time.as_secs_f64();
-    let memory = format_bytes(settings.memory_budget()?);
+    let memory = ByteSize(settings.memory_budget()?);
     let notice = format!("Work on the spot may take {seconds} s and {memory}. Ctrl-C stops the server.");
     chomp_tablebase::Observer::notice(&**progress, &notice);
     let hosts = Hosts::new(host, listener.local_addr()?.ip(), args.allow_host);

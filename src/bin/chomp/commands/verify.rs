@@ -2,8 +2,9 @@ use std::{path::PathBuf, sync::Arc};
 
 use chomp_tablebase::{Check, Table, verify};
 use indicatif::HumanCount;
+use serde::Serialize;
 
-use super::info;
+use super::info::{self, InfoJson};
 use crate::{
     dry_run::{self, DryRun},
     options::Machine,
@@ -29,6 +30,16 @@ pub struct Args {
     machine: Machine,
 }
 
+#[derive(Serialize)]
+struct VerifiedJson {
+    #[serde(flatten)]
+    info: InfoJson,
+    ok: bool,
+    check: &'static str,
+    checked_blocks: u64,
+    checked_positions: u64,
+}
+
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let table = Table::open_with(&args.table, &args.machine.settings(progress)?)?;
     let check = if args.full { Check::Full } else { Check::Sample };
@@ -39,12 +50,13 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let info = table.info()?;
     progress.clear();
     if args.json {
-        let mut object = info::json(&info);
-        object["ok"] = true.into();
-        object["check"] = if args.full { "full" } else { "sample" }.into();
-        object["checked_blocks"] = verified.blocks.into();
-        object["checked_positions"] = verified.positions.into();
-        return Ok(output::line(object)?);
+        return Ok(output::json(&VerifiedJson {
+            info: InfoJson::new(&info),
+            ok: true,
+            check: if args.full { "full" } else { "sample" },
+            checked_blocks: verified.blocks,
+            checked_positions: verified.positions,
+        })?);
     }
     let (name, positions) = (output::plain(args.table.display()), HumanCount(verified.positions));
     output::line(format_args!("{name} is OK: its structure, checksums and digest hold"))?;

@@ -2,14 +2,48 @@
 
 use std::io::{self, Write};
 
-use chomp_tablebase::Batch;
+use chomp_tablebase::{Batch, Outcome};
+use serde::Serialize;
 
 use super::columns::Columns;
+use crate::json::{self, Displayed};
 
 type Batches<'a> = &'a mut dyn Iterator<Item = io::Result<Batch>>;
 
 /// Numbers below this are copied from a table, with no division and no branch on their digits.
 const TABLED: u64 = 1 << 12;
+
+#[derive(Serialize)]
+struct LineJson {
+    position: [u64; 1],
+    outcome: Displayed<Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plies: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grundy: Option<u32>,
+}
+
+/// What stands before, between or after the numbers of a line of JSON. It is padded, since a copy of a fixed size is quick.
+struct Filler {
+    padded: [u8; 32],
+    length: usize,
+}
+
+impl Filler {
+    /// Those of every line with this `outcome`. Serialising each line would take six times as long, so one line is
+    /// serialised with a zero for each number, and cut there.
+    fn all(outcome: Outcome, columns: &Columns) -> Vec<Self> {
+        let value = |name| (columns.value == Some(name)).then_some(0);
+        let line =
+            LineJson { position: [0], outcome: Displayed(outcome), plies: value("plies"), grundy: value("grundy") };
+        let filler = |text: &str| {
+            let mut padded = [0; 32];
+            padded[..text.len()].copy_from_slice(text.as_bytes());
+            Self { padded, length: text.len() }
+        };
+        (json::text(&line) + "\n").split('0').map(filler).collect()
+    }
+}
 
 /// Lines in the making.
 struct Text {
@@ -48,6 +82,13 @@ impl Text {
         self.bytes.extend_from_slice(text.as_bytes());
     }
 
+    #[inline]
+    fn fill(&mut self, filler: &Filler) {
+        let end = self.bytes.len() + filler.length;
+        self.bytes.extend_from_slice(&filler.padded);
+        self.bytes.truncate(end);
+    }
+
     /// Adds `heights` as lists of these `lengths` at each level, each with a comma.
     fn lists(&mut self, lengths: &[u16], heights: &[u64]) {
         let Some(inner) = lengths.get(1..) else { return heights.iter().for_each(|&height| self.cell(height)) };
@@ -84,19 +125,21 @@ pub fn write_csv(batches: Batches<'_>, columns: &Columns, out: &mut dyn Write) -
 }
 
 pub fn write_json_lines(batches: Batches<'_>, columns: &Columns, out: &mut dyn Write) -> io::Result<()> {
-    let value_key = columns.value.map(|name| format!(r#""{name}":"#));
+    let by_outcome = [Outcome::N, Outcome::P].map(|outcome| Filler::all(outcome, columns));
     write_lines(batches, Text::new(), out, |text, rows, is_p, value| {
-        text.add(r#"{"position":["#);
+        let fillers = &by_outcome[usize::from(is_p)];
+        text.fill(&fillers[0]);
         match &columns.base {
             Some(base) => text.lists(&base[1..], rows),
             None => rows.iter().take_while(|&&length| length > 0).for_each(|&length| text.cell(length)),
         }
-        text.close(if is_p { r#"],"outcome":"P","# } else { r#"],"outcome":"N","# });
-        if let Some(key) = &value_key {
-            text.add(key);
+        text.bytes.pop();
+        text.fill(&fillers[1]);
+        if let Some(last) = fillers.get(2) {
             text.cell(value.into());
+            text.bytes.pop();
+            text.fill(last);
         }
-        text.close("}\n");
     })
 }
 

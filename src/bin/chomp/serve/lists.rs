@@ -8,7 +8,6 @@ use chomp_tablebase::{
     tails::Tail,
 };
 use serde::Serialize;
-use serde_json::Value;
 
 use super::{
     reply::{ErrorJson, Replies, Reply},
@@ -17,7 +16,7 @@ use super::{
 };
 use crate::{
     commands::{
-        info,
+        info::InfoJson,
         openings::OpeningsJson,
         periods::{rows::RowJson, tails::TailJson},
     },
@@ -35,7 +34,7 @@ const LONGEST_SHEET: u64 = 4_000_000;
 #[derive(Serialize)]
 #[serde(untagged)]
 enum TableJson {
-    Sound(Value),
+    Sound(Box<InfoJson>),
     Unreadable(ErrorJson),
 }
 
@@ -49,7 +48,7 @@ struct SheetJson {
 
 pub fn tables(shelf: &Shelf, replies: &Replies) -> Result<Reply> {
     let describe = |table: Result<&Table>| match table.and_then(Table::info) {
-        Ok(found) => TableJson::Sound(info::json(&found)),
+        Ok(found) => TableJson::Sound(InfoJson::new(&found).into()),
         Err(error) => TableJson::Unreadable(ErrorJson { error: output::describe(&error) }),
     };
     replies.list(|add| shelf.tables().map(describe).try_for_each(add))

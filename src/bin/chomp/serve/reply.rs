@@ -8,11 +8,12 @@ use axum::{
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
-use chomp_tablebase::{Error, ErrorKind, Result, escape_controls, format_bytes};
+use bytesize::ByteSize;
+use chomp_tablebase::{Error, ErrorKind, Result};
 use serde::{Serialize, Serializer, ser::SerializeSeq};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::{output, refusal};
+use crate::{json, output, refusal};
 
 const JSON: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/json")];
 /// The unit of the budget. The first of each reply is free, since the socket takes that much at once. So clients
@@ -74,7 +75,7 @@ fn no_room(error: serde_json::Error) -> Error {
 impl Reply {
     fn grow(&mut self) -> io::Result<()> {
         let chunk = self.replies.chunks.clone().try_acquire_owned().map_err(|_| {
-            let limit = format_bytes(self.replies.bytes);
+            let limit = ByteSize(self.replies.bytes);
             let is_shared = ((self.held.len() + 1) * CHUNK) as u64 <= self.replies.bytes;
             let others = if is_shared { ", with those that other clients have not yet taken" } else { "" };
             io::Error::other(format!("this reply is over the limit of {limit}{others}; more --memory raises that"))
@@ -111,7 +112,7 @@ impl IntoResponse for Reply {
 
 impl Failure {
     pub fn new(status: StatusCode, why: &str) -> Self {
-        Self(status, escape_controls(why))
+        Self(status, output::plain(why))
     }
 }
 
@@ -135,6 +136,6 @@ impl From<QueryRejection> for Failure {
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        (self.0, JSON, output::json_text(&ErrorJson { error: self.1 })).into_response()
+        (self.0, JSON, json::text(&ErrorJson { error: self.1 })).into_response()
     }
 }

@@ -10,7 +10,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use chomp_tablebase::{Cause, Error, ErrorKind, Observer, Result, Settings, Values, format_bytes};
+use bytesize::ByteSize;
+use chomp_tablebase::{Cause, Error, ErrorKind, Observer, Result, Settings, Values};
 use tokio::{
     sync::{Mutex, OwnedMutexGuard},
     task,
@@ -105,12 +106,12 @@ impl Workshop {
         let (excess, remedy) = match answer.as_ref().and_then(|it| it.as_ref().err()?.known_cause()) {
             Some(&Cause::Memory { needed, budget, .. }) => {
                 let needed =
-                    if needed > budget { format_bytes(needed) } else { format!("over {}", format_bytes(needed)) };
-                let limit = format_bytes(self.memory);
+                    if needed > budget { ByteSize(needed).to_string() } else { format!("over {}", ByteSize(needed)) };
+                let limit = ByteSize(self.memory);
                 (format!("needs {needed} of memory, and a job on the spot may have {limit}"), Some("more --memory"))
             }
             Some(&Cause::Disk { needed, .. }) => {
-                (format!("needs about {} of disk, which is more than is free", format_bytes(needed)), None)
+                (format!("needs about {} of disk, which is more than is free", ByteSize(needed)), None)
             }
             _ => match answer {
                 Some(answer) => return answer,

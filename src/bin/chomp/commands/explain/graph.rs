@@ -1,30 +1,52 @@
 //! A proof as a graph, in which each position appears once.
 
-use chomp_tablebase::{Node, Outcome, Proof, Result};
-use serde_json::{Value, json};
+use chomp_tablebase::{Layer, Node, Outcome, Proof, Result};
+use serde::Serialize;
 
 use super::Notation;
-use crate::output;
+use crate::{json::Displayed, output};
 
 /// A longer position is cut in a label. Graphviz refuses long strings, and nodes too wide to lay out.
 const LONGEST_LABEL: usize = 200;
 
-/// One object a position. `moves` is null where the proof stops short.
+#[derive(Serialize)]
+struct NodeJson<P, M> {
+    id: usize,
+    position: P,
+    outcome: Displayed<Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layer: Option<Displayed<Layer>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plies: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strategy: Option<&'static str>,
+    /// Null where the proof stops short.
+    moves: Option<Vec<EdgeJson<M>>>,
+}
+
+#[derive(Serialize)]
+struct EdgeJson<M> {
+    #[serde(rename = "move")]
+    play: M,
+    to: usize,
+}
+
+/// One object a position.
 pub fn print_json<P, M>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> Result<()> {
     for (id, node) in proof.nodes().iter().enumerate() {
-        let &Node { outcome, layer, strategy, .. } = node;
-        let position = notation.position_json(&node.position);
-        let mut object = json!({"id": id, "position": position, "outcome": outcome.to_string()});
-        if let Some(layer) = layer {
-            object["layer"] = layer.to_string().into();
-            object["plies"] = layer.0.into();
-        }
-        if let Some(strategy) = strategy {
-            object["strategy"] = strategy.name().into();
-        }
-        let edge = |(play, to): &(M, usize)| json!({"move": notation.play_json(play), "to": to});
-        object["moves"] = node.moves.as_ref().map_or(Value::Null, |moves| moves.iter().map(edge).collect());
-        output::json(object)?;
+        let edges = node
+            .moves
+            .as_ref()
+            .map(|moves| moves.iter().map(|(play, to)| EdgeJson { play: notation.play_json(play), to: *to }).collect());
+        output::json(&NodeJson {
+            id,
+            position: notation.position_json(&node.position),
+            outcome: Displayed(node.outcome),
+            layer: node.layer.map(Displayed),
+            plies: node.layer.map(|layer| layer.0),
+            strategy: node.strategy.map(|strategy| strategy.name()),
+            moves: edges,
+        })?;
     }
     Ok(())
 }

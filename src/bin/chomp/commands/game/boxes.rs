@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
 use chomp_tablebase::{
-    Evaluation, Layer, Result, Values,
+    Evaluation, Layer, Outcome, Result, Values,
     boxes::{BoxPosition, BoxProber, Sides},
 };
 use indicatif::HumanCount;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use super::View;
 use crate::{
@@ -13,6 +14,7 @@ use crate::{
         explain::{BoxNotation, Notation, headline},
         layers,
     },
+    json::Displayed,
     options::Style,
     output,
     progress::Progress,
@@ -37,6 +39,18 @@ pub struct Args {
     view: View,
 }
 
+#[derive(Serialize)]
+struct BoxJson {
+    sides: Vec<u64>,
+    outcome: Displayed<Outcome>,
+    layer: Displayed<Layer>,
+    plies: u32,
+    grundy: u32,
+    positions: u64,
+    p_positions: u64,
+    winning_moves: Vec<Value>,
+}
+
 pub fn run(Args { sides, view }: &Args, progress: &Arc<Progress>) -> Result<()> {
     let ((written, sides, notation), settings) = (read(sides)?, view.start(progress)?);
     let mut prober = BoxProber::new(Values::Depth, &settings)?;
@@ -55,16 +69,16 @@ pub fn run(Args { sides, view }: &Args, progress: &Arc<Progress>) -> Result<()> 
     // As in a table, the empty box is counted, and is not a P-position.
     let (positions, p_positions) = (counts.iter().sum::<u64>() + 1, counts.iter().step_by(2).sum::<u64>());
     if view.proof.is_json() {
-        return output::line(json!({
-            "sides": written,
-            "outcome": outcome.to_string(),
-            "layer": layer.to_string(),
-            "plies": plies,
-            "grundy": grundy,
-            "positions": positions,
-            "p_positions": p_positions,
-            "winning_moves": winning.iter().map(|bite| notation.play_json(bite)).collect::<Value>(),
-        }));
+        return output::json(&BoxJson {
+            sides: written,
+            outcome: Displayed(outcome),
+            layer: Displayed(layer),
+            plies,
+            grundy,
+            positions,
+            p_positions,
+            winning_moves: winning.iter().map(|bite| notation.play_json(bite)).collect(),
+        });
     }
     output::line(headline(&Vec::from_iter(written.iter().map(u64::to_string)).join("x"), outcome, Some(layer)))?;
     output::line(format_args!("Grundy value: {grundy}"))?;

@@ -2,12 +2,11 @@
 
 use chomp_tablebase::{Result, Source, three_rows::Ending};
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use super::{Args, spaced};
 use crate::{
     distances::{Extremes, Line, Summary},
-    dry_run, output,
+    dry_run, json, output,
     progress::Progress,
 };
 
@@ -25,7 +24,7 @@ pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
             Ok(())
         })?;
         progress.clear();
-        return if args.json { output::line(summary_json(&summary)) } else { print_summary(&summary) };
+        return if args.json { output::json(&SummaryJson::new(&summary)) } else { print_summary(&summary) };
     }
     // The header waits for the first row, so that a refusal prints nothing.
     let mut header = (!args.json).then_some("r,first_p,period,q,offsets");
@@ -55,31 +54,70 @@ impl RowJson {
 fn line(r: u64, first: u64, ending: &Ending, as_json: bool) -> String {
     let row = RowJson::new(r, first, ending);
     if as_json {
-        return output::json_text(&row);
+        return json::text(&row);
     }
     format!("{r},{first},{},{},{}", row.period, row.q, spaced(&row.offsets))
 }
 
-fn extremes_json(line: Line, Extremes { least, greatest }: &Extremes) -> Value {
-    json!({"line": line.name(), "least": least.0, "least_r": least.1, "greatest": greatest.0, "greatest_r": greatest.1})
+#[derive(Serialize)]
+struct SummaryJson {
+    max_r: u64,
+    periods: Vec<PeriodJson>,
+    distances: Vec<ExtremesJson>,
+    distances_by_decade: Vec<DecadeJson>,
 }
 
-fn summary_json(summary: &Summary) -> Value {
-    let periods = summary.periods.iter();
-    let periods =
-        periods.map(|(period, count)| json!({"period": period, "rows": count.rows, "first_r": count.first_row}));
-    let decades = summary.by_decade.iter().map(|(&(decade, line), extremes)| {
-        let mut object = extremes_json(line, extremes);
-        object["from_r"] = 10u64.pow(decade).into();
-        object["to_r"] = (10u64.pow(decade + 1) - 1).min(summary.max_r).into();
-        object
-    });
-    json!({
-        "max_r": summary.max_r,
-        "periods": periods.collect::<Value>(),
-        "distances": summary.extremes.iter().map(|(&line, extremes)| extremes_json(line, extremes)).collect::<Value>(),
-        "distances_by_decade": decades.collect::<Value>(),
-    })
+#[derive(Serialize)]
+struct PeriodJson {
+    period: usize,
+    rows: u64,
+    first_r: u64,
+}
+
+#[derive(Serialize)]
+struct ExtremesJson {
+    line: &'static str,
+    least: f64,
+    least_r: u64,
+    greatest: f64,
+    greatest_r: u64,
+}
+
+#[derive(Serialize)]
+struct DecadeJson {
+    #[serde(flatten)]
+    extremes: ExtremesJson,
+    from_r: u64,
+    to_r: u64,
+}
+
+impl ExtremesJson {
+    fn new(line: Line, extremes: &Extremes) -> Self {
+        let (least, least_r) = extremes.least;
+        let (greatest, greatest_r) = extremes.greatest;
+        Self { line: line.name(), least, least_r, greatest, greatest_r }
+    }
+}
+
+impl SummaryJson {
+    fn new(summary: &Summary) -> Self {
+        let periods = summary.periods.iter().map(|(&period, count)| PeriodJson {
+            period,
+            rows: count.rows,
+            first_r: count.first_row,
+        });
+        let decades = summary.by_decade.iter().map(|(&(decade, line), extremes)| DecadeJson {
+            extremes: ExtremesJson::new(line, extremes),
+            from_r: 10u64.pow(decade),
+            to_r: (10u64.pow(decade + 1) - 1).min(summary.max_r),
+        });
+        Self {
+            max_r: summary.max_r,
+            periods: periods.collect(),
+            distances: summary.extremes.iter().map(|(&line, extremes)| ExtremesJson::new(line, extremes)).collect(),
+            distances_by_decade: decades.collect(),
+        }
+    }
 }
 
 fn print_summary(summary: &Summary) -> Result<()> {

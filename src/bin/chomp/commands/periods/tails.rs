@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use chomp_tablebase::{Result, Source, tails::Tail, three_rows::Ending};
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use super::{Args, spaced};
-use crate::{dry_run, output, progress::Progress};
+use crate::{dry_run, json, output, progress::Progress};
 
 pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
     if args.dry_run.is_set {
@@ -20,7 +19,7 @@ pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
             Ok(())
         })?;
         progress.clear();
-        return if args.json { output::line(summary.json(source)) } else { summary.print(source) };
+        return if args.json { output::json(&summary.json(source)) } else { summary.print(source) };
     }
     // The header waits for the first tail, so that a refusal prints nothing.
     let mut header = (!args.json).then_some("tail,period,q,offsets");
@@ -49,9 +48,32 @@ impl TailJson {
 fn line(tail: &Tail, as_json: bool) -> String {
     let found = TailJson::new(tail);
     if as_json {
-        return output::json_text(&found);
+        return json::text(&found);
     }
     format!("{},{},{},{}", spaced(&found.tail), found.period, spaced(found.q.as_slice()), spaced(&found.offsets))
+}
+
+#[derive(Serialize)]
+struct SummaryJson<'a> {
+    rows: u64,
+    max_r: u64,
+    tails: u64,
+    without_p_position: u64,
+    periods: Vec<PeriodJson<'a>>,
+    latest_start: StartJson<'a>,
+}
+
+#[derive(Serialize)]
+struct PeriodJson<'a> {
+    period: usize,
+    tails: u64,
+    first_tail: &'a [u64],
+}
+
+#[derive(Serialize)]
+struct StartJson<'a> {
+    q: u64,
+    tail: &'a [u64],
 }
 
 #[derive(Default)]
@@ -79,17 +101,17 @@ impl Summary {
         self.periods.values().map(|(count, _)| count).sum()
     }
 
-    fn json(&self, source: &Source) -> Value {
-        let period =
-            |(period, (tails, first)): (_, &(_, _))| json!({"period": period, "tails": tails, "first_tail": first});
-        json!({
-            "rows": source.board().rows(),
-            "max_r": source.board().cols(),
-            "tails": self.tails(),
-            "without_p_position": self.empty,
-            "periods": self.periods.iter().map(period).collect::<Value>(),
-            "latest_start": {"q": self.latest.0, "tail": self.latest.1},
-        })
+    fn json(&self, source: &Source) -> SummaryJson<'_> {
+        let periods =
+            self.periods.iter().map(|(&period, (tails, first_tail))| PeriodJson { period, tails: *tails, first_tail });
+        SummaryJson {
+            rows: source.board().rows(),
+            max_r: source.board().cols(),
+            tails: self.tails(),
+            without_p_position: self.empty,
+            periods: periods.collect(),
+            latest_start: StartJson { q: self.latest.0, tail: &self.latest.1 },
+        }
     }
 
     fn print(&self, source: &Source) -> Result<()> {

@@ -13,7 +13,7 @@ use chomp_tablebase::{
     Error, ErrorKind, Evaluation, Oriented, Position, Prober, Result, Table, Values,
     boxes::{AnyPosition, BoxPosition, BoxProber},
 };
-use serde_json::json;
+use serde::Serialize;
 
 use self::answer::{Answer, Asked};
 use crate::{
@@ -115,6 +115,12 @@ fn refuse_split_position(words: &[String]) -> Result<()> {
     Err(Error::new(ErrorKind::Input, format!("`{}` may be one position or several; {hint}", words.join(" "))))
 }
 
+#[derive(Serialize)]
+struct FailedLineJson {
+    line: u64,
+    error: String,
+}
+
 /// Answers positions in order, and goes on after those that fail.
 struct Session<'a> {
     args: &'a Args,
@@ -198,7 +204,7 @@ impl Session<'_> {
 
     fn print(&self, line: u64, answer: &Answer<'_, impl Asked>) -> Result<()> {
         match self.args {
-            Args { json: true, .. } => output::json(output::json_text(&answer.json())),
+            Args { json: true, .. } => output::json(&answer.json()),
             Args { file: Some(_), .. } => output::line(answer.line()),
             _ => output::line(format_args!("{}{}", if line > 1 { "\n" } else { "" }, answer.page())),
         }
@@ -211,7 +217,7 @@ impl Session<'_> {
         }
         output::fail(error.kind());
         if self.args.json {
-            output::line(json!({"line": line, "error": output::describe(&error)}))?;
+            output::json(&FailedLineJson { line, error: output::describe(&error) })?;
         }
         output::flush()?;
         let place = if self.args.file.is_some() { "line" } else { "position" };

@@ -5,7 +5,8 @@ use std::{ops::RangeInclusive, sync::Arc};
 
 use chomp_tablebase::{Layer, Observer, Result, games::Retrograde};
 use clap::ArgGroup;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use self::{
     rules::{Goal, HeapGame, Step},
@@ -13,7 +14,8 @@ use self::{
 };
 use super::View;
 use crate::{
-    commands::{explain::Notation, layers},
+    commands::{explain::Notation, layers::LayerJson},
+    json::Displayed,
     output,
     progress::Progress,
     refusal,
@@ -91,12 +93,30 @@ pub fn run(args: &Args, progress: &Arc<Progress>) -> Result<()> {
     }
 }
 
+#[derive(Serialize)]
+struct StartJson<P> {
+    position: P,
+    layer: Displayed<Layer>,
+    /// The positions that they leave.
+    winning_moves: Vec<P>,
+}
+
+#[derive(Serialize)]
+struct HeapLayerJson {
+    #[serde(flatten)]
+    layer: LayerJson,
+    /// The ends of each run of heaps.
+    heaps: Vec<[u64; 2]>,
+}
+
 fn print_start(solver: &mut Retrograde<HeapGame>, heaps: &Vec<u64>, is_json: bool) -> Result<()> {
     let (layer, winning) = (Layer(solver.solve(heaps)?.plies), solver.winning_moves(heaps)?);
     if is_json {
-        let results: Value = winning.iter().map(|(_, result)| HeapNotation.position_json(result)).collect();
-        let position = HeapNotation.position_json(heaps);
-        return output::line(json!({"position": position, "layer": layer.to_string(), "winning_moves": results}));
+        return output::json(&StartJson {
+            position: HeapNotation.position_json(heaps),
+            layer: Displayed(layer),
+            winning_moves: winning.iter().map(|(_, result)| HeapNotation.position_json(result)).collect(),
+        });
     }
     let moves: String =
         winning.iter().map(|(step, result)| format!("\t{step} -> {}", HeapNotation.position(result))).collect();
@@ -107,9 +127,7 @@ fn print_layer(layer: Layer, runs: &[RangeInclusive<u64>], is_json: bool) -> Res
     let ends = runs.iter().map(|run| [*run.start(), *run.end()]);
     let count = ends.clone().map(|[low, high]| high - low + 1).sum();
     if is_json {
-        let mut object = layers::json(layer, count);
-        object["heaps"] = ends.map(|ends| json!(ends)).collect();
-        return output::line(object);
+        return output::json(&HeapLayerJson { layer: LayerJson::new(layer, count), heaps: ends.collect() });
     }
     let runs: Vec<_> =
         ends.map(|[low, high]| if low == high { low.to_string() } else { format!("{low}..{high}") }).collect();
@@ -126,7 +144,7 @@ impl Notation<Vec<u64>, Step> for HeapNotation {
     }
 
     fn position_json(&self, heaps: &Vec<u64>) -> Value {
-        if let [heap] = heaps[..] { heap.into() } else { json!(heaps) }
+        if let [heap] = heaps[..] { heap.into() } else { heaps.clone().into() }
     }
 
     fn play(&self, step: &Step) -> String {
