@@ -19,8 +19,10 @@ fn generating(criterion: &mut Criterion) {
 
 fn reading(criterion: &mut Criterion) {
     let sides = "3x3x3x3".parse().unwrap();
-    let (table, ranks) = (Generator::for_box(sides).solve().unwrap(), BoxRanks::new(sides).unwrap());
-    let (mut group, mut random) = (criterion.benchmark_group("boxes/read"), fastrand::Rng::with_seed(1));
+    let table = Generator::for_box(sides).solve().unwrap();
+    let ranks = BoxRanks::new(sides).unwrap();
+    let mut group = criterion.benchmark_group("boxes/read");
+    let mut random = fastrand::Rng::with_seed(1);
     let mut position = || ranks.position(random.u64(1..ranks.count())).unwrap();
     group
         .bench_function("moves", |bencher| bencher.iter(|| table.boxes().unwrap().winning_moves(&position()).unwrap()));

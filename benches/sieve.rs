@@ -11,7 +11,8 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 const SAMPLES: usize = 1 << 20;
 
 fn random_positions(board: Board) -> Vec<Position> {
-    let (ranks, mut random) = (Ranks::new(board).unwrap(), fastrand::Rng::with_seed(1));
+    let ranks = Ranks::new(board).unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
     (0..SAMPLES).map(|_| ranks.position(random.u64(1..ranks.count())).unwrap()).collect()
 }
 
@@ -40,7 +41,8 @@ fn generating(criterion: &mut Criterion) {
 
 fn probing(criterion: &mut Criterion) {
     let board = Board::new(10, 42).unwrap();
-    let (positions, full) = (random_positions(board), Position::full(board).unwrap());
+    let positions = random_positions(board);
+    let full = Position::full(board).unwrap();
     let outcomes = |table: &Table| -> Vec<Outcome> {
         table.evaluate_all(&positions).into_iter().map(|answer| answer.unwrap().outcome).collect()
     };
@@ -50,7 +52,8 @@ fn probing(criterion: &mut Criterion) {
         assert_eq!(table.winning_moves(&full).unwrap(), [Move::new(5, 36), Move::new(7, 30), Move::new(8, 26)]);
         assert!(*expected.get_or_insert_with(|| outcomes(&table)) == outcomes(&table));
 
-        let (mut group, mut next) = (criterion.benchmark_group(format!("probe/{layout}")), positions.iter().cycle());
+        let mut group = criterion.benchmark_group(format!("probe/{layout}"));
+        let mut next = positions.iter().cycle();
         group.bench_function("outcome", |bencher| bencher.iter(|| table.outcome(next.next().unwrap()).unwrap()));
         group.bench_function("moves", |bencher| bencher.iter(|| table.winning_moves(next.next().unwrap()).unwrap()));
         group.sample_size(10).throughput(Throughput::Elements(SAMPLES as u64));

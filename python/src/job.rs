@@ -106,7 +106,10 @@ impl Stop {
         py.detach(|| {
             thread::scope(|scope| {
                 let (running, ended) = mpsc::channel::<()>();
-                let worker = thread::Builder::new().spawn_scoped(scope, move || (job(), drop(running)).0)?;
+                let worker = thread::Builder::new().spawn_scoped(scope, move || {
+                    let _running = running;
+                    job()
+                })?;
                 let waited = wait(&ended).inspect_err(|_| self.0.store(true, Relaxed));
                 let result = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
                 waited.inspect_err(|_| self.0.store(false, Relaxed))?;

@@ -1,20 +1,22 @@
 //! The native half of the Python package. `chomp_tablebase/_native.pyi` declares it, and the
 //! Python half gives it NumPy arrays and named results.
 
+mod choice;
 mod job;
 mod prober;
 mod source;
 mod stream;
 
-use std::{fmt::Display, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use chomp_tablebase::{
-    Engine, Error, ErrorKind, Generator, Layout, Ranks, Result, Settings, Table, Values,
+    Engine, Generator, Layout, Ranks, Result, Settings, Table,
     boxes::{BoxRanks, Sides},
 };
 use pyo3::prelude::*;
 
 use crate::{
+    choice::{choose, choose_values},
     job::{Machine, Stop, raise},
     prober::{Heights, heights},
     source::{Estimate, Source, figures},
@@ -99,17 +101,6 @@ fn generator(board: &str, kind: &Kind) -> Result<Generator> {
             &[Engine::Sieve, Engine::ThreeRows, Engine::Tails, Engine::Box],
         )?)),
     }
-}
-
-fn choose_values(name: &str) -> Result<Values> {
-    choose("values", name, &[Values::Outcome, Values::Depth, Values::Grundy])
-}
-
-fn choose<T: Copy + Display>(argument: &str, name: &str, choices: &[T]) -> Result<T> {
-    choices.iter().copied().find(|choice| choice.to_string() == name).ok_or_else(|| {
-        let names: Vec<String> = choices.iter().map(T::to_string).collect();
-        Error::new(ErrorKind::Input, format!("{argument} is `{name}`; choose among {}", names.join(", ")))
-    })
 }
 
 #[pymodule]

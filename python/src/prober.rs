@@ -9,7 +9,7 @@ use chomp_tablebase::{
 use pyo3::prelude::*;
 
 use crate::{
-    choose_values,
+    choice::choose_values,
     job::{Machine, Stop, raise},
     source::{Numbers, cells, numbers, pairs},
 };
@@ -80,7 +80,8 @@ impl Prober {
         mut evaluate: impl FnMut(&[P]) -> Vec<Result<Evaluation>>,
     ) -> Result<(Vec<u8>, Vec<u8>)> {
         let at = |index: usize| move |error: Error| error.context(format_args!("positions[{index}]"));
-        let (mut is_p, mut values) = (Vec::new(), Vec::new());
+        let mut is_p = Vec::new();
+        let mut values = Vec::new();
         for (batch, first) in lengths.chunks(BATCH * height).zip((0..).step_by(BATCH)) {
             let position = |(line, index): (&[[u8; 8]], _)| {
                 make(line.iter().copied().map(u64::from_ne_bytes).collect()).map_err(at(index))
@@ -104,7 +105,8 @@ impl Prober {
     #[new]
     fn new(values: &str, machine: Machine) -> PyResult<Self> {
         let stop = Arc::default();
-        let (values, settings) = (choose_values(values).map_err(raise)?, machine.settings(&stop).map_err(raise)?);
+        let values = choose_values(values).map_err(raise)?;
+        let settings = machine.settings(&stop).map_err(raise)?;
         Ok(Self { table: None, values, settings, stop })
     }
 
@@ -119,7 +121,8 @@ impl Prober {
                 AnyPosition::Board(asked) => (asked, self.start()?),
                 AnyPosition::Box(asked) => {
                     let mut prober = self.start_for_boxes()?;
-                    let (evaluation, moves) = (prober.evaluate(&asked)?, prober.winning_moves(&asked)?);
+                    let evaluation = prober.evaluate(&asked)?;
+                    let moves = prober.winning_moves(&asked)?;
                     let [plies, grundy] = self.wanted(evaluation);
                     return Ok((
                         heights(&asked),
@@ -180,7 +183,8 @@ impl Prober {
 fn nodes<P, M>(proof: &Proof<P, M>, position: fn(&P) -> Heights, bite: fn(&M) -> Numbers) -> Vec<Node> {
     let nodes = proof.nodes().iter().map(|node| {
         let moves = node.moves.as_ref().map(|moves| moves.iter().map(|(at, to)| (bite(at), *to)).collect());
-        let (plies, strategy) = (node.layer.map(|layer| layer.0), node.strategy.map(|strategy| strategy.name()));
+        let plies = node.layer.map(|layer| layer.0);
+        let strategy = node.strategy.map(|strategy| strategy.name());
         (position(&node.position), node.outcome == Outcome::P, plies, strategy, moves)
     });
     nodes.collect()

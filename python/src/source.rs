@@ -160,7 +160,8 @@ impl Source {
     fn rows(&self, py: Python<'_>, min_period: usize) -> PyResult<Vec<Row>> {
         let mut rows = Vec::new();
         let keep = |row: &chomp_tablebase::three_rows::Row| {
-            let (q, offsets) = (row.ending.column(), row.ending.offsets());
+            let q = row.ending.column();
+            let offsets = row.ending.offsets();
             rows.extend((offsets.len() >= min_period).then(|| (row.r, row.first, q, offsets.to_vec())));
             Ok(())
         };

@@ -45,7 +45,8 @@ impl Line {
 
 /// The distances that one row decides alone: all but [`Line::PeriodicRow`].
 pub fn distances(row: &Row) -> impl Iterator<Item = (Line, f64)> + use<> {
-    let (r, line) = (row.r as f64, if matches!(row.ending, Ending::Ends { .. }) { Line::End } else { Line::Start });
+    let r = row.r as f64;
+    let line = if matches!(row.ending, Ending::Ends { .. }) { Line::End } else { Line::Start };
     [(Line::First, row.first as f64 - (1.0 + FRAC_1_SQRT_2) * r), (line, row.ending.column() as f64 - SQRT_2 * r)]
         .into_iter()
 }
@@ -85,7 +86,8 @@ pub struct Summary {
 impl Summary {
     /// Adds the next row.
     pub fn add(&mut self, row: &Row) {
-        let (r, period) = (row.r, row.ending.offsets().len());
+        let r = row.r;
+        let period = row.ending.offsets().len();
         let Some(decade) = r.checked_ilog10() else { return };
         self.max_r = r;
         self.periods.entry(period).or_insert(PeriodCount { rows: 0, first_row: r }).rows += 1;

@@ -12,14 +12,14 @@ const MOST_COLUMNS: u64 = 24;
 const MOST_GAME_SIDE: u64 = 60;
 
 #[derive(Clone, Copy)]
-enum Cell {
+enum Look {
     Poison,
     Chocolate,
     Marked,
     Eaten,
 }
 
-impl Cell {
+impl Look {
     fn at(cell: Move, position: &Position, marked: &[Move]) -> Self {
         match position.rows().get(cell.row as usize - 1) {
             _ if cell == Move::new(1, 1) => Self::Poison,
@@ -54,17 +54,18 @@ pub fn draw_game(start: &Position, position: &Position, marked: &[Move], coloure
 /// A position of three sides as one slice for each first coordinate, side by side, if it is small.
 pub fn draw_slices(position: &BoxPosition, marked: &[boxes::Cell]) -> Option<String> {
     let &[slices, rows, columns] = position.bounds().lengths() else { return None };
-    let (width, stride) = (2 * usize::from(columns) + 2, usize::from(position.base()[1]));
+    let width = 2 * usize::from(columns) + 2;
+    let stride = usize::from(position.base()[1]);
     if u64::from(rows) > MOST_ROWS || usize::from(slices) * width.max(10) > 78 {
         return None;
     }
     let symbol = |at @ [slice, row, column]: [u16; 3]| {
         let height = position.heights()[usize::from(slice - 1) * stride + usize::from(row - 1)];
         let cell = match at {
-            [1, 1, 1] => Cell::Poison,
-            _ if marked.iter().any(|cell| cell.coordinates() == at) => Cell::Marked,
-            _ if column <= height => Cell::Chocolate,
-            _ => Cell::Eaten,
+            [1, 1, 1] => Look::Poison,
+            _ if marked.iter().any(|cell| cell.coordinates() == at) => Look::Marked,
+            _ if column <= height => Look::Chocolate,
+            _ => Look::Eaten,
         };
         format!("{} ", cell.symbol_and_colour().0)
     };
@@ -82,7 +83,7 @@ fn grid(outline: &Position, position: &Position, marked: &[Move], coloured: bool
     let width = if outline.width() < 10 { 2 } else { 3 };
     let mut lines = vec![(1..=outline.width()).fold("    ".to_owned(), |line, col| format!("{line}{col:>width$}"))];
     for (row, &length) in (1..).zip(outline.rows()) {
-        let paint = |col| match Cell::at(Move::new(row, col), position, marked).symbol_and_colour() {
+        let paint = |col| match Look::at(Move::new(row, col), position, marked).symbol_and_colour() {
             (symbol, colour) if coloured => format!("\x1b[{colour}m{symbol:>width$}\x1b[0m"),
             (symbol, _) => format!("{symbol:>width$}"),
         };

@@ -58,10 +58,11 @@ fn parse() -> Cli {
 fn main() -> ExitCode {
     let cli = parse();
     let progress = Progress::start(cli.quiet);
-    let result = cli.command.run(&progress).and_then(|()| Ok(output::flush()?));
+    let result = cli.command.run(Cli::command, &progress).and_then(|()| Ok(output::flush()?));
     progress.clear();
     let Err(error) = result else { return failure::recorded().into() };
-    let (known, pipe_was_closed) = (error.downcast_ref::<Error>(), output::is_closed());
+    let known = error.downcast_ref::<Error>();
+    let pipe_was_closed = output::is_closed();
     // The answers before the failure still count, and the failure is the error to report.
     let _ = output::flush();
     match known.map_or(ErrorKind::File, Error::kind) {

@@ -113,9 +113,10 @@ pub fn move_json(bite: Move) -> Value {
 
 /// `(5,36) (7,30)`, or `none`.
 pub fn moves_text(moves: &[impl Display]) -> String {
-    if moves.is_empty() {
-        "none".to_owned()
-    } else {
-        moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
-    }
+    if moves.is_empty() { "none".to_owned() } else { joined(moves, " ") }
+}
+
+/// `1 2 3`, with a space for the `separator`.
+pub fn joined(items: &[impl Display], separator: &str) -> String {
+    Vec::from_iter(items.iter().map(ToString::to_string)).join(separator)
 }

@@ -68,7 +68,8 @@ impl Progress {
     /// Ends the stage, and takes its bar off the screen.
     pub fn clear(&self) {
         let mut screen = screen();
-        (screen.stage, screen.outer) = (None, None);
+        screen.stage = None;
+        screen.outer = None;
         screen.draw(0);
     }
 
@@ -87,7 +88,10 @@ impl Progress {
 
     /// Ends a batch of this many units.
     pub fn rest_outer(&self, units: u64) {
-        screen().outer.iter_mut().for_each(|outer| (outer.finished, outer.current) = (outer.finished + units, None));
+        if let Some(outer) = &mut screen().outer {
+            outer.finished += units;
+            outer.current = None;
+        }
     }
 }
 

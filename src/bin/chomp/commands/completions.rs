@@ -1,9 +1,7 @@
-use std::sync::Arc;
-
-use clap::{Command, CommandFactory, ValueHint};
+use clap::{Command, ValueHint};
 use clap_complete::Shell;
 
-use crate::{Cli, output, progress::Progress};
+use crate::output;
 
 /// Print a script that completes commands and options in a shell
 #[derive(clap::Args)]
@@ -14,10 +12,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, _progress: &Arc<Progress>) -> anyhow::Result<()> {
+pub fn run(args: Args, program: Command) -> anyhow::Result<()> {
     // The generator panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut with_file_hints(Cli::command()), "chomp", &mut script);
+    clap_complete::generate(args.shell, &mut with_file_hints(program), "chomp", &mut script);
     Ok(output::line(String::from_utf8_lossy(&script).trim_end())?)
 }
 

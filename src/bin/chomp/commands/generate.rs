@@ -119,7 +119,8 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     if let Some(table) = args.from {
         generator = generator.extend_from(table);
     }
-    let (path, started) = (args.output.unwrap_or_else(|| generator.file_name()), Instant::now());
+    let path = args.output.unwrap_or_else(|| generator.file_name());
+    let started = Instant::now();
     let generator = generator.settings(settings);
     if args.dry_run.is_set {
         return Ok(dry_run::print(&generator.estimate(Some(&path))?, args.json)?);
@@ -137,8 +138,8 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
             traffic_bytes: cluster.as_ref().map(Cluster::traffic),
         })?);
     }
-    let (seconds, start) =
-        (started.elapsed().as_secs_f64(), if generated.resumed { ", from a checkpoint" } else { "" });
+    let seconds = started.elapsed().as_secs_f64();
+    let start = if generated.resumed { ", from a checkpoint" } else { "" };
     output::line(format_args!("Wrote {} in {seconds:.2} s{start}", output::plain(path.display())))?;
     if let Some(cluster) = cluster.filter(|cluster| cluster.traffic() > 0) {
         output::line(format_args!("{} processes sent {} in all", cluster.processes(), ByteSize(cluster.traffic())))?;

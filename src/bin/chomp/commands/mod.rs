@@ -40,7 +40,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, progress: &Arc<Progress>) -> anyhow::Result<()> {
+    /// `program` describes the whole command line.
+    pub fn run(self, program: fn() -> clap::Command, progress: &Arc<Progress>) -> anyhow::Result<()> {
         match self {
             Self::Generate(args) => generate::run(args, progress),
             Self::Probe(args) => probe::run(args, progress),
@@ -56,7 +57,7 @@ impl Command {
             Self::Play(args) => play::run(args, progress),
             Self::Game(args) => game::run(args, progress),
             Self::Serve(args) => serve::run(args, progress),
-            Self::Completions(args) => completions::run(args, progress),
+            Self::Completions(args) => completions::run(args, program()),
         }
     }
 }

@@ -37,7 +37,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let (name, style, flags) = (args.source.display(), args.format.style(), flags([("dry-run", args.dry_run.is_set)]));
+    let name = args.source.display();
+    let style = args.format.style();
+    let flags = flags([("dry-run", args.dry_run.is_set)]);
     let purpose = format!("openings {name} --min-count {} --format {}{flags}", args.min_count, spelled(style));
     let Some(Lead { settings, cluster: _cluster }) = args.sharing.lead(&purpose, &args.machine, progress)? else {
         return Ok(());
@@ -50,7 +52,8 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
             return Ok(dry_run::print(&estimate, style == Style::Json)?);
         }
         // Nearly every board has one opening.
-        let (board, bite) = (source.board(), Move::new(source.board().rows(), source.board().cols()));
+        let board = source.board();
+        let bite = Move::new(source.board().rows(), source.board().cols());
         let boards = if args.min_count > 1 { 0.0 } else { board.rows() as f64 * board.cols() as f64 };
         let is_three_rows = source.stored().map_or(source.max_r().is_ok(), |table| table.three_rows().is_ok());
         let lines = if is_three_rows { boards / 3.0 * std::f64::consts::SQRT_2 } else { boards };
@@ -101,7 +104,8 @@ fn box_line(style: Style, sides: Sides, moves: &[Cell]) -> String {
 }
 
 fn line(style: Style, board: Board, moves: &[Move]) -> String {
-    let (rows, cols) = (board.rows(), board.cols());
+    let rows = board.rows();
+    let cols = board.cols();
     match style {
         Style::Text => format!("{:<10} {}", board.to_string(), output::moves_text(moves)),
         Style::Csv => {

@@ -74,13 +74,15 @@ enum Kind {
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let (settings, format) = (args.machine.settings(progress)?, Format::of(&args.output)?);
+    let settings = args.machine.settings(progress)?;
+    let format = Format::of(&args.output)?;
     refuse_stray_options(&args)?;
     format.check_title(args.title.as_deref().unwrap_or_default())?;
     let destination = |table: Option<&Table>| Destination::new(&args.output, args.force, table);
     let (destination, mut figure) = if args.kind == Kind::Position {
         let table = names_file(&args.source).then(|| Table::open_with(&args.source, &settings)).transpose()?;
-        let (position, destination) = (position(&args, table.as_ref())?, destination(table.as_ref())?);
+        let position = position(&args, table.as_ref())?;
+        let destination = destination(table.as_ref())?;
         let figure = match (position, table) {
             (AnyPosition::Board(asked), Some(table)) => kinds::position(&asked, &mut Prober::with_table(table)),
             (AnyPosition::Board(asked), None) => kinds::position(&asked, &mut Prober::new(Values::Outcome, &settings)?),
@@ -93,8 +95,8 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     } else {
         let source = Source::open(&args.source, &settings)?;
         source.require_board()?;
-        let (destination, window) =
-            (destination(source.stored())?, || Window::new(&source, args.r, args.q.clone(), &settings));
+        let destination = destination(source.stored())?;
+        let window = || Window::new(&source, args.r, args.q.clone(), &settings);
         let figure = match args.kind {
             Kind::Sheet => kinds::sheet(&window()?),
             Kind::Winners => kinds::winners(&window()?),

@@ -58,7 +58,8 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
             checked_positions: verified.positions,
         })?);
     }
-    let (name, positions) = (output::plain(args.table.display()), HumanCount(verified.positions));
+    let name = output::plain(args.table.display());
+    let positions = HumanCount(verified.positions);
     output::line(format_args!("{name} is OK: its structure, checksums and digest hold"))?;
     output::line(match args.full {
         true => format!("Every position follows the rules ({positions} checked)"),

@@ -6,7 +6,7 @@ use chomp_tablebase::{Batch, Error, Result};
 use clap::ValueEnum;
 use flate2::write::GzEncoder;
 
-use super::{Format, Selection};
+use super::{format::Format, selection::Selection};
 use crate::refusal;
 
 /// Endings that tell a reader to unpack the file, in a way that is not written here.

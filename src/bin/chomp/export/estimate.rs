@@ -58,12 +58,17 @@ pub fn estimate(selection: &Selection, encoding: Encoding, target: &Target) -> R
 
 fn writing(selection: &Selection, encoding: Encoding) -> Result<Estimate> {
     let format = encoding.format;
-    let (sample, scratch) = (sample(selection)?, std::env::temp_dir());
+    let sample = sample(selection)?;
+    let scratch = std::env::temp_dir();
     let failure = |error: io::Error| Error::file("write a sample in", &scratch, error);
-    let (mut file, mut sampled, start) = (tempfile::tempfile().map_err(failure)?, 0, Instant::now());
+    let mut file = tempfile::tempfile().map_err(failure)?;
+    let mut sampled = 0;
+    let start = Instant::now();
     encoding.write(&sample, &mut file, &scratch, |batch| sampled += batch.len())?;
-    let (seconds, bytes) = (start.elapsed().as_secs_f64(), file.stream_position().map_err(failure)? as f64);
-    let (more_lines, line) = (lines(selection)? / lines(&sample)?, bytes / sampled.max(1) as f64);
+    let seconds = start.elapsed().as_secs_f64();
+    let bytes = file.stream_position().map_err(failure)? as f64;
+    let more_lines = lines(selection)? / lines(&sample)?;
+    let line = bytes / sampled.max(1) as f64;
     let [row_bytes, sample_row_bytes] = [selection, &sample].map(|it| row_bytes(&it.region, format));
     let longer = if encoding.is_compressed() {
         row_bytes / sample_row_bytes
@@ -148,7 +153,8 @@ fn lines(selection: &Selection) -> Result<f64> {
         Region::Sheets { rows, r, q } => (*rows, *r.start()..=*r.end().min(q.end()), q),
     };
     let columns = |first: u64, last: u64| (last.min(*q.end()) + 1).saturating_sub(first.max(*q.start())) as f64;
-    let (source, mut lines) = (&selection.source, 0.0);
+    let source = &selection.source;
+    let mut lines = 0.0;
     if source.stored().is_none() && source.has_tails() {
         // About one tail in three has a period.
         return Ok(tails(rows, &r) * columns(*r.start(), *q.end()) / 3.0);

@@ -78,7 +78,8 @@ pub fn write(
     let check_memory = |positions| groups.memory(positions).refusal.map_or(Ok(()), |it| Err(io::Error::other(it)));
     check_memory(1)?;
     let mut group = Group { lengths: vec![Vec::new(); groups.kept], is_p: Vec::new(), values: Vec::new() };
-    let (mut writer, mut positions) = (start(columns, out).map_err(failed)?, 0);
+    let mut writer = start(columns, out).map_err(failed)?;
+    let mut positions = 0;
     for batch in batches {
         let batch = batch?;
         positions += batch.len() as u64;
@@ -118,8 +119,8 @@ struct Group {
 
 impl Group {
     fn add(&mut self, batch: &Batch) {
-        let (positions, keeps_rows) =
-            (batch.lengths().chunks_exact(batch.height()), self.lengths.len() == batch.height());
+        let positions = batch.lengths().chunks_exact(batch.height());
+        let keeps_rows = self.lengths.len() == batch.height();
         for (index, list) in self.lengths.iter_mut().enumerate() {
             if keeps_rows {
                 list.extend(positions.clone().map(|rows| rows[index] as i64));
@@ -144,8 +145,10 @@ impl Group {
 
     /// Leaves the group empty.
     fn write(&mut self, columns: &Columns, writer: &mut Writer<'_>) -> Result<(), ParquetError> {
-        let (mut group, letters) = (writer.next_row_group()?, ["N", "P"].map(ByteArray::from));
-        let (mut rows, mut outcomes) = (0..columns.rows.len(), columns.outcome.map(|_| &self.is_p));
+        let mut group = writer.next_row_group()?;
+        let letters = ["N", "P"].map(ByteArray::from);
+        let mut rows = 0..columns.rows.len();
+        let mut outcomes = columns.outcome.map(|_| &self.is_p);
         while let Some(mut column) = group.next_column()? {
             if let Some(row) = rows.next() {
                 column.typed::<Int64Type>().write_batch(&self.row(row, rows.end), None, None)?;

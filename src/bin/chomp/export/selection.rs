@@ -61,7 +61,8 @@ pub struct Selection {
 
 impl Selection {
     pub fn new(request: &Request, source: Source, settings: Settings) -> Result<Self> {
-        let (filter, asked) = (request.filter, request.values.map(Values::from));
+        let filter = request.filter;
+        let asked = request.values.map(Values::from);
         let held = match filter {
             Filter::Grundy(_) if asked == Some(Values::Depth) => {
                 return Err(refusal::input("--where grundy=K needs a Grundy table, which holds no depth values"));
@@ -85,7 +86,8 @@ impl Selection {
         let source = match region {
             // No row is longer than the one above it.
             Region::Sheets { rows, ref r, ref q } if self.source.has_tails() => {
-                let (board, longest) = (self.source.board(), *r.end());
+                let board = self.source.board();
+                let longest = *r.end();
                 if longest > board.cols() {
                     let need = format!("it needs {rows}x{longest}");
                     return Err(refusal::not_covered(format!("r = {longest} is outside the board {board}; {need}")));
@@ -164,8 +166,8 @@ fn refuse_long_rows(batch: Batch) -> Result<Batch> {
 }
 
 fn within(request: &Request, source: &Source) -> Result<Region> {
-    let (whole, sides) =
-        (source.board(), |board: Board| [board.rows().min(board.cols()), board.rows().max(board.cols())]);
+    let whole = source.board();
+    let sides = |board: Board| [board.rows().min(board.cols()), board.rows().max(board.cols())];
     let part = request.within.as_deref().map_or(Ok(whole), str::parse)?;
     if sides(part).into_iter().zip(sides(whole)).any(|(part, whole)| part > whole) {
         return Err(refusal::not_covered(format!("{part} is outside the board {whole}; use a larger source")));

@@ -55,7 +55,8 @@ struct Text {
 impl Text {
     fn new() -> Self {
         let cell = |number: u64| {
-            let (digits, mut cell) = (format!("{number},"), [0; 8]);
+            let digits = format!("{number},");
+            let mut cell = [0; 8];
             cell[..digits.len()].copy_from_slice(digits.as_bytes());
             cell[7] = digits.len() as u8;
             cell

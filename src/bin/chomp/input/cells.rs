@@ -166,6 +166,7 @@ pub fn refusal(message: impl Into<String>) -> Error {
 
 /// The start of the user's text, for a message.
 pub fn quoted(text: &str) -> String {
-    let (text, most) = (text.trim().replace('\t', " "), 60);
+    let text = text.trim().replace('\t', " ");
+    let most = 60;
     format!("`{text:.most$}{}`", if text.chars().count() > most { "…" } else { "" })
 }

@@ -3,11 +3,10 @@
 use chomp_tablebase::{Result, boxes::AnyPosition};
 
 use super::{
-    Parse,
     cells::{self, quoted, refusal},
     columns::{self, Columns, HINT},
     lines::Line,
-    record,
+    record::{self, Parse},
 };
 
 #[derive(Default)]

@@ -14,6 +14,7 @@ use std::{io::Read, mem, path::Path, sync::Arc};
 
 use chomp_tablebase::{ErrorKind, Observer, Result, boxes::AnyPosition};
 pub use columns::Columns;
+pub use record::Parse;
 
 use self::{
     cells::{quoted, refusal},
@@ -32,9 +33,6 @@ pub struct Entry {
     pub bytes: u64,
     pub position: Result<AnyPosition>,
 }
-
-/// Reads a whole position.
-pub type Parse = fn(&str) -> Result<AnyPosition>;
 
 /// Reads positions in order, a line at a time.
 pub struct PositionFile {

@@ -7,10 +7,12 @@ use chomp_tablebase::{
 use serde_json::Value;
 
 use super::{
-    Parse,
     cells::{self, DELIMITERS, quoted, refusal},
     columns::HINT,
 };
+
+/// Reads a whole position.
+pub type Parse = fn(&str) -> Result<AnyPosition>;
 
 /// The position that is all of `line`: in any notation, in cells, or as `export` and `probe` print it.
 pub fn whole(line: &str, parse: Parse) -> Result<AnyPosition> {

@@ -69,7 +69,8 @@ impl Axis {
     pub fn ticks(&self, most: f64) -> Vec<(f64, String)> {
         let steps = (0..20).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
         let step = steps.into_iter().find(|step| self.length() / step <= most.max(2.5)).unwrap_or(1.0);
-        let (low, high) = (self.ends[0].min(self.ends[1]), self.ends[0].max(self.ends[1]));
+        let low = self.ends[0].min(self.ends[1]);
+        let high = self.ends[0].max(self.ends[1]);
         let multiples = (low / step).ceil() as i64..=(high / step).floor() as i64;
         multiples.map(|multiple| multiple as f64 * step).map(|value| (value, self.name(value, step))).collect()
     }

@@ -97,7 +97,8 @@ impl Canvas {
             Anchor::End => r#""end""#,
             Anchor::Upright => &format!(r#""middle" transform="rotate(-90 {x:.1} {y:.1})""#),
         };
-        let (y, ink) = (y + BASELINE * size, Colour::INK.0);
+        let y = y + BASELINE * size;
+        let ink = Colour::INK.0;
         let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let style = format!(r#"font-size="{size:.1}" text-anchor={anchor} fill="{ink}""#);
         self.elements += &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {style}>{text}</text>\n");

@@ -92,7 +92,8 @@ fn png(tree: &Tree, pixels: f64) -> io::Result<Vec<u8>> {
     let (width, height) = tree.size().to_int_size().dimensions();
     let mut image = Pixmap::new(width, height).ok_or(io::ErrorKind::InvalidInput)?;
     resvg::render(tree, Transform::identity(), &mut image.as_mut());
-    let (mut bytes, density) = (Vec::new(), (pixels * UNITS_PER_METRE).round() as u32);
+    let mut bytes = Vec::new();
+    let density = (pixels * UNITS_PER_METRE).round() as u32;
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Default);

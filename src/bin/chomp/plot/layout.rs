@@ -59,7 +59,9 @@ pub fn draw(figure: &Figure, size: Size) -> Result<Page> {
 
 /// The canvas and its height, if there is room.
 fn fill(figure: &Figure, width: f64, height: Option<f64>) -> Option<(Canvas, f64)> {
-    let (mut canvas, count, mut top) = (Canvas::default(), figure.panels.len() as f64, EDGE);
+    let mut canvas = Canvas::default();
+    let count = figure.panels.len() as f64;
+    let mut top = EDGE;
     let size = fitted(&figure.title, TITLE_SIZE, width - 2.0 * EDGE).max(SMALL_SIZE);
     for line in wrap(figure.title.split_inclusive(' '), width - 2.0 * EDGE + 1.0, |word| text_width(word, size)) {
         let line = line.concat();
@@ -96,7 +98,8 @@ fn fitted(text: &str, size: f64, room: f64) -> f64 {
 
 /// `items` in lines that fit the `room`.
 fn wrap<T: Copy>(items: impl Iterator<Item = T>, room: f64, width: impl Fn(T) -> f64) -> Vec<Vec<T>> {
-    let (mut lines, mut used) = (Vec::<Vec<T>>::new(), 0.0);
+    let mut lines = Vec::<Vec<T>>::new();
+    let mut used = 0.0;
     for item in items {
         used += width(item);
         match lines.last_mut() {
@@ -117,9 +120,11 @@ fn legend(canvas: &mut Canvas, figure: &Figure, room: f64, mut top: f64) -> f64 
     let all = figure.panels.iter().flat_map(|panel| panel.series.iter().map(move |series| (panel, series)));
     let mut named = BTreeSet::from([""]);
     for line in wrap(all.filter(|(_, series)| !series.is_empty() && named.insert(&series.name)), room, width) {
-        let (mut left, y) = ((room - line.iter().copied().map(width).sum::<f64>()) / 2.0 + 4.0, top + LINE / 2.0);
+        let mut left = (room - line.iter().copied().map(width).sum::<f64>()) / 2.0 + 4.0;
+        let y = top + LINE / 2.0;
         for (panel, series) in line {
-            let (colour, centre) = (series.colour, [[left + 13.0, y]]);
+            let colour = series.colour;
+            let centre = [[left + 13.0, y]];
             match series.marks {
                 Marks::Points(marker, _) => canvas.dots(colour, marker, dot_size(panel).max(4.0), centre),
                 Marks::Highlights(marker, _) => canvas.dots(colour, marker, 8.0, centre),
@@ -148,8 +153,10 @@ impl Frame<'_> {
     }
 
     fn draw(&self, canvas: &mut Canvas, panel: &Panel, indent: f64, is_lowest: bool) {
-        let ([left, top], [x, y]) = (self.corner, self.axes);
-        let (right, bottom) = (left + self.size[0], top + self.size[1]);
+        let [left, top] = self.corner;
+        let [x, y] = self.axes;
+        let right = left + self.size[0];
+        let bottom = top + self.size[1];
         let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
         let mut strokes: Vec<[Point; 2]> = (0..4).map(|side| [corners[side], corners[(side + 1) % 4]]).collect();
         let mut grid = Vec::new();
@@ -204,7 +211,8 @@ impl Frame<'_> {
 
     /// Of the points in one square of a fine mesh, only the first is drawn.
     fn dots(&self, canvas: &mut Canvas, colour: Colour, marker: Marker, size: f64, points: &[Point]) {
-        let (mesh, mut filled) = (0.7 * size.min(2.0), BTreeSet::new());
+        let mesh = 0.7 * size.min(2.0);
+        let mut filled = BTreeSet::new();
         let is_new = |centre: &Point| filled.insert(centre.map(|along| (along / mesh) as i32));
         canvas.dots(colour, marker, size, points.iter().map(|&point| self.place(point)).filter(is_new));
     }

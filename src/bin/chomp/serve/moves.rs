@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::shape::Shape;
 use crate::{
-    commands::probe::answer::{Answer, Step},
+    commands::probe::answer::{Answer, Played},
     refusal,
 };
 
@@ -29,7 +29,7 @@ pub struct Moves<S: Shape> {
 #[serde(bound = "")]
 struct Judged<S: Shape> {
     #[serde(flatten)]
-    step: Step<S>,
+    played: Played<S>,
     outcome: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     plies: Option<u32>,
@@ -46,7 +46,7 @@ impl<S: Shape> Moves<S> {
         skip: usize,
         evaluate: impl FnOnce(&[S]) -> Result<Vec<Evaluation>>,
     ) -> Result<Self> {
-        let winning: Vec<_> = answer.winning.iter().flatten().map(|step| step.bite).collect();
+        let winning: Vec<_> = answer.winning.iter().flatten().map(|played| played.bite).collect();
         let mut named = winning.clone();
         named.extend(answer.best.as_ref().map(|best| best.bite).filter(|best| !winning.contains(best)));
         let (bites, more_moves) = choose(position, &named, skip)?;
@@ -65,7 +65,7 @@ impl<S: Shape> Moves<S> {
         let mut judged: Vec<_> = bites.into_iter().zip(results).zip(evaluations).collect();
         judged.sort_by_key(|&(_, found)| merit(found));
         let moves = judged.into_iter().map(|((bite, result), found)| Judged {
-            step: Step { bite, result },
+            played: Played { bite, result },
             outcome: found.outcome.to_string(),
             plies: answer.plies.and(found.plies),
             grundy: answer.grundy.and(found.grundy),

@@ -16,7 +16,9 @@ use serde::{Deserialize, Deserializer, de::Error};
 use tower_http::{limit::RequestBodyLimitLayer, timeout::TimeoutLayer};
 
 use super::{
-    Explorer, Hosts, lists, page,
+    explorer::Explorer,
+    hosts::Hosts,
+    lists, page,
     probe::Question,
     reply::{Failure, Reply},
 };

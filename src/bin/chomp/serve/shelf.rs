@@ -15,7 +15,8 @@ struct Shelved {
 impl Shelf {
     pub fn open(paths: &[PathBuf], settings: &Settings) -> Result<Self> {
         let open = |path: &PathBuf| {
-            let (table, failed) = (Table::open_with(path, settings)?, |error| Error::file("read", path, error));
+            let table = Table::open_with(path, settings)?;
+            let failed = |error| Error::file("read", path, error);
             let file = File::open(path).map_err(failed)?;
             Ok(Shelved { table, opened_as: stamp(&file).map_err(failed)?, file })
         };

@@ -72,7 +72,8 @@ mod tests {
     fn a_ticket_stops_its_own_job_and_no_later_one() {
         let watch = Watch::default();
         assert!(!watch.cancelled());
-        let (first, second) = (watch.start_job(), watch.start_job());
+        let first = watch.start_job();
+        let second = watch.start_job();
         drop(first);
         assert!(!watch.cancelled());
         drop(second);

@@ -3,7 +3,7 @@
 use chomp_tablebase::{Layer, Node, Outcome, Proof, Result};
 use serde::Serialize;
 
-use super::Notation;
+use super::notation::Notation;
 use crate::{json::Displayed, output};
 
 /// A longer position is cut in a label. Graphviz refuses long strings, and nodes too wide to lay out.

@@ -3,7 +3,11 @@
 use chomp_tablebase::{Observer, Outcome, Proof, Result};
 use clap::ValueEnum;
 
-use super::{Notation, graph, plies_text, text};
+use super::{
+    graph,
+    notation::Notation,
+    text::{self, plies_text},
+};
 use crate::{output, progress::Progress};
 
 const WHOLE: usize = usize::MAX;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use chomp_tablebase::{Error, ErrorKind, Layer, Node, Outcome, Proof, Result};
 
-use super::Notation;
+use super::notation::Notation;
 use crate::output;
 
 /// Each round is indented further, so a deeper tree would be mostly spaces.
@@ -25,7 +25,8 @@ pub fn headline(name: &str, outcome: Outcome, layer: Option<Layer>) -> String {
 }
 
 pub fn print<P, M, N: Notation<P, M>>(proof: &Proof<P, M>, depth: usize, notation: &N) -> Result<()> {
-    let (nodes, root) = (proof.nodes(), &proof.nodes()[0]);
+    let nodes = proof.nodes();
+    let root = &proof.nodes()[0];
     if nodes[nodes.len() - 1].depth > MOST_PLIES {
         let message =
             format!("a proof in text is limited to {MOST_PLIES} plies; lower --depth, or use --json or --dot");
@@ -66,7 +67,7 @@ impl<P, M, N: Notation<P, M>> Tree<'_, P, M, N> {
     fn answers(&mut self, lead: &str, node: &Node<P, M>, plies: usize) -> Result<()> {
         for (play, index) in node.moves.iter().flatten() {
             let result = &self.nodes[*index];
-            let line = format!("{lead}play {}", self.step(play, result));
+            let line = format!("{lead}play {}", self.played(play, result));
             if is_end(result) {
                 output::line(format_args!("{line}: {}", N::END))?;
             } else if result.moves.is_none() {
@@ -83,10 +84,11 @@ impl<P, M, N: Notation<P, M>> Tree<'_, P, M, N> {
     }
 
     fn replies(&mut self, node: &Node<P, M>) -> Result<()> {
-        let (indent, plies) = ("  ".repeat(node.depth / 2 + 1), node.depth + 1);
+        let indent = "  ".repeat(node.depth / 2 + 1);
+        let plies = node.depth + 1;
         for (play, index) in node.moves.iter().flatten() {
             let result = &self.nodes[*index];
-            let line = format!("{indent}if {}", self.step(play, result));
+            let line = format!("{indent}if {}", self.played(play, result));
             if plies < self.depth && result.moves.is_some() {
                 self.answers(&format!("{line}, "), result, plies)?;
             } else {
@@ -97,7 +99,7 @@ impl<P, M, N: Notation<P, M>> Tree<'_, P, M, N> {
     }
 
     /// `(2,2) -> 3,1,1 [L2, mirror]`.
-    fn step(&self, play: &M, result: &Node<P, M>) -> String {
+    fn played(&self, play: &M, result: &Node<P, M>) -> String {
         let &Node { outcome, layer, strategy, .. } = result;
         let mut label = layer.map_or(outcome.to_string(), |layer| layer.to_string());
         if let Some(strategy) = strategy.filter(|_| outcome == Outcome::P && !is_end(result)) {

@@ -8,7 +8,7 @@ use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::View;
+use super::view::View;
 use crate::{
     commands::{
         explain::{BoxNotation, Notation, headline},
@@ -52,9 +52,11 @@ struct BoxJson {
 }
 
 pub fn run(Args { sides, view }: &Args, progress: &Arc<Progress>) -> Result<()> {
-    let ((written, sides, notation), settings) = (read(sides)?, view.start(progress)?);
+    let (written, sides, notation) = read(sides)?;
+    let settings = view.start(progress)?;
     let mut prober = BoxProber::new(Values::Depth, &settings)?;
-    let (counts, full) = (prober.layers(sides)?, BoxPosition::full(sides)?);
+    let counts = prober.layers(sides)?;
+    let full = BoxPosition::full(sides)?;
     let Evaluation { outcome, plies: Some(plies), grundy: Some(grundy), .. } = prober.evaluate(&full)? else {
         unreachable!("a prober of depths gives both values");
     };
@@ -65,9 +67,11 @@ pub fn run(Args { sides, view }: &Args, progress: &Arc<Progress>) -> Result<()> 
     if view.layers {
         return layers::print(&counts, if view.proof.is_json() { Style::Json } else { Style::Text });
     }
-    let (layer, winning) = (Layer(plies.into()), prober.winning_moves(&full)?);
+    let layer = Layer(plies.into());
+    let winning = prober.winning_moves(&full)?;
     // As in a table, the empty box is counted, and is not a P-position.
-    let (positions, p_positions) = (counts.iter().sum::<u64>() + 1, counts.iter().step_by(2).sum::<u64>());
+    let positions = counts.iter().sum::<u64>() + 1;
+    let p_positions = counts.iter().step_by(2).sum::<u64>();
     if view.proof.is_json() {
         return output::json(&BoxJson {
             sides: written,
@@ -82,7 +86,8 @@ pub fn run(Args { sides, view }: &Args, progress: &Arc<Progress>) -> Result<()> 
     }
     output::line(headline(&Vec::from_iter(written.iter().map(u64::to_string)).join("x"), outcome, Some(layer)))?;
     output::line(format_args!("Grundy value: {grundy}"))?;
-    let (positions, p_positions) = (HumanCount(positions), HumanCount(p_positions));
+    let positions = HumanCount(positions);
+    let p_positions = HumanCount(p_positions);
     output::line(format_args!("Positions: {positions} with the empty box, {p_positions} of them P"))?;
     winning.iter().try_for_each(|bite| output::line(format_args!("Winning move: {}", notation.play(bite))))
 }
@@ -100,14 +105,15 @@ fn read(text: &str) -> Result<(Vec<u64>, Sides, BoxNotation)> {
     if written.len() > MOST_WRITTEN {
         return Err(refusal::limit(format!("{text} is over the limit of a box: {MOST_WRITTEN} sides")));
     }
-    let (mut lengths, mut spare) =
-        (vec![1; 3usize.saturating_sub(written.len())], written.len().saturating_sub(Sides::MOST));
+    let mut lengths = vec![1; 3usize.saturating_sub(written.len())];
+    let mut spare = written.len().saturating_sub(Sides::MOST);
     let mut keep = |(axis, &side): (usize, &u64)| {
         let is_dropped = side == 1 && spare > 0 && axis + 1 < written.len();
         spare -= usize::from(is_dropped);
         (!is_dropped).then(|| (lengths.push(side), lengths.len() - 1).1)
     };
     let axes = written.iter().enumerate().map(&mut keep).collect();
-    let (sides, base) = (Sides::new(&lengths)?, written[..written.len() - 1].iter().map(|&side| side as u16).collect());
+    let sides = Sides::new(&lengths)?;
+    let base = written[..written.len() - 1].iter().map(|&side| side as u16).collect();
     Ok((written, sides, BoxNotation { base, axes }))
 }

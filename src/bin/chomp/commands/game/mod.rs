@@ -1,15 +1,10 @@
 mod boxes;
 mod heap;
+mod view;
 
 use std::sync::Arc;
 
-use chomp_tablebase::{
-    Layer, Result, Settings,
-    games::{self, Retrograde},
-};
-
-use super::explain::{Notation, ProofOptions};
-use crate::{options::Machine, progress::Progress, refusal};
+use crate::progress::Progress;
 
 /// Analyse other games by the same layers and proofs
 ///
@@ -26,42 +21,6 @@ pub struct Args {
 enum Game {
     Heap(heap::Args),
     Box(boxes::Args),
-}
-
-/// What every game can show.
-#[derive(clap::Args)]
-struct View {
-    /// Count the positions of each layer
-    #[arg(long, conflicts_with = "explain")]
-    layers: bool,
-    /// Show the winning strategy as a proof
-    #[arg(long)]
-    explain: bool,
-    #[command(flatten)]
-    proof: ProofOptions,
-    #[command(flatten)]
-    machine: Machine,
-}
-
-impl View {
-    /// The settings to solve with, if the options agree.
-    fn start(&self, progress: &Arc<Progress>) -> Result<Settings> {
-        if self.proof.needs_proof() && !self.explain {
-            return Err(refusal::input("--depth and --dot are for proofs; add --explain"));
-        }
-        self.machine.settings(progress)
-    }
-
-    fn print_proof<G: games::Game>(
-        &self,
-        solver: &mut Retrograde<G>,
-        root: &G::Position,
-        notation: &impl Notation<G::Position, G::Move>,
-        progress: &Progress,
-    ) -> Result<()> {
-        let depth = self.proof.depth(Layer(solver.solve(root)?.plies).outcome());
-        self.proof.print(&solver.proof(root, depth)?, notation, progress)
-    }
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {

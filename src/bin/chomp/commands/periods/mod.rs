@@ -1,44 +1,15 @@
+mod args;
 pub mod rows;
 pub mod tails;
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
 use chomp_tablebase::Source;
 
-use crate::{dry_run::DryRun, options::Machine, progress::Progress};
-
-/// List where each third row, or each tail of lower rows, ends, or its proved period
-///
-/// For three rows the columns are r, first_p = f(r,r), period (0 if the row ends), q (where it ends, or where its
-/// period starts) and offsets (one period of p - q, from there on). For 4 to 16 rows, tail (the rows from the third
-/// down) stands in the place of r and first_p, and q is empty if the tail has no P-position.
-#[derive(clap::Args)]
-#[command(after_help = "Examples:\n  chomp periods 3x10000 --min-period 3\n  chomp periods 3x10000 --summary\n  \
-                        chomp periods 4x100 --summary")]
-pub struct Args {
-    /// A table of three rows or of tails, or a board to solve on the spot
-    source: PathBuf,
-    /// Count those of each period; for three rows, give the extreme distances from the conjectured lines too
-    #[arg(long)]
-    summary: bool,
-    /// Only those whose period is at least this
-    #[arg(long, value_name = "K", default_value_t = 0, conflicts_with = "summary")]
-    min_period: usize,
-    /// Print one JSON object a line
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    dry_run: DryRun,
-    #[command(flatten)]
-    machine: Machine,
-}
+pub use self::args::Args;
+use crate::progress::Progress;
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let source = Source::open(&args.source, &args.machine.settings(progress)?)?;
     Ok(if source.has_tails() { tails::run(&args, &source, progress) } else { rows::run(&args, &source, progress) }?)
-}
-
-/// `1 2 3`, for a cell of CSV.
-fn spaced(numbers: &[u64]) -> String {
-    Vec::from_iter(numbers.iter().map(u64::to_string)).join(" ")
 }

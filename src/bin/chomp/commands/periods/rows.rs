@@ -3,7 +3,7 @@
 use chomp_tablebase::{Result, Source, three_rows::Ending};
 use serde::Serialize;
 
-use super::{Args, spaced};
+use super::args::Args;
 use crate::{
     distances::{Extremes, Line, Summary},
     dry_run, json, output,
@@ -56,7 +56,7 @@ fn line(r: u64, first: u64, ending: &Ending, as_json: bool) -> String {
     if as_json {
         return json::text(&row);
     }
-    format!("{r},{first},{},{},{}", row.period, row.q, spaced(&row.offsets))
+    format!("{r},{first},{},{},{}", row.period, row.q, output::joined(&row.offsets, " "))
 }
 
 #[derive(Serialize)]

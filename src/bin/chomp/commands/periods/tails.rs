@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chomp_tablebase::{Result, Source, tails::Tail, three_rows::Ending};
 use serde::Serialize;
 
-use super::{Args, spaced};
+use super::args::Args;
 use crate::{dry_run, json, output, progress::Progress};
 
 pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
@@ -50,7 +50,13 @@ fn line(tail: &Tail, as_json: bool) -> String {
     if as_json {
         return json::text(&found);
     }
-    format!("{},{},{},{}", spaced(&found.tail), found.period, spaced(found.q.as_slice()), spaced(&found.offsets))
+    format!(
+        "{},{},{},{}",
+        output::joined(&found.tail, " "),
+        found.period,
+        output::joined(found.q.as_slice(), " "),
+        output::joined(&found.offsets, " ")
+    )
 }
 
 #[derive(Serialize)]
@@ -115,14 +121,16 @@ impl Summary {
     }
 
     fn print(&self, source: &Source) -> Result<()> {
-        let (name, board) = (|rows: &[u64]| spaced(rows).replace(' ', ","), source.board());
+        let name = |rows: &[u64]| output::joined(rows, ",");
+        let board = source.board();
         output::line(format_args!("The {} tails of {board}\n\n{:>6} {:>10}  first", self.tails(), "period", "tails"))?;
         for (&period, (count, first)) in &self.periods {
             let period = if period == 0 { "none".to_owned() } else { period.to_string() };
             output::line(format_args!("{period:>6} {count:>10}  {}", name(first)))?;
         }
         output::line(format_args!("\nOf those with no period, {} have no P-position, and the rest end.", self.empty))?;
-        let (start, tail) = (self.latest.0, name(&self.latest.1));
+        let start = self.latest.0;
+        let tail = name(&self.latest.1);
         output::line(format_args!("The latest period starts at q = {start}, over {tail}. Each period is proved."))
     }
 }

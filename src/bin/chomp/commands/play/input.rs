@@ -24,7 +24,8 @@ pub fn ask() -> Result<Request> {
     let failed = |error| Error::new(ErrorKind::File, format!("cannot ask for a move: {error}"));
     write!(Stdout, "Your move: ").map_err(failed)?;
     output::flush()?;
-    let (mut stdin, mut bytes) = (io::stdin().lock(), Vec::new());
+    let mut stdin = io::stdin().lock();
+    let mut bytes = Vec::new();
     (&mut stdin).take(MOST_BYTES).read_until(b'\n', &mut bytes).map_err(failed)?;
     let is_whole = bytes.ends_with(b"\n") || (bytes.len() as u64) < MOST_BYTES;
     if !is_whole {

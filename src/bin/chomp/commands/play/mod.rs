@@ -42,7 +42,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let (start, settings) = (args.board.parse()?, args.machine.settings(progress)?);
+    let start = args.board.parse()?;
+    let settings = args.machine.settings(progress)?;
     let table = args.table.map(|path| Table::open_with(path, &settings)).transpose()?;
     let duel = Duel::new(start, args.first, table, &settings)?;
     progress.clear();

@@ -73,14 +73,14 @@ pub struct Answer<'a, P: Asked = Oriented> {
     outcome: Outcome,
     pub plies: Option<u32>,
     pub grundy: Option<u32>,
-    pub winning: Option<Vec<Step<P>>>,
+    pub winning: Option<Vec<Played<P>>>,
     /// The fastest win or the longest defence.
-    pub best: Option<Step<P>>,
+    pub best: Option<Played<P>>,
 }
 
 #[derive(Serialize)]
 #[serde(bound = "")]
-pub struct Step<P: Asked> {
+pub struct Played<P: Asked> {
     #[serde(rename = "move", serialize_with = "serialize_bite::<P, _>")]
     pub bite: P::Bite,
     #[serde(serialize_with = "serialize_position")]
@@ -93,36 +93,37 @@ pub struct AnswerJson<'a, P: Asked> {
     position: Value,
     outcome: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    winning_moves: Option<&'a [Step<P>]>,
+    winning_moves: Option<&'a [Played<P>]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     plies: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     layer: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    best_move: Option<&'a Step<P>>,
+    best_move: Option<&'a Played<P>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     grundy: Option<u32>,
 }
 
 impl Answer<'_> {
     pub fn with_moves(self, prober: &mut Prober) -> Result<Self> {
-        let (asked, position) = (self.asked, &self.asked.position);
-        let step = |bite| Ok(Step { bite: asked.orient(bite), result: asked.after(asked.orient(bite))? });
+        let asked = self.asked;
+        let position = &self.asked.position;
+        let played = |bite| Ok(Played { bite: asked.orient(bite), result: asked.after(asked.orient(bite))? });
         let mut winning = if self.outcome == Outcome::N { prober.winning_moves(position)? } else { Vec::new() };
         winning.sort_unstable_by_key(|&bite| asked.orient(bite));
         let best = if self.plies.is_some() { prober.best_move(position)? } else { None };
-        let winning = Some(winning.into_iter().map(step).collect::<Result<_>>()?);
-        Ok(Self { winning, best: best.map(step).transpose()?, ..self })
+        let winning = Some(winning.into_iter().map(played).collect::<Result<_>>()?);
+        Ok(Self { winning, best: best.map(played).transpose()?, ..self })
     }
 }
 
 impl Answer<'_, BoxPosition> {
     pub fn with_box_moves(self, prober: &mut BoxProber) -> Result<Self> {
-        let step = |bite| Ok(Step { bite, result: self.asked.after(bite)? });
+        let played = |bite| Ok(Played { bite, result: self.asked.after(bite)? });
         let winning = if self.outcome == Outcome::N { prober.winning_moves(self.asked)? } else { Vec::new() };
         let best = if self.plies.is_some() { prober.best_move(self.asked)? } else { None };
-        let winning = Some(winning.into_iter().map(step).collect::<Result<_>>()?);
-        Ok(Self { winning, best: best.map(step).transpose()?, ..self })
+        let winning = Some(winning.into_iter().map(played).collect::<Result<_>>()?);
+        Ok(Self { winning, best: best.map(played).transpose()?, ..self })
     }
 }
 
@@ -168,14 +169,15 @@ impl<'a, P: Asked> Answer<'a, P> {
         if let Some(best) = &self.best {
             write!(f, "\tbest {}", best.bite)?;
         }
-        self.winning.iter().flatten().try_for_each(|step| write!(f, "\t{step}"))
+        self.winning.iter().flatten().try_for_each(|played| write!(f, "\t{played}"))
     }
 
     fn write_page(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (wins, winning) = (self.outcome == Outcome::N, self.winning.as_deref().unwrap_or_default());
+        let wins = self.outcome == Outcome::N;
+        let winning = self.winning.as_deref().unwrap_or_default();
         let fate = if wins { "wins" } else { "loses" };
         write!(f, "{} is {}: the player to move {fate}", self.asked, self.outcome)?;
-        let marked: Vec<_> = winning.iter().map(|step| step.bite).collect();
+        let marked: Vec<_> = winning.iter().map(|played| played.bite).collect();
         if let Some(drawing) = self.asked.drawing(&marked) {
             write!(f, "\n{drawing}")?;
         }
@@ -194,7 +196,7 @@ impl<'a, P: Asked> Answer<'a, P> {
         if let Some(best) = &self.best {
             write!(f, "\n{}: {best}", if wins { "Fastest win" } else { "Longest defence" })?;
         }
-        winning.iter().try_for_each(|step| write!(f, "\nWinning move: {step}"))
+        winning.iter().try_for_each(|played| write!(f, "\nWinning move: {played}"))
     }
 }
 
@@ -223,7 +225,7 @@ fn serialize_position<S: Serializer>(position: &impl Asked, serializer: S) -> Re
     position.json().serialize(serializer)
 }
 
-impl<P: Asked> Display for Step<P> {
+impl<P: Asked> Display for Played<P> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{} -> {}", self.bite, self.result)
     }

@@ -42,8 +42,10 @@ pub fn for_each(
     let no_reader =
         |cause: &dyn std::fmt::Display| Error::new(ErrorKind::File, format!("cannot read positions: {cause}"));
     let reader = thread::Builder::new().spawn(read).map_err(|error| no_reader(&error))?;
-    let (most, mut room) = (MOST_BYTES.min(memory / 4), ENTRY_BYTES * GROWTH);
-    let (mut batch, mut bytes) = (Vec::new(), 0);
+    let most = MOST_BYTES.min(memory / 4);
+    let mut room = ENTRY_BYTES * GROWTH;
+    let mut batch = Vec::new();
+    let mut bytes = 0;
     loop {
         progress.check_cancelled()?;
         let received = entries.try_recv().or_else(|_| {
@@ -61,7 +63,8 @@ pub fn for_each(
         }
         if !batch.is_empty() && (pause.is_some() || bytes >= room) {
             answer(std::mem::take(&mut batch))?;
-            (bytes, room) = (0, most.min(room * GROWTH));
+            bytes = 0;
+            room = most.min(room * GROWTH);
         }
         if pause == Some(RecvTimeoutError::Disconnected) {
             return reader.join().map_err(|_| no_reader(&"the reader failed"))?;

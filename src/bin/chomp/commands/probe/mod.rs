@@ -59,7 +59,8 @@ pub struct Args {
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     refuse_split_position(&args.positions)?;
-    let (settings, asked) = (args.machine.settings(progress)?, args.values.map(Values::from));
+    let settings = args.machine.settings(progress)?;
+    let asked = args.values.map(Values::from);
     let table = args.table.as_ref().map(|path| Table::open_with(path, &settings)).transpose()?;
     let values = asked.or(table.as_ref().map(Table::values)).unwrap_or_default();
     let parse = parser_for(table.as_ref());
@@ -136,7 +137,8 @@ struct Session<'a> {
 impl Session<'_> {
     fn answer(&mut self, batch: Vec<Entry>) -> Result<()> {
         let work: u64 = batch.iter().map(|entry| if self.counts_bytes { entry.bytes } else { 1 }).sum();
-        let (mut positions, mut of_boxes) = (Vec::with_capacity(batch.len()), Vec::new());
+        let mut positions = Vec::with_capacity(batch.len());
+        let mut of_boxes = Vec::new();
         // What stays of a line tells whether its board is transposed, and is `None` for a box.
         let mut set_aside = |read| match read {
             AnyPosition::Board(Oriented { position, transposed }) => (positions.push(position), Some(transposed)).1,
@@ -144,7 +146,8 @@ impl Session<'_> {
         };
         let lines: Vec<_> = batch.into_iter().map(|entry| (entry.line, entry.position.map(&mut set_aside))).collect();
         // Evaluating counts as one half of the work, and the moves and printing as the other.
-        let (progress, count) = (self.progress, lines.len() as u64);
+        let progress = self.progress;
+        let count = lines.len() as u64;
         let show = |steps: usize| progress.show_outer(work * steps as u64 / (2 * count));
         let evaluations = self.evaluate(&positions, show);
         let mut evaluated = positions.into_iter().zip(evaluations);
@@ -197,8 +200,8 @@ impl Session<'_> {
     }
 
     fn box_answer<'a>(&mut self, asked: &'a BoxPosition, evaluation: Evaluation) -> Result<Answer<'a, BoxPosition>> {
-        let (answer, prober) =
-            (Answer::new(asked, evaluation, self.values), self.box_prober.as_mut().map_err(|it| it.clone())?);
+        let answer = Answer::new(asked, evaluation, self.values);
+        let prober = self.box_prober.as_mut().map_err(|it| it.clone())?;
         if self.args.no_moves { Ok(answer) } else { answer.with_box_moves(prober) }
     }
 

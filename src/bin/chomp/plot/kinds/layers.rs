@@ -2,7 +2,7 @@
 
 use chomp_tablebase::{Result, Source, Values};
 
-use super::typeset;
+use super::grids::typeset;
 use crate::plot::{
     axis::Axis,
     canvas::{Colour, Marker},

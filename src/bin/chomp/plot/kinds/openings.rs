@@ -2,7 +2,7 @@
 
 use chomp_tablebase::{Board, Result, Source};
 
-use super::{rules, typeset};
+use super::grids::{rules, typeset};
 use crate::plot::{
     axis::Axis,
     canvas::{Colour, Marker},
@@ -41,12 +41,14 @@ fn map(source: &Source, board: Board) -> Result<Figure> {
     let series = classes.chain([rules(board.rows(), board.cols())]).collect();
     let binned = if bin == [1, 1] { String::new() } else { format!(" (the most in each {} boards)", bin[0] * bin[1]) };
     let title = format!("Winning openings of the boards within {}{binned}", typeset(board));
-    let (x, y) = (Axis::cells("columns", board.cols()), Axis::cells("rows", board.rows()).reversed());
+    let x = Axis::cells("columns", board.cols());
+    let y = Axis::cells("rows", board.rows()).reversed();
     Ok(Figure { square_cells: true, ..Figure::new(title, x, y, series) })
 }
 
 fn against_n(source: &Source, board: Board) -> Result<Figure> {
-    let (longest, mut by_row) = (board.rows().max(board.cols()), [Vec::new(), Vec::new(), Vec::new()]);
+    let longest = board.rows().max(board.cols());
+    let mut by_row = [Vec::new(), Vec::new(), Vec::new()];
     source.for_each_opening(|within, moves| {
         let within = if board.rows() > board.cols() { within.transposed() } else { within };
         if within.rows() == 3 && within.cols() <= longest {

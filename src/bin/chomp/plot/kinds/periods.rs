@@ -17,13 +17,15 @@ const SHORT: [u64; 2] = [1, 16];
 
 /// Of a source with more rows, it draws the tails that have only two.
 pub fn periods(source: &Source, settings: &Settings) -> Result<Figure> {
-    let (board, side) = (source.board(), source.board().cols());
+    let board = source.board();
+    let side = source.board().cols();
     let rows = if source.stored().is_some() || source.has_tails() { board.rows() } else { 3 };
     if rows < 4 {
         return Err(refusal::input(format!("the map of periods needs four rows, and {board} stands for {rows}")));
     }
     let source = if source.stored().is_some() { source } else { &Source::from_board(Board::new(4, side)?, settings)? };
-    let (mut tails, mut periods) = (Vec::new(), Vec::new());
+    let mut tails = Vec::new();
+    let mut periods = Vec::new();
     source.for_each_tail(|tail| {
         if tail.rows[2..].iter().all(|&length| length == 0) {
             // Below the periods come the tails with no P-position, and those that end.
@@ -54,7 +56,8 @@ pub fn periods(source: &Source, settings: &Settings) -> Result<Figure> {
 /// The least and the greatest of the `periods` in each class, rising.
 fn classes(mut periods: Vec<u64>) -> Vec<[u64; 2]> {
     periods.sort_unstable();
-    let (mut rest, mut classes) = (&periods[..], Vec::new());
+    let mut rest = &periods[..];
+    let mut classes = Vec::new();
     while let Some(&least) = rest.first() {
         let fair_share = rest[(rest.len() - 1) / (Colour::VIRIDIS.len() - classes.len())];
         let bound = SHORT.into_iter().find(|&short| least <= short).unwrap_or(fair_share);

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use chomp_tablebase::{Oriented, Outcome, Position, Prober, Result};
 
-use super::rules;
+use super::grids::rules;
 use crate::plot::{
     axis::Axis,
     canvas::{Colour, Marker},
@@ -20,7 +20,8 @@ pub(super) const MOST_NAMED: (usize, usize) = (5, 44);
 
 /// The position with its winning moves, as `prober` finds them.
 pub fn position(asked: &Oriented, prober: &mut Prober) -> Result<Figure> {
-    let (position, is_turned) = (&asked.position, asked.transposed);
+    let position = &asked.position;
+    let is_turned = asked.transposed;
     let title = title(&name(asked), prober.evaluate(position)?.outcome);
     let moves = prober.winning_moves(position)?;
     let turn = |[x, y]: [f64; 2]| if is_turned { [y, x] } else { [x, y] };
@@ -52,7 +53,8 @@ pub fn position(asked: &Oriented, prober: &mut Prober) -> Result<Figure> {
             Marks::Highlights(Marker::Disc, bites),
         ),
     ];
-    let (x, y) = (Axis::cells("column", across), Axis::cells("row", down).reversed());
+    let x = Axis::cells("column", across);
+    let y = Axis::cells("row", down).reversed();
     Ok(Figure { square_cells: true, ..Figure::new(title, x, y, series) })
 }
 
@@ -61,7 +63,8 @@ pub(super) fn title(name: &str, outcome: Outcome) -> String {
 }
 
 fn name(asked: &Oriented) -> String {
-    let (rows, text) = (asked.position.rows(), asked.to_string());
+    let rows = asked.position.rows();
+    let text = asked.to_string();
     let name = if asked.transposed && rows.last() == rows.first() {
         format!("∞×{}", rows.len())
     } else if rows.len() > 1 && rows.last() == rows.first() {

@@ -32,7 +32,8 @@ pub fn residuals(source: &Source) -> Result<Figure> {
     source.for_each_row(|row| {
         for (line, distance) in distances(row) {
             let Some(panel) = PANELS.iter().position(|panel| panel.0 == line) else { continue };
-            let (point, (grid, points)) = ([row.r as f64, distance], &mut found[panel]);
+            let point = [row.r as f64, distance];
+            let (grid, points) = &mut found[panel];
             *grid.at(point) += 1;
             points.extend((last <= MOST_DOTS).then_some(point));
         }

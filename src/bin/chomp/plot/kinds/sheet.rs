@@ -28,10 +28,13 @@ const TAIL: (u64, f64) = (4, 0.35);
 
 /// By default, from the row's start into its tail.
 pub fn sheet(window: &Window) -> Result<Figure> {
-    let (r, ending) = (window.r, window.table.three_rows()?.row(window.r)?.ending);
-    let (turn, period) = (ending.column(), ending.offsets().len() as u64);
+    let r = window.r;
+    let ending = window.table.three_rows()?.row(window.r)?.ending;
+    let turn = ending.column();
+    let period = ending.offsets().len() as u64;
     let tail = (TAIL.0 * period).max((TAIL.1 * turn.saturating_sub(r) as f64) as u64);
-    let (mut irregular, mut after) = (Vec::new(), Vec::new());
+    let mut irregular = Vec::new();
+    let mut after = Vec::new();
     window.for_each(window.q.clone().unwrap_or(r..=turn + tail), r..=r, |point, q, _| {
         if q < turn { &mut irregular } else { &mut after }.push(point);
     })?;

@@ -6,8 +6,8 @@ use chomp_tablebase::{
 };
 
 use super::{
+    grids::rules,
     position::{MOST_NAMED, moves_name, title},
-    rules,
 };
 use crate::plot::{
     axis::Axis,
@@ -17,11 +17,13 @@ use crate::plot::{
 
 /// The position with its winning moves, as `prober` finds them.
 pub fn slices(position: &BoxPosition, prober: &mut BoxProber) -> Result<Figure> {
-    let (outcome, moves) = (prober.evaluate(position)?.outcome, prober.winning_moves(position)?);
+    let outcome = prober.evaluate(position)?.outcome;
+    let moves = prober.winning_moves(position)?;
     let bounds = position.bounds().lengths().to_vec();
     let mut axes = Vec::from_iter(0..bounds.len());
     axes.sort_by_key(|&axis| bounds[axis]);
-    let [down, across] = [axes[axes.len() - 2], axes[axes.len() - 1]];
+    let down = axes[axes.len() - 2];
+    let across = axes[axes.len() - 1];
     // Each slice is named by its cell that is nearest the poison.
     let mut corners = vec![Vec::new()];
     for (axis, &side) in bounds.iter().enumerate() {
@@ -33,7 +35,8 @@ pub fn slices(position: &BoxPosition, prober: &mut BoxProber) -> Result<Figure> 
     }
     let cell_at = |corner: &[u16], row: u16, col: u16| {
         let mut cell = corner.to_vec();
-        (cell[down], cell[across]) = (row, col);
+        cell[down] = row;
+        cell[across] = col;
         cell
     };
     let panel = |corner: &Vec<u16>| {
@@ -65,7 +68,8 @@ pub fn slices(position: &BoxPosition, prober: &mut BoxProber) -> Result<Figure> 
         let caption = format!("({})", Vec::from_iter(corner.iter().enumerate().map(place)).join(", "));
         Panel { caption, y: Axis::cells("y", bounds[down].into()).reversed(), least_dot: 0.0, series }
     };
-    let (panels, x) = (corners.iter().map(panel).collect(), Axis::cells("x", bounds[across].into()));
+    let panels = corners.iter().map(panel).collect();
+    let x = Axis::cells("x", bounds[across].into());
     Ok(Figure { title: title(&name(position), outcome), x, panels, square_cells: true })
 }
 

@@ -37,7 +37,8 @@ pub fn winners(window: &Window) -> Result<Figure> {
         if row < r { *grid.at(point) += 1 } else { losers.extend(q.contains(&column).then_some(point)) }
     })?;
     // A column has no value twice, so a bin's count is at most its area.
-    let (area, shades) = (bin[0] * bin[1], Colour::SHADES.len() as u64 - 1);
+    let area = bin[0] * bin[1];
+    let shades = Colour::SHADES.len() as u64 - 1;
     let shade = |shade: u64| {
         let name = format!("≤ {}%{}", 100 * shade / shades, if shade == shades { " won" } else { "" });
         let boxes = grid.boxes(area * (shade - 1) / shades + 1..=area * shade / shades);

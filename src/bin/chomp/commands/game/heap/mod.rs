@@ -9,10 +9,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use self::{
-    rules::{Goal, HeapGame, Step},
+    rules::{Goal, HeapGame, Operation},
     starts::Starts,
 };
-use super::View;
+use super::view::View;
 use crate::{
     commands::{explain::Notation, layers::LayerJson},
     json::Displayed,
@@ -39,7 +39,7 @@ pub struct Args {
     heaps: Vec<u64>,
     /// What a move may do: +K, -K, xK (or *K), and /K, which rounds down
     #[arg(long, value_name = "LIST", required = true, value_delimiter = ',', allow_hyphen_values = true)]
-    moves: Vec<Step>,
+    moves: Vec<Operation>,
     /// The game is won on reaching N stones or fewer
     #[arg(long, value_name = "N", group = "goal")]
     win_at_most: Option<u64>,
@@ -72,13 +72,15 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 pub fn run(args: &Args, progress: &Arc<Progress>) -> Result<()> {
     let goal = args.win_at_most.map(Goal::AtMost).or(args.win_at_least.map(Goal::AtLeast));
     let game = HeapGame::new(&args.moves, goal.ok_or_else(|| refusal::input("give --win-at-most or --win-at-least"))?)?;
-    let (view, settings) = (&args.view, args.view.start(progress)?);
+    let view = &args.view;
+    let settings = args.view.start(progress)?;
     let starts = match (&args.range, args.heaps.split_last()) {
         (Some(range), _) => Starts::new(&args.with, range.clone())?,
         (None, Some((&last, fixed))) if !view.layers => Starts::new(fixed, last..=last)?,
         _ => return Err(refusal::input("--layers sorts the heaps of a range; give --range in place of one start")),
     };
-    let (mut solver, is_json) = (starts.solver(game, &settings)?, view.proof.is_json());
+    let mut solver = starts.solver(game, &settings)?;
+    let is_json = view.proof.is_json();
     progress.begin("solving", 0);
     if view.explain {
         view.print_proof(&mut solver, &args.heaps, &HeapNotation, progress)
@@ -110,7 +112,8 @@ struct HeapLayerJson {
 }
 
 fn print_start(solver: &mut Retrograde<HeapGame>, heaps: &Vec<u64>, is_json: bool) -> Result<()> {
-    let (layer, winning) = (Layer(solver.solve(heaps)?.plies), solver.winning_moves(heaps)?);
+    let layer = Layer(solver.solve(heaps)?.plies);
+    let winning = solver.winning_moves(heaps)?;
     if is_json {
         return output::json(&StartJson {
             position: HeapNotation.position_json(heaps),
@@ -118,8 +121,10 @@ fn print_start(solver: &mut Retrograde<HeapGame>, heaps: &Vec<u64>, is_json: boo
             winning_moves: winning.iter().map(|(_, result)| HeapNotation.position_json(result)).collect(),
         });
     }
-    let moves: String =
-        winning.iter().map(|(step, result)| format!("\t{step} -> {}", HeapNotation.position(result))).collect();
+    let moves: String = winning
+        .iter()
+        .map(|(operation, result)| format!("\t{operation} -> {}", HeapNotation.position(result)))
+        .collect();
     output::line(format_args!("{}\t{layer}{moves}", HeapNotation.position(heaps)))
 }
 
@@ -136,7 +141,7 @@ fn print_layer(layer: Layer, runs: &[RangeInclusive<u64>], is_json: bool) -> Res
 
 struct HeapNotation;
 
-impl Notation<Vec<u64>, Step> for HeapNotation {
+impl Notation<Vec<u64>, Operation> for HeapNotation {
     const END: &str = "no move is left";
 
     fn position(&self, heaps: &Vec<u64>) -> String {
@@ -147,11 +152,11 @@ impl Notation<Vec<u64>, Step> for HeapNotation {
         if let [heap] = heaps[..] { heap.into() } else { heaps.clone().into() }
     }
 
-    fn play(&self, step: &Step) -> String {
-        step.to_string()
+    fn play(&self, operation: &Operation) -> String {
+        operation.to_string()
     }
 
-    fn play_json(&self, step: &Step) -> Value {
-        self.play(step).into()
+    fn play_json(&self, operation: &Operation) -> Value {
+        self.play(operation).into()
     }
 }

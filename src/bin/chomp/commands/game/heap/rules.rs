@@ -8,7 +8,7 @@ use crate::refusal;
 
 /// What a move does to a heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Operation {
     /// `+k`.
     Add(u64),
     /// `-k`, from a heap of at least k.
@@ -28,10 +28,10 @@ pub enum Goal {
     AtLeast(u64),
 }
 
-/// The rules of a heap game. Every step goes towards the goal, so every game ends.
+/// The rules of a heap game. Every operation goes towards the goal, so every game ends.
 #[derive(Clone, Debug)]
 pub struct HeapGame {
-    steps: Vec<Step>,
+    operations: Vec<Operation>,
     goal: Goal,
 }
 
@@ -41,24 +41,31 @@ impl HeapGame {
     /// The most heaps. Positions multiply with each, so more are out of reach anyway.
     pub const MAX_HEAPS: usize = 8;
 
-    /// Refuses a step that could make play go on for ever.
-    pub fn new(steps: &[Step], goal: Goal) -> Result<Self> {
+    /// Refuses an operation that could make play go on for ever.
+    pub fn new(operations: &[Operation], goal: Goal) -> Result<Self> {
         let (Goal::AtMost(total) | Goal::AtLeast(total)) = goal;
         check_number(total)?;
-        for &step in steps {
-            let (Step::Add(by) | Step::Take(by) | Step::Multiply(by) | Step::Divide(by)) = step;
+        for &operation in operations {
+            let (Operation::Add(by) | Operation::Take(by) | Operation::Multiply(by) | Operation::Divide(by)) =
+                operation;
             check_number(by)?;
-            let fault = match (step, goal) {
-                (Step::Divide(0), _) => return Err(refusal::input("the move /0 divides by zero")),
-                (Step::Add(0) | Step::Take(0) | Step::Multiply(1) | Step::Divide(1), _) => "leaves a heap as it is",
-                (Step::Multiply(0), _) => "leaves an empty heap as it is",
-                (Step::Add(_) | Step::Multiply(_), Goal::AtMost(_)) => "grows a heap, while the goal is to shrink it",
-                (Step::Take(_) | Step::Divide(_), Goal::AtLeast(_)) => "shrinks a heap, while the goal is to grow it",
+            let fault = match (operation, goal) {
+                (Operation::Divide(0), _) => return Err(refusal::input("the move /0 divides by zero")),
+                (Operation::Add(0) | Operation::Take(0) | Operation::Multiply(1) | Operation::Divide(1), _) => {
+                    "leaves a heap as it is"
+                }
+                (Operation::Multiply(0), _) => "leaves an empty heap as it is",
+                (Operation::Add(_) | Operation::Multiply(_), Goal::AtMost(_)) => {
+                    "grows a heap, while the goal is to shrink it"
+                }
+                (Operation::Take(_) | Operation::Divide(_), Goal::AtLeast(_)) => {
+                    "shrinks a heap, while the goal is to grow it"
+                }
                 _ => continue,
             };
-            return Err(endless(step, fault));
+            return Err(endless(operation, fault));
         }
-        Ok(Self { steps: steps.to_vec(), goal })
+        Ok(Self { operations: operations.to_vec(), goal })
     }
 
     /// Checks that play from `heaps` ends, and stays within the limits.
@@ -67,8 +74,8 @@ impl HeapGame {
             return Err(refusal::limit(format!("{} heaps are over the limit of {}", heaps.len(), Self::MAX_HEAPS)));
         }
         heaps.iter().try_for_each(|&heap| check_number(heap))?;
-        match self.steps.iter().find(|step| matches!(step, Step::Multiply(_))) {
-            Some(&step) if heaps.contains(&0) => Err(endless(step, "leaves an empty heap as it is")),
+        match self.operations.iter().find(|operation| matches!(operation, Operation::Multiply(_))) {
+            Some(&operation) if heaps.contains(&0) => Err(endless(operation, "leaves an empty heap as it is")),
             _ => Ok(()),
         }
     }
@@ -76,11 +83,12 @@ impl HeapGame {
     /// A lower bound on the positions that `heaps` leads to: those where the smallest `+k` or `-k`
     /// has taken no heap more than an equal share of the way to the goal.
     pub fn fewest_positions(&self, heaps: &[u64]) -> f64 {
-        let strides = self.steps.iter().filter_map(|step| match *step {
-            Step::Add(by) | Step::Take(by) => Some(by),
-            Step::Multiply(_) | Step::Divide(_) => None,
+        let strides = self.operations.iter().filter_map(|operation| match *operation {
+            Operation::Add(by) | Operation::Take(by) => Some(by),
+            Operation::Multiply(_) | Operation::Divide(_) => None,
         });
-        let (Some(stride), total) = (strides.min(), heaps.iter().sum::<u64>()) else { return 1.0 };
+        let Some(stride) = strides.min() else { return 1.0 };
+        let total: u64 = heaps.iter().sum();
         let way = |heap: u64| match self.goal {
             Goal::AtMost(goal) => heap.min(total.saturating_sub(goal) / heaps.len() as u64),
             Goal::AtLeast(goal) => goal.saturating_sub(total) / heaps.len() as u64,
@@ -89,8 +97,8 @@ impl HeapGame {
     }
 }
 
-fn endless(step: Step, fault: &str) -> Error {
-    refusal::input(format!("these rules can cycle or never end: the move {step} {fault}"))
+fn endless(operation: Operation, fault: &str) -> Error {
+    refusal::input(format!("these rules can cycle or never end: the move {operation} {fault}"))
 }
 
 fn check_number(number: u64) -> Result<()> {
@@ -102,23 +110,25 @@ fn check_number(number: u64) -> Result<()> {
 
 impl Game for HeapGame {
     type Position = Vec<u64>;
-    type Move = Step;
+    type Move = Operation;
 
-    /// Each move from `heaps`, as its step and its result. Of moves with one result, the first.
-    fn moves(&self, heaps: &Vec<u64>) -> Vec<(Step, Vec<u64>)> {
+    /// Each move from `heaps`, as its operation and its result. Of moves with one result, the first.
+    fn moves(&self, heaps: &Vec<u64>) -> Vec<(Operation, Vec<u64>)> {
         let total: u64 = heaps.iter().sum();
-        let mut moves: Vec<(Step, Vec<u64>)> = Vec::new();
+        let mut moves: Vec<(Operation, Vec<u64>)> = Vec::new();
         match self.goal {
             Goal::AtMost(goal) if total <= goal => return moves,
             Goal::AtLeast(goal) if total >= goal => return moves,
             _ => {}
         }
         for (index, &heap) in heaps.iter().enumerate() {
-            for (step, changed) in self.steps.iter().filter_map(|&step| Some((step, step.apply(heap)?))) {
+            for (operation, changed) in
+                self.operations.iter().filter_map(|&operation| Some((operation, operation.apply(heap)?)))
+            {
                 let mut result = heaps.to_vec();
                 result[index] = changed;
                 if moves.iter().all(|(_, other)| *other != result) {
-                    moves.push((step, result));
+                    moves.push((operation, result));
                 }
             }
         }
@@ -130,7 +140,7 @@ impl Game for HeapGame {
     }
 }
 
-impl Step {
+impl Operation {
     fn apply(self, heap: u64) -> Option<u64> {
         match self {
             Self::Add(by) => heap.checked_add(by),
@@ -142,13 +152,13 @@ impl Step {
     }
 }
 
-impl FromStr for Step {
+impl FromStr for Operation {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         let malformed = || refusal::input(format!("`{text}` is not a move; write one like +1, -3, *2 or /4"));
         let mut chars = text.trim().chars();
-        let step = match chars.next() {
+        let operation = match chars.next() {
             Some('+') => Self::Add,
             Some('-' | '−' | '–') => Self::Take,
             Some('*' | 'x' | 'X' | '×') => Self::Multiply,
@@ -156,11 +166,11 @@ impl FromStr for Step {
             _ => return Err(malformed()),
         };
         let digits = chars.as_str().trim_start();
-        digits.parse().ok().filter(|_| !digits.starts_with('+')).map(step).ok_or_else(malformed)
+        digits.parse().ok().filter(|_| !digits.starts_with('+')).map(operation).ok_or_else(malformed)
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for Operation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Add(by) => write!(f, "+{by}"),
@@ -181,10 +191,11 @@ mod tests {
     fn the_bound_that_refuses_a_heap_game_is_never_too_high() {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..200 {
-            let (by, goal) = (random.u64(1..5), random.u64(..40));
+            let by = random.u64(1..5);
+            let goal = random.u64(..40);
             let game = match random.bool() {
-                true => HeapGame::new(&[Step::Add(by), Step::Multiply(2)], Goal::AtLeast(goal)).unwrap(),
-                false => HeapGame::new(&[Step::Take(by), Step::Divide(3)], Goal::AtMost(goal)).unwrap(),
+                true => HeapGame::new(&[Operation::Add(by), Operation::Multiply(2)], Goal::AtLeast(goal)).unwrap(),
+                false => HeapGame::new(&[Operation::Take(by), Operation::Divide(3)], Goal::AtMost(goal)).unwrap(),
             };
             let heaps: Vec<u64> = (0..random.u8(1..=3)).map(|_| random.u64(1..20)).collect();
             let mut solver = Retrograde::new(game.clone(), &Settings::new()).unwrap();

@@ -35,7 +35,8 @@ impl Starts {
 
     /// A solver for these starts, unless play from one can cycle or is sure to be over a limit.
     pub fn solver(&self, game: HeapGame, settings: &Settings) -> Result<Retrograde<HeapGame>> {
-        let (low, high) = (*self.last.start(), *self.last.end());
+        let low = *self.last.start();
+        let high = *self.last.end();
         let solver = Retrograde::new(game.clone(), settings)?;
         for heaps in [self.with(high), self.with(low)] {
             game.check_start(&heaps)?;
