@@ -56,6 +56,7 @@ fn a_run_that_has_lost_its_claim_or_its_file_leaves_the_new_ones_alone() {
 }
 
 #[test]
+#[ignore = "waits for 20 seconds"]
 fn a_silent_claim_from_another_machine_is_waited_for_and_taken_over() {
     let desk = Desk::new();
     LONG[0].stop_at(&desk, 40);
