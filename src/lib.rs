@@ -14,15 +14,15 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | Name a board or a box, and its positions and moves | [`Shape`], [`Position`], [`Move`] |
 //! | Make a table, or estimate what that takes | [`Generator`] |
 //! | Look positions up, or list P-positions, openings and layers | [`Table`] |
 //! | Read periods and f(q, r) of three rows | [`three_rows`] |
 //! | Read the periods of four and more rows | [`tails`] |
-//! | Solve and probe boxes of three and more sides | [`boxes`] |
 //! | Answer a position with no table, or walk a proof | [`Prober`], [`Proof`] |
 //! | Find openings, periods or a [`Sequence`] with no table kept | [`Source`] |
 //! | Check a table by the rules | [`verify`] |
-//! | Number the positions of a board | [`Ranks`] |
+//! | Number the positions of a shape | [`Ranks`] |
 //! | Share a job among several machines | [`Cluster`] |
 //! | Solve another game | [`games`] |
 //! | Set threads and memory, show progress, cancel | [`Settings`], [`Observer`] |
@@ -34,32 +34,27 @@
 // Each module uses only those above it.
 mod run;
 
-mod position;
+mod shape;
+
+mod file;
 
 mod sweep;
 
-mod solve;
+mod kinds;
 
-mod table;
-
-mod query;
+mod tablebase;
 
 pub mod games;
 
-mod generate;
-
-mod probe;
-
-mod verify;
-
-pub use generate::{Cluster, Generated, Generator, Sequence, Source};
-pub use position::{Board, Move, Oriented, Outcome, Position, Ranks};
-pub use probe::Prober;
-pub use query::strategy::{Layer, Node, Proof, Strategy};
-pub use query::{Batch, Evaluation, Filter, Table, TableInfo};
+pub use file::{Engine, Layout, Values};
+pub use kinds::common::{Batch, Check, Evaluation, Filter};
 pub use run::{Cause, Cpu, Error, ErrorKind, Estimate, Observer, Result, Settings};
-pub use table::{Engine, Layout, Values};
-pub use verify::{Check, Verified, verify};
+pub use shape::{Move, Oriented, Outcome, Position, Ranks, Shape};
+pub use tablebase::{
+    Cluster, Generated, Generator, Prober, Sequence, Source, Table, TableInfo, Verified,
+    strategy::{Layer, Node, Proof, Strategy},
+    verify,
+};
 
 /// Any lower rows under two rows of any length, from [`Table::tails`].
 ///
@@ -67,8 +62,8 @@ pub use verify::{Check, Verified, verify};
 /// P-position. As q grows, each tail ends or becomes periodic, as a row of [`three_rows`] does.
 pub mod tails {
     pub use crate::{
-        position::tails::{BOARD_ROWS as ROWS, Tail},
-        query::tails::TailTable,
+        file::TAIL_ROWS as ROWS,
+        kinds::{common::periods::Tail, tails::TailTable},
     };
 }
 
@@ -77,22 +72,8 @@ pub mod tails {
 /// A position is (p, q, r), with p ≥ q ≥ r. For each *column* q and *row* r at most one p makes it
 /// a P-position: the *value* f(q, r). As q grows, each row ends or becomes periodic.
 pub mod three_rows {
-    pub use crate::{
-        position::three_rows::{Ending, Row},
-        query::three_rows::ThreeRowTable,
-    };
-}
-
-/// Chomp on boxes of 3 to 8 sides, from [`Generator::for_box`] and [`Table::boxes`].
-///
-/// The poison is at (1,1,1). A move eats a cell, and every cell that is at least as far along each axis.
-pub mod boxes {
-    pub use crate::{
-        position::{
-            boxes::{BoxPosition, BoxRanks, Cell, Sides},
-            notation::AnyPosition,
-        },
-        probe::BoxProber,
-        query::boxes::BoxTable,
+    pub use crate::kinds::{
+        common::periods::{Ending, Row},
+        three_rows::ThreeRowTable,
     };
 }

@@ -1,9 +1,9 @@
 //! Winning moves, layers and proofs for any game that the naive solver can solve.
 
+use super::naive::{Game, Retrograde};
 use crate::{
-    query::strategy::{Analysis, Layer, Node, Proof},
     run::Result,
-    solve::naive::{Game, Retrograde},
+    tablebase::strategy::{Analysis, Layer, Node, Proof},
 };
 
 impl<G: Game> Retrograde<G> {

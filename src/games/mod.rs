@@ -24,34 +24,12 @@
 //! ```
 
 mod analysis;
+mod chomp;
+mod naive;
 #[cfg(test)]
 mod oracle;
 
+pub use chomp::Chomp;
+pub use naive::{Game, Retrograde, Solution};
 #[cfg(test)]
-pub(crate) use oracle::{box_oracle, oracle};
-
-use crate::position::{Move, Position};
-pub use crate::solve::naive::{Game, Retrograde, Solution};
-
-/// Chomp, in which nobody eats the poison: whoever is left with it has no move. Positions must be finite.
-///
-/// ```
-/// # use chomp_tablebase::{Settings, games::{Chomp, Retrograde}};
-/// assert!(Retrograde::new(Chomp, &Settings::new())?.solve(&"5,5,3".parse()?)?.is_p());
-/// # Ok::<(), chomp_tablebase::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub struct Chomp;
-
-impl Game for Chomp {
-    type Position = Position;
-    type Move = Move;
-
-    fn moves(&self, position: &Position) -> Vec<(Move, Position)> {
-        position.moves().filter_map(|bite| Some((bite, position.after(bite).ok()?))).collect()
-    }
-
-    fn heap_bytes(&self, position: &Position) -> usize {
-        size_of_val(position.rows())
-    }
-}
+pub(crate) use oracle::oracle;

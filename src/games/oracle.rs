@@ -1,40 +1,19 @@
 //! The naive solver's answers for a whole board, in the order that tests want them.
 
-use super::Chomp;
+use super::{
+    chomp::Chomp,
+    naive::{Retrograde, Solution},
+};
 use crate::{
-    position::{
-        Board, Position,
-        boxes::{BoxPosition, Cell, Sides},
-    },
     run::{Result, Settings},
-    solve::naive::{Game, Retrograde, Solution},
+    shape::{Position, Shape},
 };
 
-/// Every position within `board` as it stands, with its solution, in lexicographic order. So on a
-/// board with rows ≤ columns, the entry at index `i` has rank `i + 1`.
-pub fn oracle(board: Board) -> Result<Vec<(Position, Solution)>> {
+/// Every position within `shape` as it stands, with its solution, in lexicographic order. So if its
+/// sides rise, the entry at index `i` has rank `i + 1`.
+pub fn oracle(shape: Shape) -> Result<Vec<(Position, Solution)>> {
     let mut solver = Retrograde::new(Chomp, &Settings::new())?;
-    solver.solve(&Position::full(board)?)?;
-    let mut solved: Vec<_> = solver.solved().map(|(position, solution)| (position.clone(), solution)).collect();
-    solved.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    Ok(solved)
-}
-
-struct BoxChomp;
-
-impl Game for BoxChomp {
-    type Position = BoxPosition;
-    type Move = Cell;
-
-    fn moves(&self, position: &BoxPosition) -> Vec<(Cell, BoxPosition)> {
-        position.moves().filter_map(|bite| Some((bite, position.after(bite).ok()?))).collect()
-    }
-}
-
-/// As [`oracle`], for a box. Its entries are in rank order if its sides rise.
-pub fn box_oracle(sides: Sides) -> Result<Vec<(BoxPosition, Solution)>> {
-    let mut solver = Retrograde::new(BoxChomp, &Settings::new())?;
-    solver.solve(&BoxPosition::full(sides)?)?;
+    solver.solve(&Position::full(shape)?)?;
     let mut solved: Vec<_> = solver.solved().map(|(position, solution)| (position.clone(), solution)).collect();
     solved.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     Ok(solved)

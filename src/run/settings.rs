@@ -164,6 +164,21 @@ impl Run {
         self.team.as_deref().filter(|team| team.has_others())
     }
 
+    /// Refuses a job that the other processes, if there are any, would only wait for. It is of `what`.
+    pub(crate) fn require_alone(&self, what: impl fmt::Display) -> Result<()> {
+        let refusal =
+            || Error::input(format!("several processes share only the outcomes of a board or a box, not {what}"));
+        self.team().map_or(Ok(()), |_| Err(refusal()))
+    }
+
+    /// Says that the other processes, if there are any, have no part in solving `shape`.
+    pub(crate) fn announce_alone(&self, shape: impl fmt::Display) {
+        if self.team().is_some() {
+            self.observer
+                .notice(&format!("the first process solves {shape} alone: it is too thin or too small to share"));
+        }
+    }
+
     /// How many have joined a cluster with this one, or 0 outside any.
     pub(crate) fn processes(&self) -> usize {
         self.team.as_ref().map_or(0, |team| team.members.len())

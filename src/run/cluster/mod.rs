@@ -46,6 +46,13 @@ pub(crate) struct Member {
     pub memory: u64,
 }
 
+/// What the first process has the others sweep with it.
+pub(crate) struct Order {
+    /// As it is written.
+    pub shape: String,
+    pub is_for_openings: bool,
+}
+
 /// The processes, as one of them sees them.
 pub(crate) struct Team {
     pub me: usize,
@@ -66,7 +73,7 @@ pub(crate) fn launched() -> Result<Box<dyn Transport>> {
     Err(Error::input("this build has no MPI").because(super::Cause::NoMpi))
 }
 
-pub(crate) fn dismissed() -> Error {
+fn dismissed() -> Error {
     Error::input("the other processes have been dismissed")
 }
 
@@ -121,22 +128,24 @@ impl Team {
         self.traffic.load(Relaxed)
     }
 
-    /// In the first process: gives the others an `order`, which is not empty, and does its own `part`.
-    pub fn lead<T>(&self, order: Vec<u8>, part: impl FnOnce(&mut Link) -> Result<T>) -> Result<T> {
+    /// In the first process: gives the others an `order`, and does its own `part`.
+    pub fn lead<T>(&self, order: &Order, part: impl FnOnce(&mut Link) -> Result<T>) -> Result<T> {
         let mut link = self.link();
         let link = link.as_mut().ok_or_else(dismissed)?;
-        link.gather(order);
+        link.gather(Message::default().text(&order.shape).number(order.is_for_openings.into()).take());
         let result = part(link);
         self.conclude(link, result)
     }
 
     /// In the other processes: does a `part` of each order, until dismissed. The first reports any failure.
-    pub fn follow(&self, mut part: impl FnMut(&[u8], &mut Link) -> Result<()>) {
+    pub fn follow(&self, mut part: impl FnMut(&Order, &mut Link) -> Result<()>) {
         let mut own_link = self.link();
         while let Some(link) = own_link.as_mut()
             && let order @ [_, ..] = &link.gather(Vec::new())[0][..]
         {
-            let result = part(order, link);
+            let mut order = Reader(order);
+            let mut read = || Ok(Order { shape: order.text()?.to_owned(), is_for_openings: order.number()? != 0 });
+            let result = read().and_then(|order| part(&order, link));
             let _ = self.conclude(link, result);
         }
         *own_link = None;

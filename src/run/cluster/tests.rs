@@ -52,7 +52,8 @@ fn messages_of_any_length_come_whole_and_in_order() {
 
 #[test]
 fn the_first_hears_the_error_that_came_first_and_the_next_job_starts_clean() {
-    let part = |order: &[u8], link: &mut Link| {
+    let part = |order: &Order, link: &mut Link| {
+        let order = order.shape.as_bytes();
         if order == b"fail" && link.me() == 2 {
             return Err(Error::limit("no room"));
         }
@@ -65,9 +66,13 @@ fn the_first_hears_the_error_that_came_first_and_the_next_job_starts_clean() {
         if team.me > 0 {
             return team.follow(part);
         }
-        let error = team.lead(b"fail".to_vec(), |link| part(b"fail", link)).unwrap_err();
+        let lead = |text: &str| {
+            let order = Order { shape: text.to_owned(), is_for_openings: false };
+            team.lead(&order, |link| part(&order, link))
+        };
+        let error = lead("fail").unwrap_err();
         assert!(error.kind() == ErrorKind::Limit && error.to_string().ends_with(": no room"), "{error}");
-        team.lead(b"again".to_vec(), |link| part(b"again", link)).unwrap();
+        lead("again").unwrap();
         assert!(team.has_others());
         team.dismiss();
         assert!(!team.has_others());

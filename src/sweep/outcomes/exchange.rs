@@ -12,6 +12,7 @@ use super::{
     tiling::Tiling,
 };
 use crate::{
+    file::{Tally, compressed::Block},
     run::{
         Result,
         cluster::{
@@ -19,7 +20,6 @@ use crate::{
             wire::{Message, Reader, garbled},
         },
     },
-    table::{Tally, compressed::Block},
 };
 
 pub(super) struct Exchange<'a> {

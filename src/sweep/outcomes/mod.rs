@@ -26,8 +26,8 @@ pub(crate) use self::{
 };
 use super::{Workers, in_layers, in_one_layer};
 use crate::{
+    file::{StoredRanks, Tally, compressed::Block},
     run::{Result, Run, cluster::Link},
-    table::{StoredRanks, Tally, compressed::Block},
 };
 
 pub(crate) trait Solver: Sync {

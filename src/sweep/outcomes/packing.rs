@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::tiling::Tiling;
 use crate::{
-    run::{Result, Run, cluster::wire::garbled, vector::dispatch},
-    sweep::layers::Workers,
-    table::{
+    file::{
         DenseFile, DensePart, StoredRanks, Tally,
         compressed::{self, Block},
     },
+    run::{Result, Run, cluster::wire::garbled, vector::dispatch},
+    sweep::layers::Workers,
 };
 
 /// Keeps only some of the rising ranks.

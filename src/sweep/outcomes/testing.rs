@@ -6,11 +6,11 @@ use fastrand::Rng;
 
 use super::{OutcomeSweep, Packing, Shares, Solver};
 use crate::{
+    file::{StoredRanks, Tally, compressed::Block},
     run::{
         CpuPath, Result, Run, Settings,
         cluster::{Link, channels::on_threads},
     },
-    table::{StoredRanks, Tally, compressed::Block},
 };
 
 /// Every CPU path, each on one thread and on several.

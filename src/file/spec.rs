@@ -1,0 +1,242 @@
+use std::{fmt, ops::RangeInclusive};
+
+use crate::{
+    run::{Cause, Error, Result},
+    shape::Shape,
+};
+
+/// The method that makes a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Every position within a board of any shape.
+    Sieve,
+    /// Every position of three rows whose third row is within the board, however long the others.
+    ThreeRows,
+    /// The same for a board of 3 to 16 rows, which is not turned.
+    Tails,
+    /// Every position within a box of three or more sides.
+    Box,
+}
+
+/// What a table stores for each position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Values {
+    /// Who wins.
+    #[default]
+    Outcome,
+    /// How many plies the game lasts, when the winner hurries and the loser delays.
+    Depth,
+    /// The Grundy value, or nim-value.
+    Grundy,
+}
+
+/// How a table is laid out in its file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Layout {
+    /// Blocks under zstd.
+    #[default]
+    Compressed,
+    /// One bit a position, for the fastest probes. Outcomes only.
+    Dense,
+}
+
+/// The rows that a board of the tails engine may have.
+pub const TAIL_ROWS: RangeInclusive<u64> = 3..=16;
+/// The newest version of the format that this release reads.
+pub(super) const FORMAT_VERSION: u32 = 3;
+/// The version from which compressed outcomes are in the order of their layers, and not of their keys.
+const LAYERED_VERSION: u32 = 3;
+/// Each engine with the version that brought it. A code in a header is an index into one of these lists.
+const ENGINES: [(Engine, u32); 4] = [(Engine::Sieve, 1), (Engine::ThreeRows, 1), (Engine::Tails, 2), (Engine::Box, 2)];
+const VALUES: [Values; 3] = [Values::Outcome, Values::Depth, Values::Grundy];
+const LAYOUTS: [Layout; 2] = [Layout::Compressed, Layout::Dense];
+
+/// What a table is of. With the versions of the format and of zstd, this decides every byte of its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spec {
+    /// With its sides in the order that was asked for.
+    pub shape: Shape,
+    /// The method.
+    pub engine: Engine,
+    /// What is stored.
+    pub values: Values,
+    /// How it is stored.
+    pub layout: Layout,
+}
+
+impl Engine {
+    /// The usual name of its table of `shape`.
+    pub(crate) fn file_name(self, shape: Shape, values: Values) -> String {
+        match values {
+            _ if self == Self::Tails => format!("{shape}.tails.chomp"),
+            Values::Outcome => format!("{shape}.chomp"),
+            values => format!("{shape}.{values}.chomp"),
+        }
+    }
+}
+
+impl Spec {
+    /// The table of `shape` with these choices. With no `engine`, it takes the one that suits them.
+    pub fn new(shape: Shape, engine: Option<Engine>, values: Values, layout: Layout) -> Result<Self> {
+        let is_plain = values == Values::Outcome && layout == Layout::Compressed;
+        let suited = match shape.is_box() {
+            true => Engine::Box,
+            false if is_plain && (shape.rows() == 3 || shape.rising().rows() == 3) => Engine::ThreeRows,
+            false => Engine::Sieve,
+        };
+        let spec = Self { shape, engine: engine.unwrap_or(suited), values, layout };
+        spec.conflict().map_or(Ok(spec), |conflict| Err(Error::input(conflict)))
+    }
+
+    /// The compressed outcomes of `shape`.
+    pub fn of_outcomes(shape: Shape, engine: Option<Engine>) -> Result<Self> {
+        Self::new(shape, engine, Values::Outcome, Layout::Compressed)
+    }
+
+    /// The board as it was asked for, or the face of the box.
+    #[inline]
+    pub fn board(&self) -> Shape {
+        if self.shape.is_box() { self.shape.face() } else { self.shape }
+    }
+
+    /// Whether it holds finitely many positions, by rank.
+    pub fn is_ranked(&self) -> bool {
+        matches!(self.engine, Engine::Sieve | Engine::Box)
+    }
+
+    /// Checks that `part` fits its shape when turned to suit.
+    pub fn require_holds(&self, part: Shape) -> Result<()> {
+        let noun = if self.shape.is_box() { "box" } else { "board" };
+        let outside = || Error::not_covered(format!("{part} is outside the {noun} {}", self.shape));
+        self.shape.holds(part).then_some(()).ok_or_else(outside)
+    }
+
+    /// Checks that a run of this table can go on from the table `start`.
+    pub fn require_start(&self, start: Self) -> Result<()> {
+        let [has, needs] = [start, *self].map(|spec| spec.board().rising().rows());
+        let why = if self.values != Values::Outcome || start.values != Values::Outcome {
+            "only outcome tables can be extended".to_owned()
+        } else if start.shape.is_box() || self.shape.is_box() {
+            if start.engine == self.engine && start.shape.has_ranks_of(self.shape) {
+                return Ok(());
+            }
+            let rule = "all sides but the longest of each must match";
+            format!("it is of {}, which cannot grow into {}: {rule}", start.shape, self.shape)
+        } else if has != needs && (start.engine != self.engine || self.is_ranked()) {
+            format!("its short side is {has}, and that of {} is {needs}", self.shape)
+        } else if start.engine != self.engine {
+            let refusal = Error::input(format!("it is from the {} engine", start.engine));
+            return Err(refusal.because(Cause::OtherEngine { engine: start.engine.to_string() }));
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(why))
+    }
+
+    /// Why no table can be of this kind, if none can.
+    fn conflict(&self) -> Option<String> {
+        let Self { shape, engine, values, layout } = *self;
+        if shape.is_box() != (engine == Engine::Box) {
+            let needed = if shape.is_box() { "a board" } else { "a box of three or more sides" };
+            Some(format!("the {engine} engine needs {needed}, not {shape}"))
+        } else if engine == Engine::Box {
+            (values != Values::Outcome).then(|| format!("the table of a box holds outcomes only, not {values} values"))
+        } else if layout == Layout::Dense && values != Values::Outcome {
+            Some(format!("the dense layout holds outcomes only, not {values} values"))
+        } else if engine == Engine::Sieve {
+            None
+        } else if engine == Engine::Tails && !TAIL_ROWS.contains(&shape.rows()) {
+            let (fewest, most) = TAIL_ROWS.into_inner();
+            let turned =
+                TAIL_ROWS.contains(&shape.cols()).then(|| format!("; its transpose is {}", shape.transposed()));
+            let rows = shape.rows();
+            Some(
+                format!("the tails engine takes {fewest} to {most} rows, and {shape} has {rows}")
+                    + &turned.unwrap_or_default(),
+            )
+        } else if engine == Engine::ThreeRows && shape.rows() != 3 && shape.cols() != 3 {
+            Some(format!("the three-rows engine needs a board with a side of 3, not {shape}"))
+        } else {
+            let is_plain = layout == Layout::Compressed && values == Values::Outcome;
+            (!is_plain).then(|| format!("the {engine} engine makes compressed outcome tables only"))
+        }
+    }
+
+    /// The version that it is written in: the oldest that has its form, so that older releases read all that they can.
+    pub(super) fn version(&self) -> u32 {
+        if self.is_layered_in(LAYERED_VERSION) { LAYERED_VERSION } else { ENGINES[self.codes()[0] as usize].1 }
+    }
+
+    /// Whether in this `version` its blocks are in no order in the file, and each says which ranks it covers.
+    pub(super) fn is_layered_in(&self, version: u32) -> bool {
+        version >= LAYERED_VERSION
+            && self.is_ranked()
+            && (self.values, self.layout) == (Values::Outcome, Layout::Compressed)
+    }
+
+    /// Those of its engine, values and layout, as a header has them.
+    pub(super) fn codes(&self) -> [u8; 3] {
+        fn code<T: PartialEq>(list: &[T], item: T) -> u8 {
+            list.iter().take_while(|&other| *other != item).count() as u8
+        }
+        [code(&ENGINES.map(|(engine, _)| engine), self.engine), code(&VALUES, self.values), code(&LAYOUTS, self.layout)]
+    }
+
+    /// Its sides, as a header has them: two words for a board, and for a box eight numbers of 16 bits, padded with zeros.
+    pub(super) fn shape_bytes(&self) -> [u8; 16] {
+        let mut bytes = [0; 16];
+        let width = if self.shape.is_box() { 2 } else { 8 };
+        for (part, side) in bytes.chunks_mut(width).zip(self.shape.sides()) {
+            part.copy_from_slice(&side.to_le_bytes()[..width]);
+        }
+        bytes
+    }
+
+    /// Undoes [`Self::codes`] and [`Self::shape_bytes`], if such a table can exist in this `version`.
+    pub(super) fn decode(version: u32, [engine, values, layout]: [u8; 3], shape: &[u8]) -> Option<Self> {
+        let (engine, _) = ENGINES.get(usize::from(engine)).filter(|(_, since)| *since <= version)?;
+        let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
+        let sides = shape.chunks(if *engine == Engine::Box { 2 } else { 8 }).map(number).take_while(|&side| side > 0);
+        let shape = Shape::new(&Vec::from_iter(sides)).ok()?;
+        Self::new(shape, Some(*engine), *VALUES.get(usize::from(values))?, *LAYOUTS.get(usize::from(layout))?).ok()
+    }
+}
+
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({}, {}, {})", self.shape, self.engine, self.values, self.layout)
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Sieve => "sieve",
+            Self::ThreeRows => "three-rows",
+            Self::Tails => "tails",
+            Self::Box => "box",
+        })
+    }
+}
+
+impl fmt::Display for Values {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Outcome => "outcome",
+            Self::Depth => "depth",
+            Self::Grundy => "grundy",
+        })
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Compressed => "compressed",
+            Self::Dense => "dense",
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! The P-positions of a table, unpacked, by block. Each is its row and its bit.
+
+use std::sync::{
+    Mutex,
+    atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use memmap2::MmapMut;
+
+use super::rules::Rules;
+use crate::{
+    kinds::common::{checks::stage, ranked::RankedTable},
+    run::{
+        Result, Run,
+        mapping::{map_memory, map_scratch_file},
+        temporary_folder,
+    },
+    shape::boxes::BoxRanker,
+    sweep::in_one_layer,
+};
+
+pub(super) type Entry = [u16; 2];
+
+pub(super) struct Lists {
+    entries: MmapMut,
+    /// Where each block's start, and then where all end.
+    starts: Vec<u64>,
+}
+
+/// Replaces `entries` by the P-positions in one `stored` block of the file, each with the block of positions that it is in.
+fn locate(table: &RankedTable<BoxRanker>, rules: &Rules, stored: usize, entries: &mut Vec<(u64, Entry)>) -> Result<()> {
+    let (mut ranks, mut unranker, mut parts) = (Vec::new(), table.ranker().unranker(), [0; 3]);
+    table.p_ranks(stored, &mut ranks)?;
+    entries.clear();
+    for rank in ranks {
+        let (heights, changed) = unranker.seek(table.ranker(), rank);
+        for (part, own) in [&rules.first, &rules.inner, &rules.last].into_iter().zip(&mut parts) {
+            if changed < part.columns().end {
+                *own = part.rank(&heights[part.columns()]);
+            }
+        }
+        entries.push((parts[0], [parts[1] as u16, parts[2] as u16]));
+    }
+    Ok(())
+}
+
+impl Lists {
+    pub fn bytes(p_positions: u64) -> u64 {
+        p_positions.saturating_mul(size_of::<Entry>() as u64)
+    }
+
+    pub fn index_bytes(table: &RankedTable<BoxRanker>, rules: &Rules) -> u64 {
+        (rules.first.positions().saturating_mul(8)).saturating_add(40 * table.container().blocks() as u64)
+    }
+
+    /// They go to a scratch file if they need more than `memory`.
+    pub fn read(table: &RankedTable<BoxRanker>, rules: &Rules, memory: u64, run: &Run) -> Result<Self> {
+        let blocks = table.container().blocks();
+        let counts = in_one_layer(run, run.threads(), blocks, || Ok(()), |block, ()| table.p_count(block))?;
+        let (total, mut start) = (counts.iter().sum::<u64>(), 0);
+        let bytes = Self::bytes(total);
+        let mut entries = if bytes <= memory {
+            map_memory(bytes as usize)
+        } else {
+            let folder = temporary_folder();
+            run.require_memory_for_files("the full check", &folder, run.memory().saturating_sub(memory), bytes)?;
+            map_scratch_file(&folder, bytes as usize)
+        }?;
+        let mut rest: &mut [Entry] = cast_slice_mut(&mut entries);
+        let share = |count: u64| {
+            start += count;
+            Mutex::new((start - count, rest.split_off_mut(..count as usize).expect("the counts add up")))
+        };
+        let shares = Vec::from_iter(counts.into_iter().map(share));
+        let starts = Vec::from_iter((0..=rules.first.positions()).map(|_| AtomicU64::new(total)));
+        stage(run, "unpacking the P-positions", blocks, |stored| {
+            let ((start, share), mut found) = (&mut *shares[stored].lock().expect("one task has it"), Vec::new());
+            locate(table, rules, stored, &mut found)?;
+            share.iter_mut().zip(&found).for_each(|(entry, found)| *entry = found.1);
+            for run in found.chunk_by(|one, next| one.0 == next.0) {
+                starts[run[0].0 as usize].fetch_min(std::mem::replace(start, *start + run.len() as u64), Relaxed);
+            }
+            Ok(0)
+        })?;
+        drop(shares);
+        let mut starts = Vec::from_iter(starts.into_iter().map(AtomicU64::into_inner));
+        (1..starts.len()).rev().for_each(|block| starts[block - 1] = starts[block - 1].min(starts[block]));
+        Ok(Self { entries, starts })
+    }
+
+    #[inline(always)]
+    pub fn of(&self, block: u64) -> &[Entry] {
+        &cast_slice(&self.entries)[self.starts[block as usize] as usize..self.starts[block as usize + 1] as usize]
+    }
+}

@@ -1,0 +1,160 @@
+//! The rules of a box, as tables: every move is made on every choice of heights for its later columns.
+//!
+//! The *first* columns are those that a block shares. The *inner* ones choose a row of the block's sets, and the *last*
+//! ones a bit of that row. Each part has ranks of its own.
+
+use std::ops::Range;
+
+use crate::{
+    run::Result,
+    shape::boxes::{BoxRanker, members},
+};
+
+/// The most bits of a row, and the most rows of a block, if those are of several columns.
+const MOST_BITS: u64 = 1100;
+const MOST_ROWS: u64 = 20_000;
+pub(super) const LINE_BITS: usize = 512;
+
+/// A cache line of a row.
+pub(super) type Line = [u64; LINE_BITS / 64];
+
+pub(super) struct Rules {
+    pub first: BoxRanker,
+    pub inner: BoxRanker,
+    pub last: BoxRanker,
+    /// The lines of a whole row.
+    pub lines: usize,
+    pub by_inner: Reaches,
+    pub by_last: Reaches,
+    /// For each row, from its start on: what each move that changes it leads to, as its reach and that row.
+    pub row_moves: Vec<[u16; 2]>,
+    pub row_move_starts: Vec<usize>,
+    /// For each row: its heights, and the highest bit that fits under them.
+    pub row_heights: Vec<u16>,
+    pub row_bounds: Vec<u16>,
+    /// For each bit, those that fit under it, and those from which a move in the last columns leads to it.
+    pub within: Masks,
+    pub parents: Masks,
+    /// For each reach and bit, the others from which such a move leads to it.
+    pub cut_parents: Vec<Masks>,
+}
+
+/// The different sets of a part's columns that the moves in earlier columns *reach*.
+pub(super) struct Reaches {
+    sets: Vec<u64>,
+    /// For each column before the last ones.
+    pub of_column: Vec<usize>,
+    /// For each reach and rank of the part, the greatest height there.
+    pub tallest: Vec<Vec<u16>>,
+}
+
+pub(super) struct Masks {
+    lines: usize,
+    rows: Vec<Line>,
+}
+
+impl Masks {
+    fn new(bits: usize) -> Self {
+        let lines = bits.div_ceil(LINE_BITS);
+        Self { lines, rows: vec![Line::default(); bits * lines] }
+    }
+
+    fn set(&mut self, row: u64, bit: usize) {
+        self.rows[row as usize * self.lines..].as_flattened_mut()[bit / 64] |= 1 << (bit % 64);
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: u16) -> &[Line] {
+        &self.rows[usize::from(row) * self.lines..][..self.lines]
+    }
+}
+
+impl Reaches {
+    fn new(part: &BoxRanker, columns: Range<usize>) -> Self {
+        let (sets, of_column) = part.base().cuts_within(columns, part.columns());
+        let mut tallest = vec![Vec::new(); sets.len()];
+        for_each_choice(part, |_, heights| {
+            for (&set, tallest) in sets.iter().zip(&mut tallest) {
+                tallest.push(members(set >> part.columns().start).map(|index| heights[index]).max().unwrap_or(0));
+            }
+        });
+        Self { sets, of_column, tallest }
+    }
+
+    /// Visits the reach of each move that changes the `heights` of this `rank`, with the rank that it leaves.
+    fn for_each_move(&self, part: &BoxRanker, rank: usize, heights: &[u16], mut visit: impl FnMut(usize, u64)) {
+        for (reach, &set) in self.sets.iter().enumerate() {
+            let mut bitten = heights.to_vec();
+            for left in (0..self.tallest[reach][rank]).rev() {
+                part.base().cut(set, left, part.columns().start, &mut bitten);
+                visit(reach, part.rank(&bitten));
+            }
+        }
+    }
+}
+
+fn for_each_choice(part: &BoxRanker, mut visit: impl FnMut(usize, &[u16])) {
+    let mut heights = vec![0; part.columns().len()];
+    for rank in 0..part.positions() as usize {
+        visit(rank, &heights);
+        part.advance(&mut heights);
+    }
+}
+
+impl Rules {
+    pub fn new(ranker: &BoxRanker) -> Result<Self> {
+        let (base, most) = (ranker.base(), ranker.positions().isqrt());
+        let last = BoxRanker::longest_part(base, base.columns(), |part| part.positions() <= most.min(MOST_BITS))?;
+        let inner =
+            BoxRanker::longest_part(base, last.columns().start, |part| part.positions() <= most.min(MOST_ROWS))?;
+        Self::of_parts(inner, last)
+    }
+
+    pub fn of_parts(inner: BoxRanker, last: BoxRanker) -> Result<Self> {
+        let (base, bits, earlier) = (last.base(), last.positions() as usize, 0..last.columns().start);
+        let (by_inner, by_last) = (Reaches::new(&inner, earlier.clone()), Reaches::new(&last, earlier));
+        let (mut within, mut parents) = (Masks::new(bits), Masks::new(bits));
+        let (mut cut_parents, mut lower) =
+            (Vec::from_iter(by_last.sets.iter().map(|_| Masks::new(bits))), Vec::<Vec<u16>>::new());
+        for_each_choice(&last, |bit, heights| {
+            last.for_each_bite(heights, |_, _, child| parents.set(child, bit));
+            by_last.for_each_move(&last, bit, heights, |reach, child| cut_parents[reach].set(child, bit));
+            lower.push(heights.to_vec());
+            let fitting =
+                lower.iter().enumerate().filter(|(_, lower)| lower.iter().zip(heights).all(|(low, high)| low <= high));
+            fitting.for_each(|(other, _)| within.set(bit as u64, other));
+        });
+        let (mut row_moves, mut row_move_starts, mut row_heights, mut row_bounds) =
+            (Vec::new(), vec![0], Vec::new(), Vec::new());
+        let mut under = vec![0; last.columns().len()];
+        for_each_choice(&inner, |row, heights| {
+            by_inner.for_each_move(&inner, row, heights, |reach, child| row_moves.push([reach as u16, child as u16]));
+            row_move_starts.push(row_moves.len());
+            row_heights.extend(heights);
+            base.fill_under(inner.columns().start, heights, &mut under);
+            row_bounds.push(last.rank(&under) as u16);
+        });
+        let (first, lines) = (BoxRanker::part(base, 0..inner.columns().start)?, within.lines);
+        Ok(Self {
+            first,
+            inner,
+            last,
+            lines,
+            by_inner,
+            by_last,
+            row_moves,
+            row_move_starts,
+            row_heights,
+            row_bounds,
+            within,
+            parents,
+            cut_parents,
+        })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let rows = self.row_bounds.len() * (10 + 2 * (self.by_inner.sets.len() + self.inner.columns().len()));
+        let masks = (2 + self.cut_parents.len()) * size_of_val(&self.within.rows[..]);
+        (size_of_val(&self.row_moves[..]) + rows + masks) as u64 + self.first.bytes()
+    }
+}

@@ -1,0 +1,82 @@
+//! The outcome of every position of a box, by its own sieve; and with no table, their depths and Grundy values.
+
+mod check;
+mod estimate;
+mod query;
+mod sieve;
+mod solve;
+mod values;
+
+pub(crate) use self::values::BoxValues;
+use self::{
+    query::{
+        BoxTable,
+        openings::{OpeningSearch, by_box},
+    },
+    solve::BoxPlan,
+};
+use super::common::{Check, Finished, Job, Kind, Needs, VisitOpenings, outcomes, ranked::tally, seconds_by_sample};
+use crate::{
+    file::{Container, Spec},
+    run::{Estimate, Result, Run, cluster::Link},
+    shape::boxes::BoxRanker,
+};
+
+pub(crate) struct BoxKind;
+
+impl Kind for BoxKind {
+    type Table = BoxTable;
+
+    fn needs(spec: Spec, run: &Run) -> Result<Needs> {
+        outcomes::needs::<BoxPlan>(spec, run)
+    }
+
+    fn seconds(spec: Spec, needs: &Needs, run: &Run) -> Result<f64> {
+        seconds_by_sample::<Self>(
+            spec,
+            needs.work,
+            [estimate::sample_of(spec.shape)].into_iter(),
+            &run.with_memory(u64::MAX),
+        )
+    }
+
+    fn share_done(spec: Spec, start: &Container, run: &Run) -> Result<f64> {
+        outcomes::share_done(start, BoxRanker::within(spec.shape, || run.memory())?.positions())
+    }
+
+    fn generate(job: &Job<'_, BoxTable>) -> Result<Finished> {
+        outcomes::generate::<BoxPlan, _>(job)
+    }
+
+    fn open(container: Container, run: &Run) -> Result<BoxTable> {
+        BoxTable::new(container, run)
+    }
+
+    fn check(table: &BoxTable, check: Check, run: &Run) -> Result<u64> {
+        tally::check(table.ranked(), run)?;
+        check::check(table, check == Check::Full, run)
+    }
+
+    fn estimate_check(table: &BoxTable, check: Check, run: &Run) -> Result<Estimate> {
+        let sample = |run: &Run| {
+            let spec = Spec { shape: estimate::sample_of(table.sides()), ..table.ranked().container().spec() };
+            Self::open(Self::generate(&Job::temporary(spec, run))?.container, run)
+        };
+        check::estimate(table, check == Check::Full, sample, run)
+    }
+
+    fn for_each_opening(spec: Spec, run: &Run, visit: &mut VisitOpenings<'_>) -> Result<()> {
+        let mut found = Vec::new();
+        outcomes::for_each_sifted(spec, run, &mut |plan: &BoxPlan, ranks| {
+            let mut search = OpeningSearch::new(&plan.ranker);
+            ranks.iter().for_each(|&rank| _ = search.examine(rank));
+            found.append(&mut search.found);
+        })?;
+        by_box(spec.shape, found)
+            .try_for_each(|(shape, moves)| run.check_cancelled().and_then(|()| visit(shape, &moves)))
+    }
+
+    fn follow(spec: Spec, is_for_openings: bool, link: &mut Link, run: &Run) -> Result<()> {
+        outcomes::follow::<BoxPlan>(spec, is_for_openings, link, run)
+    }
+}

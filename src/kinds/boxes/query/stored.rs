@@ -1,0 +1,28 @@
+use std::sync::Arc;
+
+use super::{listing, openings, table::BoxTable};
+use crate::{
+    file::Container,
+    kinds::common::{Batches, Filter, OpeningList, Stored, turned_batches},
+    run::{Result, Run},
+    shape::Shape,
+};
+
+impl Stored for BoxTable {
+    fn container(&self) -> &Container {
+        self.ranked().container()
+    }
+
+    fn openings(self: Arc<Self>, run: &Run) -> Result<OpeningList> {
+        Ok(Box::new(openings::by_box(self.sides(), openings::of_table(self.ranked(), run)?).map(Ok)))
+    }
+
+    fn positions(self: Arc<Self>, within: Shape, filter: Filter, run: &Run) -> Result<Batches> {
+        self.container().spec().require_holds(within)?;
+        Ok(turned_batches(self.sides().rising(), within, run, listing::within(self, within, filter, run.clone())?))
+    }
+
+    fn seconds_to_read(&self) -> Result<f64> {
+        self.ranked().seconds_to_unpack()
+    }
+}

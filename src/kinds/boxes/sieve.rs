@@ -1,0 +1,46 @@
+use super::{
+    query::openings::OpeningSearch,
+    solve::{BoxPlan, BoxSolver},
+};
+use crate::{
+    file::Tally,
+    kinds::common::outcomes::Sieve,
+    run::{
+        Result,
+        cluster::{Link, Member},
+    },
+    shape::Shape,
+    sweep::outcomes::{Footprint, OutcomeSweep},
+};
+
+impl Sieve for BoxPlan {
+    fn plan(shape: Shape, members: &[Member]) -> Result<Self> {
+        Self::new(shape, members.iter().map(|member| member.memory).fold(u64::MAX, u64::min))
+    }
+
+    fn positions(&self) -> u64 {
+        self.ranker.positions()
+    }
+
+    fn footprint(&self) -> Footprint {
+        self.footprint()
+    }
+
+    /// It costs more where it has more moves.
+    fn work_of_a_p_position(&self) -> f64 {
+        30.0 + self.ranker.base().sides().cells() as f64 / 2.0
+    }
+
+    fn sweep(&self, sweep: OutcomeSweep<'_, '_>, link: Option<&mut Link>) -> Result<Tally> {
+        let solver = BoxSolver::new(self, sweep.run.cpu())?;
+        sweep.solve(&solver, link)
+    }
+
+    fn opening_examiner(&self) -> impl FnMut(u64) -> (bool, u64) {
+        let mut search = OpeningSearch::new(&self.ranker);
+        move |rank| {
+            let next = search.examine(rank);
+            (search.found.pop().is_some(), next)
+        }
+    }
+}

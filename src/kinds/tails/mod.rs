@@ -1,0 +1,52 @@
+//! The proved period of every tail, under two rows of any length. docs/tails.md gives the method.
+
+mod check;
+mod codec;
+mod generate;
+mod query;
+mod solve;
+mod terms;
+mod within;
+
+pub use self::query::TailTable;
+pub(crate) use self::{generate::for_each_tail, within::TailsWithin};
+use super::common::{Check, Finished, Job, Kind, Needs, seconds_by_sample};
+use crate::{
+    file::{Container, Spec},
+    run::{Estimate, Result, Run},
+    shape::Shape,
+};
+
+pub(crate) struct TailKind;
+
+impl Kind for TailKind {
+    type Table = TailTable;
+
+    fn needs(spec: Spec, run: &Run) -> Result<Needs> {
+        generate::needs(spec.shape, run)
+    }
+
+    fn seconds(spec: Spec, needs: &Needs, run: &Run) -> Result<f64> {
+        seconds_by_sample::<Self>(spec, needs.work, spec.shape.growing_from(Shape::board(spec.shape.rows(), 1)?), run)
+    }
+
+    fn share_done(spec: Spec, start: &Container, _run: &Run) -> Result<f64> {
+        generate::share_done(spec.shape, start)
+    }
+
+    fn generate(job: &Job<'_, TailTable>) -> Result<Finished> {
+        generate::generate(job)
+    }
+
+    fn open(container: Container, run: &Run) -> Result<TailTable> {
+        TailTable::new(container, run.clone())
+    }
+
+    fn check(table: &TailTable, check: Check, run: &Run) -> Result<u64> {
+        check::check(table.stored(), check == Check::Full, run)
+    }
+
+    fn estimate_check(table: &TailTable, check: Check, run: &Run) -> Result<Estimate> {
+        check::estimate(table.stored(), check == Check::Full, run)
+    }
+}

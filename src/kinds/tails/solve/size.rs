@@ -1,0 +1,52 @@
+//! Guesses how large a sweep is. No theorem bounds where a tail settles, so this is a fit to solved boards, and no
+//! result rests on it.
+
+use std::fmt::Display;
+
+use super::kernel::STRETCH;
+use crate::{
+    kinds::tails::terms::Tails,
+    run::{Result, Run},
+};
+
+/// The buffers for writing and the program itself.
+pub(super) const FIXED_BYTES: u64 = 2_500_000;
+/// What a tail takes in memory beyond its offsets: its slot, its padding, and its three allocations.
+const BYTES_A_TAIL: f64 = 600.0;
+/// Starting a tail takes as long as so many columns of it, and as so many steps besides.
+const STARTING_COLUMNS: f64 = STRETCH as f64;
+const STARTING_STEPS: f64 = 20_000.0;
+
+/// The likely size of a sweep.
+#[derive(Clone, Copy)]
+pub(crate) struct Size {
+    /// The offsets that it keeps.
+    pub offsets: f64,
+    pub memory_bytes: u64,
+    /// In steps, each of one child through one column.
+    pub work: f64,
+}
+
+impl Size {
+    /// That of these `tails`, with no column past `last_column`.
+    pub fn of(tails: &Tails, last_column: u64) -> Self {
+        let count = tails.count() as f64;
+        let outline = tails.outline();
+        let height = outline.len() as f64;
+        let cells = outline.iter().sum::<u64>() as f64 / 2.0;
+        // The rows under the first make periods, and each child's period delays its parents.
+        let lower = outline[1..].iter().sum::<u64>() as f64 / 2.0 * height / (height - 1.0).max(1.0);
+        let by_height = [0.4, 0.4, 1.0, 8.0][outline.len().min(4) - 1];
+        let columns = (cells * (by_height + 0.006 * lower.powf(1.8))).min(last_column as f64);
+        Self {
+            offsets: count * columns,
+            memory_bytes: FIXED_BYTES.saturating_add((count * (2.0 * columns + BYTES_A_TAIL)) as u64),
+            work: count * (cells * (columns + STARTING_COLUMNS) + STARTING_STEPS),
+        }
+    }
+
+    /// Refuses a `job` that is far over the budget. One that is near it is tried, since this is only a guess.
+    pub fn refuse_if_hopeless(self, job: impl Display, run: &Run) -> Result<()> {
+        if self.memory_bytes / 2 > run.memory() { run.require_memory(job, self.memory_bytes) } else { Ok(()) }
+    }
+}

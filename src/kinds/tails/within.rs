@@ -1,0 +1,89 @@
+//! Solves the tails within a position's own, and no further along than its second row.
+
+use std::sync::Arc;
+
+use super::{
+    codec::BLOCK_TAILS,
+    query::{Solution, Split},
+    solve::{Size, TailSweep},
+    terms::{Offsets, Tails},
+};
+use crate::{
+    file::TAIL_ROWS,
+    kinds::common::{Answers, Evaluation},
+    run::{Error, Result, Run},
+    shape::{Move, Position},
+};
+
+/// The tails that answer for one position.
+pub(crate) struct TailsWithin {
+    tails: Tails,
+    last_column: u64,
+    /// Empty until they are solved.
+    offsets: Vec<Arc<Offsets>>,
+}
+
+impl TailsWithin {
+    /// The cheaper of those of `position` and of its transpose. `None` if neither has a finite tail of few rows.
+    pub fn cheapest(position: &Position) -> Option<Result<Self>> {
+        let has_tail = |split: &Split| split.tail.first().is_some_and(|&third| third != Position::INFINITE);
+        let ways = Split::ways(position, *TAIL_ROWS.end()).filter(has_tail).map(|split| {
+            let tails = Tails::within(&split.tail).map_err(|error| error.context(position.abbreviated()))?;
+            Ok(Self { tails, last_column: split.q, offsets: Vec::new() })
+        });
+        ways.min_by_key(|way| way.as_ref().map_or(u64::MAX, Self::work))
+    }
+
+    /// As [`Size::work`].
+    pub fn work(&self) -> u64 {
+        Size::of(&self.tails, self.last_column).work as u64
+    }
+
+    pub fn solve(mut self, name: &str, run: &Run) -> Result<Self> {
+        Size::of(&self.tails, self.last_column).refuse_if_hopeless(name, run)?;
+        let sweep = TailSweep { last_column: self.last_column, ..TailSweep::new(&self.tails, BLOCK_TAILS) };
+        self.offsets = sweep.solve_in_memory(&format!("solving the tails of {name}"), run)?;
+        if self.offsets.iter().all(|offsets| offsets.lead().is_empty() || offsets.ending().is_some()) {
+            // None was cut short.
+            self.last_column = u64::MAX;
+        }
+        Ok(self)
+    }
+
+    fn covered(&self, position: &Position) -> Result<Split> {
+        self.split(position)
+            .ok_or_else(|| Error::not_covered(format!("{} is not among the solved tails", position.abbreviated())))
+    }
+}
+
+impl Answers for TailsWithin {
+    fn covers(&self, position: &Position) -> bool {
+        self.split(position).is_some()
+    }
+
+    fn evaluate(&self, position: &Position) -> Result<Evaluation> {
+        self.outcome(&self.covered(position)?).map(Evaluation::from)
+    }
+
+    fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
+        self.moves(&self.covered(position)?)
+    }
+
+    fn bytes(&self) -> u64 {
+        self.offsets.iter().map(|offsets| offsets.bytes()).sum()
+    }
+}
+
+impl Solution for TailsWithin {
+    fn tails(&self) -> &Tails {
+        &self.tails
+    }
+
+    fn offsets(&self, rank: usize) -> Result<Arc<Offsets>> {
+        Ok(self.offsets[rank].clone())
+    }
+
+    fn last_column(&self) -> u64 {
+        self.last_column
+    }
+}

@@ -1,0 +1,46 @@
+//! Counts the P-positions by their first row, during a sweep.
+
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicU32, Ordering::Relaxed},
+};
+
+use super::{
+    generate::for_each_row,
+    solve::{PPosition, Watch, memory_bytes},
+    terms::last_row,
+};
+use crate::{
+    run::{Result, Run},
+    shape::Shape,
+};
+
+struct Counter(Vec<AtomicU32>);
+
+impl Watch for Counter {
+    fn next_row(&self, _columns: Range<u32>, _from: u32) -> u32 {
+        u32::MAX
+    }
+
+    fn wants(&self, _position: PPosition) -> bool {
+        false
+    }
+
+    fn counts(&self) -> &[AtomicU32] {
+        &self.0
+    }
+}
+
+/// No table holds these counts, so the board is swept again.
+pub(crate) fn count_p_positions(board: Shape, run: &Run, term: &mut dyn FnMut(u64) -> Result<()>) -> Result<()> {
+    let last_row = last_row(board)?;
+    // The horizon is at most the next first value.
+    let values = 2 * last_row + 4;
+    run.require_memory(board, memory_bytes(last_row, 1) + 4 * u64::from(values))?;
+    let counter = Counter((0..values).map(|_| AtomicU32::new(0)).collect());
+    let (horizon, mut total) = (for_each_row(board, Some(&counter), run, &mut |_| Ok(()))?, 0);
+    counter.0.iter().take(horizon as usize).try_for_each(|count| {
+        total += u64::from(count.load(Relaxed));
+        term(total)
+    })
+}

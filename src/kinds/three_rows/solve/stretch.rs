@@ -1,0 +1,150 @@
+//! Takes a *stretch* of consecutive rows through a band with the kernel: cuts the columns' bits into
+//! the kernel's windows and queues, and writes them back only if every check held.
+
+use std::array::from_fn;
+
+use super::{
+    columns::Columns,
+    diagonal::{Diagonal, Gaps},
+    gather::gather,
+    kernel::{Kernel, STEPS_PER_WORD, Squares, steps},
+    layout::{BAND, GROUPS, SLOTS, SQUARE, Words, low_bits, slot},
+    windows::{Frame, LOWER_BITS, Margins, UPPER_BITS},
+};
+use crate::{
+    kinds::three_rows::terms::over_root_two,
+    run::vector::{Lanes, funnel},
+};
+
+/// Empty bits before the gathered gaps, since a group starts to read its queue before it is busy.
+const LEAD: usize = 8;
+
+/// A thread's buffers for the kernel.
+#[derive(Default)]
+pub(super) struct Buffers {
+    squares: Box<Squares>,
+    /// For each column, which of the gaps that its lower window will pass are taken.
+    gathered: Vec<Words>,
+    queues: Vec<Words>,
+}
+
+pub(super) struct Stretch {
+    first_row: u32,
+    pub rows: usize,
+    /// How far each group moves the upper window of a row.
+    rises: [u64; GROUPS],
+    /// The value at which each group's upper window starts.
+    uppers: [u32; GROUPS],
+    /// The lowest gap of any window: that of the first rows once they have left the band.
+    first_gap: usize,
+    /// How many gaps above that each group's lower window starts.
+    lifts: [usize; GROUPS],
+}
+
+impl Stretch {
+    /// The longest stretch of at most `wanted` rows from `first_row`. Near the diagonal it is short:
+    /// no value may leave an upper window and enter a lower one within it.
+    #[inline(always)]
+    pub fn measure(
+        first_row: u32,
+        wanted: usize,
+        margins: Margins,
+        columns: &mut Columns,
+        diagonal: &Diagonal,
+    ) -> Option<Self> {
+        let frame = margins.frame(first_row, columns.start)?;
+        let gaps = diagonal.gaps();
+        // A binary search for the most squares, which first tries all that are wanted.
+        let mut squares = 0;
+        let mut too_many = wanted / SQUARE + 1;
+        while squares + 1 < too_many {
+            let middle =
+                if squares == 0 && too_many > wanted / SQUARE { too_many - 1 } else { squares.midpoint(too_many) };
+            let end = Frame { lower: frame.lower + middle * SQUARE, ..frame };
+            if end.is_sound(0, gaps) {
+                squares = middle;
+            } else {
+                too_many = middle;
+            }
+        }
+        let lines: [u32; GROUPS + 1] = from_fn(|group| over_root_two(columns.start + (group * SQUARE) as u32));
+        let rises = from_fn(|group| (lines[group + 1] - lines[group]).into());
+        let uppers: [u32; GROUPS] = from_fn(|group| frame.upper + lines[group] - lines[0]);
+        let lifts = from_fn(|group| (GROUPS - group) * SQUARE - (lines[GROUPS] - lines[group]) as usize);
+        let first_gap = frame.lower.checked_sub(lifts[0])?;
+        let fits = squares > 0
+            && gaps.at(first_gap) >= columns.start + BAND
+            && (0..SLOTS).all(|column| columns.top[column] < uppers[column / SQUARE] + UPPER_BITS as u32)
+            && columns.is_full_below(lifts.map(|lift| gaps.at(first_gap + lift)), diagonal);
+        fits.then_some(Self { first_row, rows: squares * SQUARE, rises, uppers, first_gap, lifts })
+    }
+
+    /// Passes `rows`, the stretch's words, through the band. If a value left its window, nothing is changed.
+    #[inline(always)]
+    pub fn run<L: Lanes>(
+        &self,
+        lanes: L,
+        rows: &mut [u64],
+        columns: &mut Columns,
+        diagonal: &Diagonal,
+        buffers: &mut Buffers,
+    ) -> bool {
+        let count = self.rows;
+        let gaps = diagonal.gaps();
+        let queue_words = steps(count / SQUARE).div_ceil(STEPS_PER_WORD);
+        let gathered = room(&mut buffers.gathered, queue_words + 4);
+        let queues = room(&mut buffers.queues, queue_words);
+        let passed = gaps.at(self.first_gap)..gaps.at(self.first_gap + self.lifts[0] + count + LOWER_BITS);
+        gather(lanes, passed, LEAD, columns, diagonal, gathered);
+
+        let uppers = columns.read(self.uppers);
+        let lifts = Words::by_slot(|slot| (LEAD + self.lifts[slot % GROUPS]) as u64);
+        let lower = |slot: usize| gathered[0][slot] >> lifts[slot] & low_bits(LOWER_BITS as u32);
+        let mut windows = Words::by_slot(|slot| lower(slot) | uppers[slot] << LOWER_BITS);
+        // Each group starts a square later than the one before.
+        let skips = Words::by_slot(|slot| lifts[slot] + (LOWER_BITS as u64) - (slot % GROUPS * SQUARE) as u64);
+        for (queue, pair) in queues.iter_mut().zip(gathered.windows(2)) {
+            *queue = Words::by_slot(|slot| funnel(pair[0][slot], pair[1][slot], skips[slot] as usize % 64));
+        }
+
+        let kernel = Kernel { rises: &self.rises, columns: &mut windows, queues, squares: &mut buffers.squares };
+        if !kernel.run(lanes, rows.as_chunks_mut().0) {
+            return false;
+        }
+        columns.fill_below(gaps.at(self.first_gap + count), self.first_row + count as u32, diagonal);
+        columns.take_all(from_fn(|group| self.uppers[group] - (group * SQUARE) as u32), queues);
+        self.write_back(&windows, gathered, columns, gaps);
+        true
+    }
+
+    /// Takes what is in the columns' last `windows`.
+    #[inline(always)]
+    fn write_back(&self, windows: &Words, gathered: &[Words], columns: &mut Columns, gaps: Gaps<'_>) {
+        let uppers = self.uppers.map(|upper| upper + self.rows as u32);
+        let end = LEAD + self.rows;
+        for column in 0..BAND {
+            let slot = slot(column);
+            let group = column as usize / SQUARE;
+            let window = windows[slot];
+            let lift = self.lifts[group] as u32;
+            let lower = (window << lift | low_bits(lift)) & low_bits(LOWER_BITS as u32 + lift);
+            let mut new = lower & !funnel(gathered[end / 64][slot], gathered[end / 64 + 1][slot], end % 64);
+            while new != 0 {
+                let value = gaps.at(self.first_gap + self.rows + new.trailing_zeros() as usize);
+                columns.words(columns.index(value))[slot] |= 1 << ((value - columns.start) % 64);
+                new &= new - 1;
+            }
+            columns.top[column as usize] = uppers[group] + (64 - (window >> LOWER_BITS).leading_zeros());
+        }
+        columns.take_all(uppers, &[Words::by_slot(|slot| windows[slot] >> LOWER_BITS)]);
+    }
+}
+
+/// `length` items of `buffer`, with whatever they last held.
+#[inline(always)]
+fn room(buffer: &mut Vec<Words>, length: usize) -> &mut [Words] {
+    if buffer.len() < length {
+        buffer.resize(length, Words::default());
+    }
+    &mut buffer[..length]
+}

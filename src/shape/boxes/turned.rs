@@ -1,0 +1,33 @@
+//! Ranks and moves of a position that the ranker's box [holds](crate::Shape::holds), whichever way it is turned.
+
+use super::BoxRanker;
+use crate::{
+    run::Result,
+    shape::{Move, Position, Shape, Turn},
+};
+
+impl BoxRanker {
+    /// The heights of `position`, whose least box is `bounds`, when it is turned to fit this one.
+    pub fn turned(&self, position: &Position, bounds: Shape) -> Vec<u16> {
+        let turned = Turn::new(bounds, self.base().sides()).lengths(&position.within(bounds));
+        turned.into_iter().map(|height| height as u16).collect()
+    }
+
+    /// The moves that lead to a rank which `passes`, as `position` stands and in its order. Ranks are tried as they rise.
+    pub fn moves_to(
+        &self,
+        position: &Position,
+        bounds: Shape,
+        mut passes: impl FnMut(u64) -> Result<bool>,
+    ) -> Result<Vec<Move>> {
+        let mut moves = Vec::new();
+        self.for_each_move(&self.turned(position, bounds), |column, left, rank| moves.push((column, left, rank)));
+        let back = Turn::new(self.base().sides(), bounds);
+        let mut passing = Vec::new();
+        for (column, left, rank) in moves {
+            passing.extend(passes(rank)?.then(|| back.cell(self.base().cell(column, left))));
+        }
+        passing.sort_unstable();
+        Ok(passing)
+    }
+}

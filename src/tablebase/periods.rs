@@ -1,0 +1,134 @@
+//! What only the tables of periods have: the rows of three-row Chomp, and tails.
+
+use super::{source::Source, table::Table};
+use crate::{
+    file::{Engine, Spec, TAIL_ROWS, Values},
+    kinds::{
+        common::periods::{Row, Tail},
+        tails::{self, TailTable},
+        three_rows::{self, ThreeRowTable, last_row},
+    },
+    run::{Cause, Error, Estimate, Result},
+};
+
+impl Table {
+    /// What a table of the three-row engine has besides: its rows, their periods, and f(q, r).
+    ///
+    /// # Errors
+    /// [`NotCovered`](crate::ErrorKind::NotCovered) if it is from another engine.
+    pub fn three_rows(&self) -> Result<&ThreeRowTable> {
+        self.as_kind().ok_or_else(|| {
+            let cause = Cause::NeedsTable {
+                board: format!("3x{}", self.shape().face().cols()),
+                values: Values::Outcome.to_string(),
+            };
+            self.lacks(Engine::ThreeRows).because(cause)
+        })
+    }
+
+    /// What a table of the tails engine has besides: its tails, and their periods.
+    ///
+    /// # Errors
+    /// [`NotCovered`](crate::ErrorKind::NotCovered) if it is from another engine.
+    pub fn tails(&self) -> Result<&TailTable> {
+        self.as_kind().ok_or_else(|| self.lacks(Engine::Tails))
+    }
+
+    fn lacks(&self, engine: Engine) -> Error {
+        Error::not_covered(format!("this needs a table of the {engine} engine, not one of {}", self.container().spec()))
+    }
+}
+
+impl Source {
+    /// The longest third row of a three-row source.
+    ///
+    /// # Errors
+    /// [`Input`](crate::ErrorKind::Input) if the board has no side of 3, and [`Limit`](crate::ErrorKind::Limit) if it
+    /// is too long for the three-row engine.
+    pub fn max_r(&self) -> Result<u64> {
+        let board = self.board()?;
+        last_row(board).map(u64::from)
+    }
+
+    /// Visits each row of a three-row source in order, and returns its
+    /// [horizon](crate::three_rows::ThreeRowTable::horizon).
+    ///
+    /// # Errors
+    /// As [`Self::max_r`] for a board, and [`Table::three_rows`] for a table.
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Settings, Source};
+    /// let mut firsts = Vec::new();
+    /// Source::from_shape("3x4".parse()?, &Settings::new())?.for_each_row(|row| Ok(firsts.push(row.first)))?;
+    /// assert_eq!(firsts, [1, 3, 4, 6, 8]);
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn for_each_row(&self, mut visit: impl FnMut(&Row) -> Result<()> + Send) -> Result<u64> {
+        let board = self.board()?;
+        let Some(table) = self.stored() else {
+            last_row(board)?;
+            self.prepare_without_table(Spec::of_outcomes(board, Some(Engine::ThreeRows))?)?;
+            return three_rows::for_each_row(board, None, &self.run, &mut visit);
+        };
+        table.three_rows()?.for_each_row(&mut visit)?;
+        table.three_rows()?.horizon()
+    }
+
+    /// Whether its periods are those of tails, and not of three rows: it is a table of tails, a board of 4 to 16 rows,
+    /// or a board with no side of 3. So `5x3` is five rows, and `500x3` is three.
+    pub fn has_tails(&self) -> bool {
+        let rows = self.shape().rows();
+        let by_board = rows != 3 && (TAIL_ROWS.contains(&rows) || self.shape().cols() != 3);
+        self.stored().map_or(by_board, |table| table.tails().is_ok())
+    }
+
+    /// Visits what [`TailTable::iter`](crate::tails::TailTable::iter) lists. A board is not turned.
+    ///
+    /// # Errors
+    /// As [`Engine::Tails`] for a board, and [`Table::tails`] for a table.
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Settings, Source};
+    /// let (source, mut periodic) = (Source::open("4x4", &Settings::new())?, Vec::new());
+    /// source.for_each_tail(|tail| Ok(periodic.extend((tail.period() > 0).then(|| tail.rows.clone()))))?;
+    /// assert!(periodic.contains(&vec![3, 2]) && source.has_tails() && source.estimate_tails()?.fits());
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn for_each_tail(&self, mut visit: impl FnMut(&Tail) -> Result<()> + Send) -> Result<()> {
+        let board = self.board()?;
+        let Some(table) = self.stored() else {
+            self.prepare_without_table(Spec::of_outcomes(board, Some(Engine::Tails))?)?;
+            return tails::for_each_tail(board, &self.run, visit);
+        };
+        table.tails()?.iter().try_for_each(|tail| visit(&tail?))
+    }
+
+    /// What [`Self::for_each_tail`] would take, apart from its visitor.
+    ///
+    /// # Errors
+    /// As that method, except that a job over a limit is an estimate that does not fit.
+    pub fn estimate_tails(&self) -> Result<Estimate> {
+        let board = self.board()?;
+        let Some(table) = self.stored() else {
+            return self.estimate_without_table(Spec::of_outcomes(board, Some(Engine::Tails))?);
+        };
+        Ok(Estimate { seconds: table.tails()?.seconds_to_list()?, ..table.estimate_reading()? })
+    }
+
+    /// What [`Self::for_each_row`] would take, apart from its visitor.
+    ///
+    /// # Errors
+    /// As that method, except that a job over a limit is an estimate that does not fit.
+    pub fn estimate_rows(&self) -> Result<Estimate> {
+        let board = self.board()?;
+        match self.stored() {
+            Some(table) => table.three_rows().and_then(|_| table.estimate_reading()),
+            None => self.estimate_without_table(Spec::of_outcomes(board, Some(Engine::ThreeRows))?),
+        }
+    }
+
+    /// Visits, for each length from 0, how many three-row P-positions have a first row no longer.
+    pub(super) fn count_by_first_row(&self, visit: &mut dyn FnMut(u64) -> Result<()>) -> Result<()> {
+        three_rows::count_p_positions(self.board()?, &self.run, visit)
+    }
+}

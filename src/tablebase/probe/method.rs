@@ -1,0 +1,101 @@
+//! Chooses how to solve a position that no table or known strategy answers.
+
+use std::sync::Arc;
+
+use crate::{
+    file::{Engine, Values},
+    kinds::{boxes::BoxValues, common::Answers, tails::TailsWithin, values::Outline},
+    run::{Error, Result, Run},
+    shape::{Position, Shape, boxes::BoxRanker, count_diagrams},
+    tablebase::generator::Generator,
+};
+
+/// About a second of work for the solver of the diagrams beneath a position, which looks up every move of each.
+const QUICK_LOOK_UPS: u64 = 400_000_000;
+/// Up to so many positions times cells, the depths of a box take a second or two.
+const QUICK_BOX_MOVES: u64 = 600_000_000;
+/// The steps of the tails engine that take as long as one look-up.
+const TAIL_STEPS: u64 = 14;
+
+pub(super) enum Method {
+    /// The three-row engine, up to this third row.
+    ThreeRows(u64),
+    /// The tails within the position's own, or its transpose's.
+    Tails(TailsWithin),
+    /// All the positions within the least board or box that holds it.
+    Whole(Shape),
+    /// Only the diagrams beneath the position.
+    Beneath(Outline),
+}
+
+/// The time to solve the whole bounding board, counted in such look-ups so that the methods compare.
+fn board_cost(position: &Position, values: Values) -> u64 {
+    let Some(positions) = count_diagrams(position.height(), position.width()) else { return u64::MAX };
+    match values {
+        Values::Depth => positions.saturating_mul(3),
+        Values::Grundy => positions.saturating_mul(10),
+        // The sieve's time follows the P-positions, whose share falls as the cells grow.
+        _ => positions / (position.height().saturating_mul(position.width()) / 55).max(4),
+    }
+}
+
+impl Method {
+    /// The methods to try, cheapest first. There is at least one.
+    pub(super) fn choose(position: &Position, values: Values) -> Result<Vec<Self>> {
+        let bounds = position.bounds();
+        if let Some(bounds) = bounds.filter(|bounds| bounds.is_box()) {
+            return Ok(vec![Self::Whole(bounds)]);
+        }
+        // An infinite position has no other values.
+        let outcome_suffices = values == Values::Outcome || !position.is_finite();
+        let rows = position.rows();
+        let third_row = (rows.len() == 3).then(|| rows[2]);
+        let third_column = (rows[0] == 3).then(|| rows.partition_point(|&length| length == 3) as u64);
+        if let Some(third) = third_row.or(third_column).filter(|_| outcome_suffices) {
+            // Any three-row table answers for three infinite rows.
+            return Ok(vec![Self::ThreeRows(if third == Position::INFINITE { 3 } else { third.max(3) })]);
+        }
+        let tails = outcome_suffices.then(|| TailsWithin::cheapest(position)).flatten();
+        let Some(bounds) = bounds else {
+            let known =
+                "two infinite rows are known over up to 14 finite ones, three alone, and one over a single column";
+            let unknown = || Error::not_covered(format!("{} cannot be solved: {known}", position.abbreviated()));
+            return Ok(vec![Self::Tails(tails.ok_or_else(unknown)??)]);
+        };
+        let mut methods = vec![(board_cost(position, values), Self::Whole(bounds))];
+        methods.extend(Outline::new(position).map(|outline| (outline.look_ups(), Self::Beneath(outline))));
+        methods.extend(tails.and_then(Result::ok).map(|tails| (tails.work() / TAIL_STEPS, Self::Tails(tails))));
+        methods.sort_by_key(|&(cost, _)| cost);
+        Ok(methods.into_iter().map(|(_, method)| method).collect())
+    }
+
+    /// A way to the depths of all that `start` leads to, if one is quick. A game or a proof asks
+    /// for many of them, and an array answers far faster than a compressed table.
+    pub(super) fn for_game(start: &Position, run: &Run) -> Result<Option<Self>> {
+        let Some(bounds) = start.bounds() else { return Ok(None) };
+        if bounds.is_box() {
+            let moves = BoxRanker::within(bounds, || run.memory())?.positions().saturating_mul(bounds.cells());
+            return Ok((moves <= QUICK_BOX_MOVES).then_some(Self::Whole(bounds)));
+        }
+        Ok(match Outline::new(start) {
+            Some(outline) if outline.look_ups() <= QUICK_LOOK_UPS => Some(Self::Beneath(outline)),
+            _ => (board_cost(start, Values::Depth) <= 2 * QUICK_LOOK_UPS).then_some(Self::Whole(bounds)),
+        })
+    }
+
+    /// Solves for these `values` if the method has them, and says which it has found. Errors call the position `name`.
+    pub(super) fn solve(self, name: &str, values: Values, run: &Run) -> Result<(Arc<dyn Answers>, Values)> {
+        let generator = match self {
+            Self::Beneath(outline) => return Ok((Arc::new(outline.solve(values, run)?), values)),
+            Self::Tails(tails) => return Ok((Arc::new(tails.solve(name, run)?), Values::Outcome)),
+            Self::ThreeRows(third) => Generator::new(Shape::board(3, third)?).engine(Engine::ThreeRows),
+            Self::Whole(shape) if shape.is_flat() => {
+                Generator::new(if shape.is_box() { shape.face() } else { shape }).engine(Engine::Sieve).values(values)
+            }
+            Self::Whole(shape) if values == Values::Outcome => Generator::new(shape),
+            Self::Whole(shape) => return Ok((Arc::new(BoxValues::new(shape, run)?), values)),
+        };
+        let table = generator.solve_in(run)?;
+        Ok((table.stored.clone(), table.values()))
+    }
+}

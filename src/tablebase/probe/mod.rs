@@ -1,0 +1,7 @@
+//! Answers positions from a table or, with none, by the cheapest way to solve each.
+
+mod method;
+mod prober;
+mod proofs;
+
+pub use prober::Prober;

@@ -1,0 +1,290 @@
+use std::{cmp::Reverse, sync::Arc};
+
+use super::method::Method;
+use crate::{
+    file::Values,
+    kinds::common::{Answers, Evaluation},
+    run::{Error, ErrorKind, Result, Run, Settings},
+    shape::{Move, Outcome, Position, Shape},
+    tablebase::{
+        asking::{self, flattened, unflattened},
+        strategy::{Ruling, Strategy},
+        table::Table,
+    },
+};
+
+/// The most results kept for later positions. Each table among them may hold a file open.
+const MOST_KEPT: usize = 64;
+
+/// Answers for single positions of boards and boxes: from one table, or with none, by a known [`Strategy`] or the cheapest way to solve each.
+///
+/// The depths and Grundy values of a box that is not flat come from one sweep, so a prober of either gives both.
+///
+/// # Errors
+/// With a table, its methods fail as [the table's](Table#errors) do. With none, a position that is too large is over
+/// a [`Limit`](ErrorKind::Limit), and an infinite one that no method solves is [`NotCovered`](ErrorKind::NotCovered).
+///
+/// ```
+/// use chomp_tablebase::{Move, Prober, Settings, Values};
+///
+/// let (mut prober, position) = (Prober::new(Values::Depth, &Settings::new())?, "5,4,2".parse()?);
+/// assert_eq!(prober.evaluate(&position)?.plies, Some(9));
+/// assert_eq!(prober.winning_moves(&position)?, [Move::new(2, 4), Move::new(3, 1)]);
+/// assert_eq!(prober.best_move(&position)?, prober.choose_move(&position)?);
+/// # Ok::<(), chomp_tablebase::Error>(())
+/// ```
+pub struct Prober {
+    values: Values,
+    /// Oldest first.
+    solved: Vec<Solved>,
+    /// False if the one table must answer everything.
+    may_solve: bool,
+    pub(super) run: Run,
+}
+
+/// Something solved, with the values that it has.
+struct Solved {
+    answers: Arc<dyn Answers>,
+    values: Values,
+}
+
+impl Solved {
+    /// Whether it has `position` with these `values`. An infinite position needs only its outcome.
+    fn covers(&self, position: &Position, values: Values) -> bool {
+        (self.values == values || !position.is_finite()) && asking::covers(&*self.answers, position)
+    }
+}
+
+impl Prober {
+    /// Solves what it is asked for these `values`, and keeps what may serve again.
+    ///
+    /// # Errors
+    /// As [`Settings::check`].
+    pub fn new(values: Values, settings: &Settings) -> Result<Self> {
+        Ok(Self::in_run(values, Run::new(settings)?))
+    }
+
+    pub(crate) fn in_run(values: Values, run: Run) -> Self {
+        Self { values, solved: Vec::new(), may_solve: true, run }
+    }
+
+    /// Answers from `table` alone, with the values that it has.
+    pub fn with_table(table: Table) -> Self {
+        let solved = Solved { answers: table.stored.clone(), values: table.values() };
+        Self { values: table.values(), run: table.run().clone(), may_solve: false, solved: vec![solved] }
+    }
+
+    /// Solves now all that perfect play from `start` leads to, with depths if they take seconds at most.
+    ///
+    /// # Errors
+    /// As [`Self::evaluate`] of `start`.
+    pub fn for_strategy(start: &Position, settings: &Settings) -> Result<Self> {
+        let start = &flattened(start);
+        Self::prepared(start, Ruling::on(start), settings)
+    }
+
+    /// As [`Self::for_strategy`], whatever the first move is.
+    ///
+    /// # Errors
+    /// As [`Self::evaluate`] of any position within `start`.
+    pub fn for_any_opening(start: &Position, settings: &Settings) -> Result<Self> {
+        let start = &flattened(start);
+        // Only the square's rule says nothing of the positions that other moves lead to.
+        Self::prepared(start, Ruling::on(start).filter(|ruling| ruling.strategy != Strategy::Square), settings)
+    }
+
+    /// Solves at once what `ruling` does not cover, so that a refusal never comes in mid-game.
+    fn prepared(start: &Position, ruling: Option<Ruling>, settings: &Settings) -> Result<Self> {
+        let mut prober = Self::new(Values::Depth, settings)?;
+        let has_depths = match ruling {
+            Some(ruling) => ruling.plies.is_some_and(|plies| plies <= u32::MAX.into()),
+            None => match Method::for_game(start, &prober.run)?.map(|method| prober.keep(&start.abbreviated(), method))
+            {
+                Some(Err(error)) if error.kind() != ErrorKind::Limit => return Err(error),
+                kept => kept.is_some_and(|kept| kept.is_ok()),
+            },
+        };
+        if !has_depths {
+            prober.values = Values::Outcome;
+        }
+        if ruling.is_none() {
+            prober.covering(start)?;
+        }
+        Ok(prober)
+    }
+
+    /// As [`Table::evaluate`]. An infinite position has no depth.
+    ///
+    /// # Errors
+    /// As [every method](Prober#errors) that answers, and [`NotCovered`](ErrorKind::NotCovered) for the Grundy value of
+    /// an infinite N-position.
+    pub fn evaluate(&mut self, position: &Position) -> Result<Evaluation> {
+        let found =
+            self.by_rule(position).unwrap_or_else(|| asking::evaluate(&*self.covering(position)?.answers, position));
+        self.completed(position, found?)
+    }
+
+    /// As [`Table::evaluate_all`].
+    pub fn evaluate_all(&mut self, positions: &[Position]) -> Vec<Result<Evaluation>> {
+        let run = &self.run.clone();
+        if !self.may_solve {
+            return asking::evaluate_all(&*self.solved[0].answers, &Vec::from_iter(positions), run);
+        }
+        let mut answers: Vec<_> = positions.iter().map(|position| self.by_rule(position)).collect();
+        let mut open: Vec<_> = positions.iter().zip(&mut answers).filter(|(_, answer)| answer.is_none()).collect();
+        // Large positions go first, since what solves them often covers those that follow.
+        open.sort_by_cached_key(|(position, _)| {
+            Reverse(position.bounds().map_or((u64::MAX, None), |it| (it.cells(), Some(it.rising()))))
+        });
+        let (mut open, values) = (&mut open[..], self.values);
+        while let Some(&(first, _)) = open.first() {
+            let found = self.covering(first).map_or_else(
+                |error| vec![Err(error)],
+                |solved| {
+                    let next =
+                        open[1..].iter().map(|&(position, _)| position).take_while(|next| solved.covers(next, values));
+                    asking::evaluate_all(&*solved.answers, &Vec::from_iter([first].into_iter().chain(next)), run)
+                },
+            );
+            let answered;
+            (answered, open) = open.split_at_mut(found.len());
+            answered.iter_mut().zip(found).for_each(|((_, answer), found)| **answer = Some(found));
+        }
+        positions
+            .iter()
+            .zip(answers.into_iter().flatten())
+            .map(|(position, found)| self.completed(position, found?))
+            .collect()
+    }
+
+    /// `found`, with the Grundy value if that was asked for. Of an infinite position only the outcome is solved.
+    fn completed(&self, position: &Position, found: Evaluation) -> Result<Evaluation> {
+        match found.outcome {
+            _ if self.values != Values::Grundy || found.grundy.is_some() => Ok(found),
+            Outcome::P => Ok(Evaluation { grundy: Some(0), ..found }),
+            Outcome::N => Err(Error::not_covered(format!(
+                "{} is N, and the Grundy value of an infinite N-position is not computed",
+                position.abbreviated()
+            ))),
+        }
+    }
+
+    /// As [`Table::winning_moves`].
+    ///
+    /// # Errors
+    /// As [every method](Prober#errors) that answers.
+    pub fn winning_moves(&mut self, position: &Position) -> Result<Vec<Move>> {
+        match self.may_solve.then(|| Ruling::on(&flattened(position))).flatten() {
+            Some(ruling) => Ok(unflattened(position, ruling.winning_move.into_iter().collect())),
+            None => asking::winning_moves(&*self.covering(position)?.answers, position),
+        }
+    }
+
+    /// With depth values, the fastest win or the longest defence. Otherwise, or with no move, `None`.
+    ///
+    /// # Errors
+    /// As [every method](Prober#errors) that answers.
+    pub fn best_move(&mut self, position: &Position) -> Result<Option<Move>> {
+        if self.values != Values::Depth {
+            return Ok(None);
+        }
+        let Evaluation { outcome, plies: Some(plies), .. } = self.evaluate(position)? else { return Ok(None) };
+        let candidates: Box<dyn Iterator<Item = Move>> = match outcome {
+            Outcome::N => Box::new(self.winning_moves(position)?.into_iter()),
+            // A single cell is nearly always among the longest defences.
+            Outcome::P => Box::new(corners(position).chain(position.moves())),
+        };
+        for bite in candidates {
+            if self.evaluate(&position.after(bite)?)?.plies == plies.checked_sub(1) {
+                return Ok(Some(bite));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The move to play: the best where depths are known, else a winning move, else one cell.
+    ///
+    /// # Errors
+    /// As [every method](Prober#errors) that answers.
+    pub fn choose_move(&mut self, position: &Position) -> Result<Option<Move>> {
+        match self.best_move(position)? {
+            Some(bite) => Ok(Some(bite)),
+            None => Ok(self.winning_moves(position)?.first().copied().or_else(|| last_cell(position))),
+        }
+    }
+
+    /// For each number of plies from 0, how many positions within `shape` last so long.
+    ///
+    /// # Errors
+    /// As [every method](Prober#errors) that answers, and [`NotCovered`](ErrorKind::NotCovered) with no depths of just that shape.
+    pub fn layers(&mut self, shape: Shape) -> Result<Vec<u64>> {
+        let counted = |prober: &Self| prober.solved.iter().find_map(|solved| solved.answers.layers(shape, &prober.run));
+        if let Some(layers) = counted(self) {
+            return layers;
+        }
+        if self.may_solve && self.values != Values::Outcome {
+            self.keep(&shape.to_string(), Method::Whole(shape))?;
+        }
+        counted(self).ok_or_else(|| Error::not_covered(format!("the layers of {shape} need its depth values")))?
+    }
+
+    /// The answer of a known strategy, if there is no table and the rule has the values wanted.
+    fn by_rule(&self, position: &Position) -> Option<Result<Evaluation>> {
+        let suffices = |it: &Ruling| self.values != Values::Grundy || it.grundy.is_some() || !position.is_finite();
+        let ruling = self.may_solve.then(|| Ruling::on(&flattened(position)))?.filter(suffices)?;
+        let wanted = |values, value: Option<u64>| {
+            value.filter(|_| self.values == values).map(u32::try_from).transpose().map_err(|_| {
+                Error::limit(format!("the {values} value of {} is over the limit of 2^32 - 1", position.abbreviated()))
+            })
+        };
+        Some(wanted(Values::Depth, ruling.plies).and_then(|plies| {
+            Ok(Evaluation { outcome: ruling.outcome(), plies, grundy: wanted(Values::Grundy, ruling.grundy)? })
+        }))
+    }
+
+    /// A result that covers `position`, which is solved first if there is none.
+    fn covering(&mut self, position: &Position) -> Result<&Solved> {
+        if let Some(index) = self.solved.iter().rposition(|it| !self.may_solve || it.covers(position, self.values)) {
+            return Ok(&self.solved[index]);
+        }
+        self.run.check_cancelled()?;
+        let mut refusals = Vec::new();
+        for method in Method::choose(&flattened(position), self.values)? {
+            match self.keep(&position.abbreviated(), method) {
+                Ok(()) => return Ok(&self.solved[self.solved.len() - 1]),
+                Err(refusal) if refusal.kind() == ErrorKind::Limit => refusals.push(refusal),
+                Err(error) => return Err(error),
+            }
+        }
+        // The cheapest method's refusal is the easiest to remedy.
+        Err(refusals.swap_remove(0))
+    }
+
+    /// Solves by `method`, after dropping the oldest results if they would strain the budget.
+    fn keep(&mut self, name: &str, method: Method) -> Result<()> {
+        let room = self.run.memory() / 8;
+        while self.solved.len() >= MOST_KEPT
+            || self.solved.iter().map(|solved| solved.answers.bytes()).sum::<u64>() > room
+        {
+            self.solved.remove(0);
+        }
+        let (answers, values) = method.solve(name, self.values, &self.run)?;
+        self.solved.push(Solved { answers, values });
+        Ok(())
+    }
+}
+
+/// The last move that eats a single cell.
+fn last_cell(position: &Position) -> Option<Move> {
+    if position.is_box() { position.moves().last() } else { corners(position).last() }
+}
+
+/// The moves on a board that eat a single cell, by row.
+fn corners(position: &Position) -> impl Iterator<Item = Move> + '_ {
+    let rows = if position.is_box() { &[] } else { position.rows() };
+    let is_corner = move |&row: &usize| rows.get(row + 1) != Some(&rows[row]) && rows[row] != Position::INFINITE;
+    (0..rows.len())
+        .filter(is_corner)
+        .map(|row| Move::new(row as u64 + 1, rows[row]))
+        .filter(|&bite| bite != Move::new(1, 1))
+}
