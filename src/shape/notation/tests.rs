@@ -107,11 +107,11 @@ fn endless_columns_are_held_as_rows() {
 #[test]
 fn a_list_of_tuples_is_refused_with_both_its_meanings() {
     for text in ["[(5, 3, 2), (4, 2, 2)]", "{(5, 3, 2), (4, 2)}", "[ (np.int64(2), np.int64(1)), (1, 0) ]"] {
-        let error = text.parse::<AnyPosition>().unwrap_err().to_string();
+        let error = text.parse::<Position>().unwrap_err().to_string();
         assert!(error.contains("several positions") && error.contains("one box"), "{text}: {error}");
     }
     for text in ["[[3,3],[3,2]]", "((3, 3), (3, 2))", "array([[3, 3], [3, 2]], dtype=uint8)"] {
-        assert_eq!(text.parse::<AnyPosition>().unwrap().to_string(), "[[3,3],[3,2]]");
+        assert_eq!(text.parse::<Position>().unwrap().to_string(), "[[3,3],[3,2]]");
     }
 }
 

@@ -4,20 +4,22 @@ use super::*;
 use crate::{
     file::{Engine, Layout, Spec, TableWriter, Totals, Values, compressed},
     games::oracle,
-    query::Contents,
+    kinds::{board::BoardKind, common::{Job, Kind}},
     run::{CpuPath, Settings},
     shape::Shape,
-    tablebase::Generator,
 };
 
 fn board(rows: u64, cols: u64) -> Shape {
     Shape::board(rows, cols).unwrap()
 }
 
+fn spec(shape: Shape) -> Spec {
+    Spec { shape, engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed }
+}
+
 /// A table of these P ranks, with checksums, count and digest to match.
 fn table_of(board: Shape, p_ranks: &[u64]) -> RankedTable {
-    let spec = Spec { board, sides: None, engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed };
-    let mut writer = TableWriter::temporary(spec).unwrap();
+    let mut writer = TableWriter::temporary(spec(board)).unwrap();
     let mut blocks = Vec::new();
     compressed::pack(0..u64::MAX, p_ranks, &mut blocks).unwrap();
     writer.append_all(blocks.iter().map(|block| (block.key, &block.payload))).unwrap();
@@ -26,8 +28,9 @@ fn table_of(board: Shape, p_ranks: &[u64]) -> RankedTable {
 }
 
 fn sieved(board: Shape) -> Vec<u64> {
-    let table = Generator::new(board).engine(Engine::Sieve).solve().unwrap();
-    let Contents::Ranked(table) = table.contents() else { panic!("the sieve's tables are ranked") };
+    let run = Run::new(&Settings::new()).unwrap();
+    let finished = BoardKind::generate(&Job::temporary(spec(board), &run)).unwrap();
+    let table = BoardKind::open(finished.container, &run).unwrap();
     let mut ranks = Vec::new();
     let of_block = |block| table.p_ranks(block, &mut ranks).map(|()| ranks.clone()).unwrap();
     (0..table.container().blocks()).flat_map(of_block).collect()

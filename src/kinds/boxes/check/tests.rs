@@ -4,7 +4,7 @@ use crate::{
     games::oracle,
     run::{CpuPath, ErrorKind, Settings},
     shape::Shape,
-    tablebase::Table,
+    tablebase::Generator,
 };
 
 /// A table of these P ranks, with checksums, count and digest to match.
@@ -15,7 +15,7 @@ fn table_of(sides: Shape, p_ranks: &[u64], run: &Run) -> BoxTable {
     writer.append_all(blocks.iter().map(|block| (block.key, &block.payload))).unwrap();
     let (Tally { count, digest }, positions) = (Tally::of(p_ranks), BoxRanker::new(sides).unwrap().positions());
     let container = writer.finish(Totals { positions, p_positions: count, digest, extra_digest: 0 }).unwrap();
-    Table::new(container, run.clone()).unwrap().boxes().unwrap().clone()
+    BoxTable::new(container, run).unwrap()
 }
 
 /// Checks with parts and a CPU path that are drawn at random.

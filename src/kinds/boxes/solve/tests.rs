@@ -4,9 +4,9 @@ use super::{plan::Split, *};
 use crate::{
     file::{StoredRanks, testing::scattered_blocks},
     games::oracle,
-    kinds::board::solve::BoardPlan,
+    kinds::{board::BoardPlan, boxes::BoxValues},
     run::{Run, Settings},
-    shape::{Shape, boxes::BoxRanker},
+    shape::{Outcome, Shape, boxes::BoxRanker},
     sweep::outcomes::testing::{p_ranks, p_ranks_together, runs},
 };
 
@@ -45,7 +45,10 @@ fn every_position_of_small_boxes_is_as_the_naive_solver_has_it() {
         let p_ranks = Vec::from_iter(solutions.iter().filter(|(_, solution)| solution.is_p()).map(|&(rank, _)| rank));
         check_every_split(sides, &p_ranks, &mut random);
         let values = BoxValues::new(sides, &Run::new(&Settings::new().threads(3)).unwrap()).unwrap();
-        assert!(solutions.iter().all(|&(rank, solution)| values.solution(rank) == solution), "{sides}");
+        for (rank, solution) in solutions {
+            assert_eq!(values.at(rank).plies, Some(solution.plies as u32), "{sides}");
+            assert_eq!(values.at(rank).grundy, Some(solution.grundy as u32), "{sides}");
+        }
     }
 }
 
@@ -67,7 +70,7 @@ fn wide_leaves_agree_with_looking_up_every_move() {
     for text in ["2x2x45", "2x3x16"] {
         let sides = text.parse().unwrap();
         let values = BoxValues::new(sides, &run).unwrap();
-        let p_ranks = Vec::from_iter((1..values.ranker.positions()).filter(|&rank| values.solution(rank).is_p()));
+        let p_ranks = Vec::from_iter((1..values.ranker.positions()).filter(|&rank| values.at(rank).outcome == Outcome::P));
         check_every_split(sides, &p_ranks, &mut random);
         assert!(usual_p_ranks(sides, &run) == p_ranks, "{sides}");
     }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::{
     file::{TableWriter, Totals},
     kinds::{
-        common::periods::{Ending, Row},
+        common::{Check, periods::{Ending, Row}},
         three_rows::{
             codec::{digest, rows, states},
             query::StoredRows,
@@ -14,10 +14,7 @@ use crate::{
     },
     run::Result,
     shape::Shape,
-    tablebase::{
-        Generator, Table,
-        verify::{Check, verify},
-    },
+    tablebase::{Generator, Table, verify},
 };
 
 /// A sound table, taken apart.

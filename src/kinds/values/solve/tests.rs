@@ -3,11 +3,9 @@ use super::{
     *,
 };
 use crate::{
-    games::{
-        Chomp,
-        naive::{Retrograde, Solution},
-        oracle,
-    },
+    file::Values,
+    games::{Chomp, Retrograde, Solution, oracle},
+    kinds::values::Outline,
     run::{CpuPath, ErrorKind, Run, Settings, mapping::map_memory},
     shape::{Position, Ranker, Shape},
 };
@@ -16,6 +14,10 @@ const KINDS: [Measure; 2] = [Measure::Depth, Measure::Grundy];
 
 fn value(kind: Measure, solution: Solution) -> u64 {
     if kind == Measure::Depth { solution.plies } else { solution.grundy }
+}
+
+fn values(kind: Measure) -> Values {
+    if kind == Measure::Depth { Values::Depth } else { Values::Grundy }
 }
 
 /// Every rank's value, of which the first are `known`.
@@ -101,8 +103,8 @@ fn boards_at_each_width_of_code_agree_with_plain_look_ups() {
     for board in ["1x255", "1x256", "1x511", "1x512", "1x1500", "2x127", "2x128", "2x300", "3x86", "4x30", "10x11"] {
         let board: Shape = board.parse().unwrap();
         for kind in KINDS {
-            let beneath = Outline::new(&Position::full(board).unwrap()).unwrap().solve(kind, &run).unwrap();
-            let expected: Vec<u16> = beneath.values.iter().map(|&value| value as u16).collect();
+            let beneath = Outline::new(&Position::full(board).unwrap()).unwrap().solve(values(kind), &run).unwrap();
+            let expected: Vec<u16> = beneath.by_rank.iter().map(|&value| value as u16).collect();
             check_plans(board, kind, &expected, &[Strips(9000), Blocks(1500)]);
         }
     }
@@ -119,8 +121,8 @@ fn the_diagrams_beneath_a_position_agree_with_the_oracle() {
         let mut naive = Retrograde::new(Chomp, &Settings::new()).unwrap();
         naive.solve(&position).unwrap();
         for kind in KINDS {
-            let beneath = Outline::new(&position).unwrap().solve(kind, &run).unwrap();
-            assert_eq!(beneath.values.len(), naive.solved().count() + 1);
+            let beneath = Outline::new(&position).unwrap().solve(values(kind), &run).unwrap();
+            assert_eq!(beneath.by_rank.len(), naive.solved().count() + 1);
             for (diagram, solution) in naive.solved() {
                 assert_eq!(beneath.value(diagram), Some(value(kind, solution) as u32), "{diagram}");
             }
@@ -137,7 +139,7 @@ fn a_position_and_its_transpose_have_the_same_values_beneath() {
     for text in ["200,2,1^150", "150,150,3", "30,20,9,9,4,1^12"] {
         let position: Position = text.parse().unwrap();
         for kind in KINDS {
-            let solve = |position: &Position| Outline::new(position).unwrap().solve(kind, &run).unwrap();
+            let solve = |position: &Position| Outline::new(position).unwrap().solve(values(kind), &run).unwrap();
             let wide = solve(&position);
             let tall = solve(&position.transposed().unwrap());
             for _ in 0..300 {
