@@ -4,20 +4,20 @@ mod common;
 
 use std::hint::black_box;
 
-use chomp_tablebase::{Board, Generator, Layout, Move, Outcome, Position, Ranks, Settings, Table};
+use chomp_tablebase::{Generator, Layout, Move, Outcome, Position, Ranks, Settings, Shape, Table};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 
 /// Far more than any cache holds of a table.
 const SAMPLES: usize = 1 << 20;
 
-fn random_positions(board: Board) -> Vec<Position> {
+fn random_positions(board: Shape) -> Vec<Position> {
     let ranks = Ranks::new(board).unwrap();
     let mut random = fastrand::Rng::with_seed(1);
     (0..SAMPLES).map(|_| ranks.position(random.u64(1..ranks.count())).unwrap()).collect()
 }
 
 fn ranking(criterion: &mut Criterion) {
-    let ranks = Ranks::new(Board::new(10, 42).unwrap()).unwrap();
+    let ranks = Ranks::new(Shape::board(10, 42).unwrap()).unwrap();
     let position = Position::new([42, 40, 33, 30, 21, 21, 9, 4, 2, 1]).unwrap();
     let rank = ranks.rank(&position).unwrap();
     assert_eq!(ranks.position(rank).unwrap(), position);
@@ -40,7 +40,7 @@ fn generating(criterion: &mut Criterion) {
 }
 
 fn probing(criterion: &mut Criterion) {
-    let board = Board::new(10, 42).unwrap();
+    let board = Shape::board(10, 42).unwrap();
     let positions = random_positions(board);
     let full = Position::full(board).unwrap();
     let outcomes = |table: &Table| -> Vec<Outcome> {

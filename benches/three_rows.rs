@@ -1,12 +1,12 @@
 //! The three-row engine: its sweep on each CPU path and on two threads, and its probes.
 
-use chomp_tablebase::{Board, Cpu, Generator, Position, Settings, Source, three_rows::Row};
+use chomp_tablebase::{Cpu, Generator, Position, Settings, Shape, Source, three_rows::Row};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 
 const LAST_ROW: u64 = 50_000;
 
-fn board() -> Board {
-    Board::new(3, LAST_ROW).unwrap()
+fn board() -> Shape {
+    Shape::board(3, LAST_ROW).unwrap()
 }
 
 /// The count of rows that end is from dannguyen111/chomp.
@@ -16,7 +16,7 @@ fn sweep(settings: &Settings) {
         ended += u64::from(row.ending.offsets().is_empty());
         Ok(())
     };
-    Source::from_board(board(), settings).unwrap().for_each_row(&mut count).unwrap();
+    Source::from_shape(board(), settings).unwrap().for_each_row(&mut count).unwrap();
     assert_eq!(ended, 29_289);
 }
 

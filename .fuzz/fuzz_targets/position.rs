@@ -7,7 +7,7 @@ mod input;
 
 use std::{io::Cursor, path::Path, sync::Arc};
 
-use chomp_tablebase::{Board, Error, ErrorKind, Observer, Oriented, Position, Result, boxes::AnyPosition};
+use chomp_tablebase::{Error, ErrorKind, Observer, Oriented, Position, Result, Shape};
 use input::{Columns, Entry, PositionFile};
 
 /// Printing a position of a million rows is sound, and too slow to fuzz.
@@ -20,8 +20,8 @@ impl Observer for Silent {}
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     check_position(text.parse());
-    match text.parse::<Board>() {
-        Ok(board) => assert_eq!(board.to_string().parse::<Board>().unwrap(), board),
+    match text.parse::<Shape>() {
+        Ok(board) => assert_eq!(board.to_string().parse::<Shape>().unwrap(), board),
         Err(error) => check_refusal(&error),
     }
     // A first line that starts with `@` stands for --columns.
@@ -44,13 +44,13 @@ fn read_file(bytes: &[u8], columns: Option<Columns>) -> Result<()> {
 }
 
 /// Whatever is accepted is a diagram, and reads back from both of its printed forms.
-fn check_position(read: Result<AnyPosition>) {
+fn check_position(read: Result<Oriented>) {
     match read {
-        Ok(AnyPosition::Box(position)) => assert_eq!(position.to_string().parse().ok(), Some(position)),
-        Ok(AnyPosition::Board(Oriented { position, .. })) if position.height() > MOST_PRINTED_ROWS => {
+        Ok(asked) if asked.position.is_box() => assert_eq!(Oriented::for_box(&asked.to_string()).ok(), Some(asked)),
+        Ok(Oriented { position, .. }) if position.height() > MOST_PRINTED_ROWS => {
             assert!(position.height() <= Position::MAX_ROWS);
         }
-        Ok(AnyPosition::Board(Oriented { position, .. })) => {
+        Ok(Oriented { position, .. }) => {
             assert!(position.rows().is_sorted_by(|upper, lower| upper >= lower && *lower > 0));
             for printed in [position.to_string(), position.compact()] {
                 assert_eq!(printed.parse::<Position>().unwrap(), position, "{printed}");

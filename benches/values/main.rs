@@ -13,7 +13,7 @@ mod plain;
 use std::{env, fs, process::Command, time::Instant};
 
 use bytesize::ByteSize;
-use chomp_tablebase::{Board, Check, Generator, Ranks, Settings, Table, Values, verify};
+use chomp_tablebase::{Check, Generator, Ranks, Settings, Shape, Table, Values, verify};
 use criterion::{Criterion, Throughput};
 
 const KINDS: [Values; 2] = [Values::Depth, Values::Grundy];
@@ -22,13 +22,13 @@ const MEMORY_BUDGET: u64 = 2 << 30;
 const RUNS: usize = 2;
 
 /// The sweep, and then compressing and digesting its values.
-fn table(board: Board, values: Values, settings: &Settings) -> Table {
+fn table(board: Shape, values: Values, settings: &Settings) -> Table {
     Generator::new(board).values(values).settings(settings.clone()).solve().unwrap()
 }
 
 /// Compares about a thousand values, spread evenly over the ranks.
 fn check_table(table: &Table, expected: &[u8]) {
-    let ranks = Ranks::new(table.board()).unwrap();
+    let ranks = Ranks::new(table.shape()).unwrap();
     for (rank, &value) in (0..).zip(expected).skip(1).step_by(expected.len() / 1000 + 1) {
         let found = table.evaluate(&ranks.position(rank).unwrap()).unwrap();
         assert_eq!(found.plies.or(found.grundy), Some(value.into()));
@@ -36,7 +36,7 @@ fn check_table(table: &Table, expected: &[u8]) {
 }
 
 fn compare(criterion: &mut Criterion) {
-    let board = Board::new(11, 11).unwrap();
+    let board = Shape::board(11, 11).unwrap();
     let one_thread = Settings::new().threads(1);
     for values in KINDS {
         let expected = plain::solve(board, values);
@@ -62,7 +62,7 @@ fn timed<T>(job: impl Fn() -> T) -> (T, f64) {
     (0..RUNS).map(run).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap()
 }
 
-fn print_ratios(board: Board) {
+fn print_ratios(board: Shape) {
     let one_thread = Settings::new().threads(1);
     for values in KINDS {
         let (expected, plain) = timed(|| plain::solve(board, values));
@@ -79,7 +79,7 @@ fn print_ratios(board: Board) {
 }
 
 /// The peak counts mapped file pages too, so it is never less than what was allocated.
-fn print_memory(board: Board, values: Values) {
+fn print_memory(board: Shape, values: Values) {
     let started = Instant::now();
     let table = table(board, values, &Settings::new().memory(MEMORY_BUDGET));
     let seconds = started.elapsed().as_secs_f64();
@@ -100,7 +100,7 @@ fn print_memory(board: Board, values: Values) {
 
 fn main() {
     let args: Vec<String> = env::args().skip(1).filter(|arg| arg != "--bench").collect();
-    let board = |default: &str| args.get(1).map_or(default, String::as_str).parse::<Board>().unwrap();
+    let board = |default: &str| args.get(1).map_or(default, String::as_str).parse::<Shape>().unwrap();
     match (args.first().map(String::as_str), KINDS.iter().find(|values| args.get(2) == Some(&values.to_string()))) {
         (Some("ratios"), _) => print_ratios(board("14x14")),
         (Some("memory"), Some(&values)) => print_memory(board("16x16"), values),

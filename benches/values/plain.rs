@@ -3,10 +3,10 @@
 //! It is as quick as that method allows. The rank of each child takes one subtraction, and nothing
 //! is allocated or hashed on the way.
 
-use chomp_tablebase::{Board, Values};
+use chomp_tablebase::{Shape, Values};
 
 /// The value of each rank of a board of at most 255 cells.
-pub fn solve(board: Board, kind: Values) -> Vec<u8> {
+pub fn solve(board: Shape, kind: Values) -> Vec<u8> {
     assert!(board.rows() * board.cols() < 256);
     let height = board.rows() as usize;
     let width = board.cols() as usize;

@@ -9,16 +9,13 @@ mod stream;
 
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{
-    Engine, Generator, Layout, Ranks, Result, Settings, Table,
-    boxes::{BoxRanks, Sides},
-};
+use chomp_tablebase::{Engine, Generator, Layout, Ranks, Result, Shape, Table};
 use pyo3::prelude::*;
 
 use crate::{
     choice::{choose, choose_values},
     job::{Machine, Stop, raise},
-    prober::{Heights, heights},
+    prober::{Heights, heights, listed_position},
     source::{Estimate, Source, figures},
 };
 
@@ -59,36 +56,26 @@ fn open(py: Python<'_>, path: PathBuf, machine: Machine) -> PyResult<Source> {
 
 #[pyfunction]
 fn board(py: Python<'_>, board: &str, machine: Machine) -> PyResult<Source> {
-    Source::new(py, machine, |settings| source(board, &settings))
+    Source::new(py, machine, |settings| chomp_tablebase::Source::from_shape(board.parse()?, &settings))
 }
 
 #[pyfunction]
 fn rank(board: &str, position: &str) -> PyResult<u64> {
-    let rank = || match Sides::is_meant(board) {
-        true => BoxRanks::new(board.parse()?)?.rank(&position.parse()?),
-        false => Ranks::new(board.parse()?)?.rank(&position.parse()?),
+    let rank = || {
+        let shape: Shape = board.parse()?;
+        Ranks::new(shape)?.rank(&listed_position(position, shape.is_box())?)
     };
     rank().map_err(raise)
 }
 
 #[pyfunction]
 fn unrank(board: &str, rank: u64) -> PyResult<Heights> {
-    let position = || match Sides::is_meant(board) {
-        true => Ok(heights(&BoxRanks::new(board.parse()?)?.position(rank)?)),
-        false => Ok((Ranks::new(board.parse()?)?.position(rank)?.rows().to_vec(), Vec::new())),
-    };
-    position().map_err(raise)
-}
-
-fn source(board: &str, settings: &Settings) -> Result<chomp_tablebase::Source> {
-    match Sides::is_meant(board) {
-        true => chomp_tablebase::Source::from_sides(board.parse()?, settings),
-        false => chomp_tablebase::Source::from_board(board.parse()?, settings),
-    }
+    let position = || Ranks::new(board.parse()?)?.position(rank);
+    position().map(|position| heights(&position)).map_err(raise)
 }
 
 fn generator(board: &str, kind: &Kind) -> Result<Generator> {
-    let generator = source(board, &Settings::new())?.generator().values(choose_values(&kind.values)?).layout(choose(
+    let generator = Generator::new(board.parse()?).values(choose_values(&kind.values)?).layout(choose(
         "layout",
         &kind.layout,
         &[Layout::Compressed, Layout::Dense],

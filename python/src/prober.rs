@@ -2,21 +2,19 @@
 
 use std::sync::Arc;
 
-use chomp_tablebase::{
-    Error, Evaluation, Move, Outcome, Position, Proof, Result, Settings, Table, Values,
-    boxes::{AnyPosition, BoxPosition, BoxProber, Cell},
-};
+use chomp_tablebase::{Error, Evaluation, Move, Oriented, Outcome, Position, Proof, Result, Settings, Table, Values};
 use pyo3::prelude::*;
 
 use crate::{
     choice::choose_values,
     job::{Machine, Stop, raise},
-    source::{Numbers, cells, numbers, pairs},
 };
 
 /// Positions evaluated together: dozens for each block of a large table, in about 200 MB.
 const BATCH: usize = 1 << 20;
 
+/// The sides of a board or a box, or the coordinates of a move.
+pub type Numbers = Vec<u64>;
 /// The rows of a board and no lists, or the heights of a box and the lengths of its lists.
 pub type Heights = (Numbers, Numbers);
 /// The lengths, whether they are those of columns, whether they are P, winning moves, plies and Grundy value.
@@ -24,12 +22,23 @@ type Answer = (Heights, bool, bool, Vec<Numbers>, Option<u32>, Option<u32>);
 /// The lengths, whether they are P, plies, the known strategy, and the moves with the indices of their results.
 type Node = (Heights, bool, Option<u64>, Option<&'static str>, Option<Vec<(Numbers, usize)>>);
 
-pub fn heights(position: &BoxPosition) -> Heights {
-    (numbers(position.heights()), numbers(position.base()))
+pub fn heights(position: &Position) -> Heights {
+    (position.rows().to_vec(), if position.is_box() { position.base() } else { Vec::new() })
 }
 
-fn rows(position: &Position) -> Heights {
-    (position.rows().to_vec(), Vec::new())
+pub fn coordinates(moves: &[Move]) -> Vec<Numbers> {
+    moves.iter().map(|bite| bite.coordinates()).collect()
+}
+
+/// Where a box is meant, `[[5,5,3]]` is a box's.
+fn read(text: &str, is_for_box: bool) -> Result<Oriented> {
+    if is_for_box { Oriented::for_box(text) } else { text.parse() }
+}
+
+/// As [`read`], but refuses a position with too many rows to list.
+pub fn listed_position(text: &str, is_for_box: bool) -> Result<Position> {
+    let asked = read(text, is_for_box)?;
+    if asked.transposed { text.parse() } else { Ok(asked.position) }
 }
 
 /// Each call makes a prober of the library, so that threads share no lock.
@@ -51,19 +60,8 @@ impl Prober {
         with_table.map_or_else(|| chomp_tablebase::Prober::new(self.values, &self.settings), Ok)
     }
 
-    fn start_for_boxes(&self) -> Result<BoxProber> {
-        match &self.table {
-            Some(table) => table.boxes().cloned().map(BoxProber::with_table),
-            None => BoxProber::new(self.values, &self.settings),
-        }
-    }
-
-    fn read(&self, position: &str) -> Result<AnyPosition> {
-        if self.table.as_ref().and_then(Table::sides).is_some() {
-            AnyPosition::for_box(position)
-        } else {
-            position.parse()
-        }
+    fn is_for_box(&self) -> bool {
+        self.table.as_ref().is_some_and(|table| table.shape().is_box())
     }
 
     /// The depth and the Grundy value, where each was asked for.
@@ -72,13 +70,10 @@ impl Prober {
             .map(|(value, kind)| value.filter(|_| kind == self.values))
     }
 
-    /// As [`Self::evaluate_all`], with the ways to `make` a position and to `evaluate` a batch.
-    fn evaluate_lines<P>(
-        &self,
-        (lengths, height): (&[[u8; 8]], usize),
-        make: impl Fn(Vec<u64>) -> Result<P>,
-        mut evaluate: impl FnMut(&[P]) -> Vec<Result<Evaluation>>,
-    ) -> Result<(Vec<u8>, Vec<u8>)> {
+    fn evaluate_lines(&self, lengths: &[[u8; 8]], base: &[u64]) -> Result<(Vec<u8>, Vec<u8>)> {
+        let mut prober = self.start()?;
+        let height = base.iter().product::<u64>().max(1) as usize;
+        let make = |line: Vec<u64>| if base.len() > 1 { Position::in_box(base, &line) } else { Position::new(line) };
         let at = |index: usize| move |error: Error| error.context(format_args!("positions[{index}]"));
         let mut is_p = Vec::new();
         let mut values = Vec::new();
@@ -87,7 +82,7 @@ impl Prober {
                 make(line.iter().copied().map(u64::from_ne_bytes).collect()).map_err(at(index))
             };
             let positions = batch.chunks(height).zip(first..).map(position).collect::<Result<Vec<_>>>()?;
-            for (evaluation, index) in evaluate(&positions).into_iter().zip(first..) {
+            for (evaluation, index) in prober.evaluate_all(&positions).into_iter().zip(first..) {
                 let evaluation = evaluation.map_err(at(index))?;
                 is_p.push(u8::from(evaluation.outcome == Outcome::P));
                 if self.values != Values::Outcome {
@@ -117,75 +112,43 @@ impl Prober {
 
     fn probe(&self, py: Python<'_>, position: &str) -> PyResult<Answer> {
         self.stop.run(py, || {
-            let (asked, mut prober) = match self.read(position)? {
-                AnyPosition::Board(asked) => (asked, self.start()?),
-                AnyPosition::Box(asked) => {
-                    let mut prober = self.start_for_boxes()?;
-                    let evaluation = prober.evaluate(&asked)?;
-                    let moves = prober.winning_moves(&asked)?;
-                    let [plies, grundy] = self.wanted(evaluation);
-                    return Ok((
-                        heights(&asked),
-                        false,
-                        evaluation.outcome == Outcome::P,
-                        cells(&moves),
-                        plies,
-                        grundy,
-                    ));
-                }
-            };
-            let Evaluation { outcome, plies, grundy, .. } = prober.evaluate(&asked.position)?;
-            let moves = if outcome == Outcome::N { prober.winning_moves(&asked.position)? } else { Vec::new() };
+            let asked = read(position, self.is_for_box())?;
+            let mut prober = self.start()?;
+            let evaluation = prober.evaluate(&asked.position)?;
+            let is_p = evaluation.outcome == Outcome::P;
+            let [plies, grundy] = self.wanted(evaluation);
+            let moves = if is_p { Vec::new() } else { prober.winning_moves(&asked.position)? };
             let mut moves: Vec<Move> = moves.into_iter().map(|bite| asked.orient(bite)).collect();
             moves.sort_unstable();
-            Ok((rows(&asked.position), asked.transposed, outcome == Outcome::P, pairs(&moves), plies, grundy))
+            Ok((heights(&asked.position), asked.transposed, is_p, coordinates(&moves), plies, grundy))
         })
     }
 
-    /// From native 64-bit lengths, in an array of this `shape` for each position: a byte each that is 1 for P, and 64-bit
+    /// From native 64-bit lengths, in an array with these `axes` for each position: a byte each that is 1 for P, and 64-bit
     /// values, or -1.
-    fn evaluate_all(&self, py: Python<'_>, lengths: &[u8], shape: Numbers) -> PyResult<(Vec<u8>, Vec<u8>)> {
-        let lines = (lengths.as_chunks().0, shape.iter().product::<u64>().max(1) as usize);
-        self.stop.run(py, || {
-            if shape.len() > 1 {
-                let mut prober = self.start_for_boxes()?;
-                return self.evaluate_lines(
-                    lines,
-                    |line| BoxPosition::new(&shape, &line),
-                    |all| prober.evaluate_all(all),
-                );
-            }
-            let mut prober = self.start()?;
-            self.evaluate_lines(lines, Position::new, |all| prober.evaluate_all(all))
-        })
+    fn evaluate_all(&self, py: Python<'_>, lengths: &[u8], axes: Numbers) -> PyResult<(Vec<u8>, Vec<u8>)> {
+        self.stop.run(py, || self.evaluate_lines(lengths.as_chunks().0, &axes))
     }
 
     fn proof(&self, py: Python<'_>, position: &str, depth: Option<usize>) -> PyResult<Vec<Node>> {
         let depth = depth.unwrap_or(usize::MAX);
         self.stop.run(py, || {
-            if let AnyPosition::Box(root) = self.read(position)? {
-                let mut prober = match self.table {
-                    Some(_) => self.start_for_boxes(),
-                    None => BoxProber::for_strategy(&root, &self.settings),
-                }?;
-                return Ok(nodes(&prober.proof(&root, depth)?, heights, |cell: &Cell| numbers(cell.coordinates())));
-            }
-            let root = position.parse()?;
+            let root = listed_position(position, self.is_for_box())?;
             let mut prober = match self.table {
                 Some(_) => self.start(),
                 None => chomp_tablebase::Prober::for_strategy(&root, &self.settings),
             }?;
-            Ok(nodes(&prober.proof(&root, depth)?, rows, |bite: &Move| vec![bite.row, bite.col]))
+            Ok(nodes(&prober.proof(&root, depth)?))
         })
     }
 }
 
-fn nodes<P, M>(proof: &Proof<P, M>, position: fn(&P) -> Heights, bite: fn(&M) -> Numbers) -> Vec<Node> {
+fn nodes(proof: &Proof<Position, Move>) -> Vec<Node> {
     let nodes = proof.nodes().iter().map(|node| {
-        let moves = node.moves.as_ref().map(|moves| moves.iter().map(|(at, to)| (bite(at), *to)).collect());
+        let moves = node.moves.as_ref().map(|moves| moves.iter().map(|(bite, to)| (bite.coordinates(), *to)).collect());
         let plies = node.layer.map(|layer| layer.0);
         let strategy = node.strategy.map(|strategy| strategy.name());
-        (position(&node.position), node.outcome == Outcome::P, plies, strategy, moves)
+        (heights(&node.position), node.outcome == Outcome::P, plies, strategy, moves)
     });
     nodes.collect()
 }

@@ -2,22 +2,16 @@
 
 use std::sync::Arc;
 
-use chomp_tablebase::{
-    Check, Filter, Move, Result, Sequence, Settings, Table, Values,
-    boxes::{Cell, Sides},
-    verify,
-};
+use chomp_tablebase::{Check, Filter, Move, Result, Sequence, Settings, Shape, Table, Values, verify};
 use pyo3::prelude::*;
 
 use crate::{
     job::{Machine, Stop, describe},
-    prober::Prober,
+    prober::{Numbers, Prober, coordinates},
     stream::Stream,
 };
 
 pub type Pair = (u64, u64);
-/// The sides of a board or a box, or the coordinates of a move.
-pub type Numbers = Vec<u64>;
 /// r, f(r, r), the q of the ending, and the offsets of a period.
 type Row = (u64, u64, u64, Vec<u64>);
 /// Its rows, the q of its ending, and the offsets of a period.
@@ -59,8 +53,7 @@ impl Source {
         let stop = Arc::<Stop>::default();
         let source = stop.run(py, || make(machine.settings(&stop)?))?;
         let values = source.stored().map(Table::values).unwrap_or_default().to_string();
-        let board =
-            source.sides().map_or(vec![source.board().rows(), source.board().cols()], |sides| numbers(sides.lengths()));
+        let board = source.shape().sides();
         Ok(Self { board, source, stop, values })
     }
 
@@ -84,7 +77,7 @@ impl Source {
             digest: hex(info.digest),
             values_digest: hex(info.values_digest),
             rows_digest: hex(info.rows_digest),
-            openings: info.box_openings.as_deref().map_or(pairs(&info.openings), cells),
+            openings: coordinates(&info.openings),
         })
     }
 
@@ -122,13 +115,10 @@ impl Source {
     /// With the lengths of the lists of a box.
     fn positions(&self, py: Python<'_>, within: Option<&str>, filter: &str) -> PyResult<(Stream, Numbers)> {
         self.ask(py, |table| {
-            if let Ok(table) = table.boxes() {
-                let within: Sides = within.map_or(Ok(table.sides()), str::parse)?;
-                let base = numbers(&within.lengths()[..within.lengths().len() - 1]);
-                return Ok((Stream::new(table.positions(within, filter.parse()?)?, &self.stop), base));
-            }
-            let within = within.map_or(Ok(table.board()), str::parse)?;
-            Ok((Stream::new(table.positions(within, filter.parse::<Filter>()?)?, &self.stop), Vec::new()))
+            let within = within.map_or(Ok(table.shape()), str::parse)?;
+            let mut base = if within.is_box() { within.sides() } else { Vec::new() };
+            base.pop();
+            Ok((Stream::new(table.positions(within, filter.parse::<Filter>()?)?, &self.stop), base))
         })
     }
 
@@ -146,15 +136,11 @@ impl Source {
 
     fn openings(&self, py: Python<'_>, min_count: usize) -> PyResult<Vec<(Numbers, Vec<Numbers>)>> {
         let mut found = Vec::new();
-        let mut keep = |sides: Numbers, moves: Vec<Numbers>| {
-            found.extend((moves.len() >= min_count).then_some((sides, moves)));
+        let keep = |shape: Shape, moves: &[Move]| {
+            found.extend((moves.len() >= min_count).then(|| (shape.sides(), coordinates(moves))));
             self.stop.check()
         };
-        let list = || match self.source.sides() {
-            Some(_) => self.source.for_each_box_opening(|sides, moves| keep(numbers(sides.lengths()), cells(moves))),
-            None => self.source.for_each_opening(|board, moves| keep(vec![board.rows(), board.cols()], pairs(moves))),
-        };
-        self.stop.run(py, list).map(|()| found)
+        self.stop.run(py, || self.source.for_each_opening(keep)).map(|()| found)
     }
 
     fn rows(&self, py: Python<'_>, min_period: usize) -> PyResult<Vec<Row>> {
@@ -188,7 +174,7 @@ impl Source {
     }
 
     fn layers(&self, py: Python<'_>) -> PyResult<Vec<u64>> {
-        self.stop.run(py, || self.source.table(Values::Depth)?.layers())
+        self.stop.run(py, || self.source.layers())
     }
 }
 
@@ -198,16 +184,4 @@ fn check(full: bool) -> Check {
 
 pub fn figures(estimate: chomp_tablebase::Estimate) -> Estimate {
     (estimate.seconds, estimate.memory_bytes, estimate.disk_bytes, estimate.refusal.as_ref().map(describe))
-}
-
-pub fn pairs(moves: &[Move]) -> Vec<Numbers> {
-    moves.iter().map(|bite| vec![bite.row, bite.col]).collect()
-}
-
-pub fn cells(moves: &[Cell]) -> Vec<Numbers> {
-    moves.iter().map(|cell| numbers(cell.coordinates())).collect()
-}
-
-pub fn numbers(numbers: &[u16]) -> Numbers {
-    numbers.iter().copied().map(u64::from).collect()
 }

@@ -47,3 +47,8 @@ def test_single_positions_have_moves_values_and_proofs() -> None:
 def test_each_refusal_names_its_cause(position: str | list[list[float]], error: type[Exception], cause: str) -> None:
     with pytest.raises(error, match=cause):
         chomp.probe(position)
+
+
+def test_a_box_has_layers_and_a_flat_one_is_answered_by_its_board() -> None:
+    assert sum(chomp.Board("3x3x3").layers()) == 979
+    assert chomp.generate("4x7").probe("4x1x7").winning_moves == [(3, 1, 4)]

@@ -111,3 +111,39 @@ fn each_refusal_names_its_cause() {
     refusals.into_iter().for_each(|(args, code, cause)| desk.fails(args, code, cause));
     assert_eq!(desk.names(), ["2x2x3.chomp", "4x7.chomp"]);
 }
+
+#[test]
+fn a_flat_box_is_answered_from_the_table_of_its_board() {
+    let desk = Desk::new();
+    desk.text("generate 4x7");
+    let answer = &desk.json("probe 4x1x7 -t 4x7.chomp")[0];
+    assert_eq!(answer["winning_moves"], json!([{"move": [3, 1, 4], "result": [[7], [7], [3], [3]]}]));
+    assert_eq!(desk.json("probe 1x7x4 -t 4x7.chomp")[0]["winning_moves"][0]["move"], json!([1, 4, 3]));
+}
+
+#[test]
+fn the_layers_of_a_box_hold_all_its_positions() {
+    let desk = Desk::new();
+    let counts = Vec::from_iter(desk.json("layers 3x3x3").iter().map(|layer| layer["positions"].as_u64().unwrap()));
+    assert_eq!([counts.iter().sum::<u64>(), counts.iter().step_by(2).sum()], [979, 150]);
+    assert_eq!(desk.json("layers 4x1x7"), desk.json("layers 4x7"));
+}
+
+#[test]
+fn a_box_is_played_to_its_end() {
+    let desk = Desk::new();
+    desk.text("generate 2x2x3");
+    for table in ["", "-t 2x2x3.chomp"] {
+        let game = desk.run_with_input(&format!("play 2x2x3 {table}"), "2 2\n3 1 1\nhint\n2,1,1\n");
+        let expected = [
+            "type 3 coordinates",
+            "Illegal move",
+            "Winning moves: (2,2,3)",
+            "Position: [[3,3],[0,0]]",
+            "plays (1,2,3)",
+        ];
+        assert!(expected.iter().all(|text| game.stdout.contains(text)), "{game:?}");
+    }
+    let won = desk.run_with_input("play 2x1x1", "(2, 1, 1)\n");
+    assert!(won.code == Some(0) && won.stdout.ends_with("You win!\n"), "{won:?}");
+}

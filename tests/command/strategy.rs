@@ -3,18 +3,18 @@
 use std::collections::{BTreeSet, HashMap};
 
 use chomp_tablebase::{
-    Board, Engine, Generator, Layout, Move, Outcome, Position, Prober, Ranks, Settings, Strategy, Table, Values,
+    Engine, Generator, Layout, Move, Outcome, Position, Prober, Ranks, Settings, Shape, Strategy, Table, Values,
     games::{Chomp, Retrograde},
 };
 
 use crate::common::{Desk, oracle};
 use serde_json::json;
 
-fn solve(board: Board, values: Values) -> Table {
+fn solve(board: Shape, values: Values) -> Table {
     Generator::new(board).engine(Engine::Sieve).values(values).solve().unwrap()
 }
 
-fn positions_within(board: Board) -> impl Iterator<Item = Position> {
+fn positions_within(board: Shape) -> impl Iterator<Item = Position> {
     let ranks = Ranks::new(board).unwrap();
     (1..ranks.count()).map(move |rank| ranks.position(rank).unwrap())
 }
@@ -49,7 +49,7 @@ fn known_strategies_agree_with_tables() {
 
 #[test]
 fn every_full_board_but_1x1_is_won_as_strategy_stealing_says() {
-    for board in ["9x10", "3x60", "20x5"].map(|board| board.parse::<Board>().unwrap()) {
+    for board in ["9x10", "3x60", "20x5"].map(|board| board.parse::<Shape>().unwrap()) {
         let sieved = [Values::Outcome, Values::Depth, Values::Grundy].map(|values| solve(board, values));
         let dense = Generator::new(board).layout(Layout::Dense).solve().unwrap();
         let sides = (1..=board.rows()).flat_map(|rows| (1..=board.cols()).map(move |cols| (rows, cols)));

@@ -1,6 +1,6 @@
 //! The three-row engine against the sieve, and against published values.
 
-use chomp_tablebase::{Batch, Board, Engine, Filter, Generator, Outcome, Position, Result, Settings, Source, Table};
+use chomp_tablebase::{Batch, Engine, Filter, Generator, Outcome, Position, Result, Settings, Shape, Source, Table};
 
 use crate::common::Desk;
 use serde_json::json;
@@ -18,7 +18,7 @@ fn cells(batches: Result<impl Iterator<Item = Result<Batch>>>) -> Vec<[u64; 3]> 
 #[test]
 fn every_position_of_3x1000_has_the_outcome_that_the_sieve_finds() {
     let (table, sieve) = (solve("3x1000", Engine::ThreeRows), solve("3x1000", Engine::Sieve));
-    let [listed, sieved] = [&table, &sieve].map(|table| cells(table.positions(table.board(), Filter::P)));
+    let [listed, sieved] = [&table, &sieve].map(|table| cells(table.positions(table.shape(), Filter::P)));
     let info = sieve.info().unwrap();
     assert!(listed.is_sorted_by(|a, b| a < b) && listed == sieved);
     assert_eq!((Some(listed.len() as u64), table.info().unwrap().openings), (info.p_positions, info.openings));
@@ -63,7 +63,7 @@ fn winning_moves_are_those_that_the_sieve_finds_in_either_orientation() {
 fn openings_reach_past_the_last_row_and_are_those_that_the_sieve_finds() {
     let openings = |table: &Table| {
         let mut found = Vec::new();
-        let mut keep = |board: Board, moves: &[_]| {
+        let mut keep = |board: Shape, moves: &[_]| {
             found.extend((board.rows() == 3).then(|| (board, moves.to_vec())));
             Ok(())
         };

@@ -1,6 +1,6 @@
 //! Depth and Grundy tables, and the commands that read them.
 
-use chomp_tablebase::{Board, Generator, Move, Outcome, Position, Settings, Table, Values};
+use chomp_tablebase::{Generator, Move, Outcome, Position, Settings, Shape, Table, Values};
 
 use crate::common::{Desk, cpus, oracle};
 use serde_json::json;
@@ -25,7 +25,7 @@ fn solve(board: &str, values: Values) -> Table {
 fn every_board_to_8x8_agrees_with_the_oracle_on_every_cpu_path() {
     let solved = oracle("8x8".parse().unwrap()).unwrap();
     for (rows, cols) in (1..=8).flat_map(|rows| (1..=8).map(move |cols| (rows, cols))) {
-        let board = Board::new(rows, cols).unwrap();
+        let board = Shape::board(rows, cols).unwrap();
         let (positions, solutions): (Vec<_>, Vec<_>) =
             solved.iter().filter(|(position, _)| board.contains(position)).cloned().unzip();
         for path in cpus() {

@@ -2,12 +2,12 @@
 #![allow(dead_code)]
 
 use chomp_tablebase::{
-    Board, Cpu, Position, Result, Settings,
+    Cpu, Position, Result, Settings, Shape,
     games::{Chomp, Retrograde, Solution},
 };
 
 /// Every position within `board` as it stands, with the naive solver's solution, in lexicographic order.
-pub fn oracle(board: Board) -> Result<Vec<(Position, Solution)>> {
+pub fn oracle(board: Shape) -> Result<Vec<(Position, Solution)>> {
     let mut solver = Retrograde::new(Chomp, &Settings::new())?;
     solver.solve(&Position::full(board)?)?;
     let mut solved: Vec<_> = solver.solved().map(|(position, solution)| (position.clone(), solution)).collect();

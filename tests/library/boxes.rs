@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use chomp_tablebase::{
-    Check, Engine, ErrorKind, Filter, Generator, Layout, Outcome, Settings, Source, Values,
-    boxes::{BoxPosition, BoxProber, BoxRanks, Cell, Sides},
+    Check, Engine, ErrorKind, Filter, Generator, Layout, Move, Outcome, Position, Prober, Ranks, Settings, Shape,
+    Source, Values,
     games::{Game, Retrograde},
     verify,
 };
@@ -15,35 +15,35 @@ use crate::oracle::oracle;
 struct Cells;
 
 impl Game for Cells {
-    type Position = Vec<Vec<u16>>;
-    type Move = Vec<u16>;
+    type Position = Vec<Vec<u64>>;
+    type Move = Vec<u64>;
 
     fn moves(&self, cells: &Self::Position) -> Vec<(Self::Move, Self::Position)> {
-        let left = |bite: &[u16]| {
+        let left = |bite: &[u64]| {
             cells.iter().filter(|cell| cell.iter().zip(bite).any(|(at, bitten)| at < bitten)).cloned().collect()
         };
         cells[1..].iter().map(|bite| (bite.clone(), left(bite))).collect()
     }
 }
 
-fn sides(text: &str) -> Sides {
+fn sides(text: &str) -> Shape {
     text.parse().unwrap()
 }
 
-fn lists(cells: impl IntoIterator<Item = Cell>) -> Vec<Vec<u16>> {
-    cells.into_iter().map(|cell| cell.coordinates().to_vec()).collect()
+fn lists(cells: impl IntoIterator<Item = Move>) -> Vec<Vec<u64>> {
+    cells.into_iter().map(|cell| cell.coordinates()).collect()
 }
 
-fn cells(position: &BoxPosition) -> Vec<Vec<u16>> {
+fn cells(position: &Position) -> Vec<Vec<u64>> {
     [vec![vec![1; position.base().len() + 1]], lists(position.moves())].concat()
 }
 
-fn positions(sides: Sides) -> Vec<BoxPosition> {
-    let ranks = BoxRanks::new(sides).unwrap();
+fn positions(sides: Shape) -> Vec<Position> {
+    let ranks = Ranks::new(sides).unwrap();
     (1..ranks.count()).map(|rank| ranks.position(rank).unwrap()).collect()
 }
 
-fn naive_moves(naive: &mut Retrograde<Cells>, position: &BoxPosition) -> Vec<Vec<u16>> {
+fn naive_moves(naive: &mut Retrograde<Cells>, position: &Position) -> Vec<Vec<u64>> {
     naive.winning_moves(&cells(position)).unwrap().into_iter().map(|(bite, _)| bite).collect()
 }
 
@@ -57,24 +57,25 @@ fn every_answer_comes_in_the_order_of_sides_that_was_asked() {
         ("6x1x4", "1x4x6"),
     ];
     for ((stored, asked), layout) in cases.into_iter().zip([Layout::Compressed, Layout::Dense].into_iter().cycle()) {
-        let (table, all) = (Generator::for_box(sides(stored)).layout(layout).solve().unwrap(), positions(sides(asked)));
+        let (table, all) = (Generator::new(sides(stored)).layout(layout).solve().unwrap(), positions(sides(asked)));
         assert_eq!(Some(verify(&table, Check::Full).unwrap().positions + 1), table.info().unwrap().positions);
-        let (table, mut naive) = (table.boxes().unwrap(), Retrograde::new(Cells, &Settings::new()).unwrap());
+        let mut naive = Retrograde::new(Cells, &Settings::new()).unwrap();
         let [mut outcomes, mut depths] =
-            [Values::Outcome, Values::Depth].map(|it| BoxProber::new(it, &Settings::new()).unwrap());
+            [Values::Outcome, Values::Depth].map(|it| Prober::new(it, &Settings::new()).unwrap());
         let (batches, mut p_positions) =
             ([table.evaluate_all(&all), outcomes.evaluate_all(&all), depths.evaluate_all(&all)], Vec::new());
         for (index, position) in all.iter().enumerate() {
             let (solution, moves) = (naive.solve(&cells(position)).unwrap(), naive_moves(&mut naive, position));
             let found = batches.each_ref().map(|batch| *batch[index].as_ref().unwrap());
             assert!(found.iter().all(|found| (found.outcome == Outcome::P) == solution.is_p()), "{position}");
-            assert_eq!([found[2].plies, found[2].grundy], [solution.plies, solution.grundy].map(|it| Some(it as u32)));
+            assert_eq!(found[2].plies, Some(solution.plies as u32));
+            let is_flat = position.bounds().unwrap().sides().iter().filter(|&&side| side > 1).count() <= 2;
+            assert!(found[2].grundy.map_or(is_flat, |grundy| grundy == solution.grundy as u32), "{position}");
             assert_eq!(lists(table.winning_moves(position).unwrap()), moves, "{position}");
             assert_eq!(lists(depths.winning_moves(position).unwrap()), moves, "{position}");
             let best = depths.best_move(position).unwrap().map(|bite| position.after(bite).unwrap());
             assert_eq!(best.map(|best| naive.solve(&cells(&best)).unwrap().plies), solution.plies.checked_sub(1));
-            p_positions
-                .extend(solution.is_p().then(|| Vec::from_iter(position.heights().iter().copied().map(u64::from))));
+            p_positions.extend(solution.is_p().then(|| position.rows().to_vec()));
         }
         let listed = |filter| {
             let batches = table.positions(sides(asked), filter).unwrap().map(Result::unwrap);
@@ -91,15 +92,15 @@ fn every_answer_comes_in_the_order_of_sides_that_was_asked() {
 fn the_openings_of_every_box_within_come_from_one_sweep() {
     for whole in ["3x4x2", "3x3x3", "2x3x2x2", "5x1x4", "1x1x1"].map(sides) {
         let (mut swept, mut naive) = (Vec::new(), Retrograde::new(Cells, &Settings::new()).unwrap());
-        let keep = |sides, moves: &[Cell]| {
+        let keep = |sides, moves: &[Move]| {
             swept.push((sides, moves.to_vec()));
             Ok(())
         };
-        Source::from_sides(whole, &Settings::new()).unwrap().for_each_box_opening(keep).unwrap();
-        assert!(Generator::for_box(whole).solve().unwrap().boxes().unwrap().openings().unwrap().eq(swept.clone()));
-        assert_eq!(swept.len(), whole.lengths().iter().copied().map(usize::from).product());
+        Source::from_shape(whole, &Settings::new()).unwrap().for_each_opening(keep).unwrap();
+        assert!(Generator::new(whole).solve().unwrap().openings().unwrap().map(Result::unwrap).eq(swept.clone()));
+        assert_eq!(swept.len(), whole.sides().iter().product::<u64>() as usize);
         for (sides, moves) in swept {
-            assert_eq!(lists(moves), naive_moves(&mut naive, &BoxPosition::full(sides).unwrap()), "{sides}");
+            assert_eq!(lists(moves), naive_moves(&mut naive, &Position::full(sides).unwrap()), "{sides}");
         }
     }
 }
@@ -115,29 +116,52 @@ fn known_boxes_have_their_counts_and_digests() {
         ("7x1x4", 330, 30, 0x7aed_5abf_6546_8368),
     ];
     for (text, positions, p_positions, digest) in known {
-        let info = Generator::for_box(sides(text)).solve().unwrap().info().unwrap();
+        let info = Generator::new(sides(text)).solve().unwrap().info().unwrap();
         assert_eq!((info.positions, info.p_positions, info.digest), (Some(positions), Some(p_positions), Some(digest)));
-        assert_eq!((info.engine, info.format_version, info.sides), (Engine::Box, 3, Some(sides(text))));
-        assert!(info.openings.is_empty() && info.box_openings.is_some_and(|cells| !cells.is_empty()));
+        assert_eq!((info.engine, info.format_version, info.shape), (Engine::Box, 3, sides(text)));
+        assert!(info.openings.first().is_some_and(|bite| bite.coordinates().len() == info.shape.sides().len()));
     }
 }
 
 #[test]
 fn the_table_of_a_box_answers_for_its_widest_board_and_refuses_the_rest() {
-    let table = Generator::for_box(sides("5x2x3")).solve().unwrap();
-    let board = Generator::new(table.board()).engine(Engine::Sieve).solve().unwrap();
+    let table = Generator::new(sides("5x2x3")).solve().unwrap();
+    let board = Generator::new(sides("3x5")).engine(Engine::Sieve).solve().unwrap();
     for (position, solution) in oracle("5x3".parse().unwrap()).unwrap() {
         assert_eq!(table.outcome(&position).unwrap() == Outcome::P, solution.is_p());
         assert_eq!(table.winning_moves(&position).unwrap(), board.winning_moves(&position).unwrap());
     }
     let refusals = [
         table.outcome(&"inf,2".parse().unwrap()).err(),
-        table.openings().err(),
-        table.p_positions().err(),
         table.layers().err(),
-        table.boxes().unwrap().outcome(&"3x3x3".parse().unwrap()).err(),
-        table.boxes().unwrap().positions(sides("2x2x2x2"), Filter::P).err(),
-        board.boxes().err(),
+        table.outcome(&"3x3x3".parse().unwrap()).err(),
+        table.positions(sides("2x2x2x2"), Filter::P).err(),
+        board.outcome(&"2x2x2".parse().unwrap()).err(),
     ];
     assert!(refusals.iter().all(|error| error.as_ref().is_some_and(|error| error.kind() == ErrorKind::NotCovered)));
+}
+
+#[test]
+fn the_naive_rules_of_chomp_serve_a_box() {
+    let mut naive = Retrograde::new(Cells, &Settings::new()).unwrap();
+    let solved = oracle(sides("3x2x3")).unwrap();
+    assert_eq!(solved.len(), 174);
+    for (position, solution) in solved {
+        assert_eq!(solution, naive.solve(&cells(&position)).unwrap(), "{position}");
+    }
+}
+
+#[test]
+fn the_table_of_a_board_answers_a_flat_box_in_its_own_coordinates() {
+    for values in [Values::Outcome, Values::Depth, Values::Grundy] {
+        let table = Generator::new(sides("3x5")).values(values).solve().unwrap();
+        let mut naive = Retrograde::new(Cells, &Settings::new()).unwrap();
+        for (position, solution) in ["3x1x5", "5x3x1", "1x5x1x3"].iter().flat_map(|it| oracle(sides(it)).unwrap()) {
+            let found = table.evaluate(&position).unwrap();
+            assert_eq!(found.outcome == Outcome::P, solution.is_p(), "{position}");
+            assert_eq!(found.plies, (values == Values::Depth).then_some(solution.plies as u32));
+            assert_eq!(found.grundy, (values == Values::Grundy).then_some(solution.grundy as u32));
+            assert_eq!(lists(table.winning_moves(&position).unwrap()), naive_moves(&mut naive, &position));
+        }
+    }
 }

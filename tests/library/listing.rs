@@ -1,10 +1,10 @@
 //! The iterators, against the naive solver.
 
-use chomp_tablebase::{Board, Engine, ErrorKind, Filter, Generator, Layout, Move, Position, Ranks, Result, Values};
+use chomp_tablebase::{Engine, ErrorKind, Filter, Generator, Layout, Move, Position, Ranks, Result, Shape, Values};
 
 use crate::oracle::oracle;
 
-fn board(text: &str) -> Board {
+fn board(text: &str) -> Shape {
     text.parse().unwrap()
 }
 
@@ -50,7 +50,7 @@ fn every_kind_of_table_lists_what_the_naive_solver_finds_in_rank_order() {
 fn a_listing_crosses_blocks_and_outlives_its_table() {
     for layout in [Layout::Compressed, Layout::Dense] {
         let table = Generator::new(board("11x12")).layout(layout).solve().unwrap();
-        let (info, all) = (table.info().unwrap(), table.positions(table.board(), Filter::All).unwrap());
+        let (info, all) = (table.info().unwrap(), table.positions(table.shape(), Filter::All).unwrap());
         let p_positions = table.p_positions().unwrap();
         drop(table);
         let marked = all.map(Result::unwrap).flat_map(|batch| {
@@ -75,7 +75,7 @@ fn any_three_row_table_lists_two_rows_of_any_length() {
 fn openings_are_the_winning_moves_of_each_board() {
     for whole in ["9x11", "11x9", "2x9000", "300x2", "1x5", "3x40", "40x3"].map(board) {
         let table = Generator::new(whole).engine(Engine::Sieve).solve().unwrap();
-        let openings: Vec<(Board, Vec<Move>)> = table.openings().unwrap().collect::<Result<_>>().unwrap();
+        let openings: Vec<(Shape, Vec<Move>)> = table.openings().unwrap().collect::<Result<_>>().unwrap();
         assert!(openings.len() as u64 == whole.rows() * whole.cols() && openings.is_sorted_by_key(|found| found.0));
         for (board, moves) in openings.into_iter().filter(|(board, _)| board.cols() < 50 || board.cols() % 97 == 0) {
             assert_eq!(moves, table.winning_moves(&Position::full(board).unwrap()).unwrap(), "{board} in {whole}");

@@ -26,7 +26,7 @@ fn proofs_listings_and_openings_count_their_work_to_its_end() {
         let table = Generator::new(board.parse().unwrap()).settings(settings).solve().unwrap();
         stages.0.lock().unwrap().clear();
         Prober::with_table(table.clone()).proof(&board.parse().unwrap(), 3).unwrap();
-        assert!(table.positions(table.board(), Filter::P).unwrap().all(|batch| batch.is_ok()));
+        assert!(table.positions(table.shape(), Filter::P).unwrap().all(|batch| batch.is_ok()));
         assert!(table.openings().unwrap().all(|found| found.is_ok()));
         let stages = stages.0.lock().unwrap();
         assert!(stages.iter().all(|(_, total, done)| total == done), "{stages:?}");

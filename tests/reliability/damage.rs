@@ -22,7 +22,7 @@ impl Original {
     fn new(job: Job) -> Self {
         let (table, mut random) = (open(job.bytes()).unwrap(), Rng::with_seed(6));
         let position = |_| {
-            let mut rows: Vec<u64> = (0..table.board().rows()).map(|_| random.u64(1..=table.board().cols())).collect();
+            let mut rows: Vec<u64> = (0..table.shape().rows()).map(|_| random.u64(1..=table.shape().cols())).collect();
             rows.sort_unstable_by(|a, b| b.cmp(a));
             Position::new(rows).unwrap()
         };
@@ -53,11 +53,8 @@ fn ask(table: &Table, positions: &[Position]) -> Vec<Result<String>> {
     fn text(answer: Result<impl std::fmt::Debug>) -> Result<String> {
         answer.map(|answer| format!("{answer:?}"))
     }
-    let openings = match table.boxes() {
-        Ok(table) => text(table.openings().map(Vec::from_iter)),
-        Err(_) => text(table.openings().and_then(Iterator::collect::<Result<Vec<_>>>)),
-    };
-    let mut answers = vec![text(table.info().map(|info| (info.openings, info.box_openings))), openings];
+    let openings = text(table.openings().and_then(Iterator::collect::<Result<Vec<_>>>));
+    let mut answers = vec![text(table.info().map(|info| info.openings)), openings];
     answers.extend(positions.iter().flat_map(|it| [text(table.evaluate(it)), text(table.winning_moves(it))]));
     answers.extend(table.evaluate_all(positions).into_iter().map(text));
     answers

@@ -20,7 +20,7 @@ fn version_1_tables_open_answer_and_verify() {
     for (name, board, engine, values, layout, digest) in fixtures {
         let table = Table::open(fixture(&format!("v1-{name}.chomp"))).unwrap();
         let info = table.info().unwrap();
-        assert_eq!((info.format_version, info.board.to_string()), (1, board.to_owned()), "{name}");
+        assert_eq!((info.format_version, info.shape.to_string()), (1, board.to_owned()), "{name}");
         assert_eq!((info.engine, info.values, info.layout, info.digest), (engine, values, layout, digest), "{name}");
         for (position, solution) in &solved {
             let found = table.evaluate(position).unwrap();
@@ -36,8 +36,8 @@ fn version_1_tables_open_answer_and_verify() {
 fn a_version_2_table_of_tails_opens_answers_and_verifies() {
     let table = Table::open(fixture("v2-tails.chomp")).unwrap();
     let info = table.info().unwrap();
-    assert_eq!((info.format_version, info.engine, info.board.to_string()), (2, Engine::Tails, "4x9".to_owned()));
-    for (position, solution) in oracle(info.board).unwrap() {
+    assert_eq!((info.format_version, info.engine, info.shape.to_string()), (2, Engine::Tails, "4x9".to_owned()));
+    for (position, solution) in oracle(info.shape).unwrap() {
         assert_eq!(table.outcome(&position).unwrap() == Outcome::P, solution.is_p(), "{position}");
     }
     assert!(verify(&table, Check::Full).unwrap().positions > 0);
@@ -48,13 +48,13 @@ fn tables_of_boxes_open_answer_and_verify() {
     for (name, version) in [("v2-box", 2), ("v2-box-dense", 2), ("v3-box", 3)] {
         let table = Table::open(fixture(&format!("{name}.chomp"))).unwrap();
         let info = table.info().unwrap();
-        assert_eq!((info.format_version, info.engine, info.sides), (version, Engine::Box, "3x4x2x2".parse().ok()));
+        assert_eq!((info.format_version, info.engine, info.shape), (version, Engine::Box, "3x4x2x2".parse().unwrap()));
         // By an independent solver.
         assert_eq!(
             (info.positions, info.p_positions, info.digest),
             (Some(59_542), Some(5627), Some(0x765a_51cc_01ad_3f5f))
         );
-        assert_eq!(table.boxes().unwrap().outcome(&"[[3,3],[3,2]]".parse().unwrap()).unwrap(), Outcome::P);
+        assert_eq!(table.outcome(&"[[3,3],[3,2]]".parse().unwrap()).unwrap(), Outcome::P);
         assert_eq!(Some(verify(&table, Check::Full).unwrap().positions + 1), info.positions);
     }
 }

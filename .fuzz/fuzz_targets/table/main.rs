@@ -13,9 +13,7 @@ use std::sync::{
     atomic::{AtomicI64, Ordering::Relaxed},
 };
 
-use chomp_tablebase::{
-    Check, Error, ErrorKind, Observer, Outcome, Position, Result, Settings, Table, games::Solution, verify,
-};
+use chomp_tablebase::{Check, Error, ErrorKind, Observer, Outcome, Position, Result, Settings, Table, games::Solution, verify};
 use image::{Image, word};
 use oracle::oracle;
 
@@ -78,7 +76,7 @@ fn exercise(bytes: Vec<u8>) {
         })
     });
     attempt(|| verify(&table, Check::Sample));
-    let is_small = table.board().rows().max(table.board().cols()) <= LONGEST_CHECKED_SIDE;
+    let is_small = table.shape().rows().max(table.shape().cols()) <= LONGEST_CHECKED_SIDE;
     let check_fully = || {
         POLLS_LEFT.store(MOST_POLLS_OF_FULL_CHECK, Relaxed);
         verify(&table, Check::Full)
@@ -90,7 +88,7 @@ fn exercise(bytes: Vec<u8>) {
 
 /// Small, large and infinite positions, of which some lie on the table's edge.
 fn probes(table: &Table) -> Vec<Position> {
-    let (board, infinite) = (table.board(), Position::INFINITE);
+    let (board, infinite) = (table.shape(), Position::INFINITE);
     let (short, long) = (board.rows().min(board.cols()), board.rows().max(board.cols()));
     let (half, longest) = (long / 2, Position::MAX_LENGTH);
     let rows = [

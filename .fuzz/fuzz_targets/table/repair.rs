@@ -21,7 +21,7 @@ fn mix(x: u64) -> u64 {
 }
 
 fn of_ranks(table: &Table) -> Result<[u64; 3]> {
-    let board = table.board().min(table.board().transposed());
+    let board = table.shape().min(table.shape().transposed());
     let (ranks, mut count, mut digest) = (Ranks::new(board)?, 0, 0u64);
     for batch in table.positions(board, Filter::P)? {
         for rows in batch?.lengths().chunks(board.rows() as usize) {

@@ -1,9 +1,6 @@
 //! Positions, drawn in text.
 
-use chomp_tablebase::{
-    Move, Position,
-    boxes::{self, BoxPosition},
-};
+use chomp_tablebase::{Move, Position};
 
 /// With its labels, the largest drawing in an answer fits a terminal of 80 × 24.
 const MOST_ROWS: u64 = 20;
@@ -20,13 +17,19 @@ enum Look {
 }
 
 impl Look {
-    fn at(cell: Move, position: &Position, marked: &[Move]) -> Self {
-        match position.rows().get(cell.row as usize - 1) {
-            _ if cell == Move::new(1, 1) => Self::Poison,
+    /// Of the `cell` that is so far `along` a line of this `length`.
+    fn of(cell: Move, along: u64, length: u64, marked: &[Move]) -> Self {
+        match along {
+            _ if cell.coordinates().iter().all(|&at| at == 1) => Self::Poison,
             _ if marked.contains(&cell) => Self::Marked,
-            Some(&length) if cell.col <= length => Self::Chocolate,
+            _ if along <= length => Self::Chocolate,
             _ => Self::Eaten,
         }
+    }
+
+    fn paint(self, width: usize, coloured: bool) -> String {
+        let (symbol, colour) = self.symbol_and_colour();
+        if coloured { format!("\x1b[{colour}m{symbol:>width$}\x1b[0m") } else { format!("{symbol:>width$}") }
     }
 
     /// The symbol tells cells apart without the colour, which is an ANSI graphic rendition.
@@ -42,51 +45,51 @@ impl Look {
 
 /// The position with numbered rows and columns and a `*` on each of `marked`, if it is small.
 pub fn draw(position: &Position, marked: &[Move]) -> Option<String> {
+    if position.is_box() {
+        return slices(position, position, marked, false);
+    }
     let fits = position.height() <= MOST_ROWS && position.width() <= MOST_COLUMNS;
     fits.then(|| grid(position, position, marked, false))
 }
 
 /// As [`draw`], with a dot for each cell that has been eaten since `start`.
 pub fn draw_game(start: &Position, position: &Position, marked: &[Move], coloured: bool) -> Option<String> {
+    if start.is_box() {
+        return slices(start, position, marked, coloured);
+    }
     (start.height().max(start.width()) <= MOST_GAME_SIDE).then(|| grid(start, position, marked, coloured))
 }
 
 /// A position of three sides as one slice for each first coordinate, side by side, if it is small.
-pub fn draw_slices(position: &BoxPosition, marked: &[boxes::Cell]) -> Option<String> {
-    let &[slices, rows, columns] = position.bounds().lengths() else { return None };
-    let width = 2 * usize::from(columns) + 2;
-    let stride = usize::from(position.base()[1]);
-    if u64::from(rows) > MOST_ROWS || usize::from(slices) * width.max(10) > 78 {
+fn slices(outline: &Position, position: &Position, marked: &[Move], coloured: bool) -> Option<String> {
+    let [slices, rows, columns] = outline.bounds()?.sides()[..] else { return None };
+    let width = (2 * columns + 2).max(10) as usize;
+    if rows > MOST_ROWS || slices as usize * width > 78 {
         return None;
     }
-    let symbol = |at @ [slice, row, column]: [u16; 3]| {
-        let height = position.heights()[usize::from(slice - 1) * stride + usize::from(row - 1)];
-        let cell = match at {
-            [1, 1, 1] => Look::Poison,
-            _ if marked.iter().any(|cell| cell.coordinates() == at) => Look::Marked,
-            _ if column <= height => Look::Chocolate,
-            _ => Look::Eaten,
-        };
-        format!("{} ", cell.symbol_and_colour().0)
-    };
-    let line = |part: &dyn Fn(u16) -> String| {
-        (1..=slices)
-            .fold("  ".to_owned(), |line, slice| format!("{line}{:1$}", part(slice), width.max(10)))
-            .trim_end()
-            .to_owned()
-    };
-    let cells = (1..=rows).map(|row| line(&|slice| (1..=columns).map(|column| symbol([slice, row, column])).collect()));
-    Some(Vec::from_iter([line(&|slice| format!("({slice},_,_)"))].into_iter().chain(cells)).join("\n"))
+    let stride = position.base()[1];
+    let mut lines = vec![(1..=slices).map(|slice| format!("{:width$}", format!("({slice},_,_)"))).collect::<String>()];
+    for row in 1..=rows {
+        let mut line = String::new();
+        for slice in 1..=slices {
+            let height = position.rows()[((slice - 1) * stride + row - 1) as usize];
+            for column in 1..=columns {
+                line += &Look::of(Move::at(&[slice, row, column]).ok()?, column, height, marked).paint(1, coloured);
+                line += " ";
+            }
+            line += &" ".repeat(width - 2 * columns as usize);
+        }
+        lines.push(line);
+    }
+    Some(Vec::from_iter(lines.iter().map(|line| format!("  {}", line.trim_end()))).join("\n"))
 }
 
 fn grid(outline: &Position, position: &Position, marked: &[Move], coloured: bool) -> String {
     let width = if outline.width() < 10 { 2 } else { 3 };
     let mut lines = vec![(1..=outline.width()).fold("    ".to_owned(), |line, col| format!("{line}{col:>width$}"))];
     for (row, &length) in (1..).zip(outline.rows()) {
-        let paint = |col| match Look::at(Move::new(row, col), position, marked).symbol_and_colour() {
-            (symbol, colour) if coloured => format!("\x1b[{colour}m{symbol:>width$}\x1b[0m"),
-            (symbol, _) => format!("{symbol:>width$}"),
-        };
+        let left = position.rows().get(row as usize - 1).copied().unwrap_or(0);
+        let paint = |col| Look::of(Move::new(row, col), col, left, marked).paint(width, coloured);
         lines.push(format!("{row:>4}{}", (1..=length).map(paint).collect::<String>()));
     }
     lines.join("\n")

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytesize::ByteSize;
-use chomp_tablebase::{Cpu, Result, Settings, Table, Values, boxes::AnyPosition};
+use chomp_tablebase::{Cpu, Oriented, Position, Result, Settings, Table, Values};
 use clap::{Args, ValueEnum};
 
 use crate::{input::Parse, progress::Progress};
@@ -88,7 +88,13 @@ impl From<ValuesChoice> for Values {
 
 /// How to read the positions that are asked of `table`. With that of a box, `[[5,5,3]]` is a box's.
 pub fn parser_for(table: Option<&Table>) -> Parse {
-    if table.and_then(Table::sides).is_some() { AnyPosition::for_box } else { str::parse }
+    if table.is_some_and(|table| table.shape().is_box()) { Oriented::for_box } else { str::parse }
+}
+
+/// As [`parser_for`], for a command that cannot work with the transpose of a position of too many rows.
+pub fn listed_position(text: &str, table: Option<&Table>) -> Result<Position> {
+    let asked = parser_for(table)(text)?;
+    if asked.transposed { text.parse() } else { Ok(asked.position) }
 }
 
 /// How a command prints a list of records.

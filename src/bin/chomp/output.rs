@@ -1,7 +1,7 @@
 //! Standard output, buffered, and standard error.
 
 use std::{
-    fmt::Display,
+    fmt::{Display, Write as _},
     io::{self, BufWriter, IsTerminal, Write},
     sync::{
         LazyLock, Mutex, Once, PoisonError,
@@ -9,9 +9,8 @@ use std::{
     },
 };
 
-use chomp_tablebase::{Error, ErrorKind, Move, Position, Result};
+use chomp_tablebase::{Error, ErrorKind, Result};
 use serde::Serialize;
-use serde_json::{Value, json};
 
 pub use crate::failure::{describe, fail};
 use crate::{json, screen::screen};
@@ -61,10 +60,7 @@ pub fn line(text: impl Display) -> Result<()> {
 
 /// Prints one line of JSON, and warns once if it has a number that many readers would round.
 pub fn json(object: &impl Serialize) -> Result<()> {
-    json_line(&json::text(object))
-}
-
-fn json_line(text: &str) -> Result<()> {
+    let text = json::text(object);
     // A number in a string, such as a digest, has a quote, a space or a letter beside it.
     let words = text.as_bytes().split(|byte| b"[],:}".contains(byte)).filter(|word| word.len() >= 16);
     warn_if_rounded(words.filter_map(|word| str::from_utf8(word).ok()?.parse().ok()));
@@ -97,20 +93,6 @@ pub fn warn(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", plain(text));
 }
 
-/// `[5,5,3]`, with `"inf"` for an infinite row.
-pub fn position_json(position: &Position) -> Value {
-    position
-        .rows()
-        .iter()
-        .map(|&length| if length == Position::INFINITE { json!("inf") } else { json!(length) })
-        .collect()
-}
-
-/// `[row,col]`.
-pub fn move_json(bite: Move) -> Value {
-    json!([bite.row, bite.col])
-}
-
 /// `(5,36) (7,30)`, or `none`.
 pub fn moves_text(moves: &[impl Display]) -> String {
     if moves.is_empty() { "none".to_owned() } else { joined(moves, " ") }
@@ -118,5 +100,9 @@ pub fn moves_text(moves: &[impl Display]) -> String {
 
 /// `1 2 3`, with a space for the `separator`.
 pub fn joined(items: &[impl Display], separator: &str) -> String {
-    Vec::from_iter(items.iter().map(ToString::to_string)).join(separator)
+    let mut text = String::new();
+    for (index, item) in items.iter().enumerate() {
+        let _ = write!(text, "{}{item}", if index > 0 { separator } else { "" });
+    }
+    text
 }

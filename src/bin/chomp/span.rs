@@ -2,7 +2,7 @@
 
 use std::{ops::RangeInclusive, str::FromStr};
 
-use chomp_tablebase::{Board, Position, Result, Settings, Source};
+use chomp_tablebase::{Position, Result, Settings, Shape, Source};
 
 use crate::refusal;
 
@@ -26,7 +26,11 @@ impl FromStr for Span {
 /// A three-row `source` with no more to solve than the third rows up to `r`, which it must hold.
 pub fn rows_up_to(source: &Source, r: u64, settings: &Settings) -> Result<Source> {
     if r > source.max_r()? {
-        return Err(refusal::not_covered(format!("r = {r} is outside the board {}; it needs 3x{r}", source.board())));
+        return Err(refusal::not_covered(format!("r = {r} is outside the board {}; it needs 3x{r}", source.shape())));
     }
-    if source.stored().is_some() { Ok(source.clone()) } else { Source::from_board(Board::new(3, r.max(3))?, settings) }
+    if source.stored().is_some() {
+        Ok(source.clone())
+    } else {
+        Source::from_shape(Shape::board(3, r.max(3))?, settings)
+    }
 }

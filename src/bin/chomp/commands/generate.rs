@@ -1,7 +1,7 @@
 use std::{ops::Not, path::PathBuf, sync::Arc, time::Instant};
 
 use bytesize::ByteSize;
-use chomp_tablebase::{Cluster, Engine, Generator, Layout, boxes::Sides};
+use chomp_tablebase::{Cluster, Engine, Generator, Layout};
 use clap::ValueEnum;
 use serde::Serialize;
 
@@ -103,12 +103,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         LayoutChoice::Compressed => Layout::Compressed,
         LayoutChoice::Dense => Layout::Dense,
     };
-    let generator = if Sides::is_meant(&args.board) {
-        Generator::for_box(args.board.parse()?)
-    } else {
-        Generator::new(args.board.parse()?)
-    };
-    let generator = generator.values(args.values.into()).layout(layout).force(args.force);
+    let generator = Generator::new(args.board.parse()?).values(args.values.into()).layout(layout).force(args.force);
     let mut generator = match args.engine {
         EngineChoice::Auto => generator,
         EngineChoice::Sieve => generator.engine(Engine::Sieve),

@@ -6,7 +6,7 @@ use indicatif::HumanCount;
 use serde::Serialize;
 
 use crate::{
-    json::{Displayed, ShapeJson},
+    json::{self, Displayed, MoveJson, ShapeJson},
     output,
     progress::Progress,
 };
@@ -44,7 +44,7 @@ pub struct InfoJson {
     positions: Option<u64>,
     p_positions: Option<u64>,
     digest: Option<String>,
-    openings: Vec<Vec<u64>>,
+    openings: Vec<MoveJson>,
     bytes: u64,
     program_version: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,12 +55,8 @@ pub struct InfoJson {
 
 impl InfoJson {
     pub fn new(info: &TableInfo) -> Self {
-        let wide = |numbers: &[u16]| numbers.iter().copied().map(u64::from).collect();
         Self {
-            shape: match info.sides {
-                Some(sides) => ShapeJson::Box { sides: wide(sides.lengths()) },
-                None => ShapeJson::Board { rows: info.board.rows(), cols: info.board.cols() },
-            },
+            shape: info.shape.into(),
             engine: Displayed(info.engine),
             values: Displayed(info.values),
             layout: Displayed(info.layout),
@@ -68,10 +64,7 @@ impl InfoJson {
             positions: info.positions,
             p_positions: info.p_positions,
             digest: hex(info.digest),
-            openings: match &info.box_openings {
-                Some(cells) => cells.iter().map(|cell| wide(cell.coordinates())).collect(),
-                None => info.openings.iter().map(|bite| vec![bite.row, bite.col]).collect(),
-            },
+            openings: json::moves(&info.openings),
             bytes: info.bytes,
             program_version: VERSION,
             values_digest: hex(info.values_digest),
@@ -83,11 +76,11 @@ impl InfoJson {
 pub fn print_text(info: &TableInfo) -> Result<()> {
     let count = |count: Option<u64>| count.map(|count| HumanCount(count).to_string());
     let fields = [
-        info.sides.map_or(("Board", Some(info.board.to_string())), |sides| ("Box", Some(sides.to_string()))),
+        (if info.shape.is_box() { "Box" } else { "Board" }, Some(info.shape.to_string())),
         ("Table", Some(format!("{} values, {}, by the {} engine", info.values, info.layout, info.engine))),
         ("Positions", count(info.positions)),
         ("P-positions", count(info.p_positions)),
-        ("Openings", Some(info.box_openings.as_deref().map_or(output::moves_text(&info.openings), output::moves_text))),
+        ("Openings", Some(output::moves_text(&info.openings))),
         ("Digest", hex(info.digest)),
         ("Values digest", hex(info.values_digest)),
         ("Rows digest", hex(info.rows_digest)),

@@ -1,6 +1,6 @@
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{Layer, Result, Source, Values};
+use chomp_tablebase::{Layer, Result, Source};
 use indicatif::HumanCount;
 use serde::Serialize;
 
@@ -18,7 +18,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  chomp layers 3x5\n  chomp layers 8x10.depth.chomp --csv")]
 pub struct Args {
-    /// A depth table, or a board to solve on the spot
+    /// A depth table, or a board or box to solve on the spot
     source: PathBuf,
     #[command(flatten)]
     format: TableFormat,
@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let counts = Source::open(&args.source, &args.machine.settings(progress)?)?.table(Values::Depth)?.layers()?;
+    let counts = Source::open(&args.source, &args.machine.settings(progress)?)?.layers()?;
     progress.clear();
     Ok(print(&counts, args.format.style())?)
 }

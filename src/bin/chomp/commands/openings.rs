@@ -1,14 +1,11 @@
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{
-    Board, Move, Source,
-    boxes::{Cell, Sides},
-};
+use chomp_tablebase::{Move, Shape, Source};
 use serde::Serialize;
 
 use crate::{
     dry_run::{self, DryRun},
-    json,
+    json::{self, MoveJson, ShapeJson},
     options::{Machine, Style, TableFormat},
     output,
     progress::Progress,
@@ -45,73 +42,46 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         return Ok(());
     };
     let source = Source::open(&args.source, &settings)?;
+    let shape = source.shape();
     if args.dry_run.is_set {
-        if let Some(sides) = source.sides() {
-            let boxes = sides.lengths().iter().map(|&side| f64::from(side)).product();
-            let estimate = source.estimate_openings()?.then(dry_run::printing(boxes, || box_line(style, sides, &[])));
-            return Ok(dry_run::print(&estimate, style == Style::Json)?);
-        }
         // Nearly every board has one opening.
-        let board = source.board();
-        let bite = Move::new(source.board().rows(), source.board().cols());
-        let boards = if args.min_count > 1 { 0.0 } else { board.rows() as f64 * board.cols() as f64 };
+        let within = if args.min_count > 1 { 0.0 } else { shape.sides().iter().map(|&side| side as f64).product() };
         let is_three_rows = source.stored().map_or(source.max_r().is_ok(), |table| table.three_rows().is_ok());
-        let lines = if is_three_rows { boards / 3.0 * std::f64::consts::SQRT_2 } else { boards };
-        let estimate = source.estimate_openings()?.then(dry_run::printing(lines, || line(style, board, &[bite])));
+        let lines = if is_three_rows { within / 3.0 * std::f64::consts::SQRT_2 } else { within };
+        let bite = Move::at(&shape.sides())?;
+        let estimate = source.estimate_openings()?.then(dry_run::printing(lines, || line(style, shape, &[bite])));
         return Ok(dry_run::print(&estimate, style == Style::Json)?);
     }
     // The header waits for the first board, so that a refusal prints nothing.
     let mut header =
-        (style == Style::Csv).then_some(if source.sides().is_some() { "box,openings" } else { "rows,cols,openings" });
-    let mut print = |count: usize, line: &dyn Fn() -> String| {
+        (style == Style::Csv).then_some(if shape.is_box() { "box,openings" } else { "rows,cols,openings" });
+    Ok(source.for_each_opening(|within, moves| {
         header.take().map(output::line).transpose()?;
-        if count >= args.min_count { output::line(line()) } else { Ok(()) }
-    };
-    Ok(match source.sides() {
-        Some(_) => source.for_each_box_opening(|sides, moves| print(moves.len(), &|| box_line(style, sides, moves))),
-        None => source.for_each_opening(|board, moves| print(moves.len(), &|| line(style, board, moves))),
-    }?)
+        if moves.len() >= args.min_count { output::line(line(style, within, moves)) } else { Ok(()) }
+    })?)
 }
 
 #[derive(Serialize)]
-#[serde(untagged)]
-pub enum OpeningsJson {
-    Board { rows: u64, cols: u64, openings: Vec<[u64; 2]> },
-    Box { sides: Vec<u16>, openings: Vec<Vec<u16>> },
+pub struct OpeningsJson {
+    #[serde(flatten)]
+    shape: ShapeJson,
+    openings: Vec<MoveJson>,
 }
 
 impl OpeningsJson {
-    pub fn of_board(board: Board, moves: &[Move]) -> Self {
-        let openings = moves.iter().map(|bite| [bite.row, bite.col]).collect();
-        Self::Board { rows: board.rows(), cols: board.cols(), openings }
-    }
-
-    pub fn of_box(sides: Sides, moves: &[Cell]) -> Self {
-        let openings = moves.iter().map(|cell| cell.coordinates().to_vec()).collect();
-        Self::Box { sides: sides.lengths().to_vec(), openings }
+    pub fn new(shape: Shape, moves: &[Move]) -> Self {
+        Self { shape: shape.into(), openings: json::moves(moves) }
     }
 }
 
-fn box_line(style: Style, sides: Sides, moves: &[Cell]) -> String {
+fn line(style: Style, shape: Shape, moves: &[Move]) -> String {
     match style {
-        Style::Text => format!("{sides:<10} {}", output::moves_text(moves)),
+        Style::Text => format!("{:<10} {}", shape.to_string(), output::moves_text(moves)),
         Style::Csv => {
-            let text = |cell: &Cell| Vec::from_iter(cell.coordinates().iter().map(u16::to_string)).join(":");
-            format!("{sides},{}", Vec::from_iter(moves.iter().map(text)).join(" "))
+            let sides = output::joined(&shape.sides(), if shape.is_box() { "x" } else { "," });
+            let moves = Vec::from_iter(moves.iter().map(|bite| output::joined(&bite.coordinates(), ":")));
+            format!("{sides},{}", moves.join(" "))
         }
-        Style::Json => json::text(&OpeningsJson::of_box(sides, moves)),
-    }
-}
-
-fn line(style: Style, board: Board, moves: &[Move]) -> String {
-    let rows = board.rows();
-    let cols = board.cols();
-    match style {
-        Style::Text => format!("{:<10} {}", board.to_string(), output::moves_text(moves)),
-        Style::Csv => {
-            let moves: Vec<String> = moves.iter().map(|bite| format!("{}:{}", bite.row, bite.col)).collect();
-            format!("{rows},{cols},{}", moves.join(" "))
-        }
-        Style::Json => json::text(&OpeningsJson::of_board(board, moves)),
+        Style::Json => json::text(&OpeningsJson::new(shape, moves)),
     }
 }

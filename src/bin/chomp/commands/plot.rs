@@ -3,10 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{
-    Position, Prober, Result, Source, Table, Values,
-    boxes::{AnyPosition, BoxPosition, BoxProber},
-};
+use chomp_tablebase::{Oriented, Position, Prober, Result, Source, Table, Values};
 use clap::ValueEnum;
 
 use crate::{
@@ -83,18 +80,16 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         let table = names_file(&args.source).then(|| Table::open_with(&args.source, &settings)).transpose()?;
         let position = position(&args, table.as_ref())?;
         let destination = destination(table.as_ref())?;
-        let figure = match (position, table) {
-            (AnyPosition::Board(asked), Some(table)) => kinds::position(&asked, &mut Prober::with_table(table)),
-            (AnyPosition::Board(asked), None) => kinds::position(&asked, &mut Prober::new(Values::Outcome, &settings)?),
-            (AnyPosition::Box(asked), Some(table)) => {
-                kinds::slices(&asked, &mut BoxProber::with_table(table.boxes()?.clone()))
-            }
-            (AnyPosition::Box(asked), None) => kinds::slices(&asked, &mut BoxProber::new(Values::Outcome, &settings)?),
+        let mut prober =
+            table.map_or_else(|| Prober::new(Values::Outcome, &settings), |table| Ok(Prober::with_table(table)))?;
+        let figure = match position.position.is_box() {
+            true => kinds::slices(&position.position, &mut prober),
+            false => kinds::position(&position, &mut prober),
         };
         (destination, figure?)
     } else {
         let source = Source::open(&args.source, &settings)?;
-        source.require_board()?;
+        source.shape().require_board()?;
         let destination = destination(source.stored())?;
         let window = || Window::new(&source, args.r, args.q.clone(), &settings);
         let figure = match args.kind {
@@ -128,13 +123,10 @@ fn names_file(name: &Path) -> bool {
     name.exists() || name.extension().and_then(|it| it.to_str()).is_some_and(|it| it.contains(char::is_alphabetic))
 }
 
-fn position(args: &Args, table: Option<&Table>) -> Result<AnyPosition> {
+fn position(args: &Args, table: Option<&Table>) -> Result<Oriented> {
     match (table, &args.position) {
         (Some(_), Some(chosen)) => parser_for(table)(chosen),
-        (Some(table), None) => match table.sides() {
-            Some(sides) => BoxPosition::full(sides).map(AnyPosition::Box),
-            None => Position::full(table.board()).map(|full| AnyPosition::Board(full.into())),
-        },
+        (Some(table), None) => Position::full(table.shape()).map(Oriented::from),
         (None, Some(_)) => Err(refusal::input("--position needs a table file; without one, the position is SOURCE")),
         (None, None) => args.source.to_string_lossy().parse(),
     }

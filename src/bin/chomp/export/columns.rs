@@ -7,7 +7,7 @@ pub struct Columns {
     /// The rows of a board, or the heights of a box.
     pub rows: Vec<String>,
     /// The lengths of the lists of a box.
-    pub base: Option<Vec<u16>>,
+    pub base: Option<Vec<u64>>,
     /// Only where outcomes differ from line to line.
     pub outcome: Option<&'static str>,
     pub value: Option<&'static str>,
@@ -17,9 +17,12 @@ impl Columns {
     pub fn of(selection: &Selection) -> Self {
         let numbered = |rows: u64| (1..=rows).map(|row| format!("row{row}")).collect();
         Self {
-            base: if let Region::Box(sides) = &selection.region { Some(base(sides).to_vec()) } else { None },
+            base: match selection.region {
+                Region::Within(shape) if shape.is_box() => Some(base(shape)),
+                _ => None,
+            },
             rows: match selection.region {
-                Region::Box(sides) => height_names(base(&sides)),
+                Region::Within(shape) if shape.is_box() => height_names(&base(shape)),
                 Region::Sheets { rows: 3, .. } => ["p", "q", "r"].map(String::from).into(),
                 Region::Sheets { rows, .. } => numbered(rows),
                 Region::Within(board) => numbered(board.rows()),
@@ -35,8 +38,8 @@ impl Columns {
 }
 
 /// `h1_1`, `h1_2` and so on, in row-major order.
-fn height_names(base: &[u16]) -> Vec<String> {
-    let longer = |names: Vec<String>, &side: &u16| {
+fn height_names(base: &[u64]) -> Vec<String> {
+    let longer = |names: Vec<String>, &side: &u64| {
         names.iter().flat_map(|name| (1..=side).map(move |at| format!("{name}_{at}"))).collect()
     };
     base.iter().fold(vec![String::new()], longer).iter().map(|name| name.replacen('_', "h", 1)).collect()

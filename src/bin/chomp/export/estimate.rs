@@ -8,17 +8,13 @@ use std::{
     time::Instant,
 };
 
-use chomp_tablebase::{
-    Board, Error, Estimate, Filter, Observer, Result, Source, Values,
-    boxes::{BoxRanks, Sides},
-    three_rows::Ending,
-};
+use chomp_tablebase::{Error, Estimate, Filter, Observer, Ranks, Result, Shape, Source, Values, three_rows::Ending};
 
 use super::{
     encoding::Encoding,
     format::Format,
     parquet::Groups,
-    selection::{Region, Selection, heights},
+    selection::{Region, Selection, length_count},
 };
 use crate::destination::Target;
 
@@ -37,8 +33,7 @@ const SORTED_BYTES: (u64, u64) = (4, 64 << 20);
 pub fn check_room(selection: &Selection, encoding: Encoding, target: &Target) -> Result<()> {
     let lines = match &selection.region {
         // Two rows have the most P-positions for their size.
-        Region::Within(board) => 4.0 * lines_within(*board, selection.filter),
-        Region::Box(sides) => 8.0 * lines_in_box(*sides, selection.filter),
+        Region::Within(shape) => (if shape.is_box() { 8.0 } else { 4.0 }) * lines_within(*shape, selection.filter),
         Region::Sheets { rows, r, q } => tails(*rows, r) * (q.end() - q.start() + 1) as f64,
     };
     // No line adds more to its rows than the names of JSON do.
@@ -96,14 +91,14 @@ fn sample(selection: &Selection) -> Result<Selection> {
         Selection { source, settings: settings.clone(), ..selection.clone() }.narrowed(region)?.solved()
     };
     let (board, region) = match selection.region {
-        Region::Box(sides) => {
-            let sides = sample_box(sides, selection.filter)?;
-            return solved(Source::from_sides(sides, &settings)?, Region::Box(sides));
+        Region::Within(shape) if shape.is_box() => {
+            let small = sample_box(shape, selection.filter)?;
+            (small, Region::Within(small))
         }
-        Region::Sheets { rows: 3, .. } => (Board::new(3, 600)?, Region::Sheets { rows: 3, r: 0..=600, q: 0..=1200 }),
+        Region::Sheets { rows: 3, .. } => (Shape::board(3, 600)?, Region::Sheets { rows: 3, r: 0..=600, q: 0..=1200 }),
         Region::Sheets { rows, .. } => {
             let last = SAMPLE_NUMBERS / rows as f64 / tails(rows, &(0..=4));
-            (Board::new(rows, 4)?, Region::Sheets { rows, r: 0..=4, q: 0..=last as u64 })
+            (Shape::board(rows, 4)?, Region::Sheets { rows, r: 0..=4, q: 0..=last as u64 })
         }
         Region::Within(mut board) => {
             let most = if selection.needed() == Values::Outcome { SAMPLE_POSITIONS.0 } else { SAMPLE_POSITIONS.1 };
@@ -113,43 +108,35 @@ fn sample(selection: &Selection) -> Result<Selection> {
             {
                 // Up to four, a side is kept, since it decides the engine.
                 let [rows, cols] = [board.rows(), board.cols()].map(|side| (side - side.div_ceil(16)).max(side.min(4)));
-                board = Board::new(rows, cols)?;
+                board = Shape::board(rows, cols)?;
             }
             (board, Region::Within(board))
         }
     };
-    solved(Source::from_board(board, &settings)?, region)
+    solved(Source::from_shape(board, &settings)?, region)
 }
 
 /// Lets the sides grow in turn, for as long as the box stays small.
-fn sample_box(whole: Sides, filter: Filter) -> Result<Sides> {
-    let mut lengths = vec![1; whole.lengths().len()];
+fn sample_box(whole: Shape, filter: Filter) -> Result<Shape> {
+    let mut lengths = vec![1; whole.sides().len()];
     loop {
-        let sample = Sides::new(&lengths)?;
-        let short = lengths.iter_mut().zip(whole.lengths()).filter(|(length, side)| **length < u64::from(**side));
-        let Some((length, &side)) = short.min_by_key(|(length, _)| **length) else { return Ok(sample) };
-        *length = (*length + length.div_ceil(16)).min(side.into());
-        let larger = Sides::new(&lengths)?;
-        if lines_in_box(larger, filter) * heights(larger) as f64 > SAMPLE_NUMBERS
-            || lines_in_box(larger, Filter::All) > SAMPLE_POSITIONS.0
+        let sample = Shape::new(&lengths)?;
+        let short = lengths.iter_mut().zip(whole.sides()).filter(|(length, side)| **length < *side);
+        let Some((length, side)) = short.min_by_key(|(length, _)| **length) else { return Ok(sample) };
+        *length = (*length + length.div_ceil(16)).min(side);
+        let larger = Shape::new(&lengths)?;
+        if lines_within(larger, filter) * length_count(larger) as f64 > SAMPLE_NUMBERS
+            || lines_within(larger, Filter::All) > SAMPLE_POSITIONS.0
         {
             return Ok(sample);
         }
     }
 }
 
-/// As [`lines_within`]. A box that cannot be ranked is refused when it is solved.
-fn lines_in_box(sides: Sides, filter: Filter) -> f64 {
-    let cells: f64 = sides.lengths().iter().copied().map(f64::from).product();
-    BoxRanks::new(sides).map_or(0.0, |ranks| ranks.count() as f64)
-        / if matches!(filter, Filter::N | Filter::All) { 1.0 } else { cells }
-}
-
 /// About how many positions are selected, up to a factor that depends on the shape of the region.
 fn lines(selection: &Selection) -> Result<f64> {
     let (rows, r, q) = match &selection.region {
         Region::Within(board) => return Ok(lines_within(*board, selection.filter)),
-        Region::Box(sides) => return Ok(lines_in_box(*sides, selection.filter)),
         Region::Sheets { rows, r, q } => (*rows, *r.start()..=*r.end().min(q.end()), q),
     };
     let columns = |first: u64, last: u64| (last.min(*q.end()) + 1).saturating_sub(first.max(*q.start())) as f64;
@@ -185,29 +172,30 @@ fn tails(rows: u64, r: &RangeInclusive<u64>) -> f64 {
 }
 
 /// A position has about as many moves as cells, and the share of those with one value falls in step.
-fn lines_within(board: Board, filter: Filter) -> f64 {
+fn lines_within(shape: Shape, filter: Filter) -> f64 {
     let is_dense = matches!(filter, Filter::N | Filter::All);
-    positions(board) / if is_dense { 1.0 } else { board.rows() as f64 * board.cols() as f64 }
+    positions(shape) / if is_dense { 1.0 } else { shape.sides().iter().map(|&side| side as f64).product() }
 }
 
-fn positions(board: Board) -> f64 {
-    let long = board.rows().max(board.cols()) as f64;
-    (1..=board.rows().min(board.cols())).map(|step| 1.0 + long / step as f64).product()
+/// A box that cannot be ranked is refused when it is solved.
+fn positions(shape: Shape) -> f64 {
+    if shape.is_box() {
+        return Ranks::new(shape).map_or(0.0, |ranks| ranks.count() as f64);
+    }
+    let long = shape.rising().cols() as f64;
+    (1..=shape.rising().rows()).map(|step| 1.0 + long / step as f64).product()
 }
 
 /// What the rows of a position take on average: bytes of text, or columns of Parquet.
 fn row_bytes(region: &Region, format: Format) -> f64 {
     match (region, format) {
-        (Region::Within(board), Format::Parquet) => board.rows() as f64,
-        (Region::Box(sides), Format::Parquet) => heights(*sides) as f64,
-        (Region::Box(sides), _) => {
-            heights(*sides) as f64 * cell_bytes(&(0..=sides.lengths()[sides.lengths().len() - 1].into()))
-        }
+        (Region::Within(shape), Format::Parquet) => length_count(*shape) as f64,
         (Region::Sheets { rows, .. }, Format::Parquet) => *rows as f64,
         // Over all the positions of a board, each length is as common as any other. JSON leaves out zeros.
-        (Region::Within(board), _) => {
-            let zeros = if format == Format::Jsonl { 2.0 / (board.cols() + 1) as f64 } else { 0.0 };
-            board.rows() as f64 * (cell_bytes(&(0..=board.cols())) - zeros)
+        (Region::Within(shape), _) => {
+            let longest = shape.sides().pop().unwrap_or(1);
+            let zeros = if format == Format::Jsonl && !shape.is_box() { 2.0 / (longest + 1) as f64 } else { 0.0 };
+            length_count(*shape) as f64 * (cell_bytes(&(0..=longest)) - zeros)
         }
         (Region::Sheets { rows, r, q }, _) => {
             let lower = (rows - 3) as f64 * cell_bytes(&(0..=*r.end()));

@@ -20,7 +20,7 @@ use parquet::{
 
 use super::{
     columns::Columns,
-    selection::{Region, Selection, heights},
+    selection::{Region, Selection, length_count},
 };
 
 /// The numbers of one row group. Readers like large groups.
@@ -45,9 +45,8 @@ pub struct Groups {
 impl Groups {
     pub fn of(selection: &Selection) -> Result<Self> {
         let (height, kept) = match selection.region {
-            Region::Within(board) if board.rows() / 8 > board.cols() => (board.rows(), board.cols()),
-            Region::Within(board) => (board.rows(), board.rows()),
-            Region::Box(sides) => (heights(sides), heights(sides)),
+            Region::Within(board) if !board.is_box() && board.rows() / 8 > board.cols() => (board.rows(), board.cols()),
+            Region::Within(shape) => (length_count(shape), length_count(shape)),
             Region::Sheets { rows, .. } => (rows, rows),
         };
         // A growing vector may hold twice what it needs, and the encoder needs room too.

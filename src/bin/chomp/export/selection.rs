@@ -2,9 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use chomp_tablebase::{
-    Batch, Board, Engine, Filter, Generator, Position, Result, Settings, Source, Values, boxes::Sides, tails,
-};
+use chomp_tablebase::{Batch, Engine, Filter, Generator, Position, Result, Settings, Shape, Source, Values, tails};
 
 use crate::{
     options::ValuesChoice,
@@ -39,10 +37,8 @@ pub struct Request {
 /// Where the selected positions lie.
 #[derive(Clone, PartialEq)]
 pub enum Region {
-    /// Within a board, in its orientation.
-    Within(Board),
-    /// Within a box, in its order of sides.
-    Box(Sides),
+    /// Within a board or a box, in its order of sides.
+    Within(Shape),
     /// The P-positions (p, q, r, …) of so many `rows`, whatever p and the rows below r are.
     Sheets { rows: u64, r: RangeInclusive<u64>, q: RangeInclusive<u64> },
 }
@@ -71,12 +67,10 @@ impl Selection {
             _ => source.stored().map_or(Values::Outcome, |table| table.values()),
         };
         let region = if request.r.is_some() || request.q.is_some() {
-            source.require_board()?;
+            source.shape().require_board()?;
             sheets(request, &source)
-        } else if let Some(sides) = source.sides() {
-            within_box(request, sides)
         } else {
-            within(request, &source)
+            within(request, source.shape())
         }?;
         Self { region: region.clone(), filter, values: asked.unwrap_or(held), source, settings }.narrowed(region)
     }
@@ -86,28 +80,30 @@ impl Selection {
         let source = match region {
             // No row is longer than the one above it.
             Region::Sheets { rows, ref r, ref q } if self.source.has_tails() => {
-                let board = self.source.board();
+                let board = self.source.shape();
                 let longest = *r.end();
                 if longest > board.cols() {
                     let need = format!("it needs {rows}x{longest}");
                     return Err(refusal::not_covered(format!("r = {longest} is outside the board {board}; {need}")));
                 }
-                let least = Source::from_board(Board::new(rows, longest.min(*q.end()).max(1))?, &self.settings)?;
+                let least = Source::from_shape(Shape::board(rows, longest.min(*q.end()).max(1))?, &self.settings)?;
                 if self.source.stored().is_some() { self.source } else { least }
             }
             Region::Sheets { ref r, ref q, .. } => {
                 rows_up_to(&self.source, *r.end(), &self.settings)?;
                 rows_up_to(&self.source, *r.end().min(q.end()), &self.settings)?
             }
-            Region::Within(_) | Region::Box(_) if self.source.stored().is_some() => self.source,
-            Region::Box(sides) => Source::from_sides(sides, &self.settings)?,
+            Region::Within(_) if self.source.stored().is_some() => self.source,
             // The first row of the smallest three-row table holds two rows of any length.
             Region::Within(board)
-                if board.rows() < 3 && board.cols() > QUICK_COLS && self.needed() == Values::Outcome =>
+                if !board.is_box()
+                    && board.rows() < 3
+                    && board.cols() > QUICK_COLS
+                    && self.needed() == Values::Outcome =>
             {
-                Source::from_board(Board::new(3, 3)?, &self.settings)?
+                Source::from_shape(Shape::board(3, 3)?, &self.settings)?
             }
-            Region::Within(board) => Source::from_board(board, &self.settings)?,
+            Region::Within(board) => Source::from_shape(board, &self.settings)?,
         };
         Ok(Self { region, source, ..self })
     }
@@ -135,11 +131,10 @@ impl Selection {
         let table = self.source.table(self.needed())?;
         Ok(match self.region.clone() {
             // In one row, the poison alone is P.
-            Region::Within(board) if board.rows() == 1 && self.filter == Filter::P => {
-                Box::new(table.positions(Board::new(1, 1)?, self.filter)?)
+            Region::Within(board) if !board.is_box() && board.rows() == 1 && self.filter == Filter::P => {
+                Box::new(table.positions(Shape::board(1, 1)?, self.filter)?)
             }
             Region::Within(board) => Box::new(table.positions(board, self.filter)?),
-            Region::Box(sides) => Box::new(table.boxes()?.positions(sides, self.filter)?),
             Region::Sheets { rows, r, q } => {
                 let r = *r.start()..=*r.end().min(q.end());
                 // No p is more than one past q and the cells below it.
@@ -165,40 +160,30 @@ fn refuse_long_rows(batch: Batch) -> Result<Batch> {
     }
 }
 
-fn within(request: &Request, source: &Source) -> Result<Region> {
-    let whole = source.board();
-    let sides = |board: Board| [board.rows().min(board.cols()), board.rows().max(board.cols())];
+fn within(request: &Request, whole: Shape) -> Result<Region> {
     let part = request.within.as_deref().map_or(Ok(whole), str::parse)?;
-    if sides(part).into_iter().zip(sides(whole)).any(|(part, whole)| part > whole) {
-        return Err(refusal::not_covered(format!("{part} is outside the board {whole}; use a larger source")));
+    if !whole.holds(part) {
+        let noun = if whole.is_box() { "box" } else { "board" };
+        return Err(refusal::not_covered(format!("{part} is outside the {noun} {whole}; use a larger source")));
     }
-    if part.rows() > MOST_ROWS {
-        let remedy = format!("turn it with --within {}", part.transposed());
-        return Err(refusal::limit(format!("{part} is over the limit of {MOST_ROWS} rows in an export; {remedy}")));
+    if length_count(part) > MOST_ROWS {
+        let limit = format!("{MOST_ROWS} {}", if part.is_box() { "heights" } else { "rows" });
+        let remedy = format!("turn it with --within {}", part.rising());
+        return Err(refusal::limit(format!("{part} is over the limit of {limit} in an export; {remedy}")));
     }
     Ok(Region::Within(part))
 }
 
-fn within_box(request: &Request, whole: Sides) -> Result<Region> {
-    let part = request.within.as_deref().map_or(Ok(whole), str::parse)?;
-    if !whole.holds(part) {
-        return Err(refusal::not_covered(format!("{part} is outside the box {whole}; use a larger source")));
-    }
-    if heights(part) > MOST_ROWS {
-        let remedy = format!("turn it with --within {}", part.rising());
-        return Err(refusal::limit(format!("{part} is over the limit of {MOST_ROWS} heights in an export; {remedy}")));
-    }
-    Ok(Region::Box(part))
+/// All the sides but the last.
+pub fn base(shape: Shape) -> Vec<u64> {
+    let mut sides = shape.sides();
+    sides.pop();
+    sides
 }
 
-/// All the sides of a box but the last.
-pub fn base(sides: &Sides) -> &[u16] {
-    &sides.lengths()[..sides.lengths().len() - 1]
-}
-
-/// How many heights a position within a box has.
-pub fn heights(sides: Sides) -> u64 {
-    base(&sides).iter().fold(1, |product, &side| product.saturating_mul(side.into()))
+/// How many numbers name a position: the rows of a board, or the heights of a box.
+pub fn length_count(shape: Shape) -> u64 {
+    base(shape).into_iter().fold(1, u64::saturating_mul)
 }
 
 fn sheets(request: &Request, source: &Source) -> Result<Region> {
@@ -210,7 +195,7 @@ fn sheets(request: &Request, source: &Source) -> Result<Region> {
             "--r and --q list P-positions alone, and go with no --within, other --where or other --values",
         ));
     }
-    let board = source.board();
+    let board = source.shape();
     let (rows, length) = if source.has_tails() && tails::ROWS.contains(&board.rows()) {
         (board.rows(), board.cols())
     } else {

@@ -91,9 +91,9 @@ impl Text {
     }
 
     /// Adds `heights` as lists of these `lengths` at each level, each with a comma.
-    fn lists(&mut self, lengths: &[u16], heights: &[u64]) {
+    fn lists(&mut self, lengths: &[u64], heights: &[u64]) {
         let Some(inner) = lengths.get(1..) else { return heights.iter().for_each(|&height| self.cell(height)) };
-        for list in heights.chunks(lengths.iter().copied().map(usize::from).product()) {
+        for list in heights.chunks(lengths.iter().product::<u64>() as usize) {
             self.add("[");
             self.lists(inner, list);
             self.close("],");

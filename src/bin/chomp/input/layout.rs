@@ -1,6 +1,6 @@
 //! Where the position stands in each record.
 
-use chomp_tablebase::{Result, boxes::AnyPosition};
+use chomp_tablebase::{Oriented, Result};
 
 use super::{
     cells::{self, quoted, refusal},
@@ -90,7 +90,7 @@ impl Layout {
         (!has_label || !has_rows).then_some(comment)
     }
 
-    pub fn read(&self, record: &str, parse: Parse) -> Result<AnyPosition> {
+    pub fn read(&self, record: &str, parse: Parse) -> Result<Oriented> {
         cells::check_count(record)?;
         if cells::is_open(record) {
             return Err(refusal("a quote is unclosed"));

@@ -12,7 +12,7 @@ mod tests;
 
 use std::{io::Read, mem, path::Path, sync::Arc};
 
-use chomp_tablebase::{ErrorKind, Observer, Result, boxes::AnyPosition};
+use chomp_tablebase::{ErrorKind, Observer, Oriented, Result};
 pub use columns::Columns;
 pub use record::Parse;
 
@@ -31,7 +31,7 @@ pub struct Entry {
     pub line: u64,
     /// About how many bytes of the file lie between the last entry's end and this one's.
     pub bytes: u64,
-    pub position: Result<AnyPosition>,
+    pub position: Result<Oriented>,
 }
 
 /// Reads positions in order, a line at a time.
@@ -80,7 +80,7 @@ impl PositionFile {
     }
 
     /// The position on `line`, or `None` if that is a comment, a header or a title.
-    fn judge(&mut self, line: &Line) -> Result<Option<Result<AnyPosition>>> {
+    fn judge(&mut self, line: &Line) -> Result<Option<Result<Oriented>>> {
         if let Some(comment) = self.layout.comment(&line.text) {
             // NumPy and gnuplot put the header in a comment.
             if self.layout.names.is_empty() || self.layout.is_in_comment {

@@ -1,9 +1,6 @@
 //! The position that a line, or some of its cells, hold. The library's notations do the reading.
 
-use chomp_tablebase::{
-    Position, Result,
-    boxes::{AnyPosition, BoxPosition},
-};
+use chomp_tablebase::{Oriented, Position, Result};
 use serde_json::Value;
 
 use super::{
@@ -12,10 +9,10 @@ use super::{
 };
 
 /// Reads a whole position.
-pub type Parse = fn(&str) -> Result<AnyPosition>;
+pub type Parse = fn(&str) -> Result<Oriented>;
 
 /// The position that is all of `line`: in any notation, in cells, or as `export` and `probe` print it.
-pub fn whole(line: &str, parse: Parse) -> Result<AnyPosition> {
+pub fn whole(line: &str, parse: Parse) -> Result<Oriented> {
     if let Some(position) = DELIMITERS.into_iter().rev().find_map(|delimiter| plain(line.split(delimiter))) {
         return Ok(position);
     }
@@ -23,7 +20,7 @@ pub fn whole(line: &str, parse: Parse) -> Result<AnyPosition> {
         let object: Value = serde_json::from_str(line).map_err(|_| refusal(format!("{} is not JSON", quoted(line))))?;
         return match &object["position"] {
             Value::String(text) => parse(text),
-            lists @ Value::Array(_) if lists[0].is_array() => AnyPosition::for_box(&lists.to_string()),
+            lists @ Value::Array(_) if lists[0].is_array() => Oriented::for_box(&lists.to_string()),
             Value::Array(cells) => rows(&Vec::from_iter(cells.iter().map(Value::to_string)), parse),
             _ => Err(refusal("the object has no \"position\" with a list of rows")),
         };
@@ -48,7 +45,7 @@ pub fn is_object(line: &str) -> bool {
 }
 
 /// The position whose rows are `cells`. A single cell may hold a whole position.
-pub fn rows(cells: &[impl AsRef<str>], parse: Parse) -> Result<AnyPosition> {
+pub fn rows(cells: &[impl AsRef<str>], parse: Parse) -> Result<Oriented> {
     if let Some(position) = plain(cells.iter().map(AsRef::as_ref)) {
         return Ok(position);
     }
@@ -61,21 +58,21 @@ pub fn rows(cells: &[impl AsRef<str>], parse: Parse) -> Result<AnyPosition> {
 }
 
 /// The position of a box whose heights over `base` are `cells`.
-pub fn heights(cells: &[&str], base: &[u64]) -> Result<AnyPosition> {
+pub fn heights(cells: &[&str], base: &[u64]) -> Result<Oriented> {
     let height = |cell: &&str| {
         let whole = length(cell)?.trim_end_matches(".0").parse();
         whole.map_err(|_| refusal(format!("{} is not a height", quoted(cell))))
     };
-    BoxPosition::new(base, &cells.iter().map(height).collect::<Result<Vec<_>>>()?).map(AnyPosition::Box)
+    Position::in_box(base, &cells.iter().map(height).collect::<Result<Vec<_>>>()?).map(Oriented::from)
 }
 
 /// The commonest form, which need not go through the parser of all the others.
-fn plain<'a>(cells: impl Iterator<Item = &'a str>) -> Option<AnyPosition> {
+fn plain<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Oriented> {
     let length = |cell: &str| {
         cell.parse().ok().filter(|&it| it <= Position::MAX_LENGTH && (cell == "0" || !cell.starts_with('0')))
     };
     let position = Position::new(cells.map(length).collect::<Option<Vec<u64>>>()?).ok()?;
-    Some(AnyPosition::Board(position.into()))
+    Some(position.into())
 }
 
 /// The number in `cell`, with a point for any decimal comma. It is empty if the cell is missing.

@@ -1,12 +1,6 @@
 //! The answers in bulk: openings, periods, a sheet, and the open tables.
 
-use std::fmt::Display;
-
-use chomp_tablebase::{
-    Board, Ranks, Result, Source, Table, Values,
-    boxes::{Cell, Sides},
-    tails::Tail,
-};
+use chomp_tablebase::{Move, Ranks, Result, Shape, Source, Table, Values, tails::Tail};
 use serde::Serialize;
 
 use super::{
@@ -54,86 +48,55 @@ pub fn tables(shelf: &Shelf, replies: &Replies) -> Result<Reply> {
     replies.list(|add| shelf.tables().map(describe).try_for_each(add))
 }
 
-pub fn openings(board: Board, bench: &Bench, replies: &Replies) -> Result<Reply> {
-    require_few(board, [board.rows(), board.cols()])?;
-    let source = openings_source(board, bench)?;
-    let is_turned = !holds(source.board(), board);
-    let is_whole = [board, board.transposed()].contains(&source.board());
+pub fn openings(shape: Shape, bench: &Bench, replies: &Replies) -> Result<Reply> {
+    let sides = shape.sides();
+    if sides.iter().copied().fold(1, u64::saturating_mul) > MOST_BOARDS {
+        return Err(refusal::limit(format!("{shape} holds more boards than the server's limit of {MOST_BOARDS}")));
+    }
+    let source = openings_source(shape, bench)?;
+    let axes = axes(source.shape(), shape).expect("the source holds the shape");
+    let turn = |numbers: Vec<u64>| Vec::from_iter(axes.iter().map(|&axis| numbers[axis]));
+    let is_whole = source.shape().rising() == shape.rising();
     let mut found = Vec::new();
     source.for_each_opening(|within, moves| {
-        let within = if is_turned { within.transposed() } else { within };
-        if is_whole || holds(board, within) {
-            let mut moves: Vec<_> =
-                moves.iter().map(|&bite| if is_turned { bite.transposed() } else { bite }).collect();
+        let within = turn(within.sides());
+        if is_whole || within.iter().zip(&sides).all(|(inner, outer)| inner <= outer) {
+            let mut moves = moves.iter().map(|bite| Move::at(&turn(bite.coordinates()))).collect::<Result<Vec<_>>>()?;
             moves.sort_unstable();
             found.push((within, moves));
         }
         bench.check_cancelled()
     })?;
-    found.sort_unstable_by_key(|(within, _)| (within.rows(), within.cols()));
-    replies.list(|add| found.iter().try_for_each(|(within, moves)| add(OpeningsJson::of_board(*within, moves))))
+    found.sort_unstable();
+    replies.list(|add| found.iter().try_for_each(|(within, moves)| add(OpeningsJson::new(Shape::new(within)?, moves))))
 }
 
-fn holds(outer: Board, inner: Board) -> bool {
-    inner.rows() <= outer.rows() && inner.cols() <= outer.cols()
-}
-
-fn openings_source(board: Board, bench: &Bench) -> Result<Source> {
-    let is_small = Ranks::new(board).is_ok_and(|ranks| ranks.count() <= FEW_DIAGRAMS);
+fn openings_source(shape: Shape, bench: &Bench) -> Result<Source> {
+    let is_small = !shape.is_box() && Ranks::new(shape).is_ok_and(|ranks| ranks.count() <= FEW_DIAGRAMS);
+    // A three-row table lists only boards with a side of 3.
+    let is_three_rows = !shape.is_box() && shape.sides().contains(&3);
     let suits = |table: &Table| {
-        let own = table.board();
-        // A three-row table lists only boards with a side of 3.
-        let is_alike = table.three_rows().is_ok() == (board.rows() == 3 || board.cols() == 3);
-        let is_larger = holds(own, board) || holds(own.transposed(), board);
-        table.sides().is_none() && (own == board || !is_small && is_alike && is_larger)
+        let is_alike = table.three_rows().is_ok() == is_three_rows;
+        table.shape() == shape || !is_small && is_alike && axes(table.shape(), shape).is_some()
     };
-    bench.shelf.smallest(suits)?.map_or_else(|| Source::from_board(board, &bench.settings), |it| Ok(it.clone().into()))
+    bench.shelf.smallest(suits)?.map_or_else(|| Source::from_shape(shape, &bench.settings), |it| Ok(it.clone().into()))
 }
 
-pub fn box_openings(sides: Sides, bench: &Bench, replies: &Replies) -> Result<Reply> {
-    require_few(sides, sides.lengths().iter().copied().map(u64::from))?;
-    let source = match bench.shelf.smallest(|table| table.sides().is_some_and(|own| axes(own, sides).is_some()))? {
-        Some(table) => table.clone().into(),
-        None => Source::from_sides(sides, &bench.settings)?,
-    };
-    let axes = source.sides().and_then(|own| axes(own, sides)).expect("the source holds the box");
-    let turn = |numbers: &[u16]| Vec::from_iter(axes.iter().map(|&axis| u64::from(numbers[axis])));
-    let mut found = Vec::new();
-    source.for_each_box_opening(|within, moves| {
-        let within = Sides::new(&turn(within.lengths()))?;
-        if within.lengths().iter().zip(sides.lengths()).all(|(inner, outer)| inner <= outer) {
-            let mut moves =
-                moves.iter().map(|cell| Cell::new(&turn(cell.coordinates()))).collect::<Result<Vec<_>>>()?;
-            moves.sort_unstable();
-            found.push((within, moves));
-        }
-        Ok(())
-    })?;
-    found.sort_unstable_by(|(a, _), (b, _)| a.lengths().cmp(b.lengths()));
-    replies.list(|add| found.iter().try_for_each(|(within, moves)| add(OpeningsJson::of_box(*within, moves))))
-}
-
-/// For each side of `inner`, the side of `outer` that it lies along, if the box fits when it is turned.
-fn axes(outer: Sides, inner: Sides) -> Option<Vec<usize>> {
-    let mut free: Vec<usize> = (0..outer.lengths().len()).collect();
-    free.sort_by_key(|&axis| outer.lengths()[axis]);
-    let shortest_that_fits = |&length: &u16| {
-        let place = free.iter().position(|&axis| outer.lengths()[axis] >= length)?;
+/// For each side of `inner`, the side of `outer` that it lies along, if it has as many and fits when it is turned.
+fn axes(outer: Shape, inner: Shape) -> Option<Vec<usize>> {
+    let outer = outer.sides();
+    let mut free: Vec<usize> = (0..outer.len()).collect();
+    free.sort_unstable_by_key(|&axis| (outer[axis], axis));
+    let shortest_that_fits = |length: u64| {
+        let place = free.iter().position(|&axis| outer[axis] >= length)?;
         Some(free.remove(place))
     };
-    let axes = inner.lengths().iter().map(shortest_that_fits).collect::<Option<_>>()?;
+    let axes = inner.sides().into_iter().map(shortest_that_fits).collect::<Option<_>>()?;
     free.is_empty().then_some(axes)
 }
 
-fn require_few(board: impl Display, sides: impl IntoIterator<Item = u64>) -> Result<()> {
-    if sides.into_iter().fold(1, u64::saturating_mul) > MOST_BOARDS {
-        return Err(refusal::limit(format!("{board} holds more boards than the server's limit of {MOST_BOARDS}")));
-    }
-    Ok(())
-}
-
-pub fn periods(board: Board, least: usize, bench: &Bench, replies: &Replies) -> Result<Reply> {
-    let source = Source::from_board(board, &bench.settings)?;
+pub fn periods(board: Shape, least: usize, bench: &Bench, replies: &Replies) -> Result<Reply> {
+    let source = Source::from_shape(board, &bench.settings)?;
     if source.has_tails() {
         return tails(source, least, bench, replies);
     }
@@ -148,9 +111,9 @@ pub fn periods(board: Board, least: usize, bench: &Bench, replies: &Replies) -> 
 }
 
 fn tails(source: Source, least: usize, bench: &Bench, replies: &Replies) -> Result<Reply> {
-    let board = source.board();
+    let board = source.shape();
     let suits = |table: &Table| {
-        table.board().rows() == board.rows() && table.tails().is_ok_and(|tails| tails.max_r() >= board.cols())
+        table.shape().rows() == board.rows() && table.tails().is_ok_and(|tails| tails.max_r() >= board.cols())
     };
     // A longer table starts with the tails of a shorter one.
     let is_past = |tail: &Tail| tail.rows.first().is_some_and(|&third| third > board.cols());
@@ -181,6 +144,6 @@ fn three_rows(r: u64, bench: &Bench) -> Result<Source> {
     let suits = |table: &Table| table.three_rows().is_ok_and(|it| it.max_r() == r || r > FEW_ROWS && it.max_r() > r);
     match bench.shelf.smallest(suits)? {
         Some(table) => Ok(table.clone().into()),
-        None => Source::from_board(Board::new(3, r)?, &bench.settings),
+        None => Source::from_shape(Shape::board(3, r)?, &bench.settings),
     }
 }

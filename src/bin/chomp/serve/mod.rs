@@ -18,7 +18,6 @@ mod page;
 mod probe;
 mod reply;
 mod routes;
-mod shape;
 mod shelf;
 mod watch;
 mod workshop;

@@ -2,12 +2,12 @@
 
 use std::{cmp::Reverse, ops::Not};
 
-use chomp_tablebase::{Evaluation, Outcome, Position, Result};
+use chomp_tablebase::{Evaluation, Move, Oriented, Outcome, Position, Result};
 use serde::Serialize;
 
-use super::shape::Shape;
 use crate::{
     commands::probe::answer::{Answer, Played},
+    json::Displayed,
     refusal,
 };
 
@@ -18,55 +18,51 @@ const MOST_LENGTHS: usize = 250_000;
 const MOST_SKIPPED: usize = 1_000_000;
 
 #[derive(Serialize)]
-#[serde(bound = "")]
-pub struct Moves<S: Shape> {
-    moves: Vec<Judged<S>>,
+pub struct Moves {
+    moves: Vec<Judged>,
     #[serde(skip_serializing_if = "Not::not")]
     more_moves: bool,
 }
 
 #[derive(Serialize)]
-#[serde(bound = "")]
-struct Judged<S: Shape> {
+struct Judged {
     #[serde(flatten)]
-    played: Played<S>,
-    outcome: String,
+    played: Played,
+    outcome: Displayed<Outcome>,
     #[serde(skip_serializing_if = "Option::is_none")]
     plies: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     grundy: Option<u32>,
 }
 
-impl<S: Shape> Moves<S> {
+impl Moves {
     /// The moves of `position` after the first `skip`. If its `answer` has a depth or a Grundy value, so has each
     /// move, from `evaluate`, which gets the results with the largest first. Outcomes follow from the winning moves.
     pub fn new(
-        answer: &Answer<'_, S>,
-        position: &S,
+        answer: &Answer<'_>,
+        position: &Oriented,
         skip: usize,
-        evaluate: impl FnOnce(&[S]) -> Result<Vec<Evaluation>>,
+        evaluate: impl FnOnce(&[Position]) -> Result<Vec<Evaluation>>,
     ) -> Result<Self> {
-        let winning: Vec<_> = answer.winning.iter().flatten().map(|played| played.bite).collect();
+        let winning: Vec<_> = answer.winning.iter().flatten().map(|played| played.bite()).collect();
         let mut named = winning.clone();
-        named.extend(answer.best.as_ref().map(|best| best.bite).filter(|best| !winning.contains(best)));
+        named.extend(answer.best.as_ref().map(|best| best.bite()).filter(|best| !winning.contains(best)));
         let (bites, more_moves) = choose(position, &named, skip)?;
 
-        let mut steps = bites.into_iter().map(|bite| Ok((bite, position.bitten(bite)?))).collect::<Result<Vec<_>>>()?;
-        let size = |result: &S| result.lengths().into_iter().map(u128::from).sum::<u128>();
-        steps.sort_by_cached_key(|(bite, result)| (Reverse(size(result)), *bite));
-        let (bites, results): (Vec<_>, Vec<S>) = steps.into_iter().unzip();
+        let mut played = bites.into_iter().map(|bite| Played::new(position, bite)).collect::<Result<Vec<_>>>()?;
+        let size = |result: &Position| result.rows().iter().copied().map(u128::from).sum::<u128>();
+        played.sort_by_cached_key(|played| (Reverse(size(&played.result.position)), played.bite()));
 
-        let is_finite = !position.lengths().contains(&Position::INFINITE);
-        let outcome = |bite| if winning.contains(bite) { Outcome::P } else { Outcome::N };
-        let evaluations = match answer.plies.is_some() || answer.grundy.is_some() && is_finite {
-            true => evaluate(&results)?,
-            false => bites.iter().map(|bite| outcome(bite).into()).collect(),
+        let outcome = |bite| if winning.contains(&bite) { Outcome::P } else { Outcome::N };
+        let evaluations = match answer.plies.is_some() || answer.grundy.is_some() && position.position.is_finite() {
+            true => evaluate(&Vec::from_iter(played.iter().map(|played| played.result.position.clone())))?,
+            false => played.iter().map(|played| outcome(played.bite()).into()).collect(),
         };
-        let mut judged: Vec<_> = bites.into_iter().zip(results).zip(evaluations).collect();
+        let mut judged: Vec<_> = played.into_iter().zip(evaluations).collect();
         judged.sort_by_key(|&(_, found)| merit(found));
-        let moves = judged.into_iter().map(|((bite, result), found)| Judged {
-            played: Played { bite, result },
-            outcome: found.outcome.to_string(),
+        let moves = judged.into_iter().map(|(played, found)| Judged {
+            played,
+            outcome: Displayed(found.outcome),
             plies: answer.plies.and(found.plies),
             grundy: answer.grundy.and(found.grundy),
         });
@@ -75,17 +71,31 @@ impl<S: Shape> Moves<S> {
 }
 
 /// The moves that fit in one reply, and whether more follow. The `named` ones are the first, and always fit.
-fn choose<S: Shape>(position: &S, named: &[S::Bite], skip: usize) -> Result<(Vec<S::Bite>, bool)> {
+fn choose(position: &Oriented, named: &[Move], skip: usize) -> Result<(Vec<Move>, bool)> {
     if skip > MOST_SKIPPED {
         return Err(refusal::limit(format!("the server skips at most {MOST_SKIPPED} moves")));
     }
-    let lengths = position.lengths();
-    let cells = from_the_ends(&lengths).map(|(line, along)| position.cell(line, along));
+    let lengths = position.position.rows();
+    let cells = from_the_ends(lengths).map(|(line, along)| cell(position, line, along));
     let others = cells.filter(|cell| !cell.as_ref().is_ok_and(|cell| named.contains(cell)));
     let mut bites = named.iter().copied().map(Ok).chain(others).skip(skip);
     let room = MOST_MOVES.min(MOST_LENGTHS / lengths.len()).max(named.len());
     let chosen = bites.by_ref().take(room).collect::<Result<_>>()?;
     Ok((chosen, bites.next().is_some()))
+}
+
+/// The cell that is so far `along` a `line`: a row of a board, or a column of a box.
+fn cell(asked: &Oriented, line: usize, along: u64) -> Result<Move> {
+    let mut line = line as u64;
+    if !asked.position.is_box() {
+        return Ok(asked.orient(Move::new(line + 1, along)));
+    }
+    let mut coordinates = vec![along];
+    for side in asked.position.base().into_iter().rev() {
+        coordinates.insert(0, line % side + 1);
+        line /= side;
+    }
+    Move::at(&coordinates)
 }
 
 /// Lower is better: the fastest win comes first, and the longest defence before the other losses.

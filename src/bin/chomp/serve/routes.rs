@@ -10,7 +10,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use chomp_tablebase::{Values, boxes::Sides};
+use chomp_tablebase::Values;
 use clap::ValueEnum;
 use serde::{Deserialize, Deserializer, de::Error};
 use tower_http::{limit::RequestBodyLimitLayer, timeout::TimeoutLayer};
@@ -106,10 +106,6 @@ async fn position(State(explorer): Shared, query: Parsed<PositionQuery>) -> Resu
 async fn openings(State(explorer): Shared, query: Parsed<BoardQuery>) -> Result<Reply, Failure> {
     let board = query?.0.board;
     let name = format!("finding the openings of {}", board.trim());
-    if Sides::is_meant(&board) {
-        let sides = board.parse()?;
-        return Ok(explorer.work(name, move |bench, replies| lists::box_openings(sides, bench, replies)).await?);
-    }
     let board = board.parse()?;
     Ok(explorer.work(name, move |bench, replies| lists::openings(board, bench, replies)).await?)
 }

@@ -19,7 +19,7 @@ use tokio::{
 };
 
 use super::{
-    probe::{Probers, Question},
+    probe::{Answerer, Question},
     reply::Reply,
     shelf::Shelf,
     watch::Watch,
@@ -56,7 +56,7 @@ pub struct Bench {
 }
 
 struct Kept {
-    probers: Probers,
+    answerer: Answerer,
     worked: Duration,
 }
 
@@ -164,12 +164,12 @@ impl Bench {
     /// Answers with no table.
     pub fn answer(&mut self, question: &Question, values: Values) -> Result<Reply> {
         self.kept.take_if(|kept| kept.worked > self.keep_for);
-        let mut used = match self.kept.take_if(|kept| kept.probers.values() == values) {
+        let mut used = match self.kept.take_if(|kept| kept.answerer.values == values) {
             Some(kept) => kept,
-            None => Kept { probers: Probers::new(values, &self.settings)?, worked: Duration::ZERO },
+            None => Kept { answerer: Answerer::new(values, &self.settings)?, worked: Duration::ZERO },
         };
         let began = Instant::now();
-        let answer = question.answer(&mut used.probers).inspect(|_| used.worked += began.elapsed());
+        let answer = question.answer(&mut used.answerer).inspect(|_| used.worked += began.elapsed());
         // The one that would take longer to make again stays.
         self.kept = self.kept.take().filter(|other| other.worked > used.worked).or(Some(used));
         answer

@@ -1,5 +1,7 @@
 //! A proof as a graph, in which each position appears once.
 
+use std::fmt::Display;
+
 use chomp_tablebase::{Layer, Node, Outcome, Proof, Result};
 use serde::Serialize;
 
@@ -52,7 +54,7 @@ pub fn print_json<P, M>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> 
 }
 
 /// P-positions are boxes, the winner's moves are bold, and the proof stops at dashed positions.
-pub fn print_dot<P, M>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> Result<()> {
+pub fn print_dot<P, M: Display>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> Result<()> {
     output::line("digraph proof {")?;
     for (id, node) in proof.nodes().iter().enumerate() {
         let &Node { outcome, layer, strategy, .. } = node;
@@ -63,7 +65,7 @@ pub fn print_dot<P, M>(proof: &Proof<P, M>, notation: &impl Notation<P, M>) -> R
         let outline = if node.moves.is_some() { "solid" } else { "dashed" };
         output::line(format_args!("  n{id} [label=\"{label}\", shape={shape}, style={outline}];"))?;
         for (play, to) in node.moves.iter().flatten() {
-            output::line(format_args!("  n{id} -> n{to} [label=\"{}\", style={pen}];", notation.play(play)))?;
+            output::line(format_args!("  n{id} -> n{to} [label=\"{play}\", style={pen}];"))?;
         }
     }
     output::line("}")

@@ -5,19 +5,16 @@ mod text;
 
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{
-    Error, ErrorKind, Outcome, Position, Prober, Proof, Table,
-    boxes::{AnyPosition, BoxProber},
-};
+use chomp_tablebase::{Error, ErrorKind, Outcome, Position, Prober, Proof, Table};
 
-use self::notation::{ChompNotation, InfiniteNotation};
+use self::notation::InfiniteNotation;
 pub use self::{
-    notation::{BoxNotation, Notation},
+    notation::{ChompNotation, Notation},
     options::ProofOptions,
     text::{headline, plies_text},
 };
 use crate::{
-    options::{Machine, parser_for},
+    options::{Machine, listed_position},
     progress::Progress,
 };
 
@@ -50,15 +47,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         return Ok(args.proof.print(&Proof::of_infinite_square(depth), &InfiniteNotation, progress)?);
     }
     let table = args.table.as_ref().map(|path| Table::open_with(path, &settings)).transpose()?;
-    if let AnyPosition::Box(position) = parser_for(table.as_ref())(&args.position)? {
-        let mut prober = match table {
-            Some(table) => BoxProber::with_table(table.boxes()?.clone()),
-            None => BoxProber::for_strategy(&position, &settings)?,
-        };
-        let depth = args.proof.depth(prober.evaluate(&position)?.outcome);
-        return Ok(args.proof.print(&prober.proof(&position, depth)?, &BoxNotation::of(&position), progress)?);
-    }
-    let position: Position = args.position.parse()?;
+    let position = listed_position(&args.position, table.as_ref())?;
     let mut prober = match table {
         Some(table) => Prober::with_table(table),
         None => Prober::for_strategy(&position, &settings)?,

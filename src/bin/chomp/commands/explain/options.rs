@@ -1,5 +1,7 @@
 //! How deep a proof goes, and how it is printed.
 
+use std::fmt::Display;
+
 use chomp_tablebase::{Observer, Outcome, Proof, Result};
 use clap::ValueEnum;
 
@@ -67,7 +69,12 @@ impl ProofOptions {
         })
     }
 
-    pub fn print<P, M>(&self, proof: &Proof<P, M>, notation: &impl Notation<P, M>, progress: &Progress) -> Result<()> {
+    pub fn print<P, M: Display>(
+        &self,
+        proof: &Proof<P, M>,
+        notation: &impl Notation<P, M>,
+        progress: &Progress,
+    ) -> Result<()> {
         progress.clear();
         let depth = self.depth(proof.nodes()[0].outcome);
         match self.form() {

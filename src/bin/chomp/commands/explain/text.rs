@@ -1,6 +1,6 @@
 //! A proof as an indented tree: a line for each reply, with the answer to it.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, fmt::Display};
 
 use chomp_tablebase::{Error, ErrorKind, Layer, Node, Outcome, Proof, Result};
 
@@ -24,7 +24,7 @@ pub fn headline(name: &str, outcome: Outcome, layer: Option<Layer>) -> String {
     }
 }
 
-pub fn print<P, M, N: Notation<P, M>>(proof: &Proof<P, M>, depth: usize, notation: &N) -> Result<()> {
+pub fn print<P, M: Display, N: Notation<P, M>>(proof: &Proof<P, M>, depth: usize, notation: &N) -> Result<()> {
     let nodes = proof.nodes();
     let root = &proof.nodes()[0];
     if nodes[nodes.len() - 1].depth > MOST_PLIES {
@@ -62,7 +62,7 @@ struct Tree<'a, P, M, N> {
     is_shown: Vec<bool>,
 }
 
-impl<P, M, N: Notation<P, M>> Tree<'_, P, M, N> {
+impl<P, M: Display, N: Notation<P, M>> Tree<'_, P, M, N> {
     /// Ends the line that `lead` starts with the winner's move from `node`, `plies` into the game.
     fn answers(&mut self, lead: &str, node: &Node<P, M>, plies: usize) -> Result<()> {
         for (play, index) in node.moves.iter().flatten() {
@@ -105,6 +105,6 @@ impl<P, M, N: Notation<P, M>> Tree<'_, P, M, N> {
         if let Some(strategy) = strategy.filter(|_| outcome == Outcome::P && !is_end(result)) {
             label = format!("{label}, {}", strategy.name());
         }
-        format!("{} -> {} [{label}]", self.notation.play(play), self.notation.position(&result.position))
+        format!("{play} -> {} [{label}]", self.notation.position(&result.position))
     }
 }

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{fmt::Display, sync::Arc};
 
 use chomp_tablebase::{
     Layer, Result, Settings,
@@ -32,7 +32,7 @@ impl View {
         self.machine.settings(progress)
     }
 
-    pub fn print_proof<G: games::Game>(
+    pub fn print_proof<G: games::Game<Move: Display>>(
         &self,
         solver: &mut Retrograde<G>,
         root: &G::Position,

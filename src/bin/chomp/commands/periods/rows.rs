@@ -12,7 +12,7 @@ use crate::{
 
 pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
     if args.dry_run.is_set {
-        let side = source.board().rows().max(source.board().cols());
+        let side = source.shape().rows().max(source.shape().cols());
         let lines = if args.summary || args.min_period > 1 { 0.0 } else { side as f64 };
         let printing = dry_run::printing(lines, || line(side, side, &Ending::Ends { q: side }, args.json));
         return dry_run::print(&source.estimate_rows()?.then(printing), args.json);

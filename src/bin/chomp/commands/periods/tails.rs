@@ -111,8 +111,8 @@ impl Summary {
         let periods =
             self.periods.iter().map(|(&period, (tails, first_tail))| PeriodJson { period, tails: *tails, first_tail });
         SummaryJson {
-            rows: source.board().rows(),
-            max_r: source.board().cols(),
+            rows: source.shape().rows(),
+            max_r: source.shape().cols(),
             tails: self.tails(),
             without_p_position: self.empty,
             periods: periods.collect(),
@@ -122,7 +122,7 @@ impl Summary {
 
     fn print(&self, source: &Source) -> Result<()> {
         let name = |rows: &[u64]| output::joined(rows, ",");
-        let board = source.board();
+        let board = source.shape();
         output::line(format_args!("The {} tails of {board}\n\n{:>6} {:>10}  first", self.tails(), "period", "tails"))?;
         for (&period, (count, first)) in &self.periods {
             let period = if period == 0 { "none".to_owned() } else { period.to_string() };

@@ -64,7 +64,7 @@ impl Duel {
 
     /// Whether only the poison is left.
     pub fn is_over(&self) -> bool {
-        self.position().rows() == [1]
+        matches!(self.position().rows(), [1, others @ ..] if others.iter().all(|&length| length == 0))
     }
 
     /// Makes a move. An illegal one is an error, and changes nothing.

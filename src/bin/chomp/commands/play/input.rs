@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-use chomp_tablebase::{Error, ErrorKind, Move, Result};
+use chomp_tablebase::{Error, ErrorKind, Result};
 
 use crate::output::{self, Stdout};
 
@@ -10,7 +10,8 @@ use crate::output::{self, Stdout};
 const MOST_BYTES: u64 = 200;
 
 pub enum Request {
-    Bite(Move),
+    /// The coordinates of a cell.
+    Bite(Vec<u64>),
     Hint,
     Undo,
     Help,
@@ -48,9 +49,10 @@ pub fn ask() -> Result<Request> {
     })
 }
 
-/// `2 3`, `2,3` or `(2, 3)`.
-fn parse_move(text: &str) -> Option<Move> {
-    let text = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(text).trim();
-    let (row, col) = text.split_once(',').or_else(|| text.split_once(' '))?;
-    Some(Move::new(row.trim().parse().ok()?, col.trim().parse().ok()?))
+/// `2 3`, `2,3` or `(2, 3)`, with more numbers for a box.
+fn parse_move(text: &str) -> Option<Vec<u64>> {
+    let text = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(text);
+    let numbers: Vec<&str> =
+        if text.contains(',') { text.split(',').collect() } else { text.split_whitespace().collect() };
+    numbers.iter().map(|number| number.trim().parse().ok()).collect()
 }

@@ -16,17 +16,19 @@ use self::{
     input::Request,
 };
 use super::explain::plies_text;
-use crate::{drawing, options::Machine, output, progress::Progress};
-
-const HELP: &str = "Type a row and a column, like 2 3, to eat that cell with all below and right of it.\n\
-                    Whoever is left with the poison, X, loses. You may also type hint, undo, help or quit.";
+use crate::{
+    drawing,
+    options::{Machine, listed_position},
+    output,
+    progress::Progress,
+};
 
 /// Play against perfect play
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  chomp play 4x7\n  chomp play 5,5,3 --first computer\n  \
-                        chomp play 10x42 -t 10x42.chomp")]
+                        chomp play 10x42 -t 10x42.chomp\n  chomp play 3x3x3")]
 pub struct Args {
-    /// The board, as ROWSxCOLS, or any finite position
+    /// The board, as ROWSxCOLS; a box, as AxBxC; or any finite position
     board: String,
     /// The table to play by [default: solve on the spot]
     #[arg(short, long)]
@@ -42,9 +44,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let start = args.board.parse()?;
     let settings = args.machine.settings(progress)?;
     let table = args.table.map(|path| Table::open_with(path, &settings)).transpose()?;
+    let start = listed_position(&args.board, table.as_ref())?;
     let duel = Duel::new(start, args.first, table, &settings)?;
     progress.clear();
     Ok(Console { duel, coloured: is_coloured(args.color) }.play(progress)?)
@@ -63,7 +65,16 @@ struct Console {
 
 impl Console {
     fn play(mut self, progress: &Progress) -> Result<()> {
-        output::line(HELP)?;
+        let sides = self.duel.start().bounds().map_or(2, |bounds| bounds.sides().len());
+        let (form, eaten) = match sides {
+            2 => ("a row and a column, like 2 3".to_owned(), "below and right of it"),
+            _ => (format!("{sides} coordinates, like {}2", "1 ".repeat(sides - 1)), "at least as far along each axis"),
+        };
+        let help = format!(
+            "Type {form}, to eat that cell with all {eaten}.\n\
+             Whoever is left with the poison, X, loses. You may also type hint, undo, help or quit."
+        );
+        output::line(&help)?;
         self.show(&[])?;
         while !self.duel.is_over() {
             progress.check_cancelled()?;
@@ -73,17 +84,21 @@ impl Console {
                 continue;
             }
             match input::ask()? {
-                Request::Bite(bite) => match self.duel.play(bite) {
-                    Ok(()) => self.show(&[]),
-                    Err(error) => output::line(format_args!("Illegal move: {error}. Try again.")),
-                },
+                Request::Bite(cell) if cell.len() == sides => {
+                    match Move::at(&cell).and_then(|bite| self.duel.play(bite)) {
+                        Ok(()) => self.show(&[]),
+                        Err(error) => output::line(format_args!("Illegal move: {error}. Try again.")),
+                    }
+                }
                 Request::Hint => self.hint(),
                 Request::Undo if self.duel.undo() => {
                     output::line("Your move is taken back.").and_then(|()| self.show(&[]))
                 }
                 Request::Undo => output::line("You have no move to take back."),
-                Request::Help => output::line(HELP),
-                Request::Unknown => output::line("That is not a move; type a row and a column, like 2 3. Try again."),
+                Request::Help => output::line(&help),
+                Request::Bite(_) | Request::Unknown => {
+                    output::line(format_args!("That is not a move; type {form}. Try again."))
+                }
                 Request::Nothing => Ok(()),
                 Request::Quit => {
                     return progress.check_cancelled().and_then(|()| output::line("The game is left unfinished."));

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use chomp_tablebase::{Error, ErrorKind, Result, boxes::AnyPosition};
+use chomp_tablebase::{Error, ErrorKind, Result};
 
 use crate::{
     input::{Entry, PositionFile},
@@ -54,11 +54,7 @@ pub fn for_each(
         });
         let pause = received.as_ref().err().copied();
         if let Ok(entry) = received {
-            bytes += ENTRY_BYTES
-                + entry.position.as_ref().map_or(0, |it| match it {
-                    AnyPosition::Board(it) => 8 * it.position.height(),
-                    AnyPosition::Box(it) => size_of_val(it.heights()) as u64,
-                });
+            bytes += ENTRY_BYTES + entry.position.as_ref().map_or(0, |asked| size_of_val(asked.position.rows()) as u64);
             batch.push(entry);
         }
         if !batch.is_empty() && (pause.is_some() || bytes >= room) {

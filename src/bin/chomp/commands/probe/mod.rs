@@ -9,13 +9,10 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{
-    Error, ErrorKind, Evaluation, Oriented, Position, Prober, Result, Table, Values,
-    boxes::{AnyPosition, BoxPosition, BoxProber},
-};
+use chomp_tablebase::{Error, ErrorKind, Evaluation, Oriented, Position, Prober, Result, Shape, Table, Values};
 use serde::Serialize;
 
-use self::answer::{Answer, Asked};
+use self::answer::Answer;
 use crate::{
     input::{Columns, Entry, PositionFile},
     options::{Machine, ValuesChoice, parser_for},
@@ -64,21 +61,21 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let table = args.table.as_ref().map(|path| Table::open_with(path, &settings)).transpose()?;
     let values = asked.or(table.as_ref().map(Table::values)).unwrap_or_default();
     let parse = parser_for(table.as_ref());
-    let (prober, box_prober) = match table {
+    let prober = match table {
         Some(table) => {
-            // What a board's table lacks is beside the point if a box is asked about.
-            let asks_box = || args.positions.iter().any(|text| matches!(parse(text), Ok(AnyPosition::Box(_))));
-            table.require(values).map_err(|error| match table.sides() {
-                None if asks_box() => {
-                    refusal::not_covered(format!("no table holds the {values} values of a box; leave out --table"))
-                }
-                _ => error,
-            })?;
-            (Prober::with_table(table.clone()), table.boxes().cloned().map(BoxProber::with_table))
+            // What a board's table lacks is beside the point if a solid box is asked about.
+            let is_solid = |bounds: Shape| bounds.sides().iter().filter(|&&side| side > 1).count() > 2;
+            let asks_box = |text: &String| parse(text).is_ok_and(|asked| asked.position.bounds().is_some_and(is_solid));
+            if table.require(values).is_err() && !table.shape().is_box() && args.positions.iter().any(asks_box) {
+                let why = format!("no table holds the {values} values of a box; leave out --table");
+                return Err(refusal::not_covered(why).into());
+            }
+            table.require(values)?;
+            Prober::with_table(table)
         }
-        None => (Prober::new(values, &settings)?, BoxProber::new(values, &settings)),
+        None => Prober::new(values, &settings)?,
     };
-    let mut session = Session { args: &args, prober, box_prober, values, progress, counts_bytes: false };
+    let mut session = Session { args: &args, prober, values, progress, counts_bytes: false };
     let Some(path) = &args.file else {
         let entry = |(line, text): (u64, &String)| Entry { line, bytes: 0, position: parse(text) };
         return Ok(session.answer((1..).zip(&args.positions).map(entry).collect())?);
@@ -126,8 +123,6 @@ struct FailedLineJson {
 struct Session<'a> {
     args: &'a Args,
     prober: Prober,
-    /// An error if the table is of a board.
-    box_prober: Result<BoxProber>,
     values: Values,
     progress: &'a Progress,
     /// Whether progress is in bytes of the file, and not in lines.
@@ -138,11 +133,10 @@ impl Session<'_> {
     fn answer(&mut self, batch: Vec<Entry>) -> Result<()> {
         let work: u64 = batch.iter().map(|entry| if self.counts_bytes { entry.bytes } else { 1 }).sum();
         let mut positions = Vec::with_capacity(batch.len());
-        let mut of_boxes = Vec::new();
-        // What stays of a line tells whether its board is transposed, and is `None` for a box.
-        let mut set_aside = |read| match read {
-            AnyPosition::Board(Oriented { position, transposed }) => (positions.push(position), Some(transposed)).1,
-            AnyPosition::Box(position) => (of_boxes.push(position), None).1,
+        // What stays of a line tells whether its position is transposed.
+        let mut set_aside = |Oriented { position, transposed }| {
+            positions.push(position);
+            transposed
         };
         let lines: Vec<_> = batch.into_iter().map(|entry| (entry.line, entry.position.map(&mut set_aside))).collect();
         // Evaluating counts as one half of the work, and the moves and printing as the other.
@@ -151,23 +145,15 @@ impl Session<'_> {
         let show = |steps: usize| progress.show_outer(work * steps as u64 / (2 * count));
         let evaluations = self.evaluate(&positions, show);
         let mut evaluated = positions.into_iter().zip(evaluations);
-        let evaluations = match &mut self.box_prober {
-            Ok(prober) => prober.evaluate_all(&of_boxes),
-            Err(error) => vec![Err(error.clone()); of_boxes.len()],
-        };
-        let mut evaluated_boxes = of_boxes.iter().zip(evaluations);
         for (index, (line, read)) in lines.into_iter().enumerate() {
             progress.check_cancelled()?;
             show(count as usize + index);
             let printed = read.and_then(|transposed| {
-                const EACH: &str = "each position has an evaluation";
-                let Some(transposed) = transposed else {
-                    let (position, evaluation) = evaluated_boxes.next().expect(EACH);
-                    return self.box_answer(position, evaluation?).map(|answer| self.print(line, &answer));
-                };
-                let (position, evaluation) = evaluated.next().expect(EACH);
-                self.board_answer(&Oriented { position, transposed }, evaluation?)
-                    .map(|answer| self.print(line, &answer))
+                let (position, evaluation) = evaluated.next().expect("each position has an evaluation");
+                let asked = Oriented { position, transposed };
+                let answer = Answer::new(&asked, evaluation?, self.values);
+                let answer = if self.args.no_moves { answer } else { answer.with_moves(&mut self.prober)? };
+                Ok(self.print(line, &answer))
             });
             printed.unwrap_or_else(|error| self.report(line, error))?;
         }
@@ -194,18 +180,7 @@ impl Session<'_> {
         answers.into_iter().map(|(_, answer)| answer).collect()
     }
 
-    fn board_answer<'a>(&mut self, asked: &'a Oriented, evaluation: Evaluation) -> Result<Answer<'a>> {
-        let answer = Answer::new(asked, evaluation, self.values);
-        if self.args.no_moves { Ok(answer) } else { answer.with_moves(&mut self.prober) }
-    }
-
-    fn box_answer<'a>(&mut self, asked: &'a BoxPosition, evaluation: Evaluation) -> Result<Answer<'a, BoxPosition>> {
-        let answer = Answer::new(asked, evaluation, self.values);
-        let prober = self.box_prober.as_mut().map_err(|it| it.clone())?;
-        if self.args.no_moves { Ok(answer) } else { answer.with_box_moves(prober) }
-    }
-
-    fn print(&self, line: u64, answer: &Answer<'_, impl Asked>) -> Result<()> {
+    fn print(&self, line: u64, answer: &Answer<'_>) -> Result<()> {
         match self.args {
             Args { json: true, .. } => output::json(&answer.json()),
             Args { file: Some(_), .. } => output::line(answer.line()),

@@ -4,13 +4,13 @@ use crate::plot::{
     canvas::{Colour, Stroke},
     figure::{Marks, Series},
 };
-use chomp_tablebase::Board;
+use chomp_tablebase::Shape;
 
 /// With more cells along a side than this, the lines between them would hide them.
 const MOST_RULED: u64 = 120;
 
 /// `10×42`.
-pub fn typeset(board: Board) -> String {
+pub fn typeset(board: Shape) -> String {
     format!("{}×{}", board.rows(), board.cols())
 }
 

@@ -30,5 +30,5 @@ pub fn layers(source: &Source) -> Result<Figure> {
         Series::new("Lₖ: P-positions, lost in 2k plies", Colour::RED, marks(0, Marker::Square)),
     ];
     let x = Axis::around("plies to the end, with best play", [-0.5, counts.len() as f64 - 0.5]);
-    Ok(Figure::new(format!("Positions within {}, by depth", typeset(table.board())), x, y, series))
+    Ok(Figure::new(format!("Positions within {}, by depth", typeset(table.shape())), x, y, series))
 }

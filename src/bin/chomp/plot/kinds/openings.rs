@@ -1,6 +1,6 @@
 //! The winning first moves of the boards within a source.
 
-use chomp_tablebase::{Board, Result, Source};
+use chomp_tablebase::{Result, Shape, Source};
 
 use super::grids::{rules, typeset};
 use crate::plot::{
@@ -22,11 +22,11 @@ const CLASSES: [(&str, Colour); 4] = [
 
 /// For three rows, the opening against n. Otherwise a map of how many openings each board has.
 pub fn openings(source: &Source) -> Result<Figure> {
-    let board = source.board();
+    let board = source.shape();
     if board.rows().min(board.cols()) == 3 { against_n(source, board) } else { map(source, board) }
 }
 
-fn map(source: &Source, board: Board) -> Result<Figure> {
+fn map(source: &Source, board: Shape) -> Result<Figure> {
     let bin = [board.cols(), board.rows()].map(|side| side.div_ceil(MOST_BINS));
     let mut most = Grid::new([0.5; 2], bin.map(|side| side as f64), board.cols().div_ceil(bin[0]));
     source.for_each_opening(|within, moves| {
@@ -46,7 +46,7 @@ fn map(source: &Source, board: Board) -> Result<Figure> {
     Ok(Figure { square_cells: true, ..Figure::new(title, x, y, series) })
 }
 
-fn against_n(source: &Source, board: Board) -> Result<Figure> {
+fn against_n(source: &Source, board: Shape) -> Result<Figure> {
     let longest = board.rows().max(board.cols());
     let mut by_row = [Vec::new(), Vec::new(), Vec::new()];
     source.for_each_opening(|within, moves| {

@@ -1,6 +1,6 @@
 //! A map of the four-row tails, coloured by period.
 
-use chomp_tablebase::{Board, Result, Settings, Source};
+use chomp_tablebase::{Result, Settings, Shape, Source};
 
 use crate::{
     plot::{
@@ -17,13 +17,14 @@ const SHORT: [u64; 2] = [1, 16];
 
 /// Of a source with more rows, it draws the tails that have only two.
 pub fn periods(source: &Source, settings: &Settings) -> Result<Figure> {
-    let board = source.board();
-    let side = source.board().cols();
+    let board = source.shape();
+    let side = source.shape().cols();
     let rows = if source.stored().is_some() || source.has_tails() { board.rows() } else { 3 };
     if rows < 4 {
         return Err(refusal::input(format!("the map of periods needs four rows, and {board} stands for {rows}")));
     }
-    let source = if source.stored().is_some() { source } else { &Source::from_board(Board::new(4, side)?, settings)? };
+    let source =
+        if source.stored().is_some() { source } else { &Source::from_shape(Shape::board(4, side)?, settings)? };
     let mut tails = Vec::new();
     let mut periods = Vec::new();
     source.for_each_tail(|tail| {

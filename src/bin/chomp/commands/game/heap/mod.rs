@@ -6,7 +6,6 @@ use std::{ops::RangeInclusive, sync::Arc};
 use chomp_tablebase::{Layer, Observer, Result, games::Retrograde};
 use clap::ArgGroup;
 use serde::Serialize;
-use serde_json::Value;
 
 use self::{
     rules::{Goal, HeapGame, Operation},
@@ -96,11 +95,11 @@ pub fn run(args: &Args, progress: &Arc<Progress>) -> Result<()> {
 }
 
 #[derive(Serialize)]
-struct StartJson<P> {
-    position: P,
+struct StartJson<'a> {
+    position: HeapsJson<'a>,
     layer: Displayed<Layer>,
     /// The positions that they leave.
-    winning_moves: Vec<P>,
+    winning_moves: Vec<HeapsJson<'a>>,
 }
 
 #[derive(Serialize)]
@@ -116,9 +115,9 @@ fn print_start(solver: &mut Retrograde<HeapGame>, heaps: &Vec<u64>, is_json: boo
     let winning = solver.winning_moves(heaps)?;
     if is_json {
         return output::json(&StartJson {
-            position: HeapNotation.position_json(heaps),
+            position: HeapsJson::new(heaps),
             layer: Displayed(layer),
-            winning_moves: winning.iter().map(|(_, result)| HeapNotation.position_json(result)).collect(),
+            winning_moves: winning.iter().map(|(_, result)| HeapsJson::new(result)).collect(),
         });
     }
     let moves: String = winning
@@ -139,24 +138,34 @@ fn print_layer(layer: Layer, runs: &[RangeInclusive<u64>], is_json: bool) -> Res
     output::line(format_args!("{layer:<6} {count:>8}   {}", runs.join(", ")))
 }
 
+/// One heap is a number, and several are a list.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum HeapsJson<'a> {
+    One(u64),
+    Several(&'a [u64]),
+}
+
+impl<'a> HeapsJson<'a> {
+    fn new(heaps: &'a [u64]) -> Self {
+        if let [heap] = *heaps { Self::One(heap) } else { Self::Several(heaps) }
+    }
+}
+
 struct HeapNotation;
 
 impl Notation<Vec<u64>, Operation> for HeapNotation {
     const END: &str = "no move is left";
 
     fn position(&self, heaps: &Vec<u64>) -> String {
-        heaps.iter().map(u64::to_string).collect::<Vec<_>>().join(",")
+        output::joined(heaps, ",")
     }
 
-    fn position_json(&self, heaps: &Vec<u64>) -> Value {
-        if let [heap] = heaps[..] { heap.into() } else { heaps.clone().into() }
+    fn position_json(&self, heaps: &Vec<u64>) -> impl Serialize {
+        HeapsJson::new(heaps)
     }
 
-    fn play(&self, operation: &Operation) -> String {
-        operation.to_string()
-    }
-
-    fn play_json(&self, operation: &Operation) -> Value {
-        self.play(operation).into()
+    fn play_json(&self, operation: &Operation) -> impl Serialize {
+        Displayed(operation)
     }
 }
