@@ -58,7 +58,11 @@ impl Explorer {
         let values = values.unwrap_or(question.cheap_values());
         let may_be_stored = question.may_be_stored(values);
         self.workshop
-            .run("solving this position".to_owned(), may_be_stored, move |bench| bench.answer(&question, values))
+            .run(
+                "solving this position".to_owned(),
+                may_be_stored,
+                Arc::new(move |bench| bench.answer(&question, values)),
+            )
             .await
     }
 
@@ -69,7 +73,7 @@ impl Explorer {
         job: impl Fn(&Bench, &Replies) -> Result<Reply> + Send + Sync + 'static,
     ) -> Result<Reply> {
         let replies = self.replies.clone();
-        self.workshop.run(name, true, move |bench| job(bench, &replies)).await
+        self.workshop.run(name, true, Arc::new(move |bench| job(bench, &replies))).await
     }
 
     /// Runs a short `job`, which never waits for work on the spot.

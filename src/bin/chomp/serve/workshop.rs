@@ -31,6 +31,9 @@ const SIDE_TIME: Duration = Duration::from_millis(250);
 const HOPELESS: f64 = 2.0;
 const TICK: Duration = Duration::from_millis(25);
 
+/// One type for all, so that the code which runs a job is compiled once.
+type Job = Arc<dyn Fn(&mut Bench) -> Result<Reply> + Send + Sync>;
+
 pub struct Workshop {
     main: Lane,
     side: Lane,
@@ -73,13 +76,7 @@ impl Workshop {
 
     /// Runs `job`, perhaps twice. A refusal calls it `name`, as in "solving this position", and advises a table
     /// if one `may_be_stored`.
-    pub async fn run(
-        &self,
-        name: String,
-        may_be_stored: bool,
-        job: impl Fn(&mut Bench) -> Result<Reply> + Send + Sync + 'static,
-    ) -> Result<Reply> {
-        let job = Arc::new(job);
+    pub async fn run(&self, name: String, may_be_stored: bool, job: Job) -> Result<Reply> {
         let deadline = Instant::now() + self.time;
         let mut was_kept_waiting = false;
         let attempts = async {
@@ -146,7 +143,7 @@ impl Lane {
     async fn work(
         &self,
         mut bench: OwnedMutexGuard<Bench>,
-        job: Arc<impl Fn(&mut Bench) -> Result<Reply> + Send + Sync + 'static>,
+        job: Job,
         is_hopeless: impl Fn(&Watch) -> bool,
     ) -> Option<Result<Reply>> {
         let _ticket = self.watch.start_job();
@@ -183,6 +180,8 @@ impl Bench {
 
 /// Runs `job` off the thread of the connections. If it panics, only its request fails.
 pub async fn on_thread<T: Send + 'static>(job: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    // Boxed, since tokio compiles a whole task for each type of job.
+    let job: Box<dyn FnOnce() -> Result<T> + Send> = Box::new(job);
     let ended = task::spawn_blocking(job).await;
     ended.unwrap_or_else(|error| Err(Error::new(ErrorKind::File, format!("the server failed: {error}"))))
 }
