@@ -13,6 +13,11 @@ type Batches<'a> = &'a mut dyn Iterator<Item = io::Result<Batch>>;
 /// Numbers below this are copied from a table, with no division and no branch on their digits.
 const TABLED: u64 = 1 << 12;
 
+/// With its comma and brackets.
+const MOST_NUMBER_BYTES: usize = 40;
+/// The names, outcome and value of a line, with their padding.
+const MOST_OTHER_BYTES: usize = 128;
+
 #[derive(Serialize)]
 struct LineJson {
     position: [u64; 1],
@@ -47,7 +52,9 @@ impl Filler {
 
 /// Lines in the making.
 struct Text {
+    /// The lines up to `end`, and then room for one more.
     bytes: Vec<u8>,
+    end: usize,
     /// The digits of a number and a comma, with how many bytes they are in the last place.
     cells: Vec<[u8; 8]>,
 }
@@ -61,38 +68,46 @@ impl Text {
             cell[7] = digits.len() as u8;
             cell
         };
-        Self { bytes: Vec::new(), cells: (0..TABLED).map(cell).collect() }
+        Self { bytes: Vec::new(), end: 0, cells: (0..TABLED).map(cell).collect() }
     }
 
-    /// Adds `number` and a comma.
+    /// Adds each number and a comma.
     #[inline]
-    fn cell(&mut self, number: u64) {
-        if number < TABLED {
-            let cell = &self.cells[number as usize];
-            let end = self.bytes.len() + usize::from(cell[7]);
-            self.bytes.extend_from_slice(cell);
-            self.bytes.truncate(end);
-        } else {
-            self.add(itoa::Buffer::new().format(number));
-            self.add(",");
+    fn cells<'a>(&mut self, numbers: impl Iterator<Item = &'a u64>) {
+        // Locals stay in registers, where fields would be stored after each copy.
+        let bytes = &mut self.bytes[..];
+        let mut end = self.end;
+        for &number in numbers {
+            if number < TABLED {
+                let cell = self.cells[number as usize];
+                bytes[end..end + 8].copy_from_slice(&cell);
+                end += usize::from(cell[7]);
+            } else {
+                let mut buffer = itoa::Buffer::new();
+                let digits = buffer.format(number).as_bytes();
+                bytes[end..][..digits.len()].copy_from_slice(digits);
+                bytes[end + digits.len()] = b',';
+                end += digits.len() + 1;
+            }
         }
+        self.end = end;
     }
 
     #[inline]
     fn add(&mut self, text: &str) {
-        self.bytes.extend_from_slice(text.as_bytes());
+        self.bytes[self.end..][..text.len()].copy_from_slice(text.as_bytes());
+        self.end += text.len();
     }
 
     #[inline]
     fn fill(&mut self, filler: &Filler) {
-        let end = self.bytes.len() + filler.length;
-        self.bytes.extend_from_slice(&filler.padded);
-        self.bytes.truncate(end);
+        self.bytes[self.end..][..filler.padded.len()].copy_from_slice(&filler.padded);
+        self.end += filler.length;
     }
 
     /// Adds `heights` as lists of these `lengths` at each level, each with a comma.
     fn lists(&mut self, lengths: &[u64], heights: &[u64]) {
-        let Some(inner) = lengths.get(1..) else { return heights.iter().for_each(|&height| self.cell(height)) };
+        let Some(inner) = lengths.get(1..) else { return self.cells(heights.iter()) };
         for list in heights.chunks(lengths.iter().product::<u64>() as usize) {
             self.add("[");
             self.lists(inner, list);
@@ -103,7 +118,7 @@ impl Text {
     /// Puts `text` in place of the comma at the end.
     #[inline]
     fn close(&mut self, text: &str) {
-        self.bytes.pop();
+        self.end -= 1;
         self.add(text);
     }
 }
@@ -112,14 +127,15 @@ pub fn write_csv(batches: Batches<'_>, columns: &Columns, out: &mut dyn Write) -
     let names: Vec<&str> =
         columns.rows.iter().map(String::as_str).chain(columns.outcome).chain(columns.value).collect();
     let mut text = Text::new();
-    text.add(&(names.join(",") + "\n"));
+    text.bytes = (names.join(",") + "\n").into_bytes();
+    text.end = text.bytes.len();
     write_lines(batches, text, out, |text, rows, is_p, value| {
-        rows.iter().for_each(|&length| text.cell(length));
+        text.cells(rows.iter());
         if columns.outcome.is_some() {
             text.add(if is_p { "P," } else { "N," });
         }
         if columns.value.is_some() {
-            text.cell(value.into());
+            text.cells([value.into()].iter());
         }
         text.close("\n");
     })
@@ -132,13 +148,13 @@ pub fn write_json_lines(batches: Batches<'_>, columns: &Columns, out: &mut dyn W
         text.fill(&fillers[0]);
         match &columns.base {
             Some(base) => text.lists(&base[1..], rows),
-            None => rows.iter().take_while(|&&length| length > 0).for_each(|&length| text.cell(length)),
+            None => text.cells(rows.iter().take_while(|&&length| length > 0)),
         }
-        text.bytes.pop();
+        text.end -= 1;
         text.fill(&fillers[1]);
         if let Some(last) = fillers.get(2) {
-            text.cell(value.into());
-            text.bytes.pop();
+            text.cells([value.into()].iter());
+            text.end -= 1;
             text.fill(last);
         }
     })
@@ -156,9 +172,14 @@ fn write_lines(
         for ((rows, &is_p), &value) in
             batch.lengths().chunks_exact(batch.height()).zip(batch.is_p()).zip(batch.values())
         {
+            let room = text.end + rows.len() * MOST_NUMBER_BYTES + MOST_OTHER_BYTES;
+            if text.bytes.len() < room {
+                text.bytes.resize(room, 0);
+            }
             line(&mut text, rows, is_p, value);
         }
-        out.write_all(text.bytes.drain(..).as_slice())?;
+        out.write_all(&text.bytes[..text.end])?;
+        text.end = 0;
     }
-    out.write_all(&text.bytes)
+    out.write_all(&text.bytes[..text.end])
 }
