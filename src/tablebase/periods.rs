@@ -98,7 +98,7 @@ impl Source {
         let board = self.board()?;
         let Some(table) = self.stored() else {
             self.prepare_without_table(Spec::of_outcomes(board, Some(Engine::Tails))?)?;
-            return tails::for_each_tail(board, &self.run, visit);
+            return tails::for_each_tail(board, &self.run, &mut visit);
         };
         table.tails()?.iter().try_for_each(|tail| visit(&tail?))
     }

@@ -103,7 +103,11 @@ fn pack(first_rank: usize, batch: Vec<Arc<Offsets>>, kept_blocks: usize) -> Resu
 }
 
 /// Sweeps `board` with no table.
-pub(crate) fn for_each_tail(board: Shape, run: &Run, mut visit: impl FnMut(&Tail) -> Result<()> + Send) -> Result<()> {
+pub(crate) fn for_each_tail(
+    board: Shape,
+    run: &Run,
+    visit: &mut (dyn FnMut(&Tail) -> Result<()> + Send),
+) -> Result<()> {
     let tails = worth_trying(board, run)?;
     let with_ranks = |first_rank: usize, batch| Ok(Vec::from_iter((first_rank..).zip(batch)));
     let visit_batch = |batch: Vec<(usize, Arc<Offsets>)>| {
