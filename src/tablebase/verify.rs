@@ -48,7 +48,11 @@ pub fn verify(table: &Table, check: Check) -> Result<Verified> {
         if let Ok(Estimate { refusal: Some(refusal), .. }) = estimate {
             return Err(refusal);
         }
-        run.announce_if_long(format_args!("checking {} in full", spec.shape), estimate);
+        let job = format_args!("checking {} in full", spec.shape);
+        match estimate {
+            Ok(estimate) if !spec.is_ranked() => run.announce(job, &estimate),
+            _ => run.announce_if_long(job, estimate),
+        }
     }
     check_checksums(container, run)?;
     let positions = with_kind!(spec, K => K::check(own_kind::<K>(table), check, run))?;

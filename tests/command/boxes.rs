@@ -88,7 +88,7 @@ fn each_refusal_names_its_cause() {
         ("probe [[2,3],[1,1]]", 2, "heights rise along axis 2"),
         ("probe [[3,3],[3]]", 2, "ragged"),
         ("probe 3x3x3 -t 2x2x3.chomp", 3, "`chomp generate 3x3x3`"),
-        ("probe 2x2x2 -t 4x7.chomp", 3, "the table of a box"),
+        ("probe 2x2x2 -t 4x7.chomp", 3, "`chomp generate 2x2x2`"),
         ("probe 2x2x2 -t 2x2x3.chomp --values depth", 3, "no depth values"),
         ("probe 2x2x2 -t 4x7.chomp --values depth", 3, "leave out --table"),
         ("probe [[inf,1],[inf,0]]", 3, "infinite boxes are not covered"),

@@ -4,7 +4,10 @@ use super::*;
 use crate::{
     file::{Engine, Layout, Spec, TableWriter, Totals, Values, compressed},
     games::oracle,
-    kinds::{board::BoardKind, common::{Job, Kind}},
+    kinds::{
+        board::BoardKind,
+        common::{Job, Kind},
+    },
     run::{CpuPath, Settings},
     shape::Shape,
 };

@@ -70,7 +70,8 @@ fn wide_leaves_agree_with_looking_up_every_move() {
     for text in ["2x2x45", "2x3x16"] {
         let sides = text.parse().unwrap();
         let values = BoxValues::new(sides, &run).unwrap();
-        let p_ranks = Vec::from_iter((1..values.ranker.positions()).filter(|&rank| values.at(rank).outcome == Outcome::P));
+        let p_ranks =
+            Vec::from_iter((1..values.ranker.positions()).filter(|&rank| values.at(rank).outcome == Outcome::P));
         check_every_split(sides, &p_ranks, &mut random);
         assert!(usual_p_ranks(sides, &run) == p_ranks, "{sides}");
     }

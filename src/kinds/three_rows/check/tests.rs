@@ -5,7 +5,10 @@ use fastrand::Rng;
 use crate::{
     file::{TableWriter, Totals},
     kinds::{
-        common::{Check, periods::{Ending, Row}},
+        common::{
+            Check,
+            periods::{Ending, Row},
+        },
         three_rows::{
             codec::{digest, rows, states},
             query::StoredRows,
