@@ -100,7 +100,7 @@ fn bad_input_and_limits_are_named() {
         ("box 3x0x3", 2, "is empty"),
         ("box 1x1x1x1x1x1x1x2x2", 3, "limit of sides"),
         ("box 5x5x5 --memory 512M", 3, "2.7e8 positions"),
-        ("box 22x22", 3, "2.1e12 positions"),
+        ("box 22x22 --memory 512M", 3, "the budget is 512.0 MiB"),
         ("box 100x100x100", 3, "cannot be ranked"),
     ] {
         desk.fails(&format!("game {args}"), code, cause);

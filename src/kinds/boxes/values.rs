@@ -32,7 +32,7 @@ impl BoxValues {
     #[inline]
     pub fn at(&self, rank: u64) -> Evaluation {
         let (plies, grundy) = look_ups::plies_and_grundy(self.values[rank as usize]);
-        Evaluation { outcome: Outcome::from_is_p(grundy == 0), plies: Some(plies.into()), grundy: Some(grundy.into()) }
+        Evaluation { outcome: Outcome::from_is_p(grundy == 0), plies: Some(plies), grundy: Some(grundy) }
     }
 
     /// Those of a position that it holds.
