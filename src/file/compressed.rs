@@ -70,8 +70,10 @@ pub fn split_cover(payload: &[u8]) -> Result<(Range<u64>, &[u8]), Fault> {
 /// The payload for up to [`BLOCK_RANKS`] rising `ranks`.
 #[inline(always)]
 fn encode(cover: Range<u64>, ranks: &[u64]) -> Result<Vec<u8>> {
-    let (mut classes, mut bytes) = ([0; BLOCK_RANKS], [0; 8 * BLOCK_RANKS + 8]);
-    let (classes, mut low_bits) = (&mut classes[..ranks.len() - 1], LowBits { bytes: &mut bytes, word: 0, length: 0 });
+    let mut classes = [0; BLOCK_RANKS];
+    let mut bytes = [0; 8 * BLOCK_RANKS + 8];
+    let classes = &mut classes[..ranks.len() - 1];
+    let mut low_bits = LowBits { bytes: &mut bytes, word: 0, length: 0 };
     for (index, classes) in classes.chunks_mut(GROUP).enumerate() {
         let ranks = &ranks[index * GROUP..][..classes.len() + 1];
         match ranks.first_chunk() {
@@ -95,7 +97,8 @@ struct LowBits<'a> {
 impl LowBits<'_> {
     #[inline(always)]
     fn put(&mut self, piece: u64, length: u32) {
-        let (byte, spare) = (self.length / 8 % (8 * BLOCK_RANKS), self.length as u32 % 8);
+        let byte = self.length / 8 % (8 * BLOCK_RANKS);
+        let spare = self.length as u32 % 8;
         self.word |= piece << spare;
         self.bytes[byte..byte + 8].copy_from_slice(&self.word.to_le_bytes());
         self.word >>= (spare + length) & !7;
@@ -122,12 +125,15 @@ fn split_any(ranks: &[u64], classes: &mut [u8], low_bits: &mut LowBits<'_>) {
 /// As [`split_any`], in loops that compile to vectors: a float's exponent gives the bit length.
 #[inline(always)]
 fn split_small(ranks: &[u64; GROUP + 1], classes: &mut [u8], low_bits: &mut LowBits<'_>) {
-    let (mut lows, mut shifts, classes) = ([0; GROUP], [0; GROUP], &mut classes[..GROUP]);
+    let mut lows = [0; GROUP];
+    let mut shifts = [0; GROUP];
+    let classes = &mut classes[..GROUP];
     for index in 0..GROUP {
         let gap = (ranks[index + 1] - ranks[index]) as u32;
         let shift = (((gap | 4) as i32 as f32).to_bits() >> 23).wrapping_sub(127 + 2) % 32;
-        (classes[index], lows[index], shifts[index]) =
-            ((4 * shift + (gap >> shift)) as u8, gap & !(!0 << shift), shift);
+        classes[index] = (4 * shift + (gap >> shift)) as u8;
+        lows[index] = gap & !(!0 << shift);
+        shifts[index] = shift;
     }
     // Each piece waits on the last, so they are joined first, in fours where those fit.
     let pair = |index: usize| u64::from(lows[2 * index]) | u64::from(lows[2 * index + 1]) << shifts[2 * index];
@@ -182,22 +188,27 @@ pub fn decode(payload: &[u8], span: Range<u64>, ranks: &mut Vec<u64>) -> Result<
 fn add_gaps(classes: &[u8], ranks: &mut Vec<u64>, bits_at: impl Fn(usize) -> u64) -> usize {
     /// For each class: its shift, its least gap, and the mask of its low bits.
     static PARTS: [[u64; 256]; 3] = {
-        let (mut parts, mut class) = ([[0; 256]; 3], 0);
+        let mut parts = [[0; 256]; 3];
+        let mut class = 0;
         while class < CLASSES as usize {
             let shift = (class as u64 / 4).saturating_sub(1);
-            (parts[0][class], parts[1][class], parts[2][class]) =
-                (shift, (class as u64 - 4 * shift) << shift, !(!0 << shift));
+            parts[0][class] = shift;
+            parts[1][class] = (class as u64 - 4 * shift) << shift;
+            parts[2][class] = !(!0 << shift);
             class += 1;
         }
         parts
     };
-    let ([shifts, gaps, masks], first) = (&PARTS, ranks.len());
-    let (mut rank, mut at) = (ranks[first - 1], 0);
+    let [shifts, gaps, masks] = &PARTS;
+    let first = ranks.len();
+    let mut rank = ranks[first - 1];
+    let mut at = 0;
     ranks.resize(first + classes.len(), 0);
     for (next, &class) in ranks[first..].iter_mut().zip(classes) {
         let class = usize::from(class);
         rank = rank.wrapping_add(gaps[class] | bits_at(at) & masks[class]);
-        (*next, at) = (rank, at + shifts[class] as usize);
+        *next = rank;
+        at += shifts[class] as usize;
     }
     at
 }

@@ -51,7 +51,9 @@ pub(super) fn write(header: &Header, number: usize, key: u64, payload: &[u8], ou
 pub(super) fn read<'a>(header: &Header, number: usize, bytes: &'a [u8]) -> Option<(u64, &'a [u8])> {
     let (frame, rest) = bytes.split_at_checked(FRAME_BYTES)?;
     let mut frame = words(frame);
-    let (key, length, stored) = (frame.next()?, frame.next()?, frame.next()?);
+    let key = frame.next()?;
+    let length = frame.next()?;
+    let stored = frame.next()?;
     let payload = rest.get(..usize::try_from(length).ok()?)?;
     (checksum(header, number, key, payload) == stored).then_some((key, payload))
 }

@@ -137,12 +137,14 @@ mod tests {
 
     #[test]
     fn a_later_release_reads_a_table_by_the_version_in_it() {
-        let (file, name) = (include_bytes!("../../tests/fixtures/v1-compressed.chomp"), Path::new("t"));
+        let file = include_bytes!("../../tests/fixtures/v1-compressed.chomp");
+        let name = Path::new("t");
         let header = Header::parse_up_to(FORMAT_VERSION + 1, file, name).unwrap();
         assert!(header.version == 1 && header.to_bytes() == file[..HEADER_BYTES]);
         assert!(frame::read(&header, 0, &file[HEADER_BYTES..]).is_some());
 
-        let (later, mut block) = (Header { version: FORMAT_VERSION + 1, ..header }, Vec::new());
+        let later = Header { version: FORMAT_VERSION + 1, ..header };
+        let mut block = Vec::new();
         frame::write(&later, 0, 1, b"payload", &mut block);
         let read = Header::parse_up_to(later.version, &later.to_bytes(), name).unwrap();
         assert!(read.version == later.version && frame::read(&read, 0, &block).is_some());

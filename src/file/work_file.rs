@@ -250,7 +250,8 @@ fn check_output(output: &Path, force: bool) -> Result<()> {
 
 /// The system reports a failed flush only once, so the thread's result must reach `publish`.
 fn start_flusher(file: &File) -> io::Result<(SyncSender<()>, JoinHandle<io::Result<()>>)> {
-    let (file, (wake, woken)) = (file.try_clone()?, mpsc::sync_channel(1));
+    let file = file.try_clone()?;
+    let (wake, woken) = mpsc::sync_channel(1);
     let thread = thread::Builder::new().stack_size(SMALL_STACK).spawn(move || {
         while woken.recv_timeout(FLUSH_INTERVAL) != Err(RecvTimeoutError::Disconnected) {
             file.sync_data()?;

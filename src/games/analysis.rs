@@ -44,7 +44,8 @@ impl<G: Game> Analysis<G::Position, G::Move> for Retrograde<G> {
     fn nodes(&mut self, positions: &[G::Position], depth: usize) -> Result<Vec<Node<G::Position, G::Move>>> {
         let node = |position: &G::Position| {
             let layer = Layer(self.solve(position)?.plies);
-            let (position, outcome) = (position.clone(), layer.outcome());
+            let position = position.clone();
+            let outcome = layer.outcome();
             Ok(Node { position, outcome, layer: Some(layer), strategy: None, depth, moves: None })
         };
         positions.iter().map(node).collect()

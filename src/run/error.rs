@@ -191,7 +191,8 @@ impl Error {
     }
 
     pub(crate) fn disk(job: impl Display, folder: &Path, needed: u64, free: u64) -> Self {
-        let ([needs, has], name) = ([needed, free].map(format_bytes), folder.display());
+        let [needs, has] = [needed, free].map(format_bytes);
+        let name = folder.display();
         let message = format!("{job} needs about {needs} of disk in {name}, and {has} is free");
         Self::limit(message + "; make room, or write elsewhere").because(Cause::Disk {
             folder: folder.to_owned(),

@@ -25,7 +25,8 @@ pub(crate) fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
 pub(crate) fn seconds_for<T>(steps: usize, mut step: impl FnMut(usize) -> Result<T>) -> Result<f64> {
     /// The multiples of the golden ratio are spread evenly wherever they stop.
     const GOLDEN: f64 = 0.618_033_988_749_895;
-    let (started, mut done) = (Instant::now(), 0);
+    let started = Instant::now();
+    let mut done = 0;
     while done < steps && started.elapsed() < SAMPLE_TIME / 2 {
         done += 1;
         step(((done as f64 * GOLDEN).fract() * steps as f64) as usize)?;

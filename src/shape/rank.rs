@@ -16,7 +16,8 @@ const LONGEST_TABLED: u64 = 4096;
 
 /// How many diagrams fit `rows` × `cols`, the empty one included; `None` past 2^64.
 pub fn count_diagrams(rows: u64, cols: u64) -> Option<u64> {
-    let (short, long) = (rows.min(cols), rows.max(cols));
+    let short = rows.min(cols);
+    let long = rows.max(cols);
     (1..=short).try_fold(1u64, |count, i| {
         let product = u128::from(count).checked_mul(u128::from(long) + u128::from(i))?;
         u64::try_from(product / u128::from(i)).ok()
@@ -42,7 +43,8 @@ pub struct Ranker {
 impl Ranker {
     /// A ranker for `board` turned so that rows ≤ columns, if its ranks fit 64 bits.
     pub fn new(board: Shape) -> Result<Self> {
-        let (rows, cols) = (board.rising().rows(), board.rising().cols());
+        let rows = board.rising().rows();
+        let cols = board.rising().cols();
         if count_diagrams(rows, cols).is_none() {
             let about = match rows {
                 ..=1000 => {
@@ -65,7 +67,8 @@ impl Ranker {
     pub fn beneath(outline: &[u64]) -> Self {
         let mut tabled = vec![(0..=outline[outline.len() - 1] + 1).map(|length| length.min(1)).collect::<Vec<u64>>()];
         for &longest in outline.iter().rev() {
-            let (lower, mut sum) = (&tabled[tabled.len() - 1], 0u64);
+            let lower = &tabled[tabled.len() - 1];
+            let mut sum = 0u64;
             let sums = (0..=longest as usize + 1).map(|length| {
                 sum = sum.saturating_add(lower[length.min(lower.len() - 1)]);
                 sum
@@ -145,7 +148,8 @@ impl Ranker {
 
     /// Fills `rows` with the diagram of this rank among those of at most `rows.len()` rows of a board.
     pub fn unrank(&self, mut rank: u64, rows: &mut [u64]) {
-        let (mut longest, heights) = (self.cols, (1..=rows.len()).rev());
+        let mut longest = self.cols;
+        let heights = (1..=rows.len()).rev();
         for (row, height) in rows.iter_mut().zip(heights) {
             longest = self.first_row(height, rank, longest);
             rank -= self.below(height, longest);
@@ -184,7 +188,8 @@ mod tests {
         assert_eq!(ranker(3, 5).rank(&[5, 5, 3]), 53);
         for height in 1..=6 {
             let ranker = ranker(height, 7);
-            let (mut rows, mut found) = (vec![0; height as usize], vec![0; height as usize]);
+            let mut rows = vec![0; height as usize];
+            let mut found = vec![0; height as usize];
             for rank in 0..ranker.positions() {
                 assert_eq!(ranker.rank(&rows), rank);
                 ranker.unrank(rank, &mut found);

@@ -160,7 +160,8 @@ impl Generator {
         if let (Some(start), Some(output)) = (&self.from, output)
             && same_file::is_same_file(start, work_path(output)).unwrap_or(false)
         {
-            let (start, output) = (start.display(), output.display());
+            let start = start.display();
+            let output = output.display();
             return Err(Error::input(format!("cannot go on from {start}: it is the work file of {output}; rename it")));
         }
         let destination = output.map_or(Destination::TemporaryTable, Destination::File);

@@ -160,7 +160,8 @@ impl Table {
     /// # Errors
     /// As [every method](Table#errors) that reads the table.
     pub fn info(&self) -> Result<TableInfo> {
-        let (spec, totals) = (self.container().spec(), self.container().totals());
+        let spec = self.container().spec();
+        let totals = self.container().totals();
         let finite = spec.is_ranked();
         Ok(TableInfo {
             shape: spec.shape,

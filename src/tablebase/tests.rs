@@ -11,7 +11,8 @@ fn every_path_makes_the_bytes_of_another_machine() {
     for table in tables {
         let info = Table::open(&table).unwrap().info().unwrap();
         for cpu in CpuPath::available().into_iter().map(CpuPath::cpu) {
-            let (scratch, settings) = (tempfile::tempdir().unwrap(), Settings::new().cpu(cpu).threads(3));
+            let scratch = tempfile::tempdir().unwrap();
+            let settings = Settings::new().cpu(cpu).threads(3);
             let generator = Generator::new(info.shape);
             let generator = generator.engine(info.engine).values(info.values).layout(info.layout);
             let copy = scratch.path().join("copy.chomp");

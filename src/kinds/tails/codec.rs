@@ -41,7 +41,8 @@ pub fn digest(rank: usize, offsets: &Offsets) -> u64 {
 
 /// The payload of block `number`, and its share of the digest.
 pub fn encode(number: usize, tails: &[Arc<Offsets>]) -> Result<(Vec<u8>, u64)> {
-    let (mut payload, mut sum) = (vec![0; HEAD_BYTES * tails.len()], 0u64);
+    let mut payload = vec![0; HEAD_BYTES * tails.len()];
+    let mut sum = 0u64;
     for (index, offsets) in tails.iter().enumerate() {
         let parts = [offsets.lead(), offsets.cycle()].map(planes);
         let mut head = [offsets.lead().len() as u32, offsets.cycle().len() as u32, 0, 0];
@@ -132,7 +133,8 @@ impl StoredTails {
     /// All of the tail of this `rank`.
     pub fn offsets(&self, rank: usize) -> Result<Offsets> {
         self.read(rank, |[lead, cycle]| {
-            let (rows, mut values) = (self.tails.rows(rank), Vec::with_capacity(lead.count + cycle.count));
+            let rows = self.tails.rows(rank);
+            let mut values = Vec::with_capacity(lead.count + cycle.count);
             lead.append_to(&mut values)?;
             cycle.append_to(&mut values)?;
             let going_on = match (cycle.count, &values[..]) {
@@ -148,9 +150,11 @@ impl StoredTails {
     /// What becomes of the tail of this `rank`.
     pub fn tail(&self, rank: usize) -> Result<Tail> {
         self.read(rank, |[lead, cycle]| {
-            let (rows, mut values) = (self.tails.rows(rank), Vec::new());
+            let rows = self.tails.rows(rank);
+            let mut values = Vec::new();
             cycle.append_to(&mut values)?;
-            let (start, offsets) = (rows[0] + lead.count as u64, values.iter().map(|&offset| offset.into()).collect());
+            let start = rows[0] + lead.count as u64;
+            let offsets = values.iter().map(|&offset| offset.into()).collect();
             let ending = match (lead.count, cycle.count) {
                 (0, 0) => None,
                 (_, 0) => Some(Ending::Ends { q: start - 1 }),
@@ -161,7 +165,8 @@ impl StoredTails {
     }
 
     fn read<T>(&self, rank: usize, decode: impl FnOnce([Packed<'_>; 2]) -> Result<T, Fault>) -> Result<T> {
-        let (block, index) = (rank / BLOCK_TAILS, rank % BLOCK_TAILS);
+        let block = rank / BLOCK_TAILS;
+        let index = rank % BLOCK_TAILS;
         let count = BLOCK_TAILS.min(self.tails.count() - block * BLOCK_TAILS);
         let payload = self.container.payload(block)?;
         let parts = find(&payload, index, count);

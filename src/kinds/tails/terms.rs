@@ -144,7 +144,9 @@ impl Tails {
 
     /// The rows of the tail of this `rank`, with their zeros.
     pub fn rows(&self, rank: usize) -> Vec<u64> {
-        let (mut rest, mut above, heights) = (rank as u64, u64::MAX, (1..=self.outline.len()).rev());
+        let mut rest = rank as u64;
+        let mut above = u64::MAX;
+        let heights = (1..=self.outline.len()).rev();
         let row = |(&longest, height): (&u64, usize)| {
             above = self.ranker.first_row(height, rest, longest.min(above));
             rest -= self.ranker.below(height, above);

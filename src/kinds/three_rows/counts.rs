@@ -38,7 +38,8 @@ pub(crate) fn count_p_positions(board: Shape, run: &Run, term: &mut dyn FnMut(u6
     let values = 2 * last_row + 4;
     run.require_memory(board, memory_bytes(last_row, 1) + 4 * u64::from(values))?;
     let counter = Counter((0..values).map(|_| AtomicU32::new(0)).collect());
-    let (horizon, mut total) = (for_each_row(board, Some(&counter), run, &mut |_| Ok(()))?, 0);
+    let horizon = for_each_row(board, Some(&counter), run, &mut |_| Ok(()))?;
+    let mut total = 0;
     counter.0.iter().take(horizon as usize).try_for_each(|count| {
         total += u64::from(count.load(Relaxed));
         term(total)

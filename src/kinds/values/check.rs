@@ -46,24 +46,28 @@ pub(super) fn check(table: &RankedTable, full: bool, run: &Run) -> Result<u64> {
 }
 
 pub(super) fn estimate(table: &RankedTable, full: bool, run: &Run) -> Result<Estimate> {
-    let (ranker, blocks) = (table.ranker(), table.container().blocks());
+    let ranker = table.ranker();
+    let blocks = table.container().blocks();
     if !full && ranker.positions() > SMALL_TABLE {
         let ranks = draw(table)?;
         let seconds = seconds_for(ranks.len(), |index| check_rank(table, ranks[index]))?;
         return Ok(Estimate::new(seconds / run.at_once(ranks.len()), 0, 0));
     }
     let first = (0..blocks.min(TIMED_BLOCKS)).map(|block| unpack(table, block)).collect::<Result<Vec<_>>>()?;
-    let (span, first) = (table.span(first.len() - 1), first.concat());
+    let span = table.span(first.len() - 1);
+    let first = first.concat();
     let (seconds, moves) = timed(|| check_span(table, &first, span))?;
     // A position has a move for each of its cells, which on average are half of the board's.
     let all_moves = ranker.positions() as f64 * ranker.rows() as f64 * ranker.cols() as f64 / 2.0;
-    let (seconds, bytes) = (seconds * all_moves / moves.max(1) as f64 / run.at_once(blocks), all_bytes(table));
+    let seconds = seconds * all_moves / moves.max(1) as f64 / run.at_once(blocks);
+    let bytes = all_bytes(table);
     let (memory, disk) = if fits_memory(bytes, run) { (bytes, 0) } else { (0, bytes) };
     Ok(Estimate::new(seconds, memory, disk).within_folder("the full check", &temporary_folder(), run))
 }
 
 fn unpack(table: &RankedTable, block: usize) -> Result<Vec<u16>> {
-    let (container, mut unpacked) = (table.container(), Vec::new());
+    let container = table.container();
+    let mut unpacked = Vec::new();
     codec::decode(&container.payload(block)?, table.span(block), &mut unpacked)
         .map_err(|fault| container.damaged_block(block, fault))?;
     Ok(unpacked)
@@ -107,7 +111,8 @@ fn draw(table: &RankedTable) -> Result<Vec<u64>> {
 }
 
 fn check_rank(table: &RankedTable, rank: u64) -> Result<()> {
-    let (mut cursor, mut judge) = (table.cursor(), Judge::new(table, rank));
+    let mut cursor = table.cursor();
+    let mut judge = Judge::new(table, rank);
     let mut children = Vec::new();
     judge.for_each_child(rank, |child| children.push(child));
     // In order of rank, each block is unpacked once.
@@ -142,7 +147,9 @@ fn check_all(table: &RankedTable, run: &Run) -> Result<()> {
 
 /// Checks the ranks of `span` against `all` the values up to its end. Returns how many moves they have.
 fn check_span(table: &RankedTable, all: &[u16], span: Range<u64>) -> Result<usize> {
-    let (span, mut children, mut moves) = (span.start.max(1)..span.end, Vec::new(), 0);
+    let span = span.start.max(1)..span.end;
+    let mut children = Vec::new();
+    let mut moves = 0;
     let mut judge = Judge::new(table, span.start);
     for rank in span {
         children.clear();
@@ -204,7 +211,8 @@ impl<'a> Judge<'a> {
     }
 
     fn agrees(&mut self, stored: u16) -> Result<()> {
-        let (container, children) = (self.table.container(), self.children.iter().map(|&value| usize::from(value)));
+        let container = self.table.container();
+        let children = self.children.iter().map(|&value| usize::from(value));
         let values = container.spec().values;
         let expected = if values == Values::Depth {
             let fastest_loss = children.clone().filter(|plies| plies % 2 == 0).min();

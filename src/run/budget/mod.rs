@@ -25,7 +25,8 @@ pub(super) fn budget(asked: Option<u64>, processes: u64) -> u64 {
     }
     let mut system = System::new();
     system.refresh_memory();
-    let (container, grant) = (cgroup::room(Path::new("/")), slurm::grant(|name| env::var(name).ok(), processes));
+    let container = cgroup::room(Path::new("/"));
+    let grant = slurm::grant(|name| env::var(name).ok(), processes);
     let limits = [container.map(|room| room / processes), ulimits.room(), grant];
     // On macOS, what sysinfo calls available includes the active pages of other programs. What it calls used does too.
     let available = system.available_memory().min(system.total_memory().saturating_sub(system.used_memory()));

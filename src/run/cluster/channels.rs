@@ -23,10 +23,12 @@ struct Channels {
 /// Runs `process` on `count` threads, each with its own transport, and returns what they do.
 pub(crate) fn on_threads<T: Send>(count: usize, process: impl Fn(Box<dyn Transport>) -> T + Sync) -> Vec<T> {
     let (senders, receivers): (Vec<_>, Vec<_>) = (0..count).map(|_| channel()).unzip();
-    let (process, has_panicked) = (&process, Arc::new(AtomicBool::new(false)));
+    let process = &process;
+    let has_panicked = Arc::new(AtomicBool::new(false));
     thread::scope(|scope| {
         let start = |(me, receiver)| {
-            let (senders, has_panicked) = (senders.clone(), has_panicked.clone());
+            let senders = senders.clone();
+            let has_panicked = has_panicked.clone();
             let random = fastrand::Rng::with_seed(me as u64);
             scope.spawn(move || process(Box::new(Channels { me, senders, receiver, has_panicked, random })))
         };

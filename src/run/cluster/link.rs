@@ -128,7 +128,8 @@ impl Link {
             let round = self.outbox.drain(..self.outbox.len().min(ROUND_PACKETS)).collect();
             for (from, mut packet) in self.transport.exchange(round) {
                 moved_bytes += packet.len();
-                let (inbox, flags) = (&mut self.inboxes[from], packet.pop().unwrap_or(0));
+                let inbox = &mut self.inboxes[from];
+                let flags = packet.pop().unwrap_or(0);
                 if inbox.unfinished.is_empty() {
                     inbox.unfinished = packet;
                 } else {
@@ -152,7 +153,8 @@ impl Link {
     /// Ends the phase. Waits for every process, and returns what each has given.
     pub(super) fn gather(&mut self, mine: Vec<u8>) -> Vec<Vec<u8>> {
         self.others().for_each(|other| self.queue(other, &mine, ENDS_PHASE));
-        let (mut all, mut naps) = (vec![None; self.processes()], Naps::default());
+        let mut all = vec![None; self.processes()];
+        let mut naps = Naps::default();
         all[self.me()] = Some(mine);
         loop {
             let has_moved = self.pump() > 0;

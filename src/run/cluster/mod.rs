@@ -86,7 +86,9 @@ impl Team {
     }
 
     fn join_as(transport: Box<dyn Transport>, identity: [&str; 2], settings: &Settings) -> Result<Self> {
-        let (mut link, host, cores) = (Link::new(transport), host_name(), allowed_cores());
+        let mut link = Link::new(transport);
+        let host = host_name();
+        let cores = allowed_cores();
         // Every version must begin like this.
         let greetings =
             link.gather(Message::default().text(identity[0]).text(identity[1]).text(&host).text(&cores).take());
@@ -95,12 +97,14 @@ impl Team {
         for what in ["versions", "arguments"] {
             let texts = next_texts()?;
             if let Some(other) = texts.iter().position(|text| *text != texts[0]) {
-                let (first, odd) = (texts[0], texts[other]);
+                let first = texts[0];
+                let odd = texts[other];
                 let difference = format!("process 0 has `{first}`, and process {other} has `{odd}`");
                 return Err(Error::input(format!("the processes have different {what}: {difference}")));
             }
         }
-        let (hosts, all_cores) = (next_texts()?, next_texts()?);
+        let hosts = next_texts()?;
+        let all_cores = next_texts()?;
         let neighbours = || hosts.iter().zip(&all_cores).filter(|(other, _)| **other == host);
         let on_my_cores = neighbours().filter(|(_, other)| **other == cores).count();
         let offer = settings.divided(on_my_cores, neighbours().count());

@@ -28,7 +28,8 @@ impl Mpi {
 
     /// Takes some of the packets that others have begun to send. That needs only that they go on calling MPI.
     fn receive(&self, arrived: &mut Vec<Packet>) -> bool {
-        let (world, before) = (self.0.world(), arrived.len());
+        let world = self.0.world();
+        let before = arrived.len();
         let mut messages = Vec::new();
         while messages.len() < ROUND_PACKETS
             && let Some((message, status)) = world.any_process().immediate_matched_probe()
@@ -69,7 +70,8 @@ impl Transport for Mpi {
     }
 
     fn exchange(&mut self, outgoing: Vec<Packet>) -> Vec<Packet> {
-        let (world, mut arrived) = (self.0.world(), Vec::new());
+        let world = self.0.world();
+        let mut arrived = Vec::new();
         request::scope(|scope| {
             // A synchronous send ends only when it is received, so nothing piles up inside MPI.
             let requests = outgoing

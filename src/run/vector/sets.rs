@@ -21,7 +21,8 @@ impl<L: Lanes> Line<L> {
     /// The first words of `words`.
     #[inline(always)]
     pub fn load(lanes: L, words: &[u64]) -> Self {
-        let (words, mut line) = (&words[..LINE_WORDS], Self::empty(lanes));
+        let words = &words[..LINE_WORDS];
+        let mut line = Self::empty(lanes);
         for index in 0..Self::VECTORS {
             line.1[index] = lanes.load(&words[index * L::COUNT..]);
         }
@@ -140,7 +141,8 @@ pub(crate) fn unite<L: Lanes, const N: usize, const ADDS: bool>(lanes: L, union:
 #[inline(always)]
 pub(crate) fn single(bit: usize) -> &'static Words {
     static ROWS: [u64; 65 * LINE_WORDS] = {
-        let (mut rows, mut bit) = ([0; 65 * LINE_WORDS], 0);
+        let mut rows = [0; 65 * LINE_WORDS];
+        let mut bit = 0;
         while bit < 64 {
             rows[(bit + 1) * LINE_WORDS] = 1 << bit;
             bit += 1;
@@ -148,7 +150,8 @@ pub(crate) fn single(bit: usize) -> &'static Words {
         rows
     };
     static VIEWS: [&Words; LINE_BITS] = {
-        let (mut views, mut bit) = ([&[0; LINE_WORDS]; LINE_BITS], 0);
+        let mut views = [&[0; LINE_WORDS]; LINE_BITS];
+        let mut bit = 0;
         while bit < LINE_BITS {
             views[bit] = ROWS.split_at((bit % 64 + 1) * LINE_WORDS - bit / 64).1.first_chunk().expect("a row follows");
             bit += 1;

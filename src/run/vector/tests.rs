@@ -14,7 +14,9 @@ fn check<L: Lanes>(lanes: L) {
             lanes.store(vector, &mut words);
             assert_eq!(words, from_fn(|lane| if lane < L::COUNT { word(lane) } else { 0 }), "{name}");
         };
-        let (x, y, turn) = (lanes.load(&a), lanes.load(&b), random.u32(1..64));
+        let x = lanes.load(&a);
+        let y = lanes.load(&b);
+        let turn = random.u32(1..64);
         expect("splat", lanes.splat(a[0]), &|_| a[0]);
         expect("in_order", lanes.in_order(x), &|i| a[i]);
         expect("or", lanes.or(x, y), &|i| a[i] | b[i]);

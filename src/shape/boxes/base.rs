@@ -67,7 +67,8 @@ impl Base {
 
     /// The different sets of `within` that the moves in `columns` cut, in order of their first use, and that of each column.
     pub fn cuts_within(&self, columns: Range<usize>, within: Range<usize>) -> (Vec<u64>, Vec<usize>) {
-        let (within, mut sets) = (within.fold(0, |set, column| set | 1 << column), Vec::new());
+        let within = within.fold(0, |set, column| set | 1 << column);
+        let mut sets = Vec::new();
         let number = |column: usize| {
             let set = self.cuts[column] & within;
             sets.iter().position(|&other| other == set).unwrap_or_else(|| (sets.push(set), sets.len() - 1).1)

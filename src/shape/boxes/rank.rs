@@ -95,20 +95,23 @@ impl BoxRanker {
     /// Errors call the box `name`. `require` is told how many bytes are in use.
     fn build(base: &Base, columns: Range<usize>, name: Shape, require: &dyn Fn(u64) -> Result<()>) -> Result<Self> {
         const TOO_INTRICATE: &str = "counting its positions needs a table that is over the limit of 128 MiB";
-        let (height, bits) = (base.height(), base.height().ilog2() + 1);
+        let height = base.height();
+        let bits = base.height().ilog2() + 1;
         // A fan's key holds, for each later column from the lowest bits up, how far below the full height it must stay.
-        let (mut layer, mut fans, mut steps) = (vec![(0u128, height)], Vec::new(), Vec::<Step>::new());
+        let mut layer = vec![(0u128, height)];
+        let mut fans = Vec::new();
+        let mut steps = Vec::<Step>::new();
         for column in columns.clone() {
             let neighbours = members(base.next_to(column)).filter(|&other| other < columns.end);
             let shifts = Vec::from_iter(neighbours.map(|other| (other - column - 1) as u32 * bits));
-            let (first, added) = (steps.len(), layer.iter().map(|&(_, most)| usize::from(most) + 2).sum::<usize>());
+            let first = steps.len();
+            let added = layer.iter().map(|&(_, most)| usize::from(most) + 2).sum::<usize>();
             if shifts.iter().any(|shift| shift + bits > u128::BITS) {
                 return Err(unrankable(name, TOO_INTRICATE));
             }
-            let (mut numbers, mut next_layer) = (
-                HashMap::with_capacity_and_hasher(2 * layer.len(), BuildHasherDefault::<KeyHasher>::new()),
-                Vec::new(),
-            );
+            let mut numbers =
+                HashMap::with_capacity_and_hasher(2 * layer.len(), BuildHasherDefault::<KeyHasher>::new());
+            let mut next_layer = Vec::new();
             steps.reserve_exact(added + 2);
             // The steps that the next layer is sure to need.
             let mut due = 0;
@@ -202,7 +205,8 @@ impl BoxRanker {
         for height in heights {
             let fan = &self.steps[step.next as usize..][..=step.bound.into()];
             let found = fan.partition_point(|step| step.below <= rank) - 1;
-            (*height, step) = (found as u16, fan[found]);
+            *height = found as u16;
+            step = fan[found];
             rank -= step.below;
         }
     }
@@ -216,7 +220,8 @@ impl BoxRanker {
 
     /// Steps `heights` to those of the next rank. After the last, it returns false.
     pub fn advance(&self, heights: &mut [u16]) -> bool {
-        let (mut step, mut grows) = (Step { below: 0, next: 0, bound: self.base.height() }, None);
+        let mut step = Step { below: 0, next: 0, bound: self.base.height() };
+        let mut grows = None;
         for (column, &height) in heights.iter().enumerate() {
             grows = if height < step.bound { Some(column) } else { grows };
             step = self.steps[step.next as usize + usize::from(height)];

@@ -16,7 +16,8 @@ fn heights(position: &Position) -> Vec<u16> {
 #[test]
 fn ranks_number_the_positions_in_lexicographic_order() {
     for text in ["1x1x1", "1x1x7", "1x3x4", "2x3x4", "3x3x3", "2x2x2x3", "1x2x2x3", "2x2x2x2x2"] {
-        let (ranker, solved) = (BoxRanker::new(sides(text)).unwrap(), oracle(sides(text)).unwrap());
+        let ranker = BoxRanker::new(sides(text)).unwrap();
+        let solved = oracle(sides(text)).unwrap();
         assert_eq!(ranker.positions(), solved.len() as u64 + 1, "{text}");
         let [mut stepped, mut unranked] = [0; 2].map(|_| vec![0; ranker.columns().len()]);
         let mut unranker = ranker.unranker();
@@ -52,7 +53,8 @@ fn counts_are_macmahons_and_dedekinds() {
 fn a_position_keeps_its_outcome_when_it_is_turned() {
     let stored = oracle(sides("2x2x3x1").rising()).unwrap();
     for text in ["3x2x2", "2x3x2", "2x1x3x2", "3x2x2x1", "1x2x1x3x1x2"] {
-        let (ranker, ranks) = (BoxRanker::new(sides("1x2x2x3")).unwrap(), Ranks::new(sides(text)).unwrap());
+        let ranker = BoxRanker::new(sides("1x2x2x3")).unwrap();
+        let ranks = Ranks::new(sides(text)).unwrap();
         for (position, solution) in oracle(sides(text)).unwrap() {
             let outcome_at = |rank: u64| Outcome::from_is_p(stored[rank as usize - 1].1.is_p());
             assert_eq!(

@@ -94,12 +94,14 @@ pub(super) fn write(runs: impl Iterator<Item = Repeat>) -> String {
 
 fn growth(runs: &[Repeat], above: usize, noun: &str) -> Error {
     let place = runs[..=above].iter().fold(0u128, |place, run| place + u128::from(run.times));
-    let (first, second) = (number::write(runs[above].value), number::write(runs[above + 1].value));
+    let first = number::write(runs[above].value);
+    let second = number::write(runs[above + 1].value);
     let mut message = format!("{noun}s grow: {noun} {place} has {first} cells, and {noun} {} has {second}", place + 1);
     if noun == "row" && runs.len() <= MOST_SUGGESTED {
         let mut sorted: Vec<Repeat> = runs.iter().copied().filter(|run| run.value > 0).collect();
         sorted.sort_by_key(|run| std::cmp::Reverse(run.value));
-        let (sorted, written) = (write(sorted.into_iter()), write(runs.iter().copied()));
+        let sorted = write(sorted.into_iter());
+        let written = write(runs.iter().copied());
         message += &format!("; did you mean {sorted}, or Zeilberger's form, counts:{written}?");
     }
     Error::input(message)

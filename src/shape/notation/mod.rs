@@ -116,7 +116,8 @@ fn rows(text: &str) -> Result<Vec<Repeat>> {
 
 /// Rows from columns, or columns from rows.
 fn transpose(lines: &[Repeat]) -> Result<Vec<Repeat>> {
-    let (mut across, mut length) = (Vec::new(), 0);
+    let mut across = Vec::new();
+    let mut length = 0;
     for (index, run) in lines.iter().enumerate().filter(|run| run.1.value > 0) {
         length = lengthen(length, run.times)?;
         let next = lines.get(index + 1).map_or(0, |next| next.value);
@@ -129,7 +130,8 @@ fn transpose(lines: &[Repeat]) -> Result<Vec<Repeat>> {
 
 /// Zeilberger's form: how many columns have each height, from the tallest down to 1.
 fn from_counts(counts: &[Repeat]) -> Result<Position> {
-    let (mut rows, mut width) = (repeated(counts)?, 0);
+    let mut rows = repeated(counts)?;
+    let mut width = 0;
     for row in &mut rows {
         width = lengthen(width, *row)?;
         *row = width;

@@ -63,7 +63,8 @@ pub(super) fn parse(text: &str) -> Result<u64> {
         return refuse(ErrorKind::Limit, "is over the limit of length, 10^18");
     };
     // People type `1e18`. Programs print `1.23457E+17`, and drop the other digits.
-    let (printed_float, cut_short) = (exponent.starts_with('+') || exponent.is_empty(), padding > 0);
+    let printed_float = exponent.starts_with('+') || exponent.is_empty();
+    let cut_short = padding > 0;
     // R writes a round number as `1e+05` where that is shorter. A spreadsheet, which does round, writes a capital E.
     let is_short = text.len() < length.to_string().len() && digits.len() < DIGITS_OF_C && !fraction.ends_with('0');
     let is_round = is_short && length < FIRST_ROUNDED_BY_R && text.contains('e');

@@ -62,7 +62,6 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         ("5, 5 3", Input, "mixes separators"),
         ("5:2", Input, "dictionary"),
         ("{5: 2, 5: 1}", Input, "twice"),
-        ("3x4x5", Input, "ROWSxCOLS"),
         ("nan", Input, "not a number"),
         ("", Input, "empty"),
         ("ω^2", Input, "one ordinal"),

@@ -25,7 +25,8 @@ const CONSTRUCTORS: [&str; 6] = ["partition", "integerpartition", "array", "np.a
 
 /// `text` in lower case, but for the `E+` of a spreadsheet's float, and with ASCII for its symbols.
 pub(super) fn plain(text: &str) -> String {
-    let (mut plain, mut in_exponent) = (String::with_capacity(text.len()), false);
+    let mut plain = String::with_capacity(text.len());
+    let mut in_exponent = false;
     for (index, character) in text.char_indices() {
         let raised = SUPERSCRIPTS.iter().position(|&digit| digit == character);
         match (std::mem::replace(&mut in_exponent, raised.is_some()), in_exponent) {
@@ -90,7 +91,8 @@ fn without_exponent_braces(text: &str) -> String {
 
 /// What is inside the brackets around `text`, and whether the innermost of them are braces.
 pub(super) fn unwrap(text: &str) -> Result<(&str, bool)> {
-    let (mut text, mut braces) = (text.trim(), false);
+    let mut text = text.trim();
+    let mut braces = false;
     while let Some(start) = text.find(['(', '[', '{']).filter(|&start| CONSTRUCTORS.contains(&text[..start].trim())) {
         let opening = char::from(text.as_bytes()[start]);
         let closing = if opening == '(' { ')' } else { char::from(opening as u8 + 2) };

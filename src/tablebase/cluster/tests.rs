@@ -62,7 +62,8 @@ fn a_cluster_writes_the_bytes_of_one_process() {
 #[test]
 fn openings_are_the_same_and_send_less_than_a_table() {
     let openings = |shape: &str, settings: &Settings| {
-        let (source, mut lines) = (Source::open(shape, settings).unwrap(), Vec::new());
+        let source = Source::open(shape, settings).unwrap();
+        let mut lines = Vec::new();
         let mut add = |line: String| {
             lines.push(line);
             Ok(())
@@ -72,7 +73,8 @@ fn openings_are_the_same_and_send_less_than_a_table() {
     };
     for shape in ["14x11", "3x9x3", "8x1x10"] {
         let (lines, for_openings, in_all) = led(3, uneven, |cluster| {
-            let (lines, for_openings) = (openings(shape, &cluster.settings()), cluster.traffic());
+            let lines = openings(shape, &cluster.settings());
+            let for_openings = cluster.traffic();
             generator(shape).settings(cluster.settings()).solve().unwrap();
             (lines, for_openings, cluster.traffic())
         });
@@ -107,7 +109,8 @@ impl Observer for CancelsAfter {
 fn a_job_that_any_process_stops_goes_on_with_any_number() {
     let folder = tempfile::tempdir().unwrap();
     for (shape, ranks) in [("14x14", 20_000_000), ("3x3x16", 10_000_000)] {
-        let (table, path) = (generator(shape), folder.path().join(shape));
+        let table = generator(shape);
+        let path = folder.path().join(shape);
         let expected = written(&table, Settings::new(), &folder.path().join("alone"));
         for then in [1, 2] {
             let progress = Arc::new(Written::default());

@@ -136,7 +136,8 @@ impl Prober {
         open.sort_by_cached_key(|(position, _)| {
             Reverse(position.bounds().map_or((u64::MAX, None), |it| (it.cells(), Some(it.rising()))))
         });
-        let (mut open, values) = (&mut open[..], self.values);
+        let mut open = &mut open[..];
+        let values = self.values;
         while let Some(&(first, _)) = open.first() {
             let found = self.covering(first).map_or_else(
                 |error| vec![Err(error)],

@@ -35,7 +35,8 @@ impl Analysis<Position, Move> for Prober {
     fn nodes(&mut self, positions: &[Position], depth: usize) -> Result<Vec<Node<Position, Move>>> {
         let evaluated = positions.iter().cloned().zip(self.evaluate_all(positions));
         let nodes = evaluated.map(|(position, found)| {
-            let (found, strategy) = (found?, Strategy::of(&position));
+            let found = found?;
+            let strategy = Strategy::of(&position);
             let layer = found.plies.map(|plies| Layer(plies.into()));
             Ok(Node { position, outcome: found.outcome, layer, strategy, depth, moves: None })
         });

@@ -72,9 +72,12 @@ pub(crate) trait Analysis<P: Clone + Eq + Hash, M> {
     /// strategy covers the root: then the proof is cut where its rule takes over.
     fn prove(&mut self, root: &P, depth: usize, run: &Run) -> Result<Proof<P, M>> {
         let mut nodes = self.nodes(std::slice::from_ref(root), 0)?;
-        let (mut indices, mut size, mut first) = (HashMap::from([(root.clone(), 0)]), [1, 0], 0);
+        let mut indices = HashMap::from([(root.clone(), 0)]);
+        let mut size = [1, 0];
+        let mut first = 0;
         'levels: for level in 0..depth {
-            let (end, mut fresh) = (nodes.len(), Vec::new());
+            let end = nodes.len();
+            let mut fresh = Vec::new();
             run.observer().begin(&format!("finding the moves of ply {}", level + 1), (end - first) as u64);
             let mut all_edges = Vec::new();
             for node in &nodes[first..] {

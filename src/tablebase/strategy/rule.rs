@@ -82,9 +82,11 @@ impl Ruling {
         if position.is_box() {
             return None;
         }
-        let (rows, width, height) = (position.rows(), position.width(), position.height());
-        let (second_row, second_column) =
-            (rows.get(1).copied().unwrap_or(0), rows.partition_point(|&row| row > 1) as u64);
+        let rows = position.rows();
+        let width = position.width();
+        let height = position.height();
+        let second_row = rows.get(1).copied().unwrap_or(0);
+        let second_column = rows.partition_point(|&row| row > 1) as u64;
         // `rounds` is how often the loser moves.
         let (strategy, winning_move, rounds) = if height == 1 || width == 1 {
             (Strategy::Line, balance_arms(width, height), 0)

@@ -48,7 +48,8 @@ pub(super) fn chunk_at(words: &[u64], bit: usize) -> Chunk {
 #[inline(always)]
 pub(super) fn first_bits(count: usize) -> Chunk {
     static FIRST: Chunks<{ CHUNK_BITS + 1 }> = {
-        let (mut chunks, mut bit) = ([EMPTY; CHUNK_BITS + 1], 0);
+        let mut chunks = [EMPTY; CHUNK_BITS + 1];
+        let mut bit = 0;
         while bit < CHUNK_BITS {
             chunks[bit + 1] = chunks[bit];
             chunks[bit + 1][bit / 64] |= 1 << (bit % 64);
@@ -104,8 +105,11 @@ pub(super) fn add_range(target: &mut [u64], range: Range<usize>, source: &[u64],
     }
     let head = range.len().min(64 - range.start % 64);
     target[range.start / 64] |= (word_at(source, from) & !0 >> (64 - head)) << (range.start % 64);
-    let (first, from, rest) = (range.start / 64 + 1, from + head, range.len() - head);
-    let (target, source) = (&mut target[first..=first + rest / 64], &source[from / 64..from / 64 + rest / 64 + 2]);
+    let first = range.start / 64 + 1;
+    let from = from + head;
+    let rest = range.len() - head;
+    let target = &mut target[first..=first + rest / 64];
+    let source = &source[from / 64..from / 64 + rest / 64 + 2];
     for (word, pair) in target[..rest / 64].iter_mut().zip(source.windows(2)) {
         *word |= funnel(pair[0], pair[1], from % 64);
     }

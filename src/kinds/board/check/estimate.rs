@@ -17,7 +17,8 @@ const RANKS_PER_P_POSITION: f64 = 1500.0;
 
 impl FullCheck {
     pub fn estimate(&self, table: &RankedTable, run: &Run) -> Result<Estimate> {
-        let (ranker, container) = (table.ranker(), table.container());
+        let ranker = table.ranker();
+        let container = table.container();
         let bytes = self.bytes(ranker) + container.index_bytes();
         // Two rows take no longer than reading them does.
         let Some(first) = self.sections.first() else { return Ok(Estimate::new(0.0, bytes, 0)) };

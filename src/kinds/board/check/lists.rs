@@ -24,7 +24,8 @@ impl PList {
     /// Visits those before the place `end` that were not visited before, by their places after `start`.
     #[inline(always)]
     pub fn take(&mut self, table: &RankedTable, start: u64, end: u64, mut visit: impl FnMut(usize)) -> Result<()> {
-        let (start, end) = (self.origin + start, self.end.min(self.origin + end));
+        let start = self.origin + start;
+        let end = self.end.min(self.origin + end);
         loop {
             for &rank in &self.ranks[self.taken..] {
                 if rank >= end {
@@ -43,7 +44,8 @@ impl PList {
     /// Frees its block, which it will unpack again if it needs to.
     pub fn release(&mut self) {
         self.next = self.ranks.get(self.taken).copied().unwrap_or(self.next);
-        (self.ranks, self.taken) = (Vec::new(), 0);
+        self.ranks = Vec::new();
+        self.taken = 0;
     }
 
     fn unpack(&mut self, table: &RankedTable) -> Result<()> {

@@ -164,7 +164,8 @@ impl FullCheck {
     }
 
     fn first_wrong(&self, table: &RankedTable, run: &Run) -> Result<Option<u64>> {
-        let (ranker, stage) = (table.ranker(), "checking every position");
+        let ranker = table.ranker();
+        let stage = "checking every position";
         if self.sections.is_empty() {
             tally::check(table, run)?;
             run.observer().begin(stage, table.container().blocks() as u64);
@@ -179,9 +180,10 @@ impl FullCheck {
             // The last sections take longest, so they go first.
             let index = self.sections.len() - 1 - task;
             let section = &self.sections[index];
-            let (ranks, work) =
-                (section.places(ranker).end - section.places(ranker).start, section.work(ranker, &self.limits));
-            let (mut checked, mut told) = (0, 0);
+            let ranks = section.places(ranker).end - section.places(ranker).start;
+            let work = section.work(ranker, &self.limits);
+            let mut checked = 0;
+            let mut told = 0;
             let mut progress = |more: u64| {
                 checked += u128::from(more);
                 let done = (checked * u128::from(work) / u128::from(ranks)) as u64;

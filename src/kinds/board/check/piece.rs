@@ -70,7 +70,9 @@ impl Piece<'_> {
 
     #[inline(always)]
     fn by_first_row(&mut self, block: &Block<'_>, filled: &Chunk, scratch: &mut [u64]) -> Verdict {
-        let (own, lower, p_bits) = (&self.leaves[block.height], &self.leaves[block.height - 1], self.p_bits);
+        let own = &self.leaves[block.height];
+        let lower = &self.leaves[block.height - 1];
+        let p_bits = self.p_bits;
         self.leaf(own, own.width, block.start, or(chunk_at(block.won, 0), *filled))?;
 
         let sizes = &lower.sizes[..=block.width];
@@ -78,24 +80,34 @@ impl Piece<'_> {
         let (closed, scratch) = scratch.split_at_mut(words);
         let (open, scratch) = scratch.split_at_mut(words);
         let (won, scratch) = scratch.split_at_mut(words);
-        let (closed, open, won) = (closed.as_chunks_mut().0, open.as_chunks_mut().0, won.as_chunks_mut().0);
+        let closed = closed.as_chunks_mut().0;
+        let open = open.as_chunks_mut().0;
+        let won = won.as_chunks_mut().0;
 
         // `at` is where the first row has `length`, and `shorter` the size of the block below one less.
-        let (mut length, mut at, mut shorter) = (0, 0, 0);
-        let (mut closed_word, mut open_word) = (0, 0);
+        let mut length = 0;
+        let mut at = 0;
+        let mut shorter = 0;
+        let mut closed_word = 0;
+        let mut open_word = 0;
         while length <= own.width && sizes[length] < 64 {
             let word = bits::word_at(block.open, at) | bits::word_at(p_bits, block.start + at);
             let word = word & !(!0 << sizes[length]);
-            (closed_word, open_word) = (closed_word | word, open_word | word & !0 << shorter);
-            (at, shorter, length) = (at + sizes[length], sizes[length], length + 1);
+            closed_word |= word;
+            open_word |= word & !0 << shorter;
+            at += sizes[length];
+            shorter = sizes[length];
+            length += 1;
         }
         closed[0] = and([closed_word; _], first_bits(shorter));
         open[0] = and([open_word; _], first_bits(shorter));
-        let (mut filled, mut filled_to) = (EMPTY, 0);
+        let mut filled = EMPTY;
+        let mut filled_to = 0;
         while length <= block.width {
             if length > own.width && length <= lower.width.max(own.width + 1) {
                 let end = shorter.min(lower.sizes[lower.width - 1]);
-                (filled, filled_to) = (or(filled, lower.fillings(&open[0], filled_to, end)), end);
+                filled = or(filled, lower.fillings(&open[0], filled_to, end));
+                filled_to = end;
             }
             if length > lower.width {
                 break;
@@ -109,26 +121,32 @@ impl Piece<'_> {
             let chunk = and(block.notched(p_bits, at), first_bits(sizes[length]));
             closed[0] = or(closed[0], chunk);
             open[0] = or(open[0], without(chunk, first_bits(shorter)));
-            (at, shorter, length) = (at + sizes[length], sizes[length], length + 1);
+            at += sizes[length];
+            shorter = sizes[length];
+            length += 1;
         }
 
         for (length, &size) in sizes.iter().enumerate().skip(length) {
-            let (kept, chunks) = (shorter.div_ceil(CHUNK_BITS), size.div_ceil(CHUNK_BITS));
+            let kept = shorter.div_ceil(CHUNK_BITS);
+            let chunks = size.div_ceil(CHUNK_BITS);
             for (index, (won, closed)) in won[..kept].iter_mut().zip(&*closed).enumerate() {
                 *won = or(chunk_at(block.won, at + index * CHUNK_BITS), *closed);
             }
             for (index, won) in won[..chunks].iter_mut().enumerate().skip(kept) {
                 *won = chunk_at(block.won, at + index * CHUNK_BITS);
             }
-            let (height, start) = (block.height - 1, block.start + at);
+            let height = block.height - 1;
+            let start = block.start + at;
             let below = Block { height, width: length, start, won: won.as_flattened(), open: open.as_flattened() };
             self.branch(&below, &filled, scratch)?;
             if length == block.width {
                 break;
             }
             // Past `shorter`, the next row is as long as this one, so the notch goes on.
-            let (edge, before) = (shorter / CHUNK_BITS, first_bits(shorter % CHUNK_BITS));
-            let (closed_before, open_before) = (and(closed[edge], before), and(open[edge], before));
+            let edge = shorter / CHUNK_BITS;
+            let before = first_bits(shorter % CHUNK_BITS);
+            let closed_before = and(closed[edge], before);
+            let open_before = and(open[edge], before);
             for (index, closed) in closed[..edge].iter_mut().enumerate() {
                 *closed = or(*closed, block.notched(p_bits, at + index * CHUNK_BITS));
             }
@@ -136,10 +154,11 @@ impl Piece<'_> {
                 *closed = block.notched(p_bits, at + index * CHUNK_BITS);
                 *open = *closed;
             }
-            (closed[edge], open[edge]) =
-                (or(closed[edge], closed_before), or(without(open[edge], before), open_before));
+            closed[edge] = or(closed[edge], closed_before);
+            open[edge] = or(without(open[edge], before), open_before);
             closed[chunks - 1] = and(closed[chunks - 1], first_bits(size - (chunks - 1) * CHUNK_BITS));
-            (at, shorter) = (at + size, size);
+            at += size;
+            shorter = size;
         }
         Ok(())
     }
@@ -147,11 +166,13 @@ impl Piece<'_> {
     /// Adds the parents of a leaf's own P-positions to `won`, which must then be all but those.
     #[inline(always)]
     fn leaf(&mut self, leaves: &Leaves, width: usize, start: usize, mut won: Chunk) -> Verdict {
-        let (size, mut list) = (leaves.sizes[width], self.p_list);
+        let size = leaves.sizes[width];
+        let mut list = self.p_list;
         while let [place, rest @ ..] = list
             && *place < start + size
         {
-            (won, list) = (or(won, leaves.parents.0[(place - start) % CHUNK_BITS]), rest);
+            won = or(won, leaves.parents.0[(place - start) % CHUNK_BITS]);
+            list = rest;
         }
         self.p_list = list;
         let wrong = without(first_bits(size), bits::xor(won, chunk_at(self.p_bits, start)));

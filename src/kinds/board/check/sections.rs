@@ -100,7 +100,8 @@ impl Section {
 
     /// The words of one set for each row that is above the pieces, from the first under the top rows.
     pub fn row_words<'a>(&self, ranker: &'a Ranker, limits: &'a Limits) -> impl Iterator<Item = usize> + 'a {
-        let (height, longest) = (self.height(ranker), self.lengths.end - 1);
+        let height = self.height(ranker);
+        let longest = self.lengths.end - 1;
         let rows = (1..=height).rev().take_while(move |&row| row == height || !limits.is_piece(ranker, row, longest));
         rows.map(move |row| words_for(ranker.below(row - 1, longest) as usize))
     }
@@ -118,8 +119,10 @@ impl Section {
 
     /// Its ranks, and a share for those of others that it reads.
     pub fn work(&self, ranker: &Ranker, limits: &Limits) -> u64 {
-        let (places, start) = (self.places(ranker), self.lengths.start);
-        let (ranks, before) = ((places.end - places.start) as f64, places.start as f64);
+        let places = self.places(ranker);
+        let start = self.lengths.start;
+        let ranks = (places.end - places.start) as f64;
+        let before = places.start as f64;
         // Every move to a length within the section is counted as reading half of it.
         let of_row = |&length: &u64| {
             let within = length.min(self.lengths.end) - start;

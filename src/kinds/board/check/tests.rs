@@ -26,7 +26,8 @@ fn table_of(board: Shape, p_ranks: &[u64]) -> RankedTable {
     let mut blocks = Vec::new();
     compressed::pack(0..u64::MAX, p_ranks, &mut blocks).unwrap();
     writer.append_all(blocks.iter().map(|block| (block.key, &block.payload))).unwrap();
-    let (Tally { count, digest }, positions) = (Tally::of(p_ranks), Ranker::new(board).unwrap().positions());
+    let Tally { count, digest } = Tally::of(p_ranks);
+    let positions = Ranker::new(board).unwrap().positions();
     RankedTable::new(writer.finish(Totals { positions, p_positions: count, digest, extra_digest: 0 }).unwrap()).unwrap()
 }
 
@@ -50,11 +51,13 @@ fn flipped(p_ranks: &[u64], rank: u64) -> Vec<u64> {
 
 /// Checks with pieces, sections, memory, threads and a CPU path that are drawn at random.
 fn first_wrong(table: &RankedTable, random: &mut Rng) -> Option<u64> {
-    let (ranker, workers) = (table.ranker(), random.usize(1..5));
+    let ranker = table.ranker();
+    let workers = random.usize(1..5);
     let cpu = random.choice(CpuPath::available()).unwrap().cpu();
     let run = Run::new(&Settings::new().threads(workers).cpu(cpu)).unwrap();
     let check = loop {
-        let (piece_ranks, section_ranks) = (1 << random.u32(6..20), ranker.positions() >> random.u32(..7));
+        let piece_ranks = 1 << random.u32(6..20);
+        let section_ranks = ranker.positions() >> random.u32(..7);
         let limits = Limits {
             piece_ranks,
             section_ranks,
@@ -88,7 +91,8 @@ fn one_wrong_position_is_found_in_any_shape_however_it_is_cut() {
     let mut random = Rng::with_seed(12);
     let shapes = [(2, 9000), (3, 70), (3, 560), (4, 90), (5, 45), (6, 30), (7, 20), (8, 15), (10, 12), (12, 12)];
     for board in shapes.map(|(rows, cols)| board(rows, cols)) {
-        let (p_ranks, positions) = (sieved(board), Ranker::new(board).unwrap().positions());
+        let p_ranks = sieved(board);
+        let positions = Ranker::new(board).unwrap().positions();
         let sound = table_of(board, &p_ranks);
         for _ in 0..6 {
             assert_eq!(first_wrong(&sound, &mut random), None, "{board}");

@@ -13,7 +13,8 @@ impl Piece<'_> {
     /// Checks a block of two rows, one *line* at a time: the diagrams with the same upper row.
     #[inline(always)]
     pub fn two_rows(&mut self, block: &Block<'_>, scratch: &mut [u64]) -> Verdict {
-        let (mut at, mut first_closed) = (0, 0);
+        let mut at = 0;
+        let mut first_closed = 0;
         for upper in 0..=block.width.min(63) {
             let line = !0 >> (63 - upper);
             let p = word_at(self.p_bits, block.start + at) & line;
@@ -41,13 +42,15 @@ impl Piece<'_> {
         // From here on, every length of the lowest row fills a notch.
         let mut filled = (0..64).find(|upper| ends_line(upper * (upper + 3) / 2)).map_or(usize::MAX, |upper| upper + 1);
         for upper in 64..=block.width {
-            let (start, unfilled) = (block.start + at, filled.min(upper + 1));
+            let start = block.start + at;
+            let unfilled = filled.min(upper + 1);
             let p = self.p_list[0] - start;
             // The rest of the line are the parents of its first P-position.
             let needed = p.saturating_add(1).min(unfilled);
             for (index, closed) in closed[..unfilled.div_ceil(CHUNK_BITS)].iter_mut().enumerate() {
                 let from = index * CHUNK_BITS;
-                let (won, p_bits) = (or(chunk_at(block.won, at + from), *closed), chunk_at(self.p_bits, start + from));
+                let won = or(chunk_at(block.won, at + from), *closed);
+                let p_bits = chunk_at(self.p_bits, start + from);
                 let wrong = without(first_bits(needed.saturating_sub(from)), bits::xor(won, p_bits));
                 if !bits::is_empty(wrong) {
                     return Err(start + from + bits::lowest(wrong));
@@ -76,8 +79,11 @@ impl Piece<'_> {
 /// some `least`. Their parents cover those lengths in every later line, and no others unless one
 /// has equal rows. So the first position that they leave is P, and its parents end the line.
 pub(super) fn first_wrong(table: &RankedTable, run: &Run) -> Result<Option<u64>> {
-    let (ranker, mut ranks) = (table.ranker(), Vec::new());
-    let (mut upper, mut least, mut uncovered) = (1, 0, 1);
+    let ranker = table.ranker();
+    let mut ranks = Vec::new();
+    let mut upper = 1;
+    let mut least = 0;
+    let mut uncovered = 1;
     for block in 0..table.container().blocks() {
         table.p_ranks(block, &mut ranks)?;
         for &rank in &ranks {
@@ -85,7 +91,8 @@ pub(super) fn first_wrong(table: &RankedTable, run: &Run) -> Result<Option<u64>>
                 return Ok(Some(rank.min(uncovered)));
             }
             let covers_the_rest = ranker.rows() == 1 || least == upper || upper == ranker.cols();
-            (upper, least) = (upper + 1, least + 1);
+            upper += 1;
+            least += 1;
             uncovered = if covers_the_rest { ranker.positions() } else { ranker.rank(&[upper, least]) };
         }
         run.observer().advance(1);

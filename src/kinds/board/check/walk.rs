@@ -96,7 +96,9 @@ pub(super) fn check(
     progress: &mut dyn FnMut(u64),
 ) -> Result<Finding> {
     let ranker = ground.table.ranker();
-    let (height, places, origin) = (section.height(ranker), section.places(ranker), ranker.rank(&section.top));
+    let height = section.height(ranker);
+    let places = section.places(ranker);
+    let origin = ranker.rank(&section.top);
     let mut room: &mut [u64] = bytemuck::cast_slice_mut(&mut desk.rows);
     let rows = section.row_words(ranker, ground.limits).map(|words| {
         let (sets, rest) = std::mem::take(&mut room).split_at_mut(2 * words);
@@ -111,8 +113,11 @@ pub(super) fn check(
         let end = places.end.min(ranker.within(height, left));
         section.origins(ranker, left).map(move |origin| (left, PList::new(origin, places.start, end)))
     });
-    let (own, children) = (PList::new(origin, places.start, places.end), children.collect());
-    let (piece, p_list, tally) = (bytemuck::cast_slice_mut(&mut desk.piece), &mut desk.p_list, Tally::default());
+    let own = PList::new(origin, places.start, places.end);
+    let children = children.collect();
+    let piece = bytemuck::cast_slice_mut(&mut desk.piece);
+    let p_list = &mut desk.p_list;
+    let tally = Tally::default();
     let mut walk = Walk { ground, rows, piece, p_list, origin, own, children, length: 0, tally, progress };
     Ok(walk.row(0, height, section.lengths.clone(), 0)?.map_or(Ok(walk.tally), |place| Err(origin + place)))
 }
@@ -122,7 +127,8 @@ fn pass_shorter_lengths(ground: Ground<'_>, section: &Section, row: &mut Row<'_>
     let ranker = ground.table.ranker();
     let height = section.height(ranker);
     for left in 0..section.lengths.start {
-        let (start, end) = (ranker.below(height, left), ranker.within(height, left));
+        let start = ranker.below(height, left);
+        let end = ranker.within(height, left);
         row.shorter = ranker.below(height - 1, left) as usize;
         let new = row.grow(0..(end - start) as usize);
         for origin in section.origins(ranker, left).chain([ranker.rank(&section.top)]) {
@@ -143,8 +149,10 @@ impl Walk<'_> {
     fn row(&mut self, depth: usize, height: usize, lengths: Range<u64>, start: u64) -> Result<Option<u64>> {
         let Ground { table, limits, run, .. } = self.ground;
         for length in lengths.clone() {
-            let (start, row) = (start + table.ranker().below(height, length), &mut self.rows[depth]);
-            (row.start, row.shorter) = (start, table.ranker().below(height - 1, length) as usize);
+            let start = start + table.ranker().below(height, length);
+            let row = &mut self.rows[depth];
+            row.start = start;
+            row.shorter = table.ranker().below(height - 1, length) as usize;
             row.is_longest = length + 1 == lengths.end;
             row.cleared = if length == 0 { 0 } else { row.cleared };
             self.length = if depth == 0 { length } else { self.length };
@@ -168,12 +176,15 @@ impl Walk<'_> {
     /// Checks the piece under the row at `depth`, and notes its P-positions in the rows above it.
     #[inline(always)]
     fn piece(&mut self, depth: usize, height: usize, width: u64, start: u64) -> Result<Option<u64>> {
-        let (Ground { table, leaves, limits, run }, origin) = (self.ground, self.origin);
+        let Ground { table, leaves, limits, run } = self.ground;
+        let origin = self.origin;
         let size = table.ranker().within(height, width) as usize;
         let (sets, scratch) = self.piece.split_at_mut(2 * words_for(size));
         sets.fill(0);
-        let ((won, p_bits), p_list) = (sets.split_at_mut(words_for(size)), &mut *self.p_list);
-        let (end, rows) = (start + size as u64, &mut self.rows[..=depth]);
+        let (won, p_bits) = sets.split_at_mut(words_for(size));
+        let p_list = &mut *self.p_list;
+        let end = start + size as u64;
+        let rows = &mut self.rows[..=depth];
         p_list.clear();
         self.own.take(table, start, end, |place| p_list.push(place))?;
         p_list.iter().for_each(|&place| bits::set(p_bits, place));
@@ -184,7 +195,8 @@ impl Walk<'_> {
 
         for index in 0..=depth {
             let (above, row) = rows.split_at_mut(index);
-            let (row, at) = (&mut row[0], |row: &Row<'_>| (start - row.start) as usize);
+            let at = |row: &Row<'_>| (start - row.start) as usize;
+            let row = &mut row[0];
             let place = at(row);
             add_range(won, 0..size.min(row.shorter.saturating_sub(place)), row.closed, place);
             if row.is_longest {

@@ -79,7 +79,8 @@ impl Leaf {
     /// As [`Places::widen`](super::places::Places::widen), for a `set` that is a leaf so far.
     #[inline(always)]
     pub fn widen(&self, set: &mut [u64], width: usize) {
-        let (size, Widening { end, runs }) = (self.within[width].1, &self.widenings[width]);
+        let size = self.within[width].1;
+        let Widening { end, runs } = &self.widenings[width];
         set[size / 64] |= !0 << (size % 64);
         match set[size / 64 + 1..].first_chunk_mut::<USUAL_WORDS>() {
             // What is too much lies past the wider set, and a fixed length needs no loop.
@@ -112,7 +113,8 @@ impl Leaf {
         });
         let mut diagram = vec![0; rows];
         for rank in 0..ranker.positions() as usize {
-            let (word, bit) = (rank / 64, 1 << (rank % 64));
+            let word = rank / 64;
+            let bit = 1 << (rank % 64);
             leaf.spared_near[rank].0[word % (LINE_WORDS / 2)] &= !bit;
             leaf.wider[rank].0[word] |= bit;
             ranker.for_each_child(&diagram, rank as u64, |row, child| {
@@ -132,7 +134,8 @@ impl Leaf {
 impl Widening {
     /// In rank order, the clamps of the diagrams that are one wider are ever shorter tails of the leaf.
     fn new(ranker: &Ranker, width: u64) -> Self {
-        let (end, mut runs) = (ranker.within(ranker.rows(), width), Vec::new());
+        let end = ranker.within(ranker.rows(), width);
+        let mut runs = Vec::new();
         let mut to = end;
         for rows in (0..ranker.rows()).rev() {
             if rows > 0 && count_diagrams(rows as u64 + 1, width + 1).is_none_or(|count| count > LINE_BITS as u64) {
@@ -144,7 +147,8 @@ impl Widening {
                 let others = !(u64::MAX >> (64 - length) << (to % 64));
                 let turn = (to.wrapping_sub(from) % 64) as u8;
                 runs.push(Run { from_word: (from / 64) as u8, to_word: (to / 64) as u8, turn, others });
-                (from, to) = (from + length, to + length);
+                from += length;
+                to += length;
             }
         }
         Self { end: to.div_ceil(64) as usize, runs }

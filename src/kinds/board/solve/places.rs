@@ -88,7 +88,8 @@ impl Places {
     #[inline(always)]
     pub fn widen(&self, mut set: &mut [u64], mut rows: usize, width: usize) {
         while rows > 1 && width > self.leaf_width(rows) {
-            let (last_child, end) = (self.words(rows, width - 1), self.words(rows, width));
+            let last_child = self.words(rows, width - 1);
+            let end = self.words(rows, width);
             // Most children are short, and whole lines are quicker than a call. What is too much is written again.
             match end - last_child {
                 ..=LINE_WORDS if end + LINE_WORDS <= set.len() => {
@@ -101,12 +102,15 @@ impl Places {
                 }
                 _ => set.copy_within(last_child..end, end),
             }
-            (set, rows) = (&mut set[end..], rows - 1);
+            set = &mut set[end..];
+            rows -= 1;
         }
         if rows > 1 {
             return Leaf::of(rows).widen(set, width);
         }
-        let (longest, (word, bit)) = (set[width / 64] >> (width % 64) & 1, ((width + 1) / 64, (width + 1) % 64));
+        let longest = set[width / 64] >> (width % 64) & 1;
+        let word = (width + 1) / 64;
+        let bit = (width + 1) % 64;
         set[word] = set[word] & !(!0 << bit) | (!1 | longest) << bit;
     }
 }

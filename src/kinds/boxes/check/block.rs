@@ -63,14 +63,16 @@ impl<'a> BlockCheck<'a> {
     }
 
     pub fn new(rules: &'a Rules, lists: &'a Lists) -> Result<Self> {
-        let (sets, (rows, sources, level)) = (map_memory(Self::bytes(rules) as usize)?, Default::default());
+        let sets = map_memory(Self::bytes(rules) as usize)?;
+        let (rows, sources, level) = Default::default();
         Ok(Self { rules, lists, sets, rows, sources, level })
     }
 
     /// Returns how many positions the `blocks` hold.
     #[inline(always)]
     pub fn check(&mut self, blocks: Range<u64>) -> Result<u64, Fault> {
-        let (Rules { first, last, .. }, mut positions) = (self.rules, 0);
+        let Rules { first, last, .. } = self.rules;
+        let mut positions = 0;
         let mut heights = vec![0; first.base().columns()];
         for block in blocks {
             let (own, rest) = heights.split_at_mut(first.columns().end);
@@ -90,7 +92,8 @@ impl<'a> BlockCheck<'a> {
         let Self { rules, lists, sets, rows, sources, level } = self;
         let Rules { first, inner, last, by_inner, by_last, .. } = rules;
         let mut sets = Sets { all: cast_slice_mut(sets), lines, length: inner.positions() as usize * lines };
-        let (won, own) = (by_inner.tallest.len(), lists.of(block));
+        let won = by_inner.tallest.len();
+        let own = lists.of(block);
         rows_within(rules, &heights[inner.columns()], rows);
         for set in 0..=won {
             rows.iter().for_each(|&row| sets.row(set, row).fill(Line::default()));
@@ -104,22 +107,24 @@ impl<'a> BlockCheck<'a> {
         });
         for &(column, left, list) in &*sources {
             let [reach, last_reach] = [by_inner, by_last].map(|reaches| reaches.of_column[column]);
-            let (row_tallest, bit_tallest) = (&by_inner.tallest[reach][..], &by_last.tallest[last_reach][..]);
+            let row_tallest = &by_inner.tallest[reach][..];
+            let bit_tallest = &by_last.tallest[last_reach][..];
             if left >= row_tallest[last_row].max(bit_tallest[last_bit]) {
                 // The move changes no later column of this block.
                 list.iter().for_each(|&entry| sets.mark(won, entry));
                 continue;
             }
             level.resize(level.len().max(list.len()), [0; 2]);
-            let (level, mut count) = (&mut level[..], 0);
+            let level = &mut level[..];
+            let mut count = 0;
             for &entry @ [row, bit] in list {
                 sets.mark(won, entry);
                 level[count] = entry;
                 count += usize::from(row_tallest[usize::from(row)].max(bit_tallest[usize::from(bit)]) == left);
             }
             for &entry @ [row, bit] in &level[..count] {
-                let (is_row_level, is_bit_level) =
-                    (row_tallest[usize::from(row)] == left, bit_tallest[usize::from(bit)] == left);
+                let is_row_level = row_tallest[usize::from(row)] == left;
+                let is_bit_level = bit_tallest[usize::from(bit)] == left;
                 if is_bit_level {
                     sets.add(won, row, rules.cut_parents[last_reach].row(bit));
                 }
@@ -135,7 +140,8 @@ impl<'a> BlockCheck<'a> {
         // Moves in the inner and last columns, which stay in the block.
         for column in inner.columns() {
             let [reach, last_reach] = [by_inner, by_last].map(|reaches| reaches.of_column[column]);
-            let (row_tallest, bit_tallest) = (&by_inner.tallest[reach][..], &by_last.tallest[last_reach][..]);
+            let row_tallest = &by_inner.tallest[reach][..];
+            let bit_tallest = &by_last.tallest[last_reach][..];
             for &entry @ [row, bit] in own {
                 if bit_tallest[usize::from(bit)] == row_tallest[usize::from(row)] {
                     sets.add(reach, row, rules.cut_parents[last_reach].row(bit));
@@ -149,9 +155,12 @@ impl<'a> BlockCheck<'a> {
             sets.mark(won, [0, 0]);
         }
 
-        let (within, mut unseen, mut positions) = (rules.within.row(last_bit as u16), own, 0);
+        let within = rules.within.row(last_bit as u16);
+        let mut unseen = own;
+        let mut positions = 0;
         for &row in &*rows {
-            let (moves, bound) = (&rules.row_move_starts[row.into()..], rules.row_bounds[usize::from(row)]);
+            let moves = &rules.row_move_starts[row.into()..];
+            let bound = rules.row_bounds[usize::from(row)];
             let moves = &rules.row_moves[moves[0]..moves[1]];
             let used = lines.min(usize::from(bound) / LINE_BITS + 1);
             for (line, (within, under)) in within[..used].iter().zip(rules.within.row(bound)).enumerate() {
@@ -179,7 +188,8 @@ impl<'a> BlockCheck<'a> {
 /// Lists the rows that are nowhere higher than `most`.
 #[inline(always)]
 fn rows_within(Rules { inner, row_heights, .. }: &Rules, most: &[u16], rows: &mut Vec<u16>) {
-    let (mut row, last) = (0, inner.rank(most));
+    let mut row = 0;
+    let last = inner.rank(most);
     rows.clear();
     while row <= last {
         let heights = &row_heights[row as usize * most.len()..][..most.len()];
@@ -204,7 +214,8 @@ fn has(line: &Line, bit: usize) -> bool {
 #[cold]
 fn fault(rules: &Rules, heights: &[u16], row: u16, line: usize, lost: &Line, stored: &[Entry]) -> Fault {
     let wrong = (line * LINE_BITS..).find(|&bit| has(lost, bit) != stored.contains(&[row, bit as u16]));
-    let (bit, mut heights) = (wrong.expect("the two differ"), heights.to_vec());
+    let bit = wrong.expect("the two differ");
+    let mut heights = heights.to_vec();
     rules.inner.unrank(row.into(), &mut heights[rules.inner.columns()]);
     rules.last.unrank(bit as u64, &mut heights[rules.last.columns()]);
     (heights, Outcome::from_is_p(!has(lost, bit)))

@@ -30,7 +30,9 @@ pub(super) struct Lists {
 
 /// Replaces `entries` by the P-positions in one `stored` block of the file, each with the block of positions that it is in.
 fn locate(table: &RankedTable<BoxRanker>, rules: &Rules, stored: usize, entries: &mut Vec<(u64, Entry)>) -> Result<()> {
-    let (mut ranks, mut unranker, mut parts) = (Vec::new(), table.ranker().unranker(), [0; 3]);
+    let mut ranks = Vec::new();
+    let mut unranker = table.ranker().unranker();
+    let mut parts = [0; 3];
     table.p_ranks(stored, &mut ranks)?;
     entries.clear();
     for rank in ranks {
@@ -58,7 +60,8 @@ impl Lists {
     pub fn read(table: &RankedTable<BoxRanker>, rules: &Rules, memory: u64, run: &Run) -> Result<Self> {
         let blocks = table.container().blocks();
         let counts = in_one_layer(run, run.threads(), blocks, || Ok(()), |block, ()| table.p_count(block))?;
-        let (total, mut start) = (counts.iter().sum::<u64>(), 0);
+        let total = counts.iter().sum::<u64>();
+        let mut start = 0;
         let bytes = Self::bytes(total);
         let mut entries = if bytes <= memory {
             map_memory(bytes as usize)
@@ -75,7 +78,8 @@ impl Lists {
         let shares = Vec::from_iter(counts.into_iter().map(share));
         let starts = Vec::from_iter((0..=rules.first.positions()).map(|_| AtomicU64::new(total)));
         stage(run, "unpacking the P-positions", blocks, |stored| {
-            let ((start, share), mut found) = (&mut *shares[stored].lock().expect("one task has it"), Vec::new());
+            let (start, share) = &mut *shares[stored].lock().expect("one task has it");
+            let mut found = Vec::new();
             locate(table, rules, stored, &mut found)?;
             share.iter_mut().zip(&found).for_each(|(entry, found)| *entry = found.1);
             for run in found.chunk_by(|one, next| one.0 == next.0) {

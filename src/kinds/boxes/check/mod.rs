@@ -42,7 +42,8 @@ pub(super) fn check(table: &BoxTable, is_full: bool, run: &Run) -> Result<u64> {
 }
 
 fn check_blocks(table: &BoxTable, rules: &Rules, run: &Run) -> Result<u64> {
-    let (Needs { workers, list_memory, .. }, blocks) = (Needs::of(table, rules, run)?, rules.first.positions());
+    let Needs { workers, list_memory, .. } = Needs::of(table, rules, run)?;
+    let blocks = rules.first.positions();
     let lists = &Lists::read(table.ranked(), rules, list_memory, run)?;
     let step = blocks.div_ceil(TASKS);
     run.observer().begin("checking every position", table.ranked().ranker().positions());
@@ -99,15 +100,16 @@ pub(super) fn estimate(
         Ok(needs) => (needs, None),
         Err(refusal) => (Needs::of(table, rules, &run.with_memory(u64::MAX).at_most(1))?, Some(refusal)),
     };
-    let (alone, count) =
-        (&run.for_sample()?.with_memory(u64::MAX), |table: &BoxTable| table.ranked().container().totals().p_positions);
+    let alone = &run.for_sample()?.with_memory(u64::MAX);
+    let count = |table: &BoxTable| table.ranked().container().totals().p_positions;
     let sample = &sample(alone)?;
     let p_positions = count(table);
     let pace = timed(|| check(sample, true, alone))?.0 / count(sample) as f64;
     // Each P-position is read once for each move that may lead to it.
     let more_moves = table.sides().cells() as f64 / sample.sides().cells() as f64;
     let seconds = pace * more_moves * p_positions as f64 / run.at_once(workers);
-    let (list_bytes, job) = (Lists::bytes(p_positions), format!("a full check of {}", table.sides()));
+    let list_bytes = Lists::bytes(p_positions);
+    let job = format!("a full check of {}", table.sides());
     let [memory, disk] = if list_bytes <= list_memory && refusal.is_none() { [list_bytes, 0] } else { [0, list_bytes] };
     Ok(Estimate::new(seconds, memory_bytes + memory, disk).refused_by(refusal).within_folder(
         job,
@@ -123,7 +125,9 @@ fn draw(table: &BoxTable) -> Result<Vec<u64>> {
 /// Tries every move. It goes by rank, since a probe may read a turned twin of the position in its place.
 fn check_rank(table: &BoxTable, rank: u64) -> Result<()> {
     let (ranker, mut cursor): (&BoxRanker, _) = (table.ranked().ranker(), table.ranked().cursor());
-    let (mut heights, mut children, mut wins) = (vec![0; ranker.columns().len()], Vec::new(), false);
+    let mut heights = vec![0; ranker.columns().len()];
+    let mut children = Vec::new();
+    let mut wins = false;
     ranker.unrank(rank, &mut heights);
     ranker.for_each_move(&heights, |_, _, child| children.push(child));
     for child in children {

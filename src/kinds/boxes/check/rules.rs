@@ -103,7 +103,8 @@ fn for_each_choice(part: &BoxRanker, mut visit: impl FnMut(usize, &[u16])) {
 
 impl Rules {
     pub fn new(ranker: &BoxRanker) -> Result<Self> {
-        let (base, most) = (ranker.base(), ranker.positions().isqrt());
+        let base = ranker.base();
+        let most = ranker.positions().isqrt();
         let last = BoxRanker::longest_part(base, base.columns(), |part| part.positions() <= most.min(MOST_BITS))?;
         let inner =
             BoxRanker::longest_part(base, last.columns().start, |part| part.positions() <= most.min(MOST_ROWS))?;
@@ -111,11 +112,15 @@ impl Rules {
     }
 
     pub fn of_parts(inner: BoxRanker, last: BoxRanker) -> Result<Self> {
-        let (base, bits, earlier) = (last.base(), last.positions() as usize, 0..last.columns().start);
-        let (by_inner, by_last) = (Reaches::new(&inner, earlier.clone()), Reaches::new(&last, earlier));
-        let (mut within, mut parents) = (Masks::new(bits), Masks::new(bits));
-        let (mut cut_parents, mut lower) =
-            (Vec::from_iter(by_last.sets.iter().map(|_| Masks::new(bits))), Vec::<Vec<u16>>::new());
+        let base = last.base();
+        let bits = last.positions() as usize;
+        let earlier = 0..last.columns().start;
+        let by_inner = Reaches::new(&inner, earlier.clone());
+        let by_last = Reaches::new(&last, earlier);
+        let mut within = Masks::new(bits);
+        let mut parents = Masks::new(bits);
+        let mut cut_parents = Vec::from_iter(by_last.sets.iter().map(|_| Masks::new(bits)));
+        let mut lower = Vec::<Vec<u16>>::new();
         for_each_choice(&last, |bit, heights| {
             last.for_each_bite(heights, |_, _, child| parents.set(child, bit));
             by_last.for_each_move(&last, bit, heights, |reach, child| cut_parents[reach].set(child, bit));
@@ -124,8 +129,10 @@ impl Rules {
                 lower.iter().enumerate().filter(|(_, lower)| lower.iter().zip(heights).all(|(low, high)| low <= high));
             fitting.for_each(|(other, _)| within.set(bit as u64, other));
         });
-        let (mut row_moves, mut row_move_starts, mut row_heights, mut row_bounds) =
-            (Vec::new(), vec![0], Vec::new(), Vec::new());
+        let mut row_moves = Vec::new();
+        let mut row_move_starts = vec![0];
+        let mut row_heights = Vec::new();
+        let mut row_bounds = Vec::new();
         let mut under = vec![0; last.columns().len()];
         for_each_choice(&inner, |row, heights| {
             by_inner.for_each_move(&inner, row, heights, |reach, child| row_moves.push([reach as u16, child as u16]));
@@ -134,7 +141,8 @@ impl Rules {
             base.fill_under(inner.columns().start, heights, &mut under);
             row_bounds.push(last.rank(&under) as u16);
         });
-        let (first, lines) = (BoxRanker::part(base, 0..inner.columns().start)?, within.lines);
+        let first = BoxRanker::part(base, 0..inner.columns().start)?;
+        let lines = within.lines;
         Ok(Self {
             first,
             inner,

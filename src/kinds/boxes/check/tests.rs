@@ -13,7 +13,8 @@ fn table_of(sides: Shape, p_ranks: &[u64], run: &Run) -> BoxTable {
     let mut blocks = Vec::new();
     compressed::pack(0..u64::MAX, p_ranks, &mut blocks).unwrap();
     writer.append_all(blocks.iter().map(|block| (block.key, &block.payload))).unwrap();
-    let (Tally { count, digest }, positions) = (Tally::of(p_ranks), BoxRanker::new(sides).unwrap().positions());
+    let Tally { count, digest } = Tally::of(p_ranks);
+    let positions = BoxRanker::new(sides).unwrap().positions();
     let container = writer.finish(Totals { positions, p_positions: count, digest, extra_digest: 0 }).unwrap();
     BoxTable::new(container, run).unwrap()
 }
@@ -33,9 +34,11 @@ fn check_any_way(sides: Shape, p_ranks: &[u64], random: &mut Rng) -> Result<u64>
 fn the_naive_solver_passes_and_a_single_change_to_it_is_found() {
     let mut random = Rng::with_seed(18);
     for text in ["2x2x3", "3x3x3", "2x2x16", "2x3x6", "2x2x2x3", "2x2x2x2x2"] {
-        let (sides, solved) = (text.parse().unwrap(), oracle(text.parse().unwrap()).unwrap());
+        let sides = text.parse().unwrap();
+        let solved = oracle(text.parse().unwrap()).unwrap();
         let is_p = |rank: u64| solved[rank as usize - 1].1.is_p();
-        let (all, count) = (1..=solved.len() as u64, solved.len() as u64);
+        let all = 1..=solved.len() as u64;
+        let count = solved.len() as u64;
         let p_ranks = Vec::from_iter(all.clone().filter(|&rank| is_p(rank)));
         for round in 0..24 {
             assert_eq!(check_any_way(sides, &p_ranks, &mut random).unwrap(), count, "{sides}");

@@ -43,7 +43,9 @@ impl<'a> OpeningSearch<'a> {
 
 /// Each box within `sides` as it stands, in lexicographic order, with its winning first moves.
 pub(crate) fn by_box(sides: Shape, found: Vec<BoxOpening>) -> impl Iterator<Item = (Shape, Vec<Move>)> + Send {
-    let (turn, mut bites, mut full) = (Turn::new(sides.rising(), sides), HashMap::<_, Vec<_>>::new(), Vec::new());
+    let turn = Turn::new(sides.rising(), sides);
+    let mut bites = HashMap::<_, Vec<_>>::new();
+    let mut full = Vec::new();
     for (bounds, bite) in found {
         match bite {
             Some(bite) => bites.entry(turn.shape(bounds)).or_default().push(turn.cell(bite)),

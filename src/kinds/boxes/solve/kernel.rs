@@ -72,7 +72,8 @@ impl<L: Lanes> Kernel<'_, L> {
 
     #[inline(always)]
     fn solve_in(self, lines: usize, fed: &[Fed<'_>], is_first: bool, space: &mut [Words], found: &mut Found) {
-        let (middles, length) = (self.middles, set_lines(self.middles.count, lines));
+        let middles = self.middles;
+        let length = set_lines(self.middles.count, lines);
         for (index, set) in space.chunks_exact_mut(length).take(middles.carries + 1).enumerate() {
             let written = if index <= middles.fed { self.fitting } else { &[] };
             for &middle in written {
@@ -102,9 +103,12 @@ impl<L: Lanes> Kernel<'_, L> {
     /// Marks the parents of `list` by a move that cuts past the top, down to `level`.
     #[inline(always)]
     fn mark_cut(self, list: &Fed<'_>, level: u16, lines: usize, space: &mut [Words], spare: &mut Vec<Entry>) {
-        let (carry, cut) = (self.middles.carry_of[list.column], self.leaves.cut_of[list.column]);
-        let (middle_levels, leaf_levels) = (self.middles.levels(carry), self.leaves.levels(cut));
-        let (masks, carry_start) = (self.leaves.masks(), (carry + 1) * set_lines(self.middles.count, lines));
+        let carry = self.middles.carry_of[list.column];
+        let cut = self.leaves.cut_of[list.column];
+        let middle_levels = self.middles.levels(carry);
+        let leaf_levels = self.leaves.levels(cut);
+        let masks = self.leaves.masks();
+        let carry_start = (carry + 1) * set_lines(self.middles.count, lines);
         let start =
             |middle: usize| select_unpredictable(middle_levels[middle] == level, carry_start, 0) + middle * lines;
         if lines == 1 {
@@ -116,7 +120,9 @@ impl<L: Lanes> Kernel<'_, L> {
         }
         // A bit costs far less than a wide mask, so those that need a mask are set aside.
         spare.resize(spare.len().max(list.entries.len()), [0; 2]);
-        let (bytes, spare, mut count) = (cast_slice_mut(space), &mut spare[..], 0);
+        let bytes = cast_slice_mut(space);
+        let spare = &mut spare[..];
+        let mut count = 0;
         for &entry in list.entries {
             let [middle, place] = entry.map(usize::from);
             set_bit(bytes, start(middle), place);
@@ -132,23 +138,29 @@ impl<L: Lanes> Kernel<'_, L> {
     /// Brings the carries up to this `middle`, and finds its P-positions. `rank` is that of its first position, and then the next's.
     #[inline(always)]
     fn solve_leaf(self, middle: u16, lines: usize, space: &mut [Words], rank: &mut u32, found: &mut Found) {
-        let (Self { lanes, middles, .. }, masks, number) = (self, self.leaves.masks(), usize::from(middle));
+        let Self { lanes, middles, .. } = self;
+        let masks = self.leaves.masks();
+        let number = usize::from(middle);
         let (fed, unfed) = middles.lower[number * middles.carries..][..middles.carries].split_at(middles.fed);
-        let (length, before) = (set_lines(middles.count, lines), found.entries.len());
+        let length = set_lines(middles.count, lines);
+        let before = found.entries.len();
         let [by_top, by_middle] = [self.bound, middles.bounds[number].into()].map(|bound| masks.outside(bound, lines));
         for (line, (by_top, by_middle)) in by_top.iter().zip(by_middle).enumerate() {
-            let (own, mut set) = (number * lines, line);
+            let own = number * lines;
+            let mut set = line;
             let outside = Line::load(lanes, by_top).or(by_middle);
             let mut taken = outside.or(&space[set + own]);
             for &lower in fed {
                 set += length;
                 let carry = Line::load(lanes, &space[set + usize::from(lower) * lines]).or(&space[set + own]).words();
-                (space[set + own], taken) = (carry, taken.or(&carry));
+                space[set + own] = carry;
+                taken = taken.or(&carry);
             }
             for &lower in unfed {
                 set += length;
                 let carry = Line::load(lanes, &space[set + usize::from(lower) * lines]).words();
-                (space[set + own], taken) = (carry, taken.or(&carry));
+                space[set + own] = carry;
+                taken = taken.or(&carry);
             }
             if line > 0 {
                 for &[_, place] in &found.entries[before..] {
@@ -170,8 +182,10 @@ impl<L: Lanes> Kernel<'_, L> {
     /// Adds a P-position to the carry of each middle column.
     #[inline(always)]
     fn carry(self, entry: Entry, lines: usize, space: &mut [Words]) {
-        let (Self { leaves, middles, top, .. }, [middle, place]) = (self, entry.map(usize::from));
-        let (masks, length) = (leaves.masks(), set_lines(middles.count, lines));
+        let Self { leaves, middles, top, .. } = self;
+        let [middle, place] = entry.map(usize::from);
+        let masks = leaves.masks();
+        let length = set_lines(middles.count, lines);
         for (&carry, &cut) in middles.carry_of[top..].iter().zip(&leaves.cut_of[top..]) {
             let is_level = leaves.levels(cut)[place] == middles.levels(carry)[middle];
             self.add(
@@ -191,8 +205,10 @@ impl<L: Lanes> Kernel<'_, L> {
     /// Lists the P-positions whose ranks within the piece are known already: those of `found`.
     #[inline(always)]
     pub fn adopt(self, found: &mut Found) {
-        let (masks, lines) = (self.leaves.masks(), self.bound / LINE_BITS + 1);
-        let (mut ranks, mut start) = (found.ranks.iter().peekable(), 0);
+        let masks = self.leaves.masks();
+        let lines = self.bound / LINE_BITS + 1;
+        let mut ranks = found.ranks.iter().peekable();
+        let mut start = 0;
         for &middle in self.fitting {
             let bounds = [self.bound, self.middles.bounds[usize::from(middle)].into()];
             let [top, own] = bounds.map(|bound| masks.outside(bound, lines).as_flattened());

@@ -36,15 +36,21 @@ impl Leaves {
     }
 
     pub fn new(leaf: &BoxRanker) -> Result<Self> {
-        let (base, columns, places) = (leaf.base(), leaf.columns(), leaf.positions() as usize);
-        let ((cuts, cut_of), lines) = (cuts(leaf), places.div_ceil(LINE_BITS));
-        let (words, mut levels) = (lines * LINE_WORDS, vec![0; cuts.len() * places]);
+        let base = leaf.base();
+        let columns = leaf.columns();
+        let places = leaf.positions() as usize;
+        let (cuts, cut_of) = cuts(leaf);
+        let lines = places.div_ceil(LINE_BITS);
+        let words = lines * LINE_WORDS;
+        let mut levels = vec![0; cuts.len() * places];
         let mut masks = map_memory((CUTS + cuts.len()) * places * 8 * words)?;
         let bits: &mut [u64] = cast_slice_mut(&mut masks);
         let row = |table: usize, place: usize| (table * places + place) * words;
-        let (mut heights, mut bitten) = (vec![0; columns.len()], vec![0; columns.len()]);
+        let mut heights = vec![0; columns.len()];
+        let mut bitten = vec![0; columns.len()];
         for place in 0..places {
-            let (word, bit) = (place / 64, 1 << (place % 64));
+            let word = place / 64;
+            let bit = 1 << (place % 64);
             bits[row(SINGLE, place) + word] = bit;
             bits[row(PARENTS, place) + word] = bit;
             bits[row(OUTSIDE, place)..][..words].fill(!0);

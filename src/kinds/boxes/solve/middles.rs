@@ -36,13 +36,19 @@ impl Middles {
     }
 
     pub fn new(middle: &BoxRanker, leaf: &BoxRanker) -> Self {
-        let (base, columns, count) = (middle.base(), middle.columns(), middle.positions() as usize);
+        let base = middle.base();
+        let columns = middle.columns();
+        let count = middle.positions() as usize;
         let (cuts, carry_of) = base.cuts_within(0..columns.end, columns.clone());
-        let (words, heights) = (count.div_ceil(64), usize::from(base.height()) + 1);
-        let (mut levels, mut lower, mut bounds) = (vec![0; cuts.len() * count], Vec::new(), Vec::new());
+        let words = count.div_ceil(64);
+        let heights = usize::from(base.height()) + 1;
+        let mut levels = vec![0; cuts.len() * count];
+        let mut lower = Vec::new();
+        let mut bounds = Vec::new();
         let mut at_most = vec![0; columns.len() * heights * words];
-        let (mut own, mut bitten, mut bound) =
-            (vec![0; columns.len()], vec![0; columns.len()], vec![0; leaf.columns().len()]);
+        let mut own = vec![0; columns.len()];
+        let mut bitten = vec![0; columns.len()];
+        let mut bound = vec![0; leaf.columns().len()];
         for number in 0..count {
             for (carry, &cut) in cuts.iter().enumerate() {
                 let level: u16 = members(cut).map(|column| own[column - columns.start]).max().unwrap_or(0);

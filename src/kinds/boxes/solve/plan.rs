@@ -50,7 +50,8 @@ impl Split {
     /// A long middle leaves few moves to the top, whose lists cost most. Its sets should stay in the cache, and a small
     /// box should not spend its time on tables.
     fn choose(ranker: &BoxRanker) -> Result<Self> {
-        let (base, positions) = (ranker.base(), ranker.positions());
+        let base = ranker.base();
+        let positions = ranker.positions();
         let most_bytes = MOST_SET_BYTES[0].max(MOST_SET_BYTES[1] * expected_p_positions(ranker));
         let is_small = |part: &BoxRanker, most: u64| part.positions() <= most.min(positions.isqrt());
         let leaf = BoxRanker::longest_part(base, base.columns(), |leaf| is_small(leaf, MOST_PLACES))?;
@@ -68,7 +69,8 @@ fn set_bytes(middle: &BoxRanker, leaf: &BoxRanker) -> usize {
 /// A fit to boxes of 10^6 to 10^11 positions: a position is P about as often as one in its number of moves, and less often
 /// in a long box.
 pub(crate) fn expected_p_positions(ranker: &BoxRanker) -> f64 {
-    let (sides, face) = (ranker.base().sides(), ranker.base().sides().face());
+    let sides = ranker.base().sides();
+    let face = ranker.base().sides().face();
     let share = (2.0 + 3.3 * (face.rows() as f64 / face.cols() as f64).sqrt()) / sides.cells() as f64;
     (ranker.positions() as f64 * share.min(0.5)).max(1.0)
 }

@@ -66,7 +66,8 @@ fn a_box_one_cell_thick_has_the_p_ranks_of_its_board() {
 
 #[test]
 fn wide_leaves_agree_with_looking_up_every_move() {
-    let (mut random, run) = (Rng::with_seed(17), Run::new(&Settings::new()).unwrap());
+    let mut random = Rng::with_seed(17);
+    let run = Run::new(&Settings::new()).unwrap();
     for text in ["2x2x45", "2x3x16"] {
         let sides = text.parse().unwrap();
         let values = BoxValues::new(sides, &run).unwrap();

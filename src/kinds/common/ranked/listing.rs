@@ -15,7 +15,8 @@ use crate::{
 
 /// The positions within `board`, which has rows ≤ columns and fits the table.
 pub(crate) fn within(table: Arc<RankedTable>, board: Shape, filter: Filter, run: Run) -> Fill {
-    let (height, end) = (board.rows() as usize, table.ranker().within(table.ranker().rows(), board.cols()));
+    let height = board.rows() as usize;
+    let end = table.ranker().within(table.ranker().rows(), board.cols());
     run.observer().begin("listing positions", end);
     match (filter, table.container().spec().values) {
         (Filter::P, Values::Outcome) => p_positions(table, height, end, run),
@@ -25,8 +26,10 @@ pub(crate) fn within(table: Arc<RankedTable>, board: Shape, filter: Filter, run:
 
 /// Leaps from one P rank to the next, up to the rank `end`.
 fn p_positions(table: Arc<RankedTable>, height: usize, end: u64, run: Run) -> Fill {
-    let (mut diagram, mut blocks) = (Diagram::new(table.ranker()), 0..=table.block_of(end - 1));
-    let (mut ranks, mut next) = (Vec::new(), 0);
+    let mut diagram = Diagram::new(table.ranker());
+    let mut blocks = 0..=table.block_of(end - 1);
+    let mut ranks = Vec::new();
+    let mut next = 0;
     Box::new(move |batch| {
         while batch.has_room() {
             if let Some(&rank) = ranks.get(next).filter(|&&rank| rank < end) {
@@ -54,10 +57,13 @@ fn p_positions(table: Arc<RankedTable>, height: usize, end: u64, run: Run) -> Fi
 /// Looks at every position, up to the rank `end`.
 fn scan(table: Arc<RankedTable>, height: usize, end: u64, filter: Filter, run: Run) -> Fill {
     let has_values = table.container().spec().values != Values::Outcome;
-    let (mut rows, mut rank) = (vec![0; height], 1);
+    let mut rows = vec![0; height];
+    let mut rank = 1;
     advance_diagram(&mut rows);
     // The block that is unpacked, as its values or as the P ranks that are still ahead, falling.
-    let (mut span, mut values, mut p_ranks) = (0..0, Vec::new(), Vec::new());
+    let mut span = 0..0;
+    let mut values = Vec::new();
+    let mut p_ranks = Vec::new();
     Box::new(move |batch| {
         while batch.has_room() && rank < end {
             if rank >= span.end {

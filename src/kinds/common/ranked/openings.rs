@@ -45,7 +45,8 @@ impl Openings {
     /// Adds openings in any order, though those of two rows take least room if their widths rise.
     pub(crate) fn extend(&mut self, found: Vec<Opening>) {
         for (board, bite) in found {
-            let (stretches, width) = (&mut self.stretches[board.rows() as usize - 1], board.cols());
+            let stretches = &mut self.stretches[board.rows() as usize - 1];
+            let width = board.cols();
             match (bite, stretches.last_mut()) {
                 (None, _) => self.rectangles.push(board),
                 (Some(bite), Some(last)) if board.rows() == 2 && last.widths.end == width && last.at(width) == bite => {
@@ -75,7 +76,8 @@ impl Openings {
     /// The boards by rows and then columns.
     pub(crate) fn boards(mut self) -> impl Iterator<Item = Result<(Shape, Vec<Move>)>> {
         self.stretches.iter_mut().for_each(|stretches| stretches.sort_unstable_by_key(|stretch| stretch.widths.start));
-        let (height, width) = (self.board.rows(), self.board.cols());
+        let height = self.board.rows();
+        let width = self.board.cols();
         let boards = (1..=height).flat_map(move |rows| (1..=width).map(move |cols| Shape::board(rows, cols)));
         boards.map(move |board| board.map(|board| (board, self.of(board))))
     }
@@ -105,7 +107,8 @@ pub(crate) fn examine(ranker: &Ranker, rank: u64, rows: &mut [u64]) -> (Option<O
 
 /// The openings that lead to any of the rising `p_ranks`.
 pub(crate) fn among(ranker: &Ranker, mut p_ranks: &[u64]) -> Vec<Opening> {
-    let (mut rows, mut found) = (vec![0; ranker.rows()], Vec::new());
+    let mut rows = vec![0; ranker.rows()];
+    let mut found = Vec::new();
     while let Some(&rank) = p_ranks.first() {
         let (opening, next) = examine(ranker, rank, &mut rows);
         found.extend(opening);
@@ -115,7 +118,8 @@ pub(crate) fn among(ranker: &Ranker, mut p_ranks: &[u64]) -> Vec<Opening> {
 }
 
 fn in_block(table: &RankedTable, block: usize, p_ranks: &mut Vec<u64>) -> Result<Vec<Opening>> {
-    let (ranker, span) = (table.ranker(), table.span(block));
+    let ranker = table.ranker();
+    let span = table.span(block);
     if matches!(examine(ranker, span.start, &mut vec![0; ranker.rows()]), (None, next) if next >= span.end) {
         return Ok(Vec::new());
     }
@@ -128,7 +132,8 @@ fn blocks_at_once(run: &Run) -> usize {
 }
 
 pub(super) fn of_table(table: &RankedTable, run: &Run) -> Result<Openings> {
-    let (mut openings, blocks) = (Openings::new(table.container().spec().board()), table.container().blocks());
+    let mut openings = Openings::new(table.container().spec().board());
+    let blocks = table.container().blocks();
     let step = blocks_at_once(run);
     run.observer().begin("finding openings", blocks as u64);
     let mut firsts = (0..blocks).step_by(step);
@@ -153,8 +158,11 @@ pub(super) fn of_table(table: &RankedTable, run: &Run) -> Result<Openings> {
 
 /// What [`of_table`] takes, beyond the memory to read a table with.
 pub(crate) fn estimate(table: &RankedTable, run: &Run) -> Result<Estimate> {
-    let (blocks, mut p_ranks, mut most) = (table.container().blocks(), Vec::new(), 0);
+    let blocks = table.container().blocks();
+    let mut p_ranks = Vec::new();
+    let mut most = 0;
     let sample = |block| in_block(table, block, &mut p_ranks).map(|found| most = most.max(size_of_val(&found[..])));
-    let (seconds, at_once) = (seconds_for(blocks, sample)?, blocks.min(blocks_at_once(run)));
+    let seconds = seconds_for(blocks, sample)?;
+    let at_once = blocks.min(blocks_at_once(run));
     Ok(Estimate::new(seconds / run.at_once(at_once), (most * at_once) as u64, 0))
 }

@@ -99,9 +99,12 @@ pub(super) fn winning_moves(table: &RankedTable, position: &Position) -> Result<
 /// The moves from `rows` to P-positions. Taken by row and then column, moves lead to rising ranks, so one
 /// pass over the table checks them all, leaping from each P rank to the first move that could reach it.
 fn moves_to_p(table: &RankedTable, rows: &[u64], transposed: bool) -> Result<Vec<Move>> {
-    let (ranker, mut cursor, mut moves) = (table.ranker(), table.cursor(), Vec::new());
+    let ranker = table.ranker();
+    let mut cursor = table.cursor();
+    let mut moves = Vec::new();
     for (row, &length) in rows.iter().enumerate() {
-        let (above, height) = (ranker.rank(&rows[..row]), ranker.rows() - row);
+        let above = ranker.rank(&rows[..row]);
+        let height = ranker.rows() - row;
         let child = |left: u64| {
             above + rows[row..].iter().enumerate().map(|(i, &old)| ranker.below(height - i, old.min(left))).sum::<u64>()
         };

@@ -48,7 +48,8 @@ pub(crate) fn draw<R>(table: &RankedTable<R>, cells: u64, random: &mut Rng) -> R
     if table.positions() <= samples {
         return Ok((1..table.positions()).collect());
     }
-    let (mut ranks, mut p_ranks) = (BTreeSet::new(), Vec::new());
+    let mut ranks = BTreeSet::new();
+    let mut p_ranks = Vec::new();
     for _ in 0..samples / 2 {
         table.p_ranks(random.usize(..table.container().blocks()), &mut p_ranks)?;
         ranks.extend(random.choice(&p_ranks));

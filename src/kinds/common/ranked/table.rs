@@ -31,7 +31,9 @@ impl RankedTable {
 impl<R> RankedTable<R> {
     /// Checks that the blocks of `container` cover the `positions` of `ranker`.
     pub fn with_ranks(container: Container, positions: u64, ranker: R) -> Result<Self> {
-        let (spec, totals, blocks) = (container.spec(), container.totals(), container.blocks());
+        let spec = container.spec();
+        let totals = container.totals();
+        let blocks = container.blocks();
         let stray_digest = spec.values == Values::Outcome && totals.extra_digest != 0;
         if stray_digest || totals.positions != positions || !(1..positions).contains(&totals.p_positions) {
             return Err(container.damaged("its counts do not fit its board"));
@@ -163,7 +165,8 @@ impl<R> RankCursor<'_, R> {
     /// Whether the position of this rank is P.
     #[inline]
     pub fn is_p(&mut self, rank: u64) -> Result<bool> {
-        let (table, spec) = (self.table, self.table.container.spec());
+        let table = self.table;
+        let spec = self.table.container.spec();
         match (spec.values, spec.layout) {
             (_, Layout::Dense) => self.dense_is_p(rank),
             (Values::Outcome, _) => Ok(self.skip_n(rank)? == rank),

@@ -21,7 +21,8 @@ pub(crate) fn check<R: Sync>(table: &RankedTable<R>, run: &Run) -> Result<()> {
 }
 
 pub(crate) fn compare<R>(table: &RankedTable<R>, Tally { count, digest }: Tally) -> Result<()> {
-    let (container, stated) = (table.container(), table.container().totals());
+    let container = table.container();
+    let stated = table.container().totals();
     if count != stated.p_positions {
         let cause = format!("it holds {count} P-positions, where its header says {}", stated.p_positions);
         return Err(container.damaged(cause));

@@ -48,7 +48,8 @@ impl<'a> TailCheck<'a> {
         let families = Vec::from_iter(ranks.iter().map(family));
         let worker = families.iter().max().unwrap_or(&0) + unpacking;
         let run = run.at_most((run.memory() / worker) as usize);
-        let (workers, whole) = (worker * run.threads() as u64, bytes.iter().sum::<u64>());
+        let workers = worker * run.threads() as u64;
+        let whole = bytes.iter().sum::<u64>();
         let keeps = full && whole + workers <= run.memory() / 2;
         let kept = vec![OnceLock::new(); if keeps { stored.count() } else { 0 }];
         Ok(Self { stored, ranks, families, kept, memory_bytes: workers + if keeps { whole } else { 0 }, run })

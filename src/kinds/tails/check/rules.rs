@@ -34,7 +34,8 @@ fn children(tails: &Tails, rows: &[u64]) -> Vec<usize> {
 
 /// Returns the number of columns that it checked.
 pub(super) fn check(stored: &StoredTails, read: Read<'_>, rank: usize, run: &Run) -> Result<u64> {
-    let (rows, own) = (stored.tails.rows(rank), read(rank)?);
+    let rows = stored.tails.rows(rank);
+    let own = read(rank)?;
     let fault = |what: &str| {
         let name = Vec::from_iter(rows.iter().map(u64::to_string)).join(",");
         Err(stored.container.damaged(format_args!("the tail {name} {what}")))
@@ -57,7 +58,8 @@ pub(super) fn check(stored: &StoredTails, read: Read<'_>, rank: usize, run: &Run
     };
     // Marks on the p that a move in the second row wins from, counted from the first column at hand; and for each
     // column, on the offsets that a move in the tail does. The empty board is no position.
-    let (mut second_row, mut in_tail) = (vec![0u8; COLUMNS + width], vec![0u8; COLUMNS * width]);
+    let mut second_row = vec![0u8; COLUMNS + width];
+    let mut in_tail = vec![0u8; COLUMNS * width];
     let shorter = cuts.iter().map(|&(_, p)| p).chain([0]).filter_map(|p| p.checked_sub(rows[0]));
     shorter.for_each(|offset| second_row[offset as usize] = 1);
     for first in (rows[0]..end).step_by(COLUMNS) {
@@ -102,7 +104,8 @@ fn first_unmarked(marks: &[u8], more: &[u8]) -> Option<usize> {
 }
 
 fn is_shortest(offsets: &Offsets) -> bool {
-    let (cycle, period) = (offsets.cycle(), offsets.cycle().len());
+    let cycle = offsets.cycle();
+    let period = offsets.cycle().len();
     let repeats_after =
         |shorter: usize| period.is_multiple_of(shorter) && cycle[shorter..] == cycle[..period - shorter];
     period == 0 || offsets.lead().last() != cycle.last() && !(1..=period / 2).any(repeats_after)
@@ -110,7 +113,8 @@ fn is_shortest(offsets: &Offsets) -> bool {
 
 /// The column after the last that a proof of the period of `own` must check.
 fn end_of_proof(own: &Offsets, children: &[Arc<Offsets>], width: u64) -> Option<u64> {
-    let (mut settled, mut common) = (0, 1);
+    let mut settled = 0;
+    let mut common = 1;
     for offsets in children.iter().map(Arc::as_ref).chain([own]) {
         let period = offsets.cycle().len().max(1) as u64;
         common = (common..=2 * MAX_COLUMNS).step_by(common as usize).find(|it| it.is_multiple_of(period))?;

@@ -18,10 +18,12 @@ fn check_forged(table: &Table, tail: &[u64], change: impl Fn(&mut Vec<u16>, &mut
     let stored = table.tails()?.stored();
     let mut all = Vec::from_iter((0..stored.count()).map(|rank| Arc::new(stored.offsets(rank).unwrap())));
     let forged = &mut all[stored.tails.rank(tail)];
-    let (mut lead, mut cycle) = (forged.lead().to_vec(), forged.cycle().to_vec());
+    let mut lead = forged.lead().to_vec();
+    let mut cycle = forged.cycle().to_vec();
     change(&mut lead, &mut cycle);
     *forged = Arc::new(Offsets::new(tail[0], [lead, cycle.clone()].concat(), cycle.len()));
-    let (mut writer, mut totals) = (TableWriter::temporary(stored.container.spec())?, Totals::default());
+    let mut writer = TableWriter::temporary(stored.container.spec())?;
+    let mut totals = Totals::default();
     for (number, block) in all.chunks(BLOCK_TAILS).enumerate() {
         let (payload, digest) = encode(number, block)?;
         writer.append((number * BLOCK_TAILS) as u64, &payload)?;
@@ -46,9 +48,11 @@ fn the_full_check_finds_any_change_to_any_tail() {
     check_forged(&table, &[3, 2], |_, _| {}).unwrap();
     let stored = table.tails().unwrap().stored();
     for rank in 0..stored.count() {
-        let (tail, own) = (stored.tails.rows(rank), stored.offsets(rank).unwrap());
+        let tail = stored.tails.rows(rank);
+        let own = stored.offsets(rank).unwrap();
         for (number, change) in changes.iter().enumerate() {
-            let (mut lead, mut cycle) = (own.lead().to_vec(), own.cycle().to_vec());
+            let mut lead = own.lead().to_vec();
+            let mut cycle = own.cycle().to_vec();
             change(&mut lead, &mut cycle);
             if (&lead[..], &cycle[..]) != (own.lead(), own.cycle()) {
                 let kind = check_forged(&table, &tail, change).map_err(|error| error.kind());

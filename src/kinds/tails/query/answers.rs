@@ -73,7 +73,8 @@ pub(crate) trait Solution {
 
     fn moves(&self, &Split { p, q, ref tail, is_turned }: &Split) -> Result<Vec<Move>> {
         let rank = self.tails().rank(tail);
-        let (own, is_finite) = (self.offsets(rank)?, p != Position::INFINITE);
+        let own = self.offsets(rank)?;
+        let is_finite = p != Position::INFINITE;
         // Each is a row, and the length that the move leaves it.
         let mut bites = Vec::from_iter(own.end().filter(|&end| end < q).map(|end| (1, end)));
         if q == Position::INFINITE {

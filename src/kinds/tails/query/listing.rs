@@ -36,14 +36,17 @@ impl TailTable {
         q: RangeInclusive<u64>,
         r: RangeInclusive<u64>,
     ) -> Result<impl Iterator<Item = Result<Batch>> + Send + use<>> {
-        let (table, height, last) = (self.clone(), self.board().rows() as usize, (*q.end()).min(Position::MAX_LENGTH));
+        let table = self.clone();
+        let height = self.board().rows() as usize;
+        let last = (*q.end()).min(Position::MAX_LENGTH);
         let mut ranks = 0..0;
         if !r.is_empty() && !q.is_empty() {
             self.rank_of(&[*r.end()])?;
             ranks = self.tails().rank(&[*r.start()])..self.tails().rank(&vec![*r.end(); height - 2]) + 1;
         }
         self.run.observer().begin("listing positions", ranks.len() as u64);
-        let (mut rows, mut offsets) = (vec![0; height], Offsets::default());
+        let mut rows = vec![0; height];
+        let mut offsets = Offsets::default();
         let fill = move |batch: &mut Batch| {
             while batch.has_room() {
                 if let Some(offset) = offsets.at(rows[1]).filter(|_| rows[1] <= last) {
@@ -68,7 +71,8 @@ impl TailTable {
     fn within(&self, board: Shape, filter: Filter) -> Result<Fill> {
         let ranker = Ranker::new(board)?;
         let mut p_ranks = self.p_ranks(board, &ranker)?.into_iter().peekable();
-        let (mut rows, mut others) = (vec![0; ranker.rows()], 1..ranker.positions());
+        let mut rows = vec![0; ranker.rows()];
+        let mut others = 1..ranker.positions();
         Ok(Box::new(move |batch| {
             while batch.has_room() {
                 let is_p = if filter == Filter::P {
@@ -89,7 +93,8 @@ impl TailTable {
     }
 
     fn find_openings(&self) -> Result<Openings> {
-        let (mut openings, ranker) = (Openings::new(self.board()), Ranker::new(self.board())?);
+        let mut openings = Openings::new(self.board());
+        let ranker = Ranker::new(self.board())?;
         openings.extend(openings::among(&ranker, &self.p_ranks(self.board().rising(), &ranker)?));
         Ok(openings)
     }
@@ -98,8 +103,10 @@ impl TailTable {
     fn p_ranks(&self, board: Shape, ranker: &Ranker) -> Result<Vec<u64>> {
         let is_turned = board.cols() > self.max_r() || board.rows() > self.board().rows();
         let placed = if is_turned { board.transposed() } else { board };
-        let (height, cols) = (placed.rows() as usize, placed.cols());
-        let (end, mut p_ranks) = (self.tails().rank(&vec![cols; height.saturating_sub(2)]) + 1, Vec::new());
+        let height = placed.rows() as usize;
+        let cols = placed.cols();
+        let end = self.tails().rank(&vec![cols; height.saturating_sub(2)]) + 1;
+        let mut p_ranks = Vec::new();
         self.run.observer().begin("listing positions", end as u64);
         for rank in 0..end {
             self.run.check_cancelled()?;

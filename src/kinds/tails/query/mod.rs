@@ -48,7 +48,8 @@ pub struct TailTable {
 
 impl TailTable {
     pub(crate) fn new(container: Container, run: Run) -> Result<Self> {
-        let (totals, stored) = (container.totals(), StoredTails::new(container)?);
+        let totals = container.totals();
+        let stored = StoredTails::new(container)?;
         let has_no_counts = totals == Totals { extra_digest: totals.extra_digest, ..Totals::default() };
         if stored.count() != stored.tails.count() || !has_no_counts {
             return Err(stored.container.damaged("its blocks and counts do not fit its board"));
@@ -112,7 +113,8 @@ impl TailTable {
 
     fn covered(&self, position: &Position) -> Result<Split> {
         self.split(position).ok_or_else(|| {
-            let (name, board) = (position.abbreviated(), self.board());
+            let name = position.abbreviated();
+            let board = self.board();
             let holds = format!("at most {} rows, of which the third is at most {}", board.rows(), board.cols());
             Error::not_covered(format!("{name} is outside the {board} table of tails, which holds {holds}"))
         })
@@ -137,7 +139,8 @@ impl Answers for TailTable {
         let ranked = |position: &&Position| self.covered(position).map(|it| (self.tails().rank(&it.tail), it));
         let mut asked = Vec::from_iter(positions.iter().map(ranked).enumerate());
         asked.sort_by_key(|(_, split)| split.as_ref().ok().map(|(rank, _)| *rank));
-        let (mut answers, mut last) = (Vec::with_capacity(asked.len()), None);
+        let mut answers = Vec::with_capacity(asked.len());
+        let mut last = None;
         for (index, split) in asked {
             let answer = split.and_then(|(rank, split)| {
                 let offsets = match last.take() {

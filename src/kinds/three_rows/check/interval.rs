@@ -53,8 +53,10 @@ impl<'a> Claims<'a> {
 
     /// Checks the interval before checkpoint `index`, or the last one. Returns how many values it had.
     pub fn check(&self, index: usize, run: &Run) -> Result<u64> {
-        let (checkpoints, rows) = (&self.stored.index.checkpoints, self.rows.len() as u32);
-        let (from, to) = (index.checked_sub(1).map(|index| &checkpoints[index]), checkpoints.get(index));
+        let checkpoints = &self.stored.index.checkpoints;
+        let rows = self.rows.len() as u32;
+        let from = index.checked_sub(1).map(|index| &checkpoints[index]);
+        let to = checkpoints.get(index);
         let (open, mut horizon) = match from {
             Some(from) => (self.expand(from)?, self.stored.horizon_at(from)?),
             None => (VecDeque::new(), u32::MAX),
@@ -91,7 +93,8 @@ impl<'a> Claims<'a> {
     }
 
     fn sweep_column(&self, q: u32, progress: &mut Progress<'a>, run: &Run) -> Result<()> {
-        let (Progress { open, flat, waves, column, values }, wide_q) = (&mut *progress, u64::from(q));
+        let Progress { open, flat, waves, column, values } = &mut *progress;
+        let wide_q = u64::from(q);
         column.begin(q);
         flat.iter().for_each(|offset| column.take(q + offset));
         waves.iter().filter_map(|wave| wave.value(wide_q)).for_each(|value| column.take(value as u32));
@@ -117,7 +120,8 @@ impl<'a> Claims<'a> {
 
     #[inline]
     fn check_value(&self, row: &Row, q: u64, value: u64) -> Result<()> {
-        let (start, offsets) = (row.ending.column(), row.ending.offsets());
+        let start = row.ending.column();
+        let offsets = row.ending.offsets();
         let fault = match () {
             () if q == row.r && value != row.first => "has another first value",
             () if q >= start && row.ending.value(q) != Some(value) => "leaves its ending",
@@ -130,7 +134,8 @@ impl<'a> Claims<'a> {
     }
 
     fn expand(&self, checkpoint: &Checkpoint) -> Result<VecDeque<(&'a Row, FreeValues)>> {
-        let (gaps, mut open) = (self.diagonal.gaps(checkpoint.column), VecDeque::new());
+        let gaps = self.diagonal.gaps(checkpoint.column);
+        let mut open = VecDeque::new();
         for piece in &checkpoint.pieces {
             let states = self.stored.states(checkpoint, piece)?;
             let mut listed = states.listed.iter();

@@ -31,7 +31,9 @@ fn workers(table: &ThreeRowTable, run: &Run) -> usize {
 }
 
 pub(super) fn estimate(table: &ThreeRowTable, full: bool, run: &Run) -> Result<Estimate> {
-    let (stored, rows, workers) = (table.stored(), table.max_r() + 1, workers(table, run));
+    let stored = table.stored();
+    let rows = table.max_r() + 1;
+    let workers = workers(table, run);
     let checkpoints = &stored.index.checkpoints;
     let states = seconds_for(checkpoints.len(), |index| check_states(table, index))? / run.at_once(checkpoints.len());
     if !full {
@@ -56,10 +58,13 @@ fn check_states(table: &ThreeRowTable, index: usize) -> Result<()> {
 /// Checks the structure of every block, the digest and a sample of positions; with `full`, the
 /// whole recurrence and every period. Returns how many positions were checked by the rules.
 pub(super) fn check(table: &ThreeRowTable, full: bool, run: &Run) -> Result<u64> {
-    let (stored, rows) = (table.stored(), table.max_r() + 1);
-    let (mut sum, mut values) = (0u64, 0);
+    let stored = table.stored();
+    let rows = table.max_r() + 1;
+    let mut sum = 0u64;
+    let mut values = 0;
     table.for_each_row(&mut |row| {
-        (sum, values) = (sum.wrapping_add(digest(row)), values + row.ending.column() - row.r);
+        sum = sum.wrapping_add(digest(row));
+        values = values + row.ending.column() - row.r;
         Ok(())
     })?;
     if sum != stored.container.totals().extra_digest {

@@ -30,10 +30,12 @@ impl Diagonal {
 /// What the word of row `r` stands for before `column`, by docs/format-three-rows.md.
 pub(super) fn expand(word: u64, r: u32, column: u32, gaps: &[u32]) -> Option<FreeValues> {
     let line = r / 4 * 4 + (u64::from(column) * u64::from(column) / 2).isqrt() as u32;
-    let (lower, upper) = (line.checked_sub(column + 4)? as usize, line.checked_sub(27)?);
+    let lower = line.checked_sub(column + 4)? as usize;
+    let upper = line.checked_sub(27)?;
     let gaps = gaps.get(lower..lower + 25).filter(|gaps| gaps[24] < upper)?;
     let value = |bit: u32| if bit < 24 { gaps[bit as usize] } else { upper + bit - 24 };
-    let (first, end) = (word.trailing_zeros().min(24), (64 - word.leading_zeros()).max(24));
+    let first = word.trailing_zeros().min(24);
+    let end = (64 - word.leading_zeros()).max(24);
     let holes = (first..end).filter(|bit| word >> bit & 1 == 0).map(value).collect();
     Some(FreeValues { low: gaps[first as usize], high: upper + end - 24, holes })
 }
@@ -51,7 +53,8 @@ pub(super) struct Column {
 impl Column {
     pub fn begin(&mut self, q: u32) {
         self.taken.fill(false);
-        (self.q, self.least) = (q, q);
+        self.q = q;
+        self.least = q;
     }
 
     pub fn take(&mut self, value: u32) {
@@ -102,7 +105,8 @@ pub(super) fn same_values(a: &FreeValues, b: &FreeValues, r: u32, column: u32, d
         true => !diagonal.bars(value, r),
         false => value >= free.high || free.holes.contains(&value),
     };
-    let (lows, highs) = (a.low.min(b.low)..a.low.max(b.low), a.high.min(b.high)..a.high.max(b.high));
+    let lows = a.low.min(b.low)..a.low.max(b.low);
+    let highs = a.high.min(b.high)..a.high.max(b.high);
     let doubtful = lows.chain(highs).chain(a.holes.iter().chain(&b.holes).copied());
     doubtful.filter(|&value| value >= column).all(|value| is_free(a, value) == is_free(b, value))
 }

@@ -41,7 +41,8 @@ fn check_one(table: &ThreeRowTable, sample: u64, r: u64) -> Result<u64> {
     lengths.extend(table.f(q, row.r)?);
     for p in lengths {
         let position = Position::new([p, q, row.r])?;
-        let (stored, moves) = (table.evaluate(&position)?.outcome, table.winning_moves(&position)?);
+        let stored = table.evaluate(&position)?.outcome;
+        let moves = table.winning_moves(&position)?;
         if stored != Outcome::from_is_p(moves.is_empty()) {
             let fault = format!("it holds {position} as {stored}, but with {} winning moves", moves.len());
             return Err(table.container().damaged(fault));

@@ -31,7 +31,8 @@ impl Parts {
     fn new(last_row: u32) -> Self {
         let table = Generator::new(Shape::board(3, last_row.into()).unwrap()).solve().unwrap();
         let payloads = (0..table.container().blocks()).map(|block| table.container().payload(block).unwrap().to_vec());
-        let (payloads, rows) = (payloads.collect(), table.three_rows().unwrap().stored().rows(0..last_row + 1));
+        let payloads = payloads.collect();
+        let rows = table.three_rows().unwrap().stored().rows(0..last_row + 1);
         Self { table, payloads, rows: rows.unwrap() }
     }
 
@@ -41,7 +42,8 @@ impl Parts {
 
     /// A table of these payloads, with the digest of these rows.
     fn with(&self, payloads: Vec<Vec<u8>>, rows: &[Row]) -> Result<Table> {
-        let (container, extra_digest) = (self.table.container(), rows.iter().map(digest).fold(0, u64::wrapping_add));
+        let container = self.table.container();
+        let extra_digest = rows.iter().map(digest).fold(0, u64::wrapping_add);
         let mut writer = TableWriter::temporary(container.spec())?;
         writer.append_all(payloads.iter().enumerate().map(|(block, payload)| (container.key(block), payload)))?;
         Table::new(writer.finish(Totals { extra_digest, ..Totals::default() })?, self.table.run().clone())
@@ -49,7 +51,8 @@ impl Parts {
 
     /// The table with one row changed, and all else made to match.
     fn with_row(&self, r: usize, edit: impl FnOnce(&mut Row)) -> Result<Table> {
-        let (mut payloads, mut all) = (self.payloads.clone(), self.rows.clone());
+        let mut payloads = self.payloads.clone();
+        let mut all = self.rows.clone();
         edit(&mut all[r]);
         let among = |rows: &std::ops::Range<u32>| &all[rows.start as usize..rows.end as usize];
         for piece in &self.stored().index.firsts {
@@ -75,7 +78,8 @@ fn wrong_endings(ending: &Ending) -> Vec<Ending> {
     match ending.clone() {
         Ending::Ends { q } => vec![Ending::Ends { q: q + 1 }, Ending::Periodic { start: q, offsets: vec![1] }],
         Ending::Periodic { start, offsets } => {
-            let (last, mut raised) = (offsets[offsets.len() - 1], offsets.clone());
+            let last = offsets[offsets.len() - 1];
+            let mut raised = offsets.clone();
             raised[0] += 1;
             vec![
                 Ending::Ends { q: start },
@@ -107,14 +111,16 @@ fn any_one_wrong_first_value_or_ending_is_caught() {
 
 #[test]
 fn a_wrong_row_or_checkpoint_among_many_blocks_is_caught() {
-    let (parts, mut random) = (Parts::new(1500), Rng::with_seed(10));
+    let parts = Parts::new(1500);
+    let mut random = Rng::with_seed(10);
     for r in [random.usize(..1500), 1500] {
         assert_caught(parts.with_row(r, |row| row.first -= 1), &format!("the first value of row {r}"));
         assert_caught(parts.with_row(r, |row| row.ending = wrong_endings(&row.ending).remove(0)), &format!("row {r}"));
     }
     assert!(!parts.stored().index.checkpoints.is_empty());
     for checkpoint in &parts.stored().index.checkpoints {
-        let (piece, mut payloads) = (random.choice(&checkpoint.pieces).unwrap(), parts.payloads.clone());
+        let piece = random.choice(&checkpoint.pieces).unwrap();
+        let mut payloads = parts.payloads.clone();
         let payload = &mut payloads[piece.block];
         let mut stored = states::decode(payload, piece.rows.clone(), checkpoint.column).unwrap();
         let packed: Vec<_> = stored.words.iter_mut().filter(|word| **word != RowStates::LISTED).collect();

@@ -92,7 +92,8 @@ pub struct Index {
 impl Index {
     /// Reads the keys of `container`, whose rows go up to `last_row`.
     pub fn read(container: &Container, last_row: u32) -> Result<Self> {
-        let (mut index, mut partial) = (Self::default(), None);
+        let mut index = Self::default();
+        let mut partial = None;
         for block in 0..container.blocks() {
             Key::parse(container.key(block))
                 .and_then(|key| index.add(key, block, last_row + 1, &mut partial))
@@ -122,7 +123,8 @@ impl Index {
                 (row == 0 && reaches_end(&self.firsts) && reaches_end(&self.endings)).then_some(())
             }
             Kind::States => {
-                let (earlier, end) = (self.checkpoints.last(), column.min(rows));
+                let earlier = self.checkpoints.last();
+                let end = column.min(rows);
                 let follows = match partial {
                     Some(begun) => begun.column == column && begun.rows().end == row,
                     None => earlier.is_none_or(|earlier| earlier.column < column && earlier.rows().start <= row),

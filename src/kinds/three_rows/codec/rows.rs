@@ -23,7 +23,8 @@ fn extremes(numbers: impl IntoIterator<Item = u64>) -> [u32; 2] {
 
 /// The payload for the first values of consecutive rows.
 pub fn encode_firsts(firsts: &[u32]) -> Result<Vec<u8>> {
-    let (mut writer, mut previous) = (Writer::default(), 0);
+    let mut writer = Writer::default();
+    let mut previous = 0;
     firsts.iter().for_each(|&first| writer.near(std::mem::replace(&mut previous, first).into(), first.into()));
     writer.finish(&extremes(firsts.iter().map(|&first| first.into())))
 }
@@ -35,7 +36,9 @@ pub fn first_extremes(payload: &[u8]) -> Result<RangeInclusive<u64>, Fault> {
 
 /// The first values of `rows`.
 pub fn decode_firsts(payload: &[u8], rows: Range<u32>) -> Result<Vec<u32>, Fault> {
-    let (mut reader, mut previous, mut firsts) = (Reader::new(payload, 2)?, 0, Vec::with_capacity(rows.len()));
+    let mut reader = Reader::new(payload, 2)?;
+    let mut previous = 0;
+    let mut firsts = Vec::with_capacity(rows.len());
     for r in rows.map(u64::from) {
         previous = reader.near(previous, r + 1..=2 * r + 1)?;
         firsts.push(previous as u32);
@@ -60,7 +63,9 @@ fn ending_head<'a>(endings: impl Iterator<Item = &'a Ending> + Clone) -> [u32; 4
 
 /// The payload for the endings of consecutive rows.
 pub fn encode_endings(rows: &[Row]) -> Result<Vec<u8>> {
-    let (mut writer, mut column, mut offset) = (Writer::default(), 0, 0);
+    let mut writer = Writer::default();
+    let mut column = 0;
+    let mut offset = 0;
     for Row { r, ending, reach, .. } in rows {
         writer.unsigned(ending.offsets().len() as u64);
         writer.near(std::mem::replace(&mut column, ending.column()), ending.column());
@@ -80,7 +85,9 @@ pub fn ending_extremes(payload: &[u8]) -> Result<EndingExtremes, Fault> {
 
 /// The ending and the reach of each of `rows`.
 pub fn decode_endings(payload: &[u8], rows: Range<u32>) -> Result<Vec<(Ending, u64)>, Fault> {
-    let (mut reader, mut column, mut offset) = (Reader::new(payload, 4)?, 0, 0);
+    let mut reader = Reader::new(payload, 4)?;
+    let mut column = 0;
+    let mut offset = 0;
     let mut endings = Vec::with_capacity(rows.len());
     for r in rows.map(u64::from) {
         let period = reader.unsigned(latest_column(r))?;

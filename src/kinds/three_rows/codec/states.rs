@@ -31,7 +31,10 @@ pub fn decode(payload: &[u8], rows: Range<u32>, column: u32) -> Result<RowStates
     let mut listed = Vec::new();
     for (r, _) in rows.clone().zip(&words).filter(|&(_, &word)| word == RowStates::LISTED) {
         let mut next = || reader.unsigned(u64::from(column + r) + 2).map(|number| number as u32);
-        let (ended, low, high, count) = (next()?, next()?, next()?, next()?);
+        let ended = next()?;
+        let low = next()?;
+        let high = next()?;
+        let count = next()?;
         let holes: Vec<u32> = (0..count).map(|_| next()).collect::<Result<_, _>>()?;
         let floor = if ended == 0 { low.max(column) } else { low };
         let in_order = holes.iter().chain([&high]).is_sorted_by(|hole, next| hole < next);

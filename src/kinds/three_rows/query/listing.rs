@@ -49,9 +49,11 @@ impl ThreeRowTable {
             self.run.observer().begin("listing positions", 1);
             return Ok(fills::within(self.clone().by_row(0..1, columns), board, filter));
         }
-        let (horizon, table) = (self.horizon()?, self.clone());
+        let horizon = self.horizon()?;
+        let table = self.clone();
         if cols >= horizon {
-            let (own, settled) = (self.board(), horizon - 1);
+            let own = self.board();
+            let settled = horizon - 1;
             return Err(Error::not_covered(format!("the {own} table settles boards up to 3x{settled}, not 3x{cols}")));
         }
         // At most p P-positions have a first row of p, so a chunk of such lengths shrinks as they grow.

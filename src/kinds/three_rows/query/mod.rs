@@ -51,7 +51,8 @@ pub struct ThreeRowTable {
 impl ThreeRowTable {
     pub(crate) fn new(container: Container, run: Run) -> Result<Self> {
         let last_row = last_row(container.spec().board()).map_err(|_| container.damaged("its board is too large"))?;
-        let (totals, stored) = (container.totals(), StoredRows::new(container, last_row)?);
+        let totals = container.totals();
+        let stored = StoredRows::new(container, last_row)?;
         let is_whole = stored.index.horizon.is_some();
         if !is_whole || totals != (Totals { extra_digest: totals.extra_digest, ..Totals::default() }) {
             return Err(stored.container.damaged("its blocks and counts do not fit its board"));

@@ -66,9 +66,11 @@ impl ThreeRowTable {
         if q == INFINITE {
             return Ok((None, None));
         }
-        let (r, is_settled) = (row.r as u32, q >= row.ending.column() || q == row.r);
+        let r = row.r as u32;
+        let is_settled = q >= row.ending.column() || q == row.r;
         let mut value = if q >= row.ending.column() { row.ending.value(q) } else { is_settled.then_some(row.first) };
-        let (mut third, mut first_unsettled) = (None, None);
+        let mut third = None;
+        let mut first_unsettled = None;
         // No value is above q + r + 1, and one of q itself is an end.
         for piece in holding(&self.stored.index.endings, 0..if p <= q + row.r { r } else { 0 }) {
             let extremes = self.stored.read(piece.block, ending_extremes)?;

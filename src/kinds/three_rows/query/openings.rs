@@ -18,7 +18,9 @@ type Found = Result<(Shape, Vec<Move>)>;
 
 impl ThreeRowTable {
     pub(super) fn find_openings(&self) -> Result<impl Iterator<Item = Found> + Send + use<>> {
-        let (mut rows, mut finder, horizon) = (self.rows().fuse(), OpeningFinder::new(self.board()), self.horizon()?);
+        let mut rows = self.rows().fuse();
+        let mut finder = OpeningFinder::new(self.board());
+        let horizon = self.horizon()?;
         let run = self.run.clone();
         run.observer().begin("finding openings", horizon - 1);
         Ok(until_error(std::iter::from_fn(move || {

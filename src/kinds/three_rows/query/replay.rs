@@ -91,7 +91,8 @@ impl ThreeRowTable {
     ///
     /// Each checkpoint says whether the row has taken `p` yet, so one replay is enough.
     pub(super) fn column_with(&self, row: &Row, p: u64, end: u64) -> Result<Option<u64>> {
-        let (r, end) = (row.r as u32, end.min(row.ending.column()).min(p) as u32);
+        let r = row.r as u32;
+        let end = end.min(row.ending.column()).min(p) as u32;
         if p >= row.reach || end <= r {
             return Ok(None);
         }
@@ -103,11 +104,14 @@ impl ThreeRowTable {
             let lacks_row = || self.stored.lacks_row(r);
             let piece = holding(&checkpoint.pieces, r..r + 1).first().ok_or_else(lacks_row)?;
             let state = reader.row(&self.stored.states(checkpoint, piece)?, r, checkpoint.column);
-            let (free, p) = (state.ok_or_else(lacks_row)?.free, p as u32);
+            let free = state.ok_or_else(lacks_row)?.free;
+            let p = p as u32;
             if p < free.low || p >= free.high || free.holes.contains(&p) {
-                (columns.start, between) = (checkpoint.column, &between[between.len() / 2 + 1..]);
+                columns.start = checkpoint.column;
+                between = &between[between.len() / 2 + 1..];
             } else {
-                (columns.end, between) = (checkpoint.column, &between[..between.len() / 2]);
+                columns.end = checkpoint.column;
+                between = &between[..between.len() / 2];
             }
         }
         Ok(self.cells_in(&Area { rows: r..r + 1, columns, values: p..p + 1 })?.first().map(|&[_, q, _]| q.into()))

@@ -134,13 +134,15 @@ impl<L: Lanes> Kernel<'_, L> {
     #[inline(always)]
     fn solve_children(&self, block: Unsolved<'_>, scratch: &mut [u64], found: &mut Found) {
         let Unsolved { rows, width, won, base, .. } = block;
-        let (&Self { lanes, places, .. }, lower_width) = (self, self.places.leaf_width(rows - 1));
+        let &Self { lanes, places, .. } = self;
+        let lower_width = self.places.leaf_width(rows - 1);
         let first_child = first_child(places, rows, block.first_open);
         let leaf_carry = self.solve_leaves(block, first_child, found);
         if width <= lower_width {
             return;
         }
-        let (ends, room) = (places.words_by_width(rows), padded(places.words(rows - 1, width)));
+        let ends = places.words_by_width(rows);
+        let room = padded(places.words(rows - 1, width));
         let (carry, scratch) = scratch.split_at_mut(room);
         let (child, scratch) = scratch.split_at_mut(room);
         // The carry is still empty at the first open child, so it need not be widened up to there.
@@ -151,7 +153,8 @@ impl<L: Lanes> Kernel<'_, L> {
         }
         for v in first_child..width + 1 {
             places.widen(carry, rows - 1, v - 1);
-            let (start, words) = (ends[v - 1], ends[v] - ends[v - 1]);
+            let start = ends[v - 1];
+            let words = ends[v] - ends[v - 1];
             let lines = child.as_chunks_mut::<LINE_WORDS>().0[..words.div_ceil(LINE_WORDS)].iter_mut();
             // The last line may run past the child, and then only fails to show that all is won.
             let mut in_all = Line::load(lanes, &[!0; LINE_WORDS]);
@@ -164,7 +167,8 @@ impl<L: Lanes> Kernel<'_, L> {
             if in_all.filled() == u8::MAX {
                 continue;
             }
-            let (before, base) = (found.len, base + 64 * start);
+            let before = found.len;
+            let base = base + 64 * start;
             self.solve(Unsolved { rows: rows - 1, width: v, won: child, first_open: 0, base }, scratch, found);
             if v < width {
                 set_all([&mut *carry], &found.places()[before..], base as u32);
@@ -176,8 +180,12 @@ impl<L: Lanes> Kernel<'_, L> {
     #[inline(always)]
     fn solve_leaves(&self, block: Unsolved<'_>, first_child: usize, found: &mut Found) -> Line<L> {
         let Unsolved { rows, width, won, base, .. } = block;
-        let (leaf, lower, ends) = (Leaf::of(rows), Leaf::of(rows - 1), self.places.words_by_width(rows));
-        let (out, mut count, mut carry) = (found.room(LEAF_FINDS), 0, Line::empty(self.lanes));
+        let leaf = Leaf::of(rows);
+        let lower = Leaf::of(rows - 1);
+        let ends = self.places.words_by_width(rows);
+        let out = found.room(LEAF_FINDS);
+        let mut count = 0;
+        let mut carry = Line::empty(self.lanes);
         if first_child == 0 {
             self.fetch_ahead(base / 64);
             solve_leaf(
@@ -186,14 +194,16 @@ impl<L: Lanes> Kernel<'_, L> {
                 Line::load(self.lanes, won),
                 #[inline(always)]
                 |rank| {
-                    (out[count % LEAF_FINDS], count) = ((base + rank) as u32, count + 1);
+                    out[count % LEAF_FINDS] = (base + rank) as u32;
+                    count += 1;
                     let lower_rank = usize::from(leaf.lower_reach[rank]);
                     carry = carry.or(lower.reach(lower_rank, lower_rank >= LINE_BITS));
                 },
             );
         }
         for v in first_child.max(leaf.width + 1)..width.min(lower.width) + 1 {
-            let (start, narrower) = (ends[v - 1], lower.within[v - 1].1);
+            let start = ends[v - 1];
+            let narrower = lower.within[v - 1].1;
             self.fetch_ahead(base / 64 + start);
             solve_leaf(
                 lower,
@@ -201,7 +211,8 @@ impl<L: Lanes> Kernel<'_, L> {
                 carry.or(&won[start..]),
                 #[inline(always)]
                 |rank| {
-                    (out[count % LEAF_FINDS], count) = ((base + 64 * start + rank) as u32, count + 1);
+                    out[count % LEAF_FINDS] = (base + 64 * start + rank) as u32;
+                    count += 1;
                     carry = carry.or(lower.reach(rank, rank >= narrower));
                 },
             );
@@ -218,7 +229,8 @@ impl<L: Lanes> Kernel<'_, L> {
 #[inline(always)]
 fn solve_leaf<L: Lanes>(leaf: &Leaf, width: usize, won: Line<L>, mut report: impl FnMut(usize)) {
     let open = won.missing_from(&leaf.within[width].0.0).words();
-    let ([mut half @ .., _, _, _, _], [_, _, _, _, mut upper @ ..]) = (*black_box(&open), open);
+    let [mut half @ .., _, _, _, _] = *black_box(&open);
+    let [_, _, _, _, mut upper @ ..] = open;
     while let Some(rank) = first_bit(half) {
         half = from_fn(|word| half[word] & leaf.spared_near[rank].0[word]);
         upper = from_fn(|word| upper[word] & leaf.spared_far[rank].0[word]);

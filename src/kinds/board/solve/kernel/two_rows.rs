@@ -24,16 +24,20 @@ macro_rules! solve_narrow {
     ($name:ident, $word:ty, $words:literal) => {
         #[inline(always)]
         fn $name(&self, carry: $word, children: Range<usize>, block: Unsolved<'_>, found: &mut Found) -> $word {
-            let (mut open, mut longest, start) =
-                (!carry, 1 << children.start, self.places.words(2, children.start - 1));
-            let (out, mut count, mut place) = (found.room(LEAF_FINDS), 0, (block.base + 64 * start) as u32);
+            let mut open = !carry;
+            let mut longest = 1 << children.start;
+            let start = self.places.words(2, children.start - 1);
+            let out = found.room(LEAF_FINDS);
+            let mut count = 0;
+            let mut place = (block.base + 64 * start) as u32;
             for row in &block.won[start..].as_chunks::<$words>().0[..children.len()] {
                 let free = open & !(0..$words).fold(0, |won, word| won | <$word>::from(row[word]) << (64 * word));
                 let first = free & free.wrapping_neg();
                 out[count % LEAF_FINDS] = place + free.trailing_zeros();
                 count += usize::from(free != 0);
                 open = (open ^ first) & (first & longest).wrapping_sub(1);
-                (longest, place) = (longest << 1, place + <$word>::BITS);
+                longest <<= 1;
+                place += <$word>::BITS;
             }
             found.len += count;
             !open
@@ -47,21 +51,27 @@ impl<L: Lanes> Kernel<'_, L> {
 
     #[inline(always)]
     pub(super) fn solve_two_rows(&self, block: Unsolved<'_>, scratch: &mut [u64], found: &mut Found) {
-        let (mut v, end, mut carry) = (first_child(self.places, 2, block.first_open), block.width + 1, 0);
+        let mut v = first_child(self.places, 2, block.first_open);
+        let end = block.width + 1;
+        let mut carry = 0;
         if v == 0 {
-            (carry, v) = (self.solve_first_children(block, found), self.places.leaf_width(2) + 1);
+            carry = self.solve_first_children(block, found);
+            v = self.places.leaf_width(2) + 1;
         }
         if v < end.min(64) {
-            (carry, v) = (self.solve_in_one_word(carry, v..end.min(64), block, found), 64);
+            carry = self.solve_in_one_word(carry, v..end.min(64), block, found);
+            v = 64;
         }
         let mut carry = carry as i64 as u128;
         if v < end.min(128) && carry != !0 {
-            (carry, v) = (self.solve_in_two_words(carry, v..end.min(128), block, found), 128);
+            carry = self.solve_in_two_words(carry, v..end.min(128), block, found);
+            v = 128;
         }
         if v < end && carry != !0 {
             let whole = &mut scratch[..padded(block.width / 64 + 1)];
             whole.fill(((carry as i128) >> 127) as u64);
-            (whole[0], whole[1]) = (carry as u64, (carry >> 64) as u64);
+            whole[0] = carry as u64;
+            whole[1] = (carry >> 64) as u64;
             self.solve_wide(block, v, whole, found);
         }
     }
@@ -69,14 +79,18 @@ impl<L: Lanes> Kernel<'_, L> {
     /// Solves the children in the leaf, and returns the carry for every length below 64.
     #[inline(always)]
     fn solve_first_children(&self, block: Unsolved<'_>, found: &mut Found) -> u64 {
-        let (leaf, out, mut count, mut carry) = (Leaf::of(2), found.room(LEAF_FINDS), 0, 0u64);
+        let leaf = Leaf::of(2);
+        let out = found.room(LEAF_FINDS);
+        let mut count = 0;
+        let mut carry = 0u64;
         solve_leaf(
             leaf,
             block.width.min(leaf.width),
             Line::load(self.lanes, block.won),
             #[inline(always)]
             |rank| {
-                (out[count % LEAF_FINDS], count) = ((block.base + rank) as u32, count + 1);
+                out[count % LEAF_FINDS] = (block.base + rank) as u32;
+                count += 1;
                 let reach = usize::from(leaf.lower_reach[rank]);
                 carry |= (1 | (reach as u64 / LINE_BITS as u64).wrapping_neg()) << (reach % 64);
             },
@@ -93,21 +107,26 @@ impl<L: Lanes> Kernel<'_, L> {
     #[inline(always)]
     fn solve_wide(&self, block: Unsolved<'_>, first_child: usize, carry: &mut [u64], found: &mut Found) {
         let Unsolved { width, won, base, .. } = block;
-        let (out, mut count, mut start) = (found.room(width + 1), 0, self.places.words(2, first_child - 1));
+        let out = found.room(width + 1);
+        let mut count = 0;
+        let mut start = self.places.words(2, first_child - 1);
         let mut v = first_child;
         while v <= width {
-            let (words, rows) = (v / 64 + 1, (width + 1).min((v + 1).next_multiple_of(WIDE_ROWS)) - v);
+            let words = v / 64 + 1;
+            let rows = (width + 1).min((v + 1).next_multiple_of(WIDE_ROWS)) - v;
             let Some(last_open) = carry[..words].iter().rposition(|&word| word != !0) else { break };
             (0..rows * words)
                 .step_by(LINE_WORDS)
                 .for_each(|word| self.lanes.prefetch(self.upcoming[0].wrapping_add(base / 64 + start + word)));
             let filled = self.filled_words(&won[start..], words, rows, carry, last_open);
             let mut open_rows = (0..WIDE_ROWS).fold(0u32, |bits, row| bits | u32::from(filled[row] != !0) << row);
-            let (won, first_place) = (&won[start..], (base + 64 * start) as u32);
+            let won = &won[start..];
+            let first_place = (base + 64 * start) as u32;
             while open_rows != 0 {
                 let row = open_rows.trailing_zeros() as usize;
                 open_rows &= open_rows - 1;
-                let (row_start, mut filled) = (row * words, filled[row]);
+                let row_start = row * words;
+                let mut filled = filled[row];
                 let mut word = filled.trailing_ones() as usize;
                 let mut taken = won[row_start + word] | carry[word];
                 while taken == !0 {
@@ -120,7 +139,8 @@ impl<L: Lanes> Kernel<'_, L> {
                 }
                 if taken != !0 {
                     let bit = taken.trailing_ones();
-                    (out[count], count) = (first_place + 64 * (row_start + word) as u32 + bit, count + 1);
+                    out[count] = first_place + 64 * (row_start + word) as u32 + bit;
+                    count += 1;
                     carry[word] |= 1 << bit;
                     if 64 * word + bit as usize == v + row {
                         carry[word] |= !0 << bit;
@@ -128,7 +148,8 @@ impl<L: Lanes> Kernel<'_, L> {
                     }
                 }
             }
-            (v, start) = (v + rows, start + rows * words);
+            v += rows;
+            start += rows * words;
         }
         found.len += count;
     }
@@ -147,8 +168,8 @@ impl<L: Lanes> Kernel<'_, L> {
         let mut filled = [!0; WIDE_ROWS];
         filled[..rows].fill(!0 >> u32::from(last_open >= 63));
         for word in (0..last_open.min(63) + 1).step_by(LINE_WORDS) {
-            let (carried, in_row) =
-                (Line::load(self.lanes, &carry[word..]), u8::MAX >> LINE_WORDS.saturating_sub(words - word));
+            let carried = Line::load(self.lanes, &carry[word..]);
+            let in_row = u8::MAX >> LINE_WORDS.saturating_sub(words - word);
             if carried.filled() != u8::MAX {
                 for (filled, line) in filled[..rows].iter_mut().zip(won[word..].windows(LINE_WORDS).step_by(words)) {
                     *filled &= !(u64::from(!carried.or(line).filled() & in_row) << word);
