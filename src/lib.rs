@@ -47,7 +47,7 @@ mod tablebase;
 pub mod games;
 
 pub use file::{Engine, Layout, Values};
-pub use kinds::common::{Batch, Check, Evaluation, Filter};
+pub use kinds::common::{Answer, Batch, Check, Evaluation, Filter};
 pub use run::{Cause, Cpu, Error, ErrorKind, Estimate, Observer, Result, Settings};
 pub use shape::{Move, Oriented, Outcome, Position, Ranks, Shape};
 pub use tablebase::{

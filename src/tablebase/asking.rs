@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use crate::{
     file::Values,
-    kinds::common::{Answers, Evaluation},
+    kinds::common::{Answer, Answers, Evaluation},
     run::{Cause, Error, Result, Run},
     shape::{Move, Position, Shape, Turn},
 };
@@ -56,15 +56,34 @@ pub(super) fn evaluate(answers: &dyn Answers, position: &Position) -> Result<Eva
 }
 
 pub(super) fn evaluate_all(answers: &dyn Answers, positions: &[&Position], run: &Run) -> Vec<Result<Evaluation>> {
+    ask_fitted(answers, positions, |fitted| answers.evaluate_all(fitted, run))
+}
+
+pub(super) fn answer_all(answers: &dyn Answers, positions: &[&Position], run: &Run) -> Vec<Result<Answer>> {
+    let mut found = ask_fitted(answers, positions, |fitted| answers.answer_all(fitted, run));
+    for (position, answer) in positions.iter().zip(&mut found) {
+        if let Ok(answer) = answer {
+            let moves = std::mem::take(&mut answer.winning_moves);
+            answer.winning_moves = unflattened(position, moves);
+        }
+    }
+    found
+}
+
+/// Has `ask` answer for those `positions` that `answers` can take, in the form that it takes. The others get errors.
+fn ask_fitted<T>(
+    answers: &dyn Answers,
+    positions: &[&Position],
+    ask: impl FnOnce(&[&Position]) -> Vec<Result<T>>,
+) -> Vec<Result<T>> {
     if !positions.iter().any(|position| position.is_box()) {
-        return answers.evaluate_all(positions, run);
+        return ask(positions);
     }
     let fitted = Vec::from_iter(positions.iter().map(|position| fitted(answers, position)));
-    let mut found = answers.evaluate_all(&Vec::from_iter(fitted.iter().flatten().map(Cow::as_ref)), run).into_iter();
-    fitted
-        .iter()
-        .filter_map(|fitted| fitted.as_ref().map_or_else(|error| Some(Err(error.clone())), |_| found.next()))
-        .collect()
+    let taken = Vec::from_iter(fitted.iter().flatten().map(Cow::as_ref));
+    let mut found = ask(&taken).into_iter();
+    let result = |fitted: Result<_>| fitted.and_then(|_| found.next().expect("each position has a result"));
+    fitted.into_iter().map(result).collect()
 }
 
 pub(super) fn winning_moves(answers: &dyn Answers, position: &Position) -> Result<Vec<Move>> {

@@ -7,7 +7,11 @@ use crate::{
     file::Container,
     run::{Result, Run},
     shape::{Move, Outcome, Position, Shape},
+    sweep::in_one_layer,
 };
+
+/// The positions that a thread takes at a time. Fewer are not worth starting threads for.
+const SHARE: usize = 256;
 
 /// What is known of one position, from [`Table::evaluate`](crate::Table::evaluate).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +28,25 @@ pub struct Evaluation {
 impl From<Outcome> for Evaluation {
     fn from(outcome: Outcome) -> Self {
         Self { outcome, plies: None, grundy: None }
+    }
+}
+
+/// An evaluation with its moves, from [`Prober::answer_all`](crate::Prober::answer_all).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// Who wins, with any depth or Grundy value.
+    pub evaluation: Evaluation,
+    /// Every move to a P-position, in lexicographic order.
+    pub winning_moves: Vec<Move>,
+    /// With depth values, the fastest win or the longest defence.
+    pub best_move: Option<Move>,
+}
+
+impl From<Evaluation> for Answer {
+    /// An answer with no moves.
+    fn from(evaluation: Evaluation) -> Self {
+        Self { evaluation, winning_moves: Vec::new(), best_move: None }
     }
 }
 
@@ -46,12 +69,41 @@ pub(crate) trait Answers: Send + Sync {
     /// In lexicographic order.
     fn winning_moves(&self, position: &Position) -> Result<Vec<Move>>;
 
+    /// The evaluation and the winning moves of each position, in order. The prober adds the best moves.
+    fn answer_all(&self, positions: &[&Position], run: &Run) -> Vec<Result<Answer>> {
+        let evaluations = self.evaluate_all(positions, run);
+        on_every_thread(positions.len(), run, |index| {
+            let mut answer = Answer::from(evaluations[index].clone()?);
+            if answer.evaluation.outcome == Outcome::N {
+                answer.winning_moves = self.winning_moves(positions[index])?;
+            }
+            Ok(answer)
+        })
+    }
+
     /// About the memory that it keeps.
     fn bytes(&self) -> u64;
 
     /// How many positions last each number of plies, if it has the depths of exactly those within `shape`.
     fn layers(&self, _shape: Shape, _run: &Run) -> Option<Result<Vec<u64>>> {
         None
+    }
+}
+
+/// The result of `ask` for each index below `count`. If the run is cancelled, that is every result.
+fn on_every_thread<T: Send>(count: usize, run: &Run, ask: impl Fn(usize) -> Result<T> + Sync) -> Vec<Result<T>> {
+    let ask_share = |share: usize, (): &mut ()| {
+        let indices = share * SHARE..count.min((share + 1) * SHARE);
+        let mut results = Vec::with_capacity(indices.len());
+        for index in indices {
+            run.check_cancelled()?;
+            results.push(ask(index));
+        }
+        Ok(results)
+    };
+    match in_one_layer(run, run.threads(), count.div_ceil(SHARE), || Ok(()), ask_share) {
+        Ok(shares) => shares.into_iter().flatten().collect(),
+        Err(error) => (0..count).map(|_| Err(error.clone())).collect(),
     }
 }
 

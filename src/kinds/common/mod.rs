@@ -12,7 +12,7 @@ pub(crate) mod periods;
 pub(crate) mod ranked;
 mod sampling;
 
-pub use answers::Evaluation;
+pub use answers::{Answer, Evaluation};
 pub(crate) use answers::{Answers, OpeningList, Stored, VisitOpenings};
 pub use batch::Batch;
 pub(crate) use batch::{Batches, Fill, batches, turned_batches};

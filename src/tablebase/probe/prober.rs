@@ -3,7 +3,7 @@ use std::{cmp::Reverse, sync::Arc};
 use super::method::Method;
 use crate::{
     file::Values,
-    kinds::common::{Answers, Evaluation},
+    kinds::common::{Answer, Answers, Evaluation},
     run::{Error, ErrorKind, Result, Run, Settings},
     shape::{Move, Outcome, Position, Shape},
     tablebase::{
@@ -126,36 +126,71 @@ impl Prober {
 
     /// As [`Table::evaluate_all`].
     pub fn evaluate_all(&mut self, positions: &[Position]) -> Vec<Result<Evaluation>> {
+        let mut found = self.ask_all(positions, Self::by_rule, asking::evaluate_all);
+        for (position, found) in positions.iter().zip(&mut found) {
+            if let Ok(evaluation) = *found {
+                *found = self.completed(position, evaluation);
+            }
+        }
+        found
+    }
+
+    /// The evaluation, the winning moves and the best move of each position, in order. It is far faster than asking one by
+    /// one, and uses every thread.
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Move, Prober, Settings, Values};
+    /// let answers = Prober::new(Values::Outcome, &Settings::new())?.answer_all(&["4x7".parse()?, "2,1".parse()?]);
+    /// assert_eq!(answers[0].clone()?.winning_moves, [Move::new(3, 4)]);
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn answer_all(&mut self, positions: &[Position]) -> Vec<Result<Answer>> {
+        let found = self.ask_all(positions, Self::answer_by_rule, asking::answer_all);
+        let complete = |(position, answer): (&Position, Result<Answer>)| {
+            let mut answer = answer?;
+            answer.evaluation = self.completed(position, answer.evaluation)?;
+            answer.best_move = self.best_move(position)?;
+            Ok(answer)
+        };
+        positions.iter().zip(found).map(complete).collect()
+    }
+
+    /// Answers each position `by_rule`, or else has `ask` put it, with as many others as can go along, to what covers it.
+    fn ask_all<T>(
+        &mut self,
+        positions: &[Position],
+        by_rule: impl Fn(&Self, &Position) -> Option<Result<T>>,
+        ask: impl Fn(&dyn Answers, &[&Position], &Run) -> Vec<Result<T>>,
+    ) -> Vec<Result<T>> {
         let run = &self.run.clone();
         if !self.may_solve {
-            return asking::evaluate_all(&*self.solved[0].answers, &Vec::from_iter(positions), run);
+            return ask(&*self.solved[0].answers, &Vec::from_iter(positions), run);
         }
-        let mut answers: Vec<_> = positions.iter().map(|position| self.by_rule(position)).collect();
-        let mut open: Vec<_> = positions.iter().zip(&mut answers).filter(|(_, answer)| answer.is_none()).collect();
+        let mut results = Vec::from_iter(positions.iter().map(|position| by_rule(self, position)));
+        let mut open = Vec::from_iter((0..positions.len()).filter(|&index| results[index].is_none()));
         // Large positions go first, since what solves them often covers those that follow.
-        open.sort_by_cached_key(|(position, _)| {
-            Reverse(position.bounds().map_or((u64::MAX, None), |it| (it.cells(), Some(it.rising()))))
+        open.sort_by_cached_key(|&index| {
+            Reverse(positions[index].bounds().map_or((u64::MAX, None), |it| (it.cells(), Some(it.rising()))))
         });
-        let mut open = &mut open[..];
+        let mut open = &open[..];
         let values = self.values;
-        while let Some(&(first, _)) = open.first() {
-            let found = self.covering(first).map_or_else(
-                |error| vec![Err(error)],
-                |solved| {
-                    let next =
-                        open[1..].iter().map(|&(position, _)| position).take_while(|next| solved.covers(next, values));
-                    asking::evaluate_all(&*solved.answers, &Vec::from_iter([first].into_iter().chain(next)), run)
-                },
-            );
-            let answered;
-            (answered, open) = open.split_at_mut(found.len());
-            answered.iter_mut().zip(found).for_each(|((_, answer), found)| **answer = Some(found));
+        while let Some((&first, rest)) = open.split_first() {
+            let found = match self.covering(&positions[first]) {
+                Ok(solved) => {
+                    let rest = rest.iter().map(|&index| &positions[index]);
+                    let mut together = vec![&positions[first]];
+                    together.extend(rest.take_while(|next| solved.covers(next, values)));
+                    ask(&*solved.answers, &together, run)
+                }
+                Err(error) => vec![Err(error)],
+            };
+            let answered = found.len();
+            for (&index, result) in open.iter().zip(found) {
+                results[index] = Some(result);
+            }
+            open = &open[answered..];
         }
-        positions
-            .iter()
-            .zip(answers.into_iter().flatten())
-            .map(|(position, found)| self.completed(position, found?))
-            .collect()
+        results.into_iter().flatten().collect()
     }
 
     /// `found`, with the Grundy value if that was asked for. Of an infinite position only the outcome is solved.
@@ -241,6 +276,14 @@ impl Prober {
         Some(wanted(Values::Depth, ruling.plies).and_then(|plies| {
             Ok(Evaluation { outcome: ruling.outcome(), plies, grundy: wanted(Values::Grundy, ruling.grundy)? })
         }))
+    }
+
+    /// As [`Self::by_rule`], with the strategy's move.
+    fn answer_by_rule(&self, position: &Position) -> Option<Result<Answer>> {
+        let evaluation = self.by_rule(position)?;
+        let winning_move = Ruling::on(&flattened(position))?.winning_move;
+        let winning_moves = unflattened(position, Vec::from_iter(winning_move));
+        Some(evaluation.map(|evaluation| Answer { winning_moves, ..evaluation.into() }))
     }
 
     /// A result that covers `position`, which is solved first if there is none.

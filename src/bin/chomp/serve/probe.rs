@@ -98,7 +98,8 @@ impl Question {
     }
 
     pub fn answer(&self, Answerer { values, prober, table }: &mut Answerer) -> Result<Reply> {
-        let answer = Answer::new(&self.asked, prober.evaluate(&self.asked.position)?, *values).with_moves(prober)?;
+        let found = prober.answer_all(std::slice::from_ref(&self.asked.position)).remove(0)?;
+        let answer = Answer::new(&self.asked, found.evaluation, *values).with_moves(found)?;
         let moves = Moves::new(&answer, &self.asked, self.skip, |results| {
             // If the largest is over a limit, that is the answer; and what solves it covers most of the others.
             results.first().map(|largest| prober.evaluate(largest)).transpose()?;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use chomp_tablebase::{Evaluation, Layer, Move, Oriented, Outcome, Prober, Result, Strategy, Values};
+use chomp_tablebase::{Evaluation, Layer, Move, Oriented, Outcome, Result, Strategy, Values};
 use serde::Serialize;
 
 use crate::{
@@ -66,13 +66,14 @@ impl<'a> Answer<'a> {
         Self { asked, values, outcome: evaluation.outcome, plies, grundy, winning: None, best: None }
     }
 
-    pub fn with_moves(self, prober: &mut Prober) -> Result<Self> {
+    /// Adds the moves that were `found`, in the orientation that was asked.
+    pub fn with_moves(self, found: chomp_tablebase::Answer) -> Result<Self> {
         let asked = self.asked;
         let play = |bite| Played::new(asked, asked.orient(bite));
-        let mut winning = if self.outcome == Outcome::N { prober.winning_moves(&asked.position)? } else { Vec::new() };
+        let mut winning = found.winning_moves;
         winning.sort_unstable_by_key(|&bite| asked.orient(bite));
-        let best = if self.plies.is_some() { prober.best_move(&asked.position)? } else { None };
         let winning = Some(winning.into_iter().map(play).collect::<Result<_>>()?);
+        let best = found.best_move.filter(|_| self.plies.is_some());
         Ok(Self { winning, best: best.map(play).transpose()?, ..self })
     }
 

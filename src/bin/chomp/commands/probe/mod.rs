@@ -9,7 +9,7 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{Error, ErrorKind, Evaluation, Oriented, Position, Prober, Result, Shape, Table, Values};
+use chomp_tablebase::{Error, ErrorKind, Oriented, Position, Prober, Result, Shape, Table, Values};
 use serde::Serialize;
 
 use self::answer::Answer;
@@ -139,7 +139,7 @@ impl Session<'_> {
             transposed
         };
         let lines: Vec<_> = batch.into_iter().map(|entry| (entry.line, entry.position.map(&mut set_aside))).collect();
-        // Evaluating counts as one half of the work, and the moves and printing as the other.
+        // Answering counts as one half of the work, and printing as the other.
         let progress = self.progress;
         let count = lines.len() as u64;
         let show = |steps: usize| progress.show_outer(work * steps as u64 / (2 * count));
@@ -149,10 +149,11 @@ impl Session<'_> {
             progress.check_cancelled()?;
             show(count as usize + index);
             let printed = read.and_then(|transposed| {
-                let (position, evaluation) = evaluated.next().expect("each position has an evaluation");
+                let (position, found) = evaluated.next().expect("each position has an answer");
+                let found = found?;
                 let asked = Oriented { position, transposed };
-                let answer = Answer::new(&asked, evaluation?, self.values);
-                let answer = if self.args.no_moves { answer } else { answer.with_moves(&mut self.prober)? };
+                let answer = Answer::new(&asked, found.evaluation, self.values);
+                let answer = if self.args.no_moves { answer } else { answer.with_moves(found)? };
                 Ok(self.print(line, &answer))
             });
             printed.unwrap_or_else(|error| self.report(line, error))?;
@@ -162,10 +163,10 @@ impl Session<'_> {
     }
 
     /// Tells `show` how many are done.
-    fn evaluate(&mut self, positions: &[Position], show: impl Fn(usize)) -> Vec<Result<Evaluation>> {
+    fn evaluate(&mut self, positions: &[Position], show: impl Fn(usize)) -> Vec<Result<chomp_tablebase::Answer>> {
         show(0);
         if self.args.table.is_some() || positions.len() <= SOLVED_TOGETHER {
-            return self.prober.evaluate_all(positions);
+            return self.ask(positions);
         }
         // Large positions go first, since what solves them often covers the rest.
         let mut order: Vec<usize> = (0..positions.len()).collect();
@@ -173,11 +174,18 @@ impl Session<'_> {
         let mut answers = Vec::with_capacity(positions.len());
         for chunk in order.chunks(SOLVED_TOGETHER) {
             let together: Vec<Position> = chunk.iter().map(|&index| positions[index].clone()).collect();
-            answers.extend(chunk.iter().zip(self.prober.evaluate_all(&together)));
+            answers.extend(chunk.iter().zip(self.ask(&together)));
             show(answers.len());
         }
         answers.sort_unstable_by_key(|&(index, _)| index);
         answers.into_iter().map(|(_, answer)| answer).collect()
+    }
+
+    fn ask(&mut self, positions: &[Position]) -> Vec<Result<chomp_tablebase::Answer>> {
+        if self.args.no_moves {
+            return self.prober.evaluate_all(positions).into_iter().map(|found| found.map(Into::into)).collect();
+        }
+        self.prober.answer_all(positions)
     }
 
     fn print(&self, line: u64, answer: &Answer<'_>) -> Result<()> {
