@@ -88,16 +88,19 @@ impl Claim {
     fn sign(mut file: File, path: &Path) -> io::Result<Self> {
         let signature = format!("{}\n{}\n{:016x}\n", machine(), process::id(), fastrand::u64(..));
         let (stop, stopped) = mpsc::channel();
-        let started = file.write_all(signature.as_bytes()).and_then(|()| {
-            thread::Builder::new().stack_size(SMALL_STACK).spawn(move || {
-                // NFS shows other machines only what is flushed. A touch that fails is made up for by the next.
-                let _ = file.sync_data();
-                while stopped.recv_timeout(TOUCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                    let _ = file.set_modified(SystemTime::now());
-                }
-            })
-        });
-        let toucher = started.inspect_err(|_| drop(fs::remove_file(path)))?;
+        let written = file.write_all(signature.as_bytes());
+        let keep_touching = move || {
+            // NFS shows other machines only what is flushed. A touch that fails is made up for by the next.
+            let _ = file.sync_data();
+            while stopped.recv_timeout(TOUCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                let _ = file.set_modified(SystemTime::now());
+            }
+        };
+        let started = written.and_then(|()| thread::Builder::new().stack_size(SMALL_STACK).spawn(keep_touching));
+        if started.is_err() {
+            let _ = fs::remove_file(path);
+        }
+        let toucher = started?;
         Ok(Self { path: path.to_owned(), signature, toucher: Some((stop, toucher)) })
     }
 }

@@ -17,6 +17,7 @@ use std::{array::from_fn, ops::Range};
 use super::{
     Fault,
     packing::{self, Repeats},
+    rising::ranks_within,
 };
 use crate::run::Result;
 
@@ -33,7 +34,7 @@ const CLASSES: u8 = 252;
 const SMALL_CLASSES: u8 = 200;
 const MISFIT: Fault = "has gaps that do not fit its length";
 
-/// Its key is its first P rank.
+/// A block that is ready to be written. Its key is its first *P rank*: the rank of a P-position.
 pub struct Block {
     pub key: u64,
     pub payload: Vec<u8>,
@@ -50,8 +51,7 @@ impl Block {
 /// Appends the blocks that cover `span`, whose P ranks are among the rising `ranks`. There are none if it has none.
 #[inline(always)]
 pub fn pack(mut span: Range<u64>, ranks: &[u64], blocks: &mut Vec<Block>) -> Result<()> {
-    let [start, end] = [span.start, span.end].map(|bound| ranks.partition_point(|&rank| rank < bound));
-    let mut rest = &ranks[start..end];
+    let mut rest = ranks_within(ranks, &span);
     while let Some(own @ &[key, ..]) = rest.split_off(..rest.len().min(BLOCK_RANKS)) {
         let cover = span.start..rest.first().copied().unwrap_or(span.end);
         span.start = cover.end;
@@ -87,6 +87,7 @@ fn encode(cover: Range<u64>, ranks: &[u64]) -> Result<Vec<u8>> {
     Ok([cover.as_flattened(), &(frame.len() as u16).to_le_bytes(), &frame, low_bits].concat())
 }
 
+/// The low bits of the gaps so far.
 struct LowBits<'a> {
     bytes: &'a mut [u8; 8 * BLOCK_RANKS + 8],
     /// The bits of the last byte, which is not yet full.
@@ -140,7 +141,10 @@ fn split_small(ranks: &[u64; GROUP + 1], classes: &mut [u8], low_bits: &mut LowB
     let pairs: [u64; GROUP / 2] = from_fn(pair);
     let lengths: [u32; GROUP / 2] = from_fn(|index| shifts[2 * index] + shifts[2 * index + 1]);
     if lengths.iter().fold(0, |most, &length| most.max(length)) > PIECE_BITS / 2 {
-        return pairs.into_iter().zip(lengths).for_each(|(pair, length)| low_bits.put(pair, length));
+        for (pair, length) in pairs.into_iter().zip(lengths) {
+            low_bits.put(pair, length);
+        }
+        return;
     }
     for (pairs, lengths) in pairs.as_chunks::<2>().0.iter().zip(lengths.as_chunks::<2>().0) {
         low_bits.put(pairs[0] | pairs[1] << lengths[0], lengths[0] + lengths[1]);
@@ -154,7 +158,8 @@ pub fn decode(payload: &[u8], span: Range<u64>, ranks: &mut Vec<u64>) -> Result<
     let mut classes = [0; BLOCK_RANKS - 1];
     let count = packing::unpack(frame, &mut classes[..])?;
     let classes = &classes[..count];
-    let (least, most) = classes.iter().fold((u8::MAX, 0), |(least, most), &class| (least.min(class), most.max(class)));
+    let least = classes.iter().fold(u8::MAX, |least, &class| least.min(class));
+    let most = classes.iter().fold(0, |most, &class| most.max(class));
     if least == 0 || most >= CLASSES {
         return Err(MISFIT);
     }
@@ -166,14 +171,13 @@ pub fn decode(payload: &[u8], span: Range<u64>, ranks: &mut Vec<u64>) -> Result<
     };
     let before = ranks.len();
     ranks.push(span.start);
-    let (bits, rises) = if most < SMALL_CLASSES {
-        let bits = add_gaps(classes, ranks, word_at);
-        // These gaps sum to less than 2^64, so a rank that wrapped around would end below the first.
-        (bits, ranks[ranks.len() - 1] >= span.start)
-    } else {
-        let bits = add_gaps(classes, ranks, |bit| word_at(bit) & !0 >> 32 | word_at(bit + 32) << 32);
-        (bits, ranks[before..].is_sorted())
+    let are_small = most < SMALL_CLASSES;
+    let bits = match are_small {
+        true => add_gaps(classes, ranks, word_at),
+        false => add_gaps(classes, ranks, |bit| word_at(bit) & !0 >> 32 | word_at(bit + 32) << 32),
     };
+    // Small gaps sum to less than 2^64, so a rank that wrapped around would end below the first.
+    let rises = if are_small { ranks[ranks.len() - 1] >= span.start } else { ranks[before..].is_sorted() };
     if bits.div_ceil(8) != low_bits.len() {
         return Err(MISFIT);
     }
@@ -264,6 +268,8 @@ mod tests {
         let wide = encode(&[1, 1 << 62, 3 << 62, u64::MAX - 1]).unwrap();
         assert!(unpack(&wide, 1..u64::MAX).is_ok() && unpack(&wide, 1 << 63..u64::MAX).is_err());
         assert!(unpack(&[&payload[..], &[0]].concat(), 1..90_001).is_err());
-        (0..payload.len()).for_each(|length| assert!(unpack(&payload[..length], 1..90_001).is_err()));
+        for length in 0..payload.len() {
+            assert!(unpack(&payload[..length], 1..90_001).is_err());
+        }
     }
 }

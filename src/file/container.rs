@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{
     Layout, Spec, Totals,
     cache::{Cache, Payload},
-    frame::{self, Entry, FRAME_BYTES},
+    frame::{self, FRAME_BYTES, IndexEntry},
     header::{HEADER_BYTES, Header, words},
     storage::Storage,
     work_path,
@@ -35,7 +35,7 @@ pub struct Container {
     path: PathBuf,
     storage: Storage,
     header: Header,
-    index: Vec<Entry>,
+    index: Vec<IndexEntry>,
     cache: Cache,
 }
 
@@ -73,7 +73,7 @@ impl Container {
         Ok(Self::assemble(storage, path, header, index))
     }
 
-    pub(super) fn assemble(storage: Storage, path: &Path, header: Header, index: Vec<Entry>) -> Self {
+    pub(super) fn assemble(storage: Storage, path: &Path, header: Header, index: Vec<IndexEntry>) -> Self {
         Self { path: path.to_owned(), storage, header, index, cache: Cache::default() }
     }
 
@@ -133,7 +133,7 @@ impl Container {
 
     /// The memory that its index takes.
     pub fn index_bytes(&self) -> u64 {
-        (self.index.len() * size_of::<Entry>()) as u64
+        (self.index.len() * size_of::<IndexEntry>()) as u64
     }
 
     /// The number of blocks.
@@ -156,7 +156,9 @@ impl Container {
         if let Some(payload) = self.cache.get(block) {
             return Ok(payload);
         }
-        self.read_block(block).inspect(|payload| self.cache.note_recent(block, payload))
+        let payload = self.read_block(block)?;
+        self.cache.note_recent(block, &payload);
+        Ok(payload)
     }
 
     /// As [`Self::payload`], for a block that look-ups will come back to. It stays in memory if there is room.
@@ -164,7 +166,9 @@ impl Container {
         if let Some(payload) = self.cache.kept(block) {
             return Ok(payload.clone());
         }
-        self.payload(block).inspect(|payload| self.cache.keep(block, self.blocks(), payload))
+        let payload = self.payload(block)?;
+        self.cache.keep(block, self.blocks(), &payload);
+        Ok(payload)
     }
 
     /// The payload of a block that [`Self::keep`] has found room for.
@@ -247,7 +251,7 @@ fn read_error(path: &Path, error: io::Error) -> Error {
 }
 
 /// Reads the index, and checks that it ends at the file's `length`, and that the blocks lie between the header and it.
-fn read_index(storage: &Storage, length: u64, header: &Header, path: &Path) -> Result<Vec<Entry>> {
+fn read_index(storage: &Storage, length: u64, header: &Header, path: &Path) -> Result<Vec<IndexEntry>> {
     let expected = u128::from(header.index_offset) + u128::from(header.blocks) * ENTRY_BYTES as u128;
     if expected != length.into() {
         let how = if expected > length.into() { "truncated" } else { "too long" };
@@ -260,8 +264,8 @@ fn read_index(storage: &Storage, length: u64, header: &Header, path: &Path) -> R
         piece.resize((length - offset).min(INDEX_PIECE_BYTES as u64) as usize, 0);
         storage.read_at(offset, &mut piece).map_err(|error| read_error(path, error))?;
         checksum.update(&piece);
-        let mut words = words(&piece);
-        index.extend(iter::from_fn(|| Some(Entry { key: words.next()?, offset: words.next()? })));
+        let words = Vec::from_iter(words(&piece));
+        index.extend(words.as_chunks().0.iter().map(|&[key, offset]| IndexEntry { key, offset }));
     }
     if checksum.digest() != header.index_checksum {
         return Err(Error::damaged(path, "its index fails its checksum"));

@@ -9,6 +9,7 @@ use super::{
     dense::BLOCK_RANKS,
     frame::{self, FRAME_BYTES},
     header::{HEADER_BYTES, Header},
+    rising::{indices_within, ranks_within},
 };
 
 /// The blocks of a dense table that is being swept, mapped whole. A block is sound once it has its checksum.
@@ -63,9 +64,7 @@ fn by_block(span: Range<u64>) -> impl Iterator<Item = (usize, Range<u64>)> {
 fn assign(bytes: &mut [u8], part: Range<u64>, p_ranks: &[u64]) {
     let bits = &mut bytes.view_bits_mut::<Lsb0>()[(part.start % 8) as usize..][..(part.end - part.start) as usize];
     bits.fill(false);
-    for rank in
-        p_ranks[p_ranks.partition_point(|&rank| rank < part.start)..].iter().take_while(|&&rank| rank < part.end)
-    {
+    for rank in ranks_within(p_ranks, &part) {
         bits.set((rank - part.start) as usize, true);
     }
 }
@@ -74,7 +73,9 @@ impl DenseFile {
     /// `map` has room for the header and every block. Those with the `sound_keys` are left as they are.
     pub(super) fn new(map: MmapMut, header: Header, positions: u64, sound_keys: impl Iterator<Item = u64>) -> Self {
         let mut missing = Vec::from_iter(by_block(0..positions).map(|(_, part)| (part.end - part.start) as u32));
-        sound_keys.for_each(|key| missing[(key / BLOCK_RANKS) as usize] = 0);
+        for key in sound_keys {
+            missing[(key / BLOCK_RANKS) as usize] = 0;
+        }
         Self { map, header, positions, missing }
     }
 
@@ -106,7 +107,9 @@ impl DenseFile {
         for (block, part) in by_block(span) {
             if self.missing[block] > 0 {
                 self.missing[block] -= (part.end - part.start) as u32;
-                whole.extend((self.missing[block] == 0).then_some(block));
+                if self.missing[block] == 0 {
+                    whole.push(block);
+                }
             }
         }
         whole
@@ -139,7 +142,8 @@ struct Rest<'a> {
 
 impl<'a> Rest<'a> {
     fn take(&mut self, part: Range<usize>) -> &'a mut [u8] {
-        let (taken, rest) = mem::take(&mut self.bytes)[part.start - self.offset..].split_at_mut(part.len());
+        let bytes = mem::take(&mut self.bytes);
+        let (taken, rest) = bytes[part.start - self.offset..].split_at_mut(part.len());
         *self = Self { bytes: rest, offset: part.end };
         taken
     }
@@ -151,9 +155,8 @@ impl DensePart<'_> {
         for (_, part) in by_block(self.ranks.clone()).filter(|&(block, _)| self.missing[block] > 0) {
             assign(&mut self.bytes[offset_of_rank(part.start) - offset_of_rank(self.ranks.start)..], part, p_ranks);
         }
-        let [start, end] =
-            [self.ranks.start, self.ranks.end].map(|bound| p_ranks.partition_point(|&rank| rank < bound));
-        [&p_ranks[..start], &p_ranks[end..]].concat()
+        let own = indices_within(p_ranks, &self.ranks);
+        [&p_ranks[..own.start], &p_ranks[own.end..]].concat()
     }
 }
 

@@ -1,4 +1,4 @@
-//! One block of a table: `key, length, checksum, payload`.
+//! One block of a table: a *frame* of three words, `key, length, checksum`, and then the *payload*.
 //!
 //! The checksum also covers the table's identity and the block's place, so a block is valid in
 //! one place of one table only. That lets a work file be its own journal.
@@ -16,7 +16,7 @@ pub(super) const FRAME_BYTES: usize = 24;
 
 /// One line of a table's index.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(super) struct IndexEntry {
     pub key: u64,
     pub offset: u64,
 }

@@ -12,6 +12,7 @@ mod frame;
 mod header;
 pub mod packing;
 mod paths;
+mod rising;
 mod spec;
 mod storage;
 mod stored_ranks;

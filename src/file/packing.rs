@@ -27,10 +27,9 @@ pub enum Repeats {
 }
 
 pub fn pack(bytes: &[u8], repeats: Repeats) -> Result<Vec<u8>> {
-    let (level, huffman) = match repeats {
-        Repeats::Seldom => (-1000, ParamSwitch::Enable),
-        Repeats::Often => (1, ParamSwitch::Auto),
-    };
+    let is_seldom = matches!(repeats, Repeats::Seldom);
+    let level = if is_seldom { -1000 } else { 1 };
+    let huffman = if is_seldom { ParamSwitch::Enable } else { ParamSwitch::Auto };
     let frame = COMPRESSOR.with_borrow_mut(|compressor| {
         compressor.set_parameter(CParameter::CompressionLevel(level))?;
         compressor.set_parameter(CParameter::LiteralCompressionMode(huffman))?;

@@ -116,7 +116,8 @@ impl Spec {
 
     /// Checks that a run of this table can go on from the table `start`.
     pub fn require_start(&self, start: Self) -> Result<()> {
-        let [has, needs] = [start, *self].map(|spec| spec.board().rising().rows());
+        let has = start.board().rising().rows();
+        let needs = self.board().rising().rows();
         let why = if self.values != Values::Outcome || start.values != Values::Outcome {
             "only outcome tables can be extended".to_owned()
         } else if start.shape.is_box() || self.shape.is_box() {
@@ -174,7 +175,8 @@ impl Spec {
     pub(super) fn is_layered_in(&self, version: u32) -> bool {
         version >= LAYERED_VERSION
             && self.is_ranked()
-            && (self.values, self.layout) == (Values::Outcome, Layout::Compressed)
+            && self.values == Values::Outcome
+            && self.layout == Layout::Compressed
     }
 
     /// Those of its engine, values and layout, as a header has them.

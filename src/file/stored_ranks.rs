@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Container, Layout, compressed, dense};
+use super::{Container, Layout, compressed, dense, rising::ranks_within};
 use crate::run::Result;
+
+const MISPLACED: &str = "covers ranks that are not its own";
 
 /// It goes by ranks alone, so it serves a run whose tiles are not those of the run that wrote it.
 pub struct StoredRanks<'a> {
@@ -19,24 +21,7 @@ impl<'a> StoredRanks<'a> {
     pub fn new(container: &'a Container, positions: u64) -> Result<Self> {
         let mut blocks = Vec::with_capacity(container.blocks());
         for block in 0..container.blocks() {
-            let key = container.key(block);
-            let span = if container.spec().layout == Layout::Dense {
-                key..positions.min(key.saturating_add(dense::BLOCK_RANKS))
-            } else if container.is_finished() || !container.has_covers() {
-                let is_last = block + 1 == container.blocks();
-                // In an unfinished file, only the next key tells where such a block ends.
-                let end = if !is_last {
-                    container.key(block + 1)
-                } else if container.is_finished() {
-                    positions
-                } else {
-                    break;
-                };
-                (if block == 0 { 0 } else { key })..end
-            } else {
-                let payload = container.payload(block)?;
-                compressed::split_cover(&payload).map_err(|fault| container.damaged_block(block, fault))?.0
-            };
+            let Some(span) = span_of(container, block, positions)? else { break };
             blocks.push((span, block));
         }
         blocks.sort_unstable_by_key(|(span, _)| span.start);
@@ -88,14 +73,30 @@ impl<'a> StoredRanks<'a> {
         for (covered, block) in self.blocks[first..].iter().take_while(|(covered, _)| covered.start < span.end) {
             in_block.clear();
             read_outcomes(self.container, *block, covered.end, &mut in_block)?;
-            let [start, end] = [span.start, span.end].map(|bound| in_block.partition_point(|&rank| rank < bound));
-            ranks.extend_from_slice(&in_block[start..end]);
+            ranks.extend_from_slice(ranks_within(&in_block, &span));
         }
         Ok(())
     }
 }
 
-const MISPLACED: &str = "covers ranks that are not its own";
+/// The ranks that a block covers, if the file tells.
+fn span_of(container: &Container, block: usize, positions: u64) -> Result<Option<Range<u64>>> {
+    let key = container.key(block);
+    if container.spec().layout == Layout::Dense {
+        return Ok(Some(key..positions.min(key.saturating_add(dense::BLOCK_RANKS))));
+    }
+    if container.has_covers() && !container.is_finished() {
+        let payload = container.payload(block)?;
+        let (cover, _) = compressed::split_cover(&payload).map_err(|fault| container.damaged_block(block, fault))?;
+        return Ok(Some(cover));
+    }
+    let start = if block == 0 { 0 } else { key };
+    if block + 1 < container.blocks() {
+        return Ok(Some(start..container.key(block + 1)));
+    }
+    // In an unfinished file, only a next key would tell where the last block ends.
+    Ok(container.is_finished().then_some(start..positions))
+}
 
 /// Appends the P ranks of a block of outcomes, which must all be below `end`.
 pub fn read_outcomes(container: &Container, block: usize, end: u64, ranks: &mut Vec<u64>) -> Result<()> {

@@ -92,7 +92,8 @@ impl WorkFile {
     pub fn start_afresh(&mut self) -> Result<()> {
         self.check_owner()?;
         self.run.observer().notice(&format!("{} is not from this job; starting afresh", self.path.display()));
-        self.stop_flusher().and_then(|()| fs::remove_file(&self.path)).map_err(|error| self.write_error(error))?;
+        self.stop_flusher()?;
+        fs::remove_file(&self.path).map_err(|error| self.write_error(error))?;
         self.remove_aside();
         self.file = open(&self.path, &self.output)?;
         Ok(())
@@ -134,7 +135,7 @@ impl WorkFile {
             sync_folder(&self.path);
         }
         if self.flusher.as_ref().is_some_and(|(_, thread)| thread.is_finished()) {
-            self.stop_flusher().map_err(|error| self.write_error(error))?;
+            self.stop_flusher()?;
         }
         Ok(())
     }
@@ -176,7 +177,8 @@ impl WorkFile {
 
     /// Makes the file durable, then gives it the output's name.
     pub fn publish(&mut self) -> Result<()> {
-        self.stop_flusher().and_then(|()| self.file.sync_all()).map_err(|error| self.write_error(error))?;
+        self.stop_flusher()?;
+        self.file.sync_all().map_err(|error| self.write_error(error))?;
         self.check_owner()?;
         self.copy_access(0);
         let rename = || {
@@ -195,10 +197,11 @@ impl WorkFile {
         Ok(())
     }
 
-    fn stop_flusher(&mut self) -> io::Result<()> {
+    fn stop_flusher(&mut self) -> Result<()> {
         let Some((wake, thread)) = self.flusher.take() else { return Ok(()) };
         drop(wake);
-        thread.join().unwrap_or_else(|_| Err(io::Error::other("flushing failed")))
+        let flushed = thread.join().unwrap_or_else(|_| Err(io::Error::other("flushing failed")));
+        flushed.map_err(|error| self.write_error(error))
     }
 }
 

@@ -28,7 +28,9 @@ pub(super) fn flattened(position: &Position) -> Cow<'_, Position> {
 pub(super) fn unflattened(position: &Position, mut moves: Vec<Move>) -> Vec<Move> {
     if let Some(bounds) = flat_bounds(position) {
         let back = Turn::new(bounds.face(), bounds);
-        moves.iter_mut().for_each(|bite| *bite = back.cell(*bite));
+        for bite in &mut moves {
+            *bite = back.cell(*bite);
+        }
         moves.sort_unstable();
     }
     moves
@@ -96,7 +98,8 @@ pub(super) fn unflattened_openings(
     boards: Vec<Vec<Move>>,
 ) -> impl Iterator<Item = (Shape, Vec<Move>)> + Send {
     let face = shape.face();
-    let [flatten, back] = [Turn::new(shape, face), Turn::new(face, shape)];
+    let flatten = Turn::new(shape, face);
+    let back = Turn::new(face, shape);
     shape.each_cell().map(move |corner| {
         let board = flatten.cell(corner);
         let moves = &boards[((board.row - 1) * face.cols() + board.col - 1) as usize];

@@ -229,8 +229,8 @@ impl Table {
         if shape.is_box() || shape.rows() <= MOST_UNTURNED_ROWS {
             return self.winning_moves(&Position::full(shape)?);
         }
-        let mut moves =
-            Vec::from_iter(self.winning_moves(&Position::full(shape.transposed())?)?.into_iter().map(Move::transposed));
+        let turned = self.winning_moves(&Position::full(shape.transposed())?)?;
+        let mut moves = Vec::from_iter(turned.into_iter().map(Move::transposed));
         moves.sort_unstable();
         Ok(moves)
     }

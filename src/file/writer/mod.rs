@@ -21,7 +21,7 @@ use super::{
     Container, DenseFile, Spec, Totals,
     container::{ENTRY_BYTES, SPOOL_BYTES},
     dense, dense_file,
-    frame::{self, Entry},
+    frame::{self, IndexEntry},
     header::{HEADER_BYTES, Header},
     paths::{aside_path, folder_of},
     storage::Storage,
@@ -38,7 +38,8 @@ const WRITE_BYTES: usize = 256 << 10;
 /// Flushing this often keeps the disk busy beside the solver, and not after it.
 const FLUSH_BYTES: u64 = 8 << 20;
 
-enum Target {
+/// Where the blocks go.
+enum Store {
     Work(Box<WorkFile>),
     Temporary(SpooledTempFile),
 }
@@ -59,8 +60,8 @@ enum Preparation {
 pub struct TableWriter {
     /// That of the unfinished table.
     header: Header,
-    target: Target,
-    index: Vec<Entry>,
+    store: Store,
+    index: Vec<IndexEntry>,
     end: u64,
     buffer: Vec<u8>,
     preparation: Preparation,
@@ -71,7 +72,7 @@ pub struct TableWriter {
 impl TableWriter {
     /// A table with no name, which is gone once it is closed.
     pub fn temporary(spec: Spec) -> Result<Self> {
-        Ok(Self::new(Header::unfinished(spec), Target::Temporary(SpooledTempFile::new(SPOOL_BYTES))))
+        Ok(Self::new(Header::unfinished(spec), Store::Temporary(SpooledTempFile::new(SPOOL_BYTES))))
     }
 
     /// Claims the work file of `output`, and keeps the whole blocks that an earlier run left in it.
@@ -84,17 +85,17 @@ impl TableWriter {
             return Ok(Self {
                 older,
                 preparation: Preparation::SetAside,
-                ..Self::new(fresh, Target::Work(Box::new(work)))
+                ..Self::new(fresh, Store::Work(Box::new(work)))
             });
         }
         let older = checkpoint_in(&aside_path(&work.path), spec, run)?.map(Arc::new);
         let preparation = if is_foreign { Preparation::Replace } else { Preparation::Trim };
-        Ok(Self { index, end, preparation, older, ..Self::new(header, Target::Work(Box::new(work))) })
+        Ok(Self { index, end, preparation, older, ..Self::new(header, Store::Work(Box::new(work))) })
     }
 
-    fn new(header: Header, target: Target) -> Self {
+    fn new(header: Header, store: Store) -> Self {
         let end = HEADER_BYTES as u64;
-        Self { header, target, index: Vec::new(), end, buffer: Vec::new(), preparation: Preparation::Trim, older: None }
+        Self { header, store, index: Vec::new(), end, buffer: Vec::new(), preparation: Preparation::Trim, older: None }
     }
 
     /// The blocks of this job that a release with an older format has written. None of them is in the work file.
@@ -109,7 +110,10 @@ impl TableWriter {
 
     /// The blocks in the work file so far, if any. Drop them before calling [`Self::truncate`].
     pub fn written(&self) -> Result<Option<Container>> {
-        let (Target::Work(work), false) = (&self.target, self.index.is_empty()) else { return Ok(None) };
+        let Store::Work(work) = &self.store else { return Ok(None) };
+        if self.index.is_empty() {
+            return Ok(None);
+        }
         Ok(Some(unfinished(work.storage()?, &work.path, self.header, self.index.clone(), self.end)))
     }
 
@@ -123,12 +127,12 @@ impl TableWriter {
 
     /// Makes the file what this writer takes it for: its header and its blocks.
     fn prepare(&mut self) -> Result<()> {
-        match (self.preparation, &mut self.target) {
+        match (self.preparation, &mut self.store) {
             (Preparation::None, _) => return Ok(()),
-            (Preparation::Replace, Target::Work(work)) => work.start_afresh()?,
-            (Preparation::SetAside, Target::Work(work)) => work.set_aside()?,
-            (Preparation::Trim, Target::Work(work)) => work.set_len(self.end)?,
-            (_, Target::Temporary(spool)) => spool.set_len(self.end).map_err(spool_error)?,
+            (Preparation::Replace, Store::Work(work)) => work.start_afresh()?,
+            (Preparation::SetAside, Store::Work(work)) => work.set_aside()?,
+            (Preparation::Trim, Store::Work(work)) => work.set_len(self.end)?,
+            (_, Store::Temporary(spool)) => spool.set_len(self.end).map_err(spool_error)?,
         }
         self.write_at(0, &self.header.to_bytes())?;
         self.preparation = Preparation::None;
@@ -137,22 +141,22 @@ impl TableWriter {
 
     /// The folder that is written to, which is also the place for scratch files.
     pub fn folder(&self) -> PathBuf {
-        match &self.target {
-            Target::Work(work) => folder_of(&work.path).to_owned(),
-            Target::Temporary(_) => temporary_folder(),
+        match &self.store {
+            Store::Work(work) => folder_of(&work.path).to_owned(),
+            Store::Temporary(_) => temporary_folder(),
         }
     }
 
     /// Refuses to go on if the disk has no room for `bytes` in all, of which some may be written.
     pub fn require_disk(&self, bytes: u64) -> Result<()> {
         let folder = self.folder();
-        let taken = match &self.target {
-            Target::Work(_) if self.preparation == Preparation::SetAside => 0,
-            Target::Work(work) => work.file.metadata().map_or(0, |found| found.len()),
-            Target::Temporary(_) => self.end,
+        let taken = match &self.store {
+            Store::Work(_) if self.preparation == Preparation::SetAside => 0,
+            Store::Work(work) => work.file.metadata().map_or(0, |found| found.len()),
+            Store::Temporary(_) => self.end,
         };
         let needed = bytes.saturating_sub(taken);
-        let in_memory = matches!(self.target, Target::Temporary(_)) && bytes <= SPOOL_BYTES as u64;
+        let in_memory = matches!(self.store, Store::Temporary(_)) && bytes <= SPOOL_BYTES as u64;
         match fs4::available_space(&folder) {
             Ok(free) if free < needed && !in_memory => Err(Error::disk(self.header.spec.shape, &folder, needed, free)),
             _ => Ok(()),
@@ -173,12 +177,17 @@ impl TableWriter {
             let mut buffer = mem::take(&mut self.buffer);
             buffer.clear();
             while let Some((key, payload)) = blocks.next_if(|_| buffer.len() < WRITE_BYTES) {
-                self.index.push(Entry { key, offset: self.end + buffer.len() as u64 });
+                self.index.push(IndexEntry { key, offset: self.end + buffer.len() as u64 });
                 frame::write(&self.header, self.index.len() - 1, key, payload.as_ref(), &mut buffer);
             }
-            self.write_at(self.end, &buffer).inspect_err(|_| self.index.truncate(before))?;
+            if let Err(error) = self.write_at(self.end, &buffer) {
+                self.index.truncate(before);
+                return Err(error);
+            }
             let end = self.end + buffer.len() as u64;
-            if let (Target::Work(work), true) = (&self.target, end / FLUSH_BYTES > self.end / FLUSH_BYTES) {
+            if let Store::Work(work) = &self.store
+                && end / FLUSH_BYTES > self.end / FLUSH_BYTES
+            {
                 work.flush_soon();
             }
             self.end = end;
@@ -194,16 +203,18 @@ impl TableWriter {
         let bytes = end + blocks * ENTRY_BYTES;
         self.end = self.end.min(bytes as u64);
         self.prepare()?;
-        let map = match &self.target {
-            Target::Work(work) => {
+        let map = match &self.store {
+            Store::Work(work) => {
                 map_own_file(&work.file, bytes).map_err(|error| Error::file("write", &work.path, error))?
             }
-            Target::Temporary(_) if bytes <= SPOOL_BYTES => map_memory(bytes)?,
-            Target::Temporary(_) => map_scratch_file(&self.folder(), bytes)?,
+            Store::Temporary(_) if bytes <= SPOOL_BYTES => map_memory(bytes)?,
+            Store::Temporary(_) => map_scratch_file(&self.folder(), bytes)?,
         };
         let file = DenseFile::new(map, self.header, positions, self.index.iter().map(|entry| entry.key));
-        let entry =
-            |block| Entry { key: block as u64 * dense::BLOCK_RANKS, offset: dense_file::offset_of_block(block) as u64 };
+        let entry = |block| IndexEntry {
+            key: block as u64 * dense::BLOCK_RANKS,
+            offset: dense_file::offset_of_block(block) as u64,
+        };
         self.index = (0..blocks).map(entry).collect();
         self.end = end as u64;
         Ok(file)
@@ -211,7 +222,7 @@ impl TableWriter {
 
     /// Fails if the work file is no longer this run's, or could not be flushed. Every write asks the same.
     pub fn check_work_file(&mut self) -> Result<()> {
-        let Target::Work(work) = &mut self.target else { return Ok(()) };
+        let Store::Work(work) = &mut self.store else { return Ok(()) };
         work.before_change()
     }
 
@@ -223,9 +234,9 @@ impl TableWriter {
         let (header, index) = self.ending(totals);
         self.write_at(self.end, &index)?;
         self.write_at(0, &header.to_bytes())?;
-        match self.target {
-            Target::Work(work) => publish(*work, header),
-            Target::Temporary(spool) => match spool.into_inner() {
+        match self.store {
+            Store::Work(work) => publish(*work, header),
+            Store::Temporary(spool) => match spool.into_inner() {
                 SpooledData::InMemory(cursor) => open_temporary(Storage::Memory(Box::new(cursor.into_inner())), header),
                 SpooledData::OnDisk(file) => open_temporary(Storage::File(file), header),
             },
@@ -235,7 +246,7 @@ impl TableWriter {
     /// As [`Self::finish`], for the `file` of [`Self::map_dense`].
     pub fn finish_dense(mut self, file: DenseFile, totals: Totals) -> Result<Container> {
         let mut map = file.into_map();
-        if let Target::Work(work) = &self.target {
+        if let Store::Work(work) = &self.store {
             map.flush().map_err(|error| Error::file("write", &work.path, error))?;
             drop(map);
             return self.finish(totals);
@@ -255,14 +266,16 @@ impl TableWriter {
         let index = index.into_flattened().into_flattened();
         let blocks = self.blocks() as u64;
         let index_checksum = xxh3_64(&index);
-        (Header { finished: true, totals, blocks, index_offset: self.end, index_checksum, ..self.header }, index)
+        let header = Header { finished: true, totals, blocks, index_offset: self.end, index_checksum, ..self.header };
+        (header, index)
     }
 
     fn write_at(&mut self, offset: u64, bytes: &[u8]) -> Result<()> {
-        match &mut self.target {
-            Target::Work(work) => work.write_at(offset, bytes),
-            Target::Temporary(spool) => {
-                spool.seek(SeekFrom::Start(offset)).and_then(|_| spool.write_all(bytes)).map_err(spool_error)
+        match &mut self.store {
+            Store::Work(work) => work.write_at(offset, bytes),
+            Store::Temporary(spool) => {
+                spool.seek(SeekFrom::Start(offset)).map_err(spool_error)?;
+                spool.write_all(bytes).map_err(spool_error)
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::{
     file::{
         Container, Layout, Spec, dense,
         dense_file::offset_of_block,
-        frame::{self, Entry, FRAME_BYTES},
+        frame::{self, FRAME_BYTES, IndexEntry},
         header::{HEADER_BYTES, Header},
         paths::{aside_path, work_path},
         storage::Storage,
@@ -28,7 +28,7 @@ pub(super) struct Recovered {
     /// The header to go on with.
     pub header: Header,
     /// The blocks that are whole.
-    pub index: Vec<Entry>,
+    pub index: Vec<IndexEntry>,
     /// Where they end.
     pub end: u64,
     /// Whether the file is another job's, which `force` lets this one replace.
@@ -51,7 +51,7 @@ pub(super) fn checkpoint_in(path: &Path, spec: Spec, run: &Run) -> Result<Option
 }
 
 /// A work file whose sound blocks are those of `index`, and lie before `end`.
-pub(super) fn unfinished(storage: Storage, path: &Path, header: Header, index: Vec<Entry>, end: u64) -> Container {
+pub(super) fn unfinished(storage: Storage, path: &Path, header: Header, index: Vec<IndexEntry>, end: u64) -> Container {
     Container::assemble(storage, path, Header { index_offset: end, ..header }, index)
 }
 
@@ -63,27 +63,19 @@ fn sound_blocks(file: &File, path: &Path, spec: &Spec, run: &Run) -> Result<Reco
     }
     let fresh = Header::unfinished(*spec);
     let mut reader = BufReader::with_capacity(READ_BYTES, file);
+    if spec.layout == Layout::Dense {
+        let index = sound_dense_blocks(&mut reader, length, &fresh, path, run)?;
+        return Ok(Recovered { header: fresh, index, end: length.max(HEADER_BYTES as u64), is_foreign: false });
+    }
     let mut index = Vec::new();
     let mut end = HEADER_BYTES as u64;
-    if spec.layout == Layout::Dense {
-        // Each block has its own place, and they are written in no order.
-        for (block, offset) in (0..).map(|block| (block, offset_of_block(block) as u64)).take_while(|it| it.1 < length)
-        {
-            run.check_cancelled()?;
-            reader.seek(SeekFrom::Start(offset)).map_err(failed)?;
-            let found = frame::skim(&fresh, block, &mut (&mut reader).take(offset_of_block(block + 1) as u64 - offset));
-            let key = block as u64 * dense::BLOCK_RANKS;
-            index.extend(found.map_err(failed)?.filter(|found| found.0 == key).map(|_| Entry { key, offset }));
-        }
-        return Ok(Recovered { header: fresh, index, end: end.max(length), is_foreign: false });
-    }
     // The header may be torn, but the first block tells the version.
     for version in (1..=fresh.version).rev() {
         let header = Header { version, ..fresh };
         reader.seek(SeekFrom::Start(end)).map_err(failed)?;
         while let Some((key, bytes)) = frame::skim(&header, index.len(), &mut reader).map_err(failed)? {
             run.check_cancelled()?;
-            index.push(Entry { key, offset: end });
+            index.push(IndexEntry { key, offset: end });
             end += FRAME_BYTES as u64 + bytes;
         }
         if !index.is_empty() {
@@ -91,6 +83,31 @@ fn sound_blocks(file: &File, path: &Path, spec: &Spec, run: &Run) -> Result<Reco
         }
     }
     Ok(Recovered { header: fresh, index, end, is_foreign: false })
+}
+
+/// Each block of a dense table has its own place, and they are written in no order. So every place is tried.
+fn sound_dense_blocks(
+    reader: &mut BufReader<&File>,
+    length: u64,
+    header: &Header,
+    path: &Path,
+    run: &Run,
+) -> Result<Vec<IndexEntry>> {
+    let failed = |error| Error::file("read", path, error);
+    let offset_of = |block| offset_of_block(block) as u64;
+    let mut index = Vec::new();
+    for block in (0..).take_while(|&block| offset_of(block) < length) {
+        run.check_cancelled()?;
+        let offset = offset_of(block);
+        reader.seek(SeekFrom::Start(offset)).map_err(failed)?;
+        let mut place = reader.by_ref().take(offset_of(block + 1) - offset);
+        let found = frame::skim(header, block, &mut place).map_err(failed)?;
+        let key = block as u64 * dense::BLOCK_RANKS;
+        if found.is_some_and(|(found_key, _)| found_key == key) {
+            index.push(IndexEntry { key, offset });
+        }
+    }
+    Ok(index)
 }
 
 /// Reads the work file, and changes nothing. One that is not from this job is an error, or with `force` has no blocks.

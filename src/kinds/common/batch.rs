@@ -106,10 +106,12 @@ pub(crate) fn turned_batches(stored: Shape, within: Shape, run: &Run, fill: Fill
 }
 
 fn filled(height: usize, turning: Turning, run: Run, mut fill: Fill) -> Batches {
-    Box::new(until_error(std::iter::from_fn(move || {
+    let mut next_batch = move || {
         let lengths = Vec::with_capacity(BATCH_LENGTHS + height);
         let mut batch = Batch { height, lengths, is_p: Vec::new(), values: Vec::new(), turning: turning.clone() };
-        let filled = run.check_cancelled().and_then(|()| fill(&mut batch));
-        filled.map(|()| (!batch.is_empty()).then_some(batch)).transpose()
-    })))
+        run.check_cancelled()?;
+        fill(&mut batch)?;
+        Ok((!batch.is_empty()).then_some(batch))
+    };
+    Box::new(until_error(std::iter::from_fn(move || next_batch().transpose())))
 }

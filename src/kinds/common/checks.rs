@@ -44,9 +44,14 @@ pub(crate) fn uneven_stage(
     weight: &(dyn Fn(usize) -> u64 + Sync),
     step: &(dyn Fn(usize) -> Result<u64> + Sync),
 ) -> Result<u64> {
-    let take_step = |index, (): &mut ()| step(index).inspect(|_| run.observer().advance(weight(index)));
+    let take_step = |index, (): &mut ()| {
+        let term = step(index)?;
+        run.observer().advance(weight(index));
+        Ok(term)
+    };
     run.observer().begin(name, (0..steps).map(weight).sum());
-    Ok(in_one_layer(run, run.threads(), steps, || Ok(()), take_step)?.into_iter().fold(0, u64::wrapping_add))
+    let terms = in_one_layer(run, run.threads(), steps, || Ok(()), take_step)?;
+    Ok(terms.into_iter().fold(0, u64::wrapping_add))
 }
 
 /// The error for a position whose `stored` outcome does not follow from those of its moves.

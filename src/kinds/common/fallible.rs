@@ -3,11 +3,14 @@
 use crate::run::Result;
 
 /// Ends `items` after their first error.
-pub(crate) fn until_error<T>(items: impl Iterator<Item = Result<T>>) -> impl Iterator<Item = Result<T>> {
-    let mut items = Some(items);
+pub(crate) fn until_error<T>(mut items: impl Iterator<Item = Result<T>>) -> impl Iterator<Item = Result<T>> {
+    let mut has_ended = false;
     std::iter::from_fn(move || {
-        let item = items.as_mut()?.next();
-        items.take_if(|_| !matches!(item, Some(Ok(_))));
+        if has_ended {
+            return None;
+        }
+        let item = items.next();
+        has_ended = !matches!(item, Some(Ok(_)));
         item
     })
 }

@@ -40,8 +40,13 @@ pub(crate) trait Kind {
 
     /// Visits what [`Stored::openings`] would list. A kind may do so with no table.
     fn for_each_opening(spec: Spec, run: &Run, visit: &mut VisitOpenings<'_>) -> Result<()> {
-        let table = Self::open(Self::generate(&Job::temporary(spec, run))?.container, run)?;
-        Arc::new(table).openings(run)?.try_for_each(|found| found.and_then(|(shape, moves)| visit(shape, &moves)))
+        let finished = Self::generate(&Job::temporary(spec, run))?;
+        let table = Arc::new(Self::open(finished.container, run)?);
+        for found in table.openings(run)? {
+            let (shape, moves) = found?;
+            visit(shape, &moves)?;
+        }
+        Ok(())
     }
 
     /// The part of a process that is not the first, in a sweep that the first has ordered.

@@ -30,8 +30,12 @@ pub(crate) fn seconds_by_sample<K: Kind>(
         if smaller.peek().is_some() && sample_work.as_ref().is_ok_and(|&work| work < wanted) {
             continue;
         }
-        let solved = sample_work.and_then(|work| timed(|| K::generate(&Job::temporary(sample, run)).map(|_| work)));
-        let (seconds, sample_work) = match solved {
+        let solve = || {
+            let sample_work = sample_work?;
+            K::generate(&Job::temporary(sample, run))?;
+            Ok(sample_work)
+        };
+        let (seconds, sample_work) = match timed(solve) {
             Ok(solved) => solved,
             // A larger sample may need a temporary folder that the job does not.
             Err(error) => return scaled.ok_or(error),

@@ -82,7 +82,8 @@ impl Positions for Outline {
     #[inline]
     fn advance(&self, rows: &mut Vec<u64>) {
         if rows.len() < self.caps.len() {
-            return rows.push(1);
+            rows.push(1);
+            return;
         }
         let can_grow = |&row: &usize| rows[row] < self.caps[row].min(rows[row - 1]);
         let row = (1..rows.len()).rev().find(can_grow).unwrap_or(0);
@@ -126,12 +127,9 @@ impl Answers for Beneath {
     fn evaluate(&self, position: &Position) -> Result<Evaluation> {
         let outside = || Error::not_covered(format!("{} is not among the solved diagrams", position.abbreviated()));
         let value = self.value(position).ok_or_else(outside)?;
+        let is_p = if self.values == Values::Grundy { value == 0 } else { value.is_multiple_of(2) };
         Ok(Evaluation {
-            outcome: Outcome::from_is_p(if self.values == Values::Grundy {
-                value == 0
-            } else {
-                value.is_multiple_of(2)
-            }),
+            outcome: Outcome::from_is_p(is_p),
             plies: (self.values == Values::Depth).then_some(value),
             grundy: (self.values == Values::Grundy).then_some(value),
         })

@@ -1,12 +1,13 @@
 //! Checks of a depth or Grundy table by the definition of its values.
 //!
 //! A value follows from those of the position's children, so a table in which every position agrees
-//! with its children is right, by induction on rank. Nothing here comes from the solvers.
+//! with its children is right, by induction on rank. Nothing here comes from the solvers: it shares with them
+//! only the ranks, and the format of a block.
 
 use std::{
     ops::Range,
     sync::{
-        Mutex, PoisonError,
+        Mutex,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
 };
@@ -18,7 +19,7 @@ use crate::{
     file::Values,
     kinds::common::{checks::stage, ranked::RankedTable},
     run::{
-        Estimate, Result, Run, mapping,
+        Estimate, Result, Run, lock, mapping,
         pace::{seconds_for, timed},
         temporary_folder,
     },
@@ -39,10 +40,10 @@ pub(super) fn check(table: &RankedTable, full: bool, run: &Run) -> Result<u64> {
     check_digest(table, run)?;
     let positions = table.ranker().positions();
     if full || positions <= SMALL_TABLE {
-        check_all(table, run).map(|()| positions - 1)
-    } else {
-        check_sample(table, run)
+        check_all(table, run)?;
+        return Ok(positions - 1);
     }
+    check_sample(table, run)
 }
 
 pub(super) fn estimate(table: &RankedTable, full: bool, run: &Run) -> Result<Estimate> {
@@ -61,8 +62,8 @@ pub(super) fn estimate(table: &RankedTable, full: bool, run: &Run) -> Result<Est
     let all_moves = ranker.positions() as f64 * ranker.rows() as f64 * ranker.cols() as f64 / 2.0;
     let seconds = seconds * all_moves / moves.max(1) as f64 / run.at_once(blocks);
     let bytes = all_bytes(table);
-    let (memory, disk) = if fits_memory(bytes, run) { (bytes, 0) } else { (0, bytes) };
-    Ok(Estimate::new(seconds, memory, disk).within_folder("the full check", &temporary_folder(), run))
+    let memory = if fits_memory(bytes, run) { bytes } else { 0 };
+    Ok(Estimate::new(seconds, memory, bytes - memory).within_folder("the full check", &temporary_folder(), run))
 }
 
 fn unpack(table: &RankedTable, block: usize) -> Result<Vec<u16>> {
@@ -129,7 +130,8 @@ fn check_all(table: &RankedTable, run: &Run) -> Result<()> {
     let places: Vec<_> = all.chunks_mut(BLOCK_RANKS).map(Mutex::new).collect();
     let blocks = places.len();
     stage(run, "unpacking the values", blocks, |block| {
-        places[block].lock().unwrap_or_else(PoisonError::into_inner).copy_from_slice(&unpack(table, block)?);
+        let unpacked = unpack(table, block)?;
+        lock(&places[block]).copy_from_slice(&unpacked);
         Ok(0)
     })?;
 
@@ -220,7 +222,9 @@ impl<'a> Judge<'a> {
         } else {
             self.seen.clear();
             self.seen.resize(self.children.len() + 1, false);
-            children.for_each(|value| self.seen[value.min(self.children.len())] = true);
+            for value in children {
+                self.seen[value.min(self.children.len())] = true;
+            }
             self.seen.iter().take_while(|&&seen| seen).count()
         };
         if expected == usize::from(stored) {

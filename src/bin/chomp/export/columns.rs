@@ -3,7 +3,7 @@ use chomp_tablebase::{Filter, Values};
 use super::selection::{Region, Selection, base};
 
 /// The names of the columns of an export, in their order.
-pub struct Columns {
+pub struct ColumnNames {
     /// The rows of a board, or the heights of a box.
     pub rows: Vec<String>,
     /// The lengths of the lists of a box.
@@ -13,7 +13,7 @@ pub struct Columns {
     pub value: Option<&'static str>,
 }
 
-impl Columns {
+impl ColumnNames {
     pub fn of(selection: &Selection) -> Self {
         let numbered = |rows: u64| (1..=rows).map(|row| format!("row{row}")).collect();
         Self {

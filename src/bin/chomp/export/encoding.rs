@@ -35,7 +35,9 @@ impl Encoding {
             Some(&"zst") => Some(Compression::Zstd),
             _ => None,
         };
-        endings.pop_if(|_| compression.is_some());
+        if compression.is_some() {
+            endings.pop();
+        }
         let ending = endings.pop().unwrap_or_default();
         if OTHER_ARCHIVES.contains(&ending) {
             return Err(refusal::input(format!("cannot write .{ending}; to compress, end the name in .gz or .zst")));

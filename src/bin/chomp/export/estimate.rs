@@ -20,14 +20,17 @@ use crate::destination::Target;
 
 /// A sample writes at most about this many numbers.
 const SAMPLE_NUMBERS: f64 = 2e6;
-/// The most positions that the sieve solves for a sample: of outcomes, and of other values.
-const SAMPLE_POSITIONS: (f64, f64) = (4e7, 2e6);
+/// The most positions whose outcomes are solved for a sample.
+const SAMPLE_OUTCOMES: f64 = 4e7;
+/// The same for depths and Grundy values.
+const SAMPLE_VALUES: f64 = 2e6;
 /// Third rows that are solved in a moment.
 const QUICK_ROWS: u64 = 10_000;
 /// Batches, their text, and the blocks of the table that they come from.
 const STREAM_BYTES: u64 = 4 << 20;
-/// What sorting takes for each position, and at most.
-const SORTED_BYTES: (u64, u64) = (4, 64 << 20);
+/// What sorting takes for each position.
+const SORTED_BYTES: u64 = 4;
+const MOST_SORTING_BYTES: u64 = 64 << 20;
 
 /// Refuses a file that `target` cannot hold. Only a close case takes a sample.
 pub fn check_room(selection: &Selection, encoding: Encoding, target: &Target) -> Result<()> {
@@ -64,7 +67,8 @@ fn writing(selection: &Selection, encoding: Encoding) -> Result<Estimate> {
     let bytes = file.stream_position().map_err(failure)? as f64;
     let more_lines = lines(selection)? / lines(&sample)?;
     let line = bytes / sampled.max(1) as f64;
-    let [row_bytes, sample_row_bytes] = [selection, &sample].map(|it| row_bytes(&it.region, format));
+    let sample_row_bytes = row_bytes(&sample.region, format);
+    let row_bytes = row_bytes(&selection.region, format);
     let longer = if encoding.is_compressed() {
         row_bytes / sample_row_bytes
     } else {
@@ -75,7 +79,7 @@ fn writing(selection: &Selection, encoding: Encoding) -> Result<Estimate> {
         if format == Format::Parquet { Groups::of(selection)?.memory(positions) } else { Estimate::default() };
     // Three rows are solved again by column, and sorted in large lots.
     let sorting =
-        positions.saturating_mul(SORTED_BYTES.0).min(SORTED_BYTES.1).min(selection.settings.memory_budget()? / 4);
+        positions.saturating_mul(SORTED_BYTES).min(MOST_SORTING_BYTES).min(selection.settings.memory_budget()? / 4);
     let is_sorted = sample.source.stored().is_some_and(|table| table.three_rows().is_ok());
     memory.memory_bytes = memory.memory_bytes.saturating_add(STREAM_BYTES + if is_sorted { sorting } else { 0 });
     let disk = if sampled == 0 { bytes } else { bytes * more_lines * longer };
@@ -101,14 +105,14 @@ fn sample(selection: &Selection) -> Result<Selection> {
             (Shape::board(rows, 4)?, Region::Sheets { rows, r: 0..=4, q: 0..=last as u64 })
         }
         Region::Within(mut board) => {
-            let most = if selection.needed() == Values::Outcome { SAMPLE_POSITIONS.0 } else { SAMPLE_POSITIONS.1 };
+            let most = if selection.needed() == Values::Outcome { SAMPLE_OUTCOMES } else { SAMPLE_VALUES };
             let is_sieved = selection.needed() != Values::Outcome || board.rows().min(board.cols()) > 3;
             while lines_within(board, selection.filter) * board.rows() as f64 > SAMPLE_NUMBERS
                 || is_sieved && positions(board) > most
             {
                 // Up to four, a side is kept, since it decides the engine.
-                let [rows, cols] = [board.rows(), board.cols()].map(|side| (side - side.div_ceil(16)).max(side.min(4)));
-                board = Shape::board(rows, cols)?;
+                let shrunk = |side: u64| (side - side.div_ceil(16)).max(side.min(4));
+                board = Shape::board(shrunk(board.rows()), shrunk(board.cols()))?;
             }
             (board, Region::Within(board))
         }
@@ -126,7 +130,7 @@ fn sample_box(whole: Shape, filter: Filter) -> Result<Shape> {
         *length = (*length + length.div_ceil(16)).min(side);
         let larger = Shape::new(&lengths)?;
         if lines_within(larger, filter) * length_count(larger) as f64 > SAMPLE_NUMBERS
-            || lines_within(larger, Filter::All) > SAMPLE_POSITIONS.0
+            || lines_within(larger, Filter::All) > SAMPLE_OUTCOMES
         {
             return Ok(sample);
         }

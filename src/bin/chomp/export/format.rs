@@ -7,7 +7,7 @@ use std::{
 
 use chomp_tablebase::{Batch, Error, Result};
 
-use super::{columns::Columns, parquet, selection::Selection, text};
+use super::{columns::ColumnNames, parquet, selection::Selection, text};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -30,7 +30,7 @@ impl Format {
         mut watch: impl FnMut(&Batch),
     ) -> Result<()> {
         let batches = &mut selection.batches()?.map(|batch| batch.inspect(&mut watch).map_err(io::Error::other));
-        let columns = Columns::of(selection);
+        let columns = ColumnNames::of(selection);
         let written = match self {
             Self::Csv => text::write_csv(batches, &columns, out),
             Self::Jsonl => text::write_json_lines(batches, &columns, out),

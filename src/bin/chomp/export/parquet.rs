@@ -19,7 +19,7 @@ use parquet::{
 };
 
 use super::{
-    columns::Columns,
+    columns::ColumnNames,
     selection::{Region, Selection, length_count},
 };
 
@@ -44,10 +44,13 @@ pub struct Groups {
 
 impl Groups {
     pub fn of(selection: &Selection) -> Result<Self> {
-        let (height, kept) = match selection.region {
-            Region::Within(board) if !board.is_box() && board.rows() / 8 > board.cols() => (board.rows(), board.cols()),
-            Region::Within(shape) => (length_count(shape), length_count(shape)),
-            Region::Sheets { rows, .. } => (rows, rows),
+        let height = match selection.region {
+            Region::Within(shape) => length_count(shape),
+            Region::Sheets { rows, .. } => rows,
+        };
+        let kept = match selection.region {
+            Region::Within(board) if !board.is_box() && board.rows() / 8 > board.cols() => board.cols(),
+            _ => height,
         };
         // A growing vector may hold twice what it needs, and the encoder needs room too.
         let budget = selection.settings.memory_budget()?;
@@ -66,7 +69,7 @@ impl Groups {
 
 pub fn write(
     batches: &mut dyn Iterator<Item = io::Result<Batch>>,
-    columns: &Columns,
+    columns: &ColumnNames,
     groups: Groups,
     out: &mut (dyn Write + Send),
 ) -> io::Result<()> {
@@ -94,7 +97,7 @@ pub fn write(
     writer.close().map(drop).map_err(failed)
 }
 
-fn start<'a>(columns: &Columns, out: &'a mut (dyn Write + Send)) -> Result<Writer<'a>, ParquetError> {
+fn start<'a>(columns: &ColumnNames, out: &'a mut (dyn Write + Send)) -> Result<Writer<'a>, ParquetError> {
     let number = |name: &str| format!("required int64 {name};");
     let outcome = columns.outcome.map(|name| format!("required binary {name} (STRING);"));
     let rows = columns.rows.iter().map(|name| number(name));
@@ -143,7 +146,7 @@ impl Group {
     }
 
     /// Leaves the group empty.
-    fn write(&mut self, columns: &Columns, writer: &mut Writer<'_>) -> Result<(), ParquetError> {
+    fn write(&mut self, columns: &ColumnNames, writer: &mut Writer<'_>) -> Result<(), ParquetError> {
         let mut group = writer.next_row_group()?;
         let letters = ["N", "P"].map(ByteArray::from);
         let mut rows = 0..columns.rows.len();
@@ -161,7 +164,9 @@ impl Group {
             }
             column.close()?;
         }
-        self.lengths.iter_mut().for_each(Vec::clear);
+        for list in &mut self.lengths {
+            list.clear();
+        }
         self.is_p.clear();
         self.values.clear();
         group.close().map(drop)

@@ -196,11 +196,9 @@ fn sheets(request: &Request, source: &Source) -> Result<Region> {
         ));
     }
     let board = source.shape();
-    let (rows, length) = if source.has_tails() && tails::ROWS.contains(&board.rows()) {
-        (board.rows(), board.cols())
-    } else {
-        (3, source.max_r()?)
-    };
-    let [r, q] = [&request.r, &request.q].map(|span| span.clone().map_or(0..=length, |span| span.0));
-    Ok(Region::Sheets { rows, r, q })
+    let has_tails = source.has_tails() && tails::ROWS.contains(&board.rows());
+    let rows = if has_tails { board.rows() } else { 3 };
+    let length = if has_tails { board.cols() } else { source.max_r()? };
+    let or_whole = |span: &Option<Span>| span.clone().map_or(0..=length, |span| span.0);
+    Ok(Region::Sheets { rows, r: or_whole(&request.r), q: or_whole(&request.q) })
 }

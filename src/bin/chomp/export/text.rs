@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use chomp_tablebase::{Batch, Outcome};
 use serde::Serialize;
 
-use super::columns::Columns;
+use super::columns::ColumnNames;
 use crate::json::{self, Displayed};
 
 type Batches<'a> = &'a mut dyn Iterator<Item = io::Result<Batch>>;
@@ -37,7 +37,7 @@ struct Filler {
 impl Filler {
     /// Those of every line with this `outcome`. Serialising each line would take six times as long, so one line is
     /// serialised with a zero for each number, and cut there.
-    fn all(outcome: Outcome, columns: &Columns) -> Vec<Self> {
+    fn all(outcome: Outcome, columns: &ColumnNames) -> Vec<Self> {
         let value = |name| (columns.value == Some(name)).then_some(0);
         let line =
             LineJson { position: [0], outcome: Displayed(outcome), plies: value("plies"), grundy: value("grundy") };
@@ -123,7 +123,7 @@ impl Text {
     }
 }
 
-pub fn write_csv(batches: Batches<'_>, columns: &Columns, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_csv(batches: Batches<'_>, columns: &ColumnNames, out: &mut dyn Write) -> io::Result<()> {
     let names: Vec<&str> =
         columns.rows.iter().map(String::as_str).chain(columns.outcome).chain(columns.value).collect();
     let mut text = Text::new();
@@ -141,7 +141,7 @@ pub fn write_csv(batches: Batches<'_>, columns: &Columns, out: &mut dyn Write) -
     })
 }
 
-pub fn write_json_lines(batches: Batches<'_>, columns: &Columns, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_json_lines(batches: Batches<'_>, columns: &ColumnNames, out: &mut dyn Write) -> io::Result<()> {
     let by_outcome = [Outcome::N, Outcome::P].map(|outcome| Filler::all(outcome, columns));
     write_lines(batches, Text::new(), out, |text, rows, is_p, value| {
         let fillers = &by_outcome[usize::from(is_p)];

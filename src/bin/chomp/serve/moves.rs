@@ -6,7 +6,7 @@ use chomp_tablebase::{Evaluation, Move, Oriented, Outcome, Position, Result};
 use serde::Serialize;
 
 use crate::{
-    commands::probe::answer::{Answer, Played},
+    commands::probe::answer::{Played, Report},
     json::Displayed,
     refusal,
 };
@@ -39,7 +39,7 @@ impl Moves {
     /// The moves of `position` after the first `skip`. If its `answer` has a depth or a Grundy value, so has each
     /// move, from `evaluate`, which gets the results with the largest first. Outcomes follow from the winning moves.
     pub fn new(
-        answer: &Answer<'_>,
+        answer: &Report<'_>,
         position: &Oriented,
         skip: usize,
         evaluate: impl FnOnce(&[Position]) -> Result<Vec<Evaluation>>,

@@ -9,7 +9,7 @@ use super::{
     shelf::Shelf,
 };
 use crate::{
-    commands::probe::answer::{Answer, AnswerJson},
+    commands::probe::answer::{Report, ReportJson},
     json, refusal,
 };
 
@@ -31,7 +31,7 @@ pub struct Question {
 #[derive(Serialize)]
 struct ProbeJson<'a> {
     #[serde(flatten)]
-    answer: AnswerJson<'a>,
+    answer: ReportJson<'a>,
     #[serde(flatten)]
     moves: Moves,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -99,7 +99,7 @@ impl Question {
 
     pub fn answer(&self, Answerer { values, prober, table }: &mut Answerer) -> Result<Reply> {
         let found = prober.answer_all(std::slice::from_ref(&self.asked.position)).remove(0)?;
-        let answer = Answer::new(&self.asked, found.evaluation, *values).with_moves(found)?;
+        let answer = Report::new(&self.asked, found.evaluation, *values).with_moves(found)?;
         let moves = Moves::new(&answer, &self.asked, self.skip, |results| {
             // If the largest is over a limit, that is the answer; and what solves it covers most of the others.
             results.first().map(|largest| prober.evaluate(largest)).transpose()?;

@@ -22,16 +22,16 @@ pub struct Openings {
     board: Shape,
     rectangles: Vec<Shape>,
     /// For each height from 1, by width, with the boards turned so that rows ≤ columns.
-    stretches: Vec<Vec<Stretch>>,
+    series: Vec<Vec<OpeningSeries>>,
 }
 
 /// One opening; or those of boards of two rows, each a column further than the last.
-struct Stretch {
+struct OpeningSeries {
     widths: Range<u64>,
     first: Move,
 }
 
-impl Stretch {
+impl OpeningSeries {
     fn at(&self, width: u64) -> Move {
         Move::new(self.first.row, self.first.col + (width - self.widths.start))
     }
@@ -39,20 +39,20 @@ impl Stretch {
 
 impl Openings {
     pub(crate) fn new(board: Shape) -> Self {
-        Self { board, rectangles: Vec::new(), stretches: (0..board.rising().rows()).map(|_| Vec::new()).collect() }
+        Self { board, rectangles: Vec::new(), series: (0..board.rising().rows()).map(|_| Vec::new()).collect() }
     }
 
     /// Adds openings in any order, though those of two rows take least room if their widths rise.
     pub(crate) fn extend(&mut self, found: Vec<Opening>) {
         for (board, bite) in found {
-            let stretches = &mut self.stretches[board.rows() as usize - 1];
+            let series = &mut self.series[board.rows() as usize - 1];
             let width = board.cols();
-            match (bite, stretches.last_mut()) {
+            match (bite, series.last_mut()) {
                 (None, _) => self.rectangles.push(board),
                 (Some(bite), Some(last)) if board.rows() == 2 && last.widths.end == width && last.at(width) == bite => {
                     last.widths.end += 1;
                 }
-                (Some(first), _) => stretches.push(Stretch { widths: width..width + 1, first }),
+                (Some(first), _) => series.push(OpeningSeries { widths: width..width + 1, first }),
             }
         }
     }
@@ -60,22 +60,28 @@ impl Openings {
     /// The winning first moves of `board`, which is turned as the whole is.
     fn of(&self, board: Shape) -> Vec<Move> {
         let is_turned = self.board.is_tall();
-        let (rows, cols) = if is_turned { (board.cols(), board.rows()) } else { (board.rows(), board.cols()) };
-        let stretches = &self.stretches[rows as usize - 1];
-        let reaching = stretches[stretches.partition_point(|stretch| stretch.widths.end <= cols)..].iter();
+        let stored = if is_turned { board.transposed() } else { board };
+        let rows = stored.rows();
+        let cols = stored.cols();
+        let series = &self.series[rows as usize - 1];
+        let reaching = series[series.partition_point(|one| one.widths.end <= cols)..].iter();
         let mut moves: Vec<Move> = reaching.take_while(|it| it.widths.start <= cols).map(|it| it.at(cols)).collect();
         for left in &self.rectangles {
             moves.extend((left.rows() == rows && left.cols() < cols).then(|| Move::new(1, left.cols() + 1)));
             moves.extend((left.cols() == cols && left.rows() < rows).then(|| Move::new(left.rows() + 1, 1)));
         }
-        moves.iter_mut().filter(|_| is_turned).for_each(|bite| *bite = bite.transposed());
+        if is_turned {
+            moves = moves.into_iter().map(Move::transposed).collect();
+        }
         moves.sort_unstable();
         moves
     }
 
     /// The boards by rows and then columns.
     pub(crate) fn boards(mut self) -> impl Iterator<Item = Result<(Shape, Vec<Move>)>> {
-        self.stretches.iter_mut().for_each(|stretches| stretches.sort_unstable_by_key(|stretch| stretch.widths.start));
+        for series in &mut self.series {
+            series.sort_unstable_by_key(|one| one.widths.start);
+        }
         let height = self.board.rows();
         let width = self.board.cols();
         let boards = (1..=height).flat_map(move |rows| (1..=width).map(move |cols| Shape::board(rows, cols)));
@@ -100,8 +106,11 @@ pub(crate) fn examine(ranker: &Ranker, rank: u64, rows: &mut [u64]) -> (Option<O
     let height = whole + rows[whole..].iter().take_while(|&&length| length == bitten).count();
     let opening =
         Shape::board(height as u64, rows[0]).ok().map(|board| (board, Some(Move::new(whole as u64 + 1, bitten + 1))));
-    let Some(next) = rows.get_mut(height) else { return (opening, rank + 1) };
-    let is_opening = std::mem::replace(next, bitten) == 0;
+    if height == rows.len() {
+        return (opening, rank + 1);
+    }
+    let is_opening = rows[height] == 0;
+    rows[height] = bitten;
     (opening.filter(|_| is_opening), ranker.rank(&rows[..=height]))
 }
 
@@ -123,7 +132,8 @@ fn in_block(table: &RankedTable, block: usize, p_ranks: &mut Vec<u64>) -> Result
     if matches!(examine(ranker, span.start, &mut vec![0; ranker.rows()]), (None, next) if next >= span.end) {
         return Ok(Vec::new());
     }
-    table.p_ranks(block, p_ranks).map(|()| among(ranker, p_ranks))
+    table.p_ranks(block, p_ranks)?;
+    Ok(among(ranker, p_ranks))
 }
 
 /// Few enough to keep the budget where every P-position is an opening, as in two rows.
@@ -142,17 +152,14 @@ pub(super) fn of_table(table: &RankedTable, run: &Run) -> Result<Openings> {
             |first| workers.solve(first..blocks.min(first + step), |block, ranks| in_block(table, block, ranks));
         firsts.next().map(search).transpose()
     };
-    in_layers(
-        run,
-        blocks.min(step),
-        || Ok(Vec::new()),
-        search_some,
-        |found| {
-            run.observer().advance(found.len() as u64);
-            found.into_iter().for_each(|found| openings.extend(found));
-            Ok(())
-        },
-    )?;
+    let gather = |found: Vec<Vec<Opening>>| {
+        run.observer().advance(found.len() as u64);
+        for in_block in found {
+            openings.extend(in_block);
+        }
+        Ok(())
+    };
+    in_layers(run, blocks.min(step), || Ok(Vec::new()), search_some, gather)?;
     Ok(openings)
 }
 
@@ -161,7 +168,11 @@ pub(crate) fn estimate(table: &RankedTable, run: &Run) -> Result<Estimate> {
     let blocks = table.container().blocks();
     let mut p_ranks = Vec::new();
     let mut most = 0;
-    let sample = |block| in_block(table, block, &mut p_ranks).map(|found| most = most.max(size_of_val(&found[..])));
+    let sample = |block| {
+        let found = in_block(table, block, &mut p_ranks)?;
+        most = most.max(size_of_val(&found[..]));
+        Ok(())
+    };
     let seconds = seconds_for(blocks, sample)?;
     let at_once = blocks.min(blocks_at_once(run));
     Ok(Estimate::new(seconds / run.at_once(at_once), (most * at_once) as u64, 0))

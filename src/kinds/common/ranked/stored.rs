@@ -47,10 +47,14 @@ fn count_layers(table: &RankedTable, run: &Run) -> Result<Vec<u64>> {
         // Rank 0 is the empty board, which is no position.
         let values = &values[usize::from(block == 0)..];
         let mut own = vec![0; values.iter().copied().max().map_or(0, |most| most as usize + 1)];
-        values.iter().for_each(|&plies| own[plies as usize] += 1);
+        for &plies in values {
+            own[plies as usize] += 1;
+        }
         let counts = &mut *lock(&counts);
         counts.resize(counts.len().max(own.len()), 0);
-        counts.iter_mut().zip(own).for_each(|(count, more)| *count += more);
+        for (count, more) in counts.iter_mut().zip(own) {
+            *count += more;
+        }
         run.observer().advance(1);
         Ok(())
     };

@@ -27,11 +27,11 @@ struct Sums {
 }
 
 impl Sums {
-    fn of(kind: Measure, first: usize, block: &[u16]) -> Self {
+    fn of(measure: Measure, first: usize, block: &[u16]) -> Self {
         // P-positions have even plies, or the Grundy value 0. They are rare, so whole groups are
         // ruled out at once.
         const GROUP: usize = 16;
-        let bits = if kind == Measure::Depth { 1 } else { u16::MAX };
+        let bits = if measure == Measure::Depth { 1 } else { u16::MAX };
         let mut p_ranks = Vec::new();
         let mut scan = |start: usize, group: &[u16]| {
             let ranked = (start as u64..).zip(group);
@@ -56,24 +56,24 @@ impl Sums {
 /// A table of values under construction.
 pub(super) struct Blocks<'a> {
     plan: &'a ValuePlan,
-    kind: Measure,
+    measure: Measure,
     writer: TableWriter,
     sums: Sums,
 }
 
 /// Some neighbouring blocks, ready to be appended.
 #[derive(Default)]
-struct Packed {
+struct PackedBatch {
     /// Each payload, after its first rank.
     blocks: Vec<(u64, Vec<u8>)>,
     sums: Sums,
 }
 
-fn pack(kind: Measure, first_rank: usize, batch: &[u16]) -> Result<Packed> {
-    let mut packed = Packed::default();
+fn pack(measure: Measure, first_rank: usize, batch: &[u16]) -> Result<PackedBatch> {
+    let mut packed = PackedBatch::default();
     for (first, block) in (first_rank..).step_by(BLOCK_RANKS).zip(batch.chunks(BLOCK_RANKS)) {
         packed.blocks.push((first as u64, codec::encode(block)?));
-        packed.sums.add(Sums::of(kind, first, block));
+        packed.sums.add(Sums::of(measure, first, block));
     }
     Ok(packed)
 }
@@ -83,8 +83,8 @@ fn span(plan: &ValuePlan, block: usize) -> Range<usize> {
 }
 
 impl<'a> Blocks<'a> {
-    pub(super) fn new(plan: &'a ValuePlan, kind: Measure, writer: TableWriter) -> Self {
-        Self { plan, kind, writer, sums: Sums::default() }
+    pub(super) fn new(plan: &'a ValuePlan, measure: Measure, writer: TableWriter) -> Self {
+        Self { plan, measure, writer, sums: Sums::default() }
     }
 
     /// Unpacks what an earlier run wrote into `codes`, and returns how many ranks that is.
@@ -93,10 +93,11 @@ impl<'a> Blocks<'a> {
         let blocks = written.blocks().min(self.plan.positions().div_ceil(BLOCK_RANKS));
         let mut kept = 0;
         run.observer().begin("reading the checkpoint", blocks as u64);
-        while let Some(values) = (kept < blocks).then(|| self.unpack(&written, kept, board)).flatten() {
+        while kept < blocks {
+            let Some(values) = self.unpack(&written, kept, board) else { break };
             run.check_cancelled()?;
             self.plan.restore(codes, kept * BLOCK_RANKS, &values);
-            self.sums.add(Sums::of(self.kind, kept * BLOCK_RANKS, &values));
+            self.sums.add(Sums::of(self.measure, kept * BLOCK_RANKS, &values));
             run.observer().advance(1);
             kept += 1;
         }
@@ -116,12 +117,12 @@ impl<'a> Blocks<'a> {
 
     /// Solves and appends all ranks but the first `solved`, and completes the table.
     pub(super) fn finish(self, codes: &mut [u8], solved: usize, run: &Run) -> Result<Container> {
-        let Self { plan, kind, mut writer, mut sums } = self;
-        let append = |packed: Packed| {
+        let Self { plan, measure, mut writer, mut sums } = self;
+        let append = |packed: PackedBatch| {
             sums.add(packed.sums);
             writer.append_all(packed.blocks)
         };
-        plan.solve(codes, solved, |first_rank, batch| pack(kind, first_rank, batch), append, run)?;
+        plan.solve(codes, solved, |first_rank, batch| pack(measure, first_rank, batch), append, run)?;
         writer.finish(Totals {
             positions: plan.positions() as u64,
             p_positions: sums.p_positions.count,

@@ -16,8 +16,7 @@ use crate::{
     shape::count_diagrams,
 };
 
-/// The solver for tables with these values. Depth serves for outcomes too.
-/// The work of a position.
+/// What one position adds to [`Needs::work`].
 const POSITION_WORK: f64 = 4.0;
 
 pub(super) fn plan(spec: Spec, run: &Run) -> Result<(ValuePlan, Needs)> {
@@ -45,12 +44,12 @@ pub(super) fn plan(spec: Spec, run: &Run) -> Result<(ValuePlan, Needs)> {
 pub(super) fn generate(job: &Job<'_, RankedTable>) -> Result<Finished> {
     let run = job.run;
     let board = job.spec.board();
-    let kind = Measure::of(job.spec.values);
+    let measure = Measure::of(job.spec.values);
     let (plan, needs) = plan(job.spec, run)?;
     let writer = job.writer()?;
     writer.require_disk(needs.disk_bytes())?;
     let mut codes = allocate_codes(&plan, needs, &writer, run)?;
-    let mut blocks = Blocks::new(&plan, kind, writer);
+    let mut blocks = Blocks::new(&plan, measure, writer);
     let solved = blocks.restore(&mut codes, board, run)?;
     if solved > 0 {
         job.announce_resume(solved as u64, plan.positions() as u64);

@@ -11,8 +11,8 @@ use super::{
     gather::gather,
     kernel::{BlockSolver, Kernel, scratch},
     rectangle::Rectangle,
-    split::Shared,
-    sweep::{Method, OwnedTile},
+    split::Earlier,
+    sweep::{OwnedTile, TileMethod},
 };
 use crate::{
     shape::{Ranker, advance_diagram},
@@ -58,7 +58,7 @@ pub(super) fn sort_largest_first<C>(tiles: &mut [OwnedTile<'_, C>]) {
 pub(super) fn gather_tile<A: Algebra>(
     kernel: &Kernel,
     algebra: A,
-    earlier: &Shared<'_, A::Value>,
+    earlier: &Earlier<'_, A::Value>,
     tile: &OwnedTile<'_, A::Value>,
     summaries: &mut [A::Word],
 ) {
@@ -81,7 +81,7 @@ impl<'a, A: Algebra> TileSolver<'a, A> {
     }
 }
 
-impl<A: Algebra<Value: Code>> Method for TileSolver<'_, A> {
+impl<A: Algebra<Value: Code>> TileMethod for TileSolver<'_, A> {
     type Code = A::Value;
     type Carries = ();
     type Task<'t> = OwnedTile<'t, A::Value>;
@@ -93,7 +93,7 @@ impl<A: Algebra<Value: Code>> Method for TileSolver<'_, A> {
         tiles
     }
 
-    fn solve(&mut self, tile: Self::Task<'_>, earlier: &Shared<'_, A::Value>) {
+    fn solve(&mut self, tile: Self::Task<'_>, earlier: &Earlier<'_, A::Value>) {
         let algebra = self.block.algebra;
         let summaries = scratch(&mut self.summaries, tile.codes.len() * algebra.words());
         gather_tile(self.block.kernel, algebra, earlier, &tile, summaries);

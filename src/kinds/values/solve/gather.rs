@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{algebra::Algebra, kernel::Kernel, rectangle::Rectangle, split::Shared};
+use super::{algebra::Algebra, kernel::Kernel, rectangle::Rectangle, split::Earlier};
 use crate::run::vector::dispatch;
 
 /// Runs absorbed in one pass over the summaries. More would spill their addresses from registers.
@@ -13,7 +13,7 @@ const RUNS_A_PASS: usize = 8;
 pub(super) fn gather<A: Algebra>(
     kernel: &Kernel,
     algebra: A,
-    earlier: &Shared<'_, A::Value>,
+    earlier: &Earlier<'_, A::Value>,
     top: &[u64],
     width: u64,
     bitten_rows: Range<usize>,

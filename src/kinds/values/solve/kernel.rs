@@ -13,7 +13,7 @@
 
 use super::{
     algebra::Algebra,
-    leaf::{self, Leaf},
+    leaf::{self, LeafMoves},
     rectangle::Rectangle,
 };
 use crate::{
@@ -26,7 +26,7 @@ pub(super) struct Kernel {
     pub(super) ranker: Ranker,
     pub(super) cpu: CpuPath,
     /// The leaf of blocks of `index + 2` rows.
-    leaves: Vec<Leaf>,
+    leaves: Vec<LeafMoves>,
 }
 
 /// One worker's scratch space for the kernel.
@@ -41,7 +41,7 @@ pub(super) struct BlockSolver<'a, A: Algebra> {
 
 impl Kernel {
     pub(super) fn new(ranker: Ranker, cpu: CpuPath) -> Self {
-        let leaves = (2..=ranker.rows()).map(|rows| Leaf::new(&ranker, rows)).collect();
+        let leaves = (2..=ranker.rows()).map(|rows| LeafMoves::new(&ranker, rows)).collect();
         Self { ranker, cpu, leaves }
     }
 }

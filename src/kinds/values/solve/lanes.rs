@@ -9,8 +9,8 @@ use super::{
     blocks::{TileSolver, gather_tile, sort_largest_first},
     depth::{Depth, Preference},
     kernel::{BlockSolver, Kernel, scratch},
-    split::Shared,
-    sweep::{Method, OwnedTile},
+    split::Earlier,
+    sweep::{OwnedTile, TileMethod},
 };
 use crate::run::vector::dispatch;
 
@@ -24,17 +24,19 @@ const FEWEST_LANES: usize = 3;
 pub(super) struct LaneSolver<'a, P: Preference> {
     lanes: BlockSolver<'a, Depth<[P; LANES]>>,
     single: TileSolver<'a, Depth<P>>,
-    buffers: [Vec<[P; LANES]>; 2],
+    /// Transposing moves the codes back and forth between these two.
+    one: Vec<[P; LANES]>,
+    other: Vec<[P; LANES]>,
 }
 
 impl<'a, P: Preference> LaneSolver<'a, P> {
     pub(super) fn new(kernel: &'a Kernel) -> Self {
         let lanes = BlockSolver::new(kernel, Depth::default());
-        Self { lanes, single: TileSolver::new(kernel, Depth::default()), buffers: Default::default() }
+        Self { lanes, single: TileSolver::new(kernel, Depth::default()), one: Vec::new(), other: Vec::new() }
     }
 }
 
-impl<P: Preference + Code> Method for LaneSolver<'_, P> {
+impl<P: Preference + Code> TileMethod for LaneSolver<'_, P> {
     type Code = P;
     type Carries = ();
     /// At most [`LANES`] tiles, which are alike.
@@ -54,13 +56,17 @@ impl<P: Preference + Code> Method for LaneSolver<'_, P> {
         tasks
     }
 
-    fn solve(&mut self, tiles: Self::Task<'_>, earlier: &Shared<'_, P>) {
+    fn solve(&mut self, tiles: Self::Task<'_>, earlier: &Earlier<'_, P>) {
         if tiles.len() < FEWEST_LANES {
-            return tiles.into_iter().for_each(|tile| self.single.solve(tile, earlier));
+            for tile in tiles {
+                self.single.solve(tile, earlier);
+            }
+            return;
         }
         let kernel = self.lanes.kernel;
         let len = tiles[0].codes.len();
-        let [one, other] = self.buffers.each_mut().map(|buffer| scratch(buffer, len));
+        let one = scratch(&mut self.one, len);
+        let other = scratch(&mut self.other, len);
         for (tile, summaries) in tiles.iter().zip(one.as_flattened_mut().chunks_mut(len)) {
             gather_tile(kernel, Depth::default(), earlier, tile, summaries);
         }
@@ -120,8 +126,9 @@ fn interleave<'a, T: Copy>(mut from: &'a mut [T], mut to: &'a mut [T]) {
 fn separate<'a, T: Copy>(mut from: &'a mut [T], mut to: &'a mut [T]) {
     for _ in 0..LANES.ilog2() {
         let (low, high) = to.split_at_mut(from.len() / 2);
-        for ((pair, low), high) in from.as_chunks().0.iter().zip(low).zip(high) {
-            [*low, *high] = *pair;
+        for ((pair, low), high) in from.as_chunks::<2>().0.iter().zip(low).zip(high) {
+            *low = pair[0];
+            *high = pair[1];
         }
         std::mem::swap(&mut from, &mut to);
     }

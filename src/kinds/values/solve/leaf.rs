@@ -10,28 +10,29 @@ pub(super) const CAPACITY: usize = 256;
 const MOST_DIAGRAMS: usize = 128;
 const MOST_CELLS: usize = 21;
 
-/// Lists are padded with repeats to a multiple of this, so that their loops are unrolled.
+/// ChildLists are padded with repeats to a multiple of this, so that their loops are unrolled.
 const GROUP: usize = 4;
 
-/// The moves within the blocks of one number of rows, up to [`Leaf::width`].
-pub(super) struct Leaf {
+/// The moves within the blocks of one number of rows, up to [`LeafMoves::width`].
+pub(super) struct LeafMoves {
     pub(super) width: u64,
     /// For each width, the diagrams and their children. They go by area and not by rank, so that
     /// neighbours are independent and the CPU overlaps them.
-    moves: Vec<Lists>,
+    moves: Vec<ChildLists>,
     /// For each diagram whose first row is `width`: itself, and its children by that row. The
     /// target is the rank of its other rows.
-    first_row_moves: Lists,
+    first_row_moves: ChildLists,
 }
 
+/// For each of some diagrams, the ranks of its children.
 #[derive(Default)]
-struct Lists {
+struct ChildLists {
     /// A target, and how many of `sources` are its own.
     targets: Vec<(u8, u8)>,
     sources: Vec<[u8; GROUP]>,
 }
 
-impl Lists {
+impl ChildLists {
     fn push(&mut self, target: usize, sources: &[u8]) {
         let padded = |group: &[u8]| std::array::from_fn(|index| group[index % group.len()]);
         self.sources.extend(sources.chunks(GROUP).map(padded));
@@ -49,16 +50,18 @@ impl Lists {
     }
 }
 
-impl Leaf {
+impl LeafMoves {
     pub(super) fn new(board: &Ranker, rows: usize) -> Self {
         let width = Rectangle::widest(board, rows, MOST_DIAGRAMS).width.min((MOST_CELLS / rows) as u64).max(1);
         let ranker = Ranker::beneath(&vec![width; rows]);
         let mut diagrams = vec![vec![0; rows]; ranker.positions() as usize];
-        (0..).zip(&mut diagrams).for_each(|(rank, diagram)| ranker.unrank(rank, diagram));
+        for (rank, diagram) in (0..).zip(&mut diagrams) {
+            ranker.unrank(rank, diagram);
+        }
         diagrams.sort_by_key(|diagram| diagram.iter().sum::<u64>());
 
-        let mut moves: Vec<Lists> = (0..=width).map(|_| Lists::default()).collect();
-        let mut first_row_moves = Lists::default();
+        let mut moves: Vec<ChildLists> = (0..=width).map(|_| ChildLists::default()).collect();
+        let mut first_row_moves = ChildLists::default();
         for diagram in &diagrams {
             let rank = ranker.rank(diagram);
             let mut children = Vec::new();
@@ -69,7 +72,9 @@ impl Leaf {
                     by_first_row.push(child as u8);
                 }
             });
-            moves[diagram[0] as usize..].iter_mut().for_each(|lists| lists.push(rank as usize, &children));
+            for lists in &mut moves[diagram[0] as usize..] {
+                lists.push(rank as usize, &children);
+            }
             if diagram[0] == width {
                 first_row_moves.push(ranker.rank_among(rows - 1, &diagram[1..]) as usize, &by_first_row);
             }

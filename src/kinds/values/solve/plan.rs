@@ -10,7 +10,7 @@ use super::{
     measure::Measure,
     rectangle::Rectangle,
     strips::{self, StripSolver},
-    sweep::{BATCH_VALUES, Method, ValueSweep},
+    sweep::{BATCH_VALUES, TileMethod, ValueSweep},
 };
 use crate::{
     run::{Error, Result, Run},
@@ -34,7 +34,7 @@ const THIN: u64 = 25;
 
 /// A method, with the most positions in one of its tiles. A single row or strip may have more.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Tiling {
+pub(super) enum TileChoice {
     Blocks(usize),
     Strips(usize),
 }
@@ -42,15 +42,15 @@ pub(super) enum Tiling {
 /// How the values of one board are solved.
 pub(crate) struct ValuePlan {
     kernel: Kernel,
-    kind: Measure,
-    pub(super) tiling: Tiling,
+    measure: Measure,
+    pub(super) tiling: TileChoice,
     /// The most workers that the memory is planned for.
     pub workers: usize,
 }
 
 impl ValuePlan {
     /// The fastest plan whose [`Self::working_memory`] is within `budget`, or else the smallest.
-    pub fn new(board: Shape, kind: Measure, run: &Run, budget: u64) -> Result<Self> {
+    pub fn new(board: Shape, measure: Measure, run: &Run, budget: u64) -> Result<Self> {
         let ranker = Ranker::new(board)?;
         let cells = u128::from(board.rows()) * u128::from(board.cols());
         if cells > MAX_CELLS.into() {
@@ -61,11 +61,12 @@ impl ValuePlan {
         if ranker.positions() > (usize::MAX / 4) as u64 {
             return Err(Error::limit(format!("{board} has more positions than this machine can address")));
         }
-        let tile = if kind == Measure::Depth { DEPTH_TILE } else { GRUNDY_TILE };
+        let tile = if measure == Measure::Depth { DEPTH_TILE } else { GRUNDY_TILE };
         let is_thin = ranker.cols() >= THIN * ranker.rows() as u64;
-        let strips = is_thin.then_some(Tiling::Strips(STRIPS_TILE));
-        let blocks = (0..HALVINGS).flat_map(|halvings| [tile >> halvings, tile << halvings]).map(Tiling::Blocks);
-        let mut plan = Self { kernel: Kernel::new(ranker, run.cpu()), kind, tiling: Tiling::Blocks(tile), workers: 1 };
+        let strips = is_thin.then_some(TileChoice::Strips(STRIPS_TILE));
+        let blocks = (0..HALVINGS).flat_map(|halvings| [tile >> halvings, tile << halvings]).map(TileChoice::Blocks);
+        let mut plan =
+            Self { kernel: Kernel::new(ranker, run.cpu()), measure, tiling: TileChoice::Blocks(tile), workers: 1 };
         // All that fit the budget tie, and the first of those is the fastest.
         let best = strips.into_iter().chain(blocks).min_by_key(|&tiling| plan.memory_with(tiling).max(budget));
         plan.tiling = best.unwrap_or(plan.tiling);
@@ -99,7 +100,7 @@ impl ValuePlan {
         self.memory_with(self.tiling)
     }
 
-    fn memory_with(&self, tiling: Tiling) -> u64 {
+    fn memory_with(&self, tiling: TileChoice) -> u64 {
         /// A tile's place in the agenda, with room for its lists to grow. Most tiles have over a quarter of the
         /// positions that they may.
         const TILE_BYTES: usize = 4 * 96;
@@ -107,15 +108,15 @@ impl ValuePlan {
         const CELL_BYTES: usize = 128;
         /// A worker's batch of values, and its means of compressing them.
         const PACKING_BYTES: usize = 768 << 10;
-        let summary_bytes = match self.kind {
+        let summary_bytes = match self.measure {
             Measure::Depth => self.code_bytes(),
             Measure::Grundy => grundy::summary_bytes(self.cells()),
         };
         let summaries = match tiling {
-            Tiling::Blocks(limit) => (self.workers * self.summaries_for_blocks(limit)) as u128,
-            Tiling::Strips(_) => strips::summaries(&self.kernel.ranker, self.workers),
+            TileChoice::Blocks(limit) => (self.workers * self.summaries_for_blocks(limit)) as u128,
+            TileChoice::Strips(_) => strips::summaries(&self.kernel.ranker, self.workers),
         };
-        let (Tiling::Blocks(limit) | Tiling::Strips(limit)) = tiling;
+        let (TileChoice::Blocks(limit) | TileChoice::Strips(limit)) = tiling;
         let agenda = TILE_BYTES * (self.positions() / limit).min(blocks::stage_tiles(self.workers) * 3 / 2);
         // One layer's batches are written while the next layer's are packed. A packed value takes under a byte.
         let waiting = (2 * most_batches(self.workers) * BATCH_VALUES).min(self.positions());
@@ -131,7 +132,7 @@ impl ValuePlan {
         let tile = widest().map(|block| block.size(ranker)).max().unwrap_or(1);
         let carry = |block: Rectangle| Rectangle { rows: block.rows - 1, ..block }.size(ranker);
         let carries: usize = widest().skip(1).map(carry).sum();
-        let lanes = if self.kind == Measure::Depth { LANES * (2 * tile + carries) } else { 0 };
+        let lanes = if self.measure == Measure::Depth { LANES * (2 * tile + carries) } else { 0 };
         tile + carries + lanes
     }
 
@@ -140,8 +141,8 @@ impl ValuePlan {
         let ranker = &self.kernel.ranker;
         let is_solved = move |tile: &Tile<Rectangle>| tile.ranks.end <= solved;
         match self.tiling {
-            Tiling::Blocks(limit) => Box::new(blocks::tiles(ranker, limit, self.workers).skip_while(is_solved)),
-            Tiling::Strips(limit) => Box::new(strips::tiles(ranker, limit, self.workers).skip_while(is_solved)),
+            TileChoice::Blocks(limit) => Box::new(blocks::tiles(ranker, limit, self.workers).skip_while(is_solved)),
+            TileChoice::Strips(limit) => Box::new(strips::tiles(ranker, limit, self.workers).skip_while(is_solved)),
         }
     }
 
@@ -149,19 +150,26 @@ impl ValuePlan {
     ///
     /// The new values go to `pack` a batch at a time, with their first rank, on any thread. What it makes of them goes
     /// to `write` in order.
-    pub fn solve<Packed: Send>(
+    pub fn solve<PackedBatch: Send>(
         &self,
         codes: &mut [u8],
         solved: usize,
-        pack: impl Fn(usize, &[u16]) -> Result<Packed> + Sync,
-        mut write: impl FnMut(Packed) -> Result<()> + Send,
+        pack: impl Fn(usize, &[u16]) -> Result<PackedBatch> + Sync,
+        mut write: impl FnMut(PackedBatch) -> Result<()> + Send,
         run: &Run,
     ) -> Result<()> {
         let agenda = Agenda::new(self.tiles(solved), solved..self.positions(), BATCH_VALUES, self.workers);
-        let sweep =
-            ValueSweep { agenda, codes, kind: self.kind, workers: self.workers, pack: &pack, write: &mut write, run };
+        let sweep = ValueSweep {
+            agenda,
+            codes,
+            measure: self.measure,
+            workers: self.workers,
+            pack: &pack,
+            write: &mut write,
+            run,
+        };
         let kernel = &self.kernel;
-        match (self.kind, self.cells()) {
+        match (self.measure, self.cells()) {
             (Measure::Depth, ..256) => self.follow(sweep, Depth::<u8>::default(), LaneSolver::new(kernel)),
             (Measure::Depth, _) => self.follow(sweep, Depth::<u16>::default(), LaneSolver::new(kernel)),
             (Measure::Grundy, ..256) => self.follow(sweep, GRUNDY_256, TileSolver::new(kernel, GRUNDY_256)),
@@ -177,19 +185,19 @@ impl ValuePlan {
         &self,
         sweep: ValueSweep<'_, impl Send>,
         algebra: A,
-        for_blocks: impl Method<Code = A::Value>,
+        for_blocks: impl TileMethod<Code = A::Value>,
     ) -> Result<()> {
         match self.tiling {
-            Tiling::Blocks(_) => sweep.follow(for_blocks),
-            Tiling::Strips(_) => sweep.follow(StripSolver::new(&self.kernel, algebra)),
+            TileChoice::Blocks(_) => sweep.follow(for_blocks),
+            TileChoice::Strips(_) => sweep.follow(StripSolver::new(&self.kernel, algebra)),
         }
     }
 
     /// Puts in `codes` the plies or Grundy values of the ranks from `first` on.
     pub fn restore(&self, codes: &mut [u8], first: usize, values: &[u16]) {
         match self.code_bytes() {
-            1 => self.kind.encode(values, &mut codes[first..]),
-            _ => self.kind.encode::<u16>(values, &mut bytemuck::cast_slice_mut(codes)[first..]),
+            1 => self.measure.encode(values, &mut codes[first..]),
+            _ => self.measure.encode::<u16>(values, &mut bytemuck::cast_slice_mut(codes)[first..]),
         }
         codes[..self.code_bytes()].fill(0);
     }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-/// An array without the parts that are being changed.
-pub(super) struct Shared<'a, T> {
+/// An array without the parts that are being changed. A tile reads in it what earlier tiles have written.
+pub(super) struct Earlier<'a, T> {
     /// The index at which each of `parts` starts.
     starts: Vec<usize>,
     parts: Vec<&'a [T]>,
@@ -13,9 +13,9 @@ pub(super) struct Shared<'a, T> {
 pub(super) fn split<T>(
     mut items: &mut [T],
     ranges: impl IntoIterator<Item = Range<usize>>,
-) -> (Vec<&mut [T]>, Shared<'_, T>) {
+) -> (Vec<&mut [T]>, Earlier<'_, T>) {
     let mut taken = Vec::new();
-    let mut shared = Shared { starts: Vec::new(), parts: Vec::new() };
+    let mut shared = Earlier { starts: Vec::new(), parts: Vec::new() };
     let mut start = 0;
     for range in ranges {
         let (before, rest) = items.split_at_mut(range.start - start);
@@ -31,7 +31,7 @@ pub(super) fn split<T>(
     (taken, shared)
 }
 
-impl<'a, T> Shared<'a, T> {
+impl<'a, T> Earlier<'a, T> {
     /// The items in `range`, of which none was taken out.
     #[inline(always)]
     pub fn get(&self, range: Range<usize>) -> &'a [T] {

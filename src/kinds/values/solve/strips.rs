@@ -21,8 +21,8 @@ use super::{
     gather::gather,
     kernel::{BlockSolver, Kernel, scratch},
     rectangle::Rectangle,
-    split::{Shared, split},
-    sweep::{Method, OwnedTile},
+    split::{Earlier, split},
+    sweep::{OwnedTile, TileMethod},
 };
 use crate::{run::vector::dispatch, shape::Ranker, sweep::agenda::Tile};
 
@@ -113,7 +113,7 @@ pub(super) struct StripSolver<'a, A: Algebra> {
     summaries: Vec<A::Word>,
 }
 
-impl<'a, A: Algebra<Value: Code>> Method for StripSolver<'a, A> {
+impl<'a, A: Algebra<Value: Code>> TileMethod for StripSolver<'a, A> {
     type Code = A::Value;
     type Carries = Carries<'a, A::Word>;
     type Task<'t> = Strips<'t, A>;
@@ -129,16 +129,17 @@ impl<'a, A: Algebra<Value: Code>> Method for StripSolver<'a, A> {
         let (along, _) = split(&mut carries.along, places.iter().map(|&(p, _)| p as usize..p as usize + 1));
         // Within a layer, `q` falls as `p` rises.
         let rising_qs = places.iter().rev().map(|(_, qs)| *qs.start() as usize..*qs.end() as usize + 1);
-        let (across, _) = split(&mut carries.across, rising_qs);
-        let carries = along.into_iter().zip(across.into_iter().rev());
+        let (mut across, _) = split(&mut carries.across, rising_qs);
         let mut tasks = Vec::with_capacity(tiles.len());
-        for ((tile, (p, qs)), (along, across)) in tiles.into_iter().zip(places).zip(carries) {
+        for (tile, along) in tiles.into_iter().zip(along) {
+            let (p, qs) = places[tasks.len()].clone();
+            let across = across.pop().expect("each tile has its carries");
             tasks.push(Strips { p, qs, codes: tile.codes, across, along: &mut along[0] });
         }
         tasks
     }
 
-    fn solve(&mut self, tile: Strips<'_, A>, earlier: &Shared<'_, A::Value>) {
+    fn solve(&mut self, tile: Strips<'_, A>, earlier: &Earlier<'_, A::Value>) {
         let Strips { p, qs, mut codes, across, along } = tile;
         let ranker = &self.block.kernel.ranker;
         let rows = lower_rows(ranker);
@@ -172,7 +173,7 @@ impl<'a, A: Algebra<Value: Code>> StripSolver<'a, A> {
         &mut self,
         top: &[u64],
         carries: &mut [&mut Vec<A::Word>],
-        earlier: &Shared<'_, A::Value>,
+        earlier: &Earlier<'_, A::Value>,
         codes: &mut [A::Value],
     ) {
         let kernel = self.block.kernel;

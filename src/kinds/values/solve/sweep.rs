@@ -6,7 +6,7 @@ use super::{
     algebra::Code,
     measure::Measure,
     rectangle::Rectangle,
-    split::{Shared, split},
+    split::{Earlier, split},
 };
 use crate::{
     run::{Result, Run},
@@ -29,7 +29,7 @@ pub(super) struct OwnedTile<'a, C> {
 }
 
 /// A way to solve tiles. Each worker has a clone, with its own scratch space.
-pub(super) trait Method: Clone + Send + Sync {
+pub(super) trait TileMethod: Clone + Send + Sync {
     type Code: Code;
     /// What tiles hand on to later ones, besides their codes.
     type Carries: Send;
@@ -41,21 +41,22 @@ pub(super) trait Method: Clone + Send + Sync {
     /// Makes tasks of the `tiles` of one layer, which are in rank order.
     fn share_out<'t>(tiles: Vec<OwnedTile<'t, Self::Code>>, carries: &'t mut Self::Carries) -> Vec<Self::Task<'t>>;
 
-    fn solve(&mut self, task: Self::Task<'_>, earlier: &Shared<'_, Self::Code>);
+    fn solve(&mut self, task: Self::Task<'_>, earlier: &Earlier<'_, Self::Code>);
 }
 
 /// What a sweep does, whatever its method.
-pub(super) struct ValueSweep<'a, Packed> {
+pub(super) struct ValueSweep<'a, PackedBatch> {
     pub agenda: Agenda<'a, Rectangle>,
     pub codes: &'a mut [u8],
-    pub kind: Measure,
+    pub measure: Measure,
     pub workers: usize,
-    pub pack: &'a (dyn Fn(usize, &[u16]) -> Result<Packed> + Sync),
-    pub write: &'a mut (dyn FnMut(Packed) -> Result<()> + Send),
+    pub pack: &'a (dyn Fn(usize, &[u16]) -> Result<PackedBatch> + Sync),
+    pub write: &'a mut (dyn FnMut(PackedBatch) -> Result<()> + Send),
     pub run: &'a Run,
 }
 
-enum Work<Task> {
+/// What a worker does next. Packing shares the workers with solving.
+enum Chore<Task> {
     Solve(Task),
     Pack(Range<usize>),
 }
@@ -66,22 +67,22 @@ struct Workspace<M> {
     values: Vec<u16>,
 }
 
-impl<Packed: Send> ValueSweep<'_, Packed> {
-    pub fn follow<M: Method>(mut self, method: M) -> Result<()> {
+impl<PackedBatch: Send> ValueSweep<'_, PackedBatch> {
+    pub fn follow<M: TileMethod>(mut self, method: M) -> Result<()> {
         let codes: &mut [M::Code] = bytemuck::cast_slice_mut(self.codes);
         let mut carries = method.no_carries();
         let next_layer = |workers: &Workers<'_, Workspace<M>>| {
             let Some(Layer { tiles, batches }) = self.agenda.next() else { return Ok(None) };
             let (own_codes, earlier) = split(codes, tiles.iter().map(|tile| tile.ranks.clone()));
             let tasks = M::share_out(tiles.iter().zip(own_codes).map(OwnedTile::new).collect(), &mut carries);
-            let work = Vec::from_iter(batches.into_iter().map(Work::Pack).chain(tasks.into_iter().map(Work::Solve)));
+            let work = Vec::from_iter(batches.into_iter().map(Chore::Pack).chain(tasks.into_iter().map(Chore::Solve)));
             let packed = workers.solve(work, |work, Workspace { method, values }| match work {
-                Work::Solve(task) => {
+                Chore::Solve(task) => {
                     method.solve(task, &earlier);
                     Ok(None)
                 }
-                Work::Pack(ranks) => {
-                    self.kind.decode(earlier.get(ranks.clone()), values);
+                Chore::Pack(ranks) => {
+                    self.measure.decode(earlier.get(ranks.clone()), values);
                     (self.pack)(ranks.start, values).map(Some)
                 }
             })?;
@@ -89,7 +90,7 @@ impl<Packed: Send> ValueSweep<'_, Packed> {
             Ok(Some(packed))
         };
         let new_workspace = || Ok(Workspace { method: method.clone(), values: Vec::new() });
-        let write = |packed: Vec<Option<Packed>>| packed.into_iter().flatten().try_for_each(&mut *self.write);
+        let write = |packed: Vec<Option<PackedBatch>>| packed.into_iter().flatten().try_for_each(&mut *self.write);
         in_layers(self.run, self.workers, new_workspace, next_layer, write)
     }
 }

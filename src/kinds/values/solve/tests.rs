@@ -1,5 +1,5 @@
 use super::{
-    plan::Tiling::{self, Blocks, Strips},
+    plan::TileChoice::{self, Blocks, Strips},
     *,
 };
 use crate::{
@@ -10,14 +10,14 @@ use crate::{
     shape::{Position, Ranker, Shape},
 };
 
-const KINDS: [Measure; 2] = [Measure::Depth, Measure::Grundy];
+const MEASURES: [Measure; 2] = [Measure::Depth, Measure::Grundy];
 
-fn value(kind: Measure, solution: Solution) -> u64 {
-    if kind == Measure::Depth { solution.plies } else { solution.grundy }
+fn value(measure: Measure, solution: Solution) -> u64 {
+    if measure == Measure::Depth { solution.plies } else { solution.grundy }
 }
 
-fn values(kind: Measure) -> Values {
-    if kind == Measure::Depth { Values::Depth } else { Values::Grundy }
+fn values(measure: Measure) -> Values {
+    if measure == Measure::Depth { Values::Depth } else { Values::Grundy }
 }
 
 /// Every rank's value, of which the first are `known`.
@@ -35,17 +35,21 @@ fn sweep(plan: &ValuePlan, run: &Run, known: &[u16]) -> Vec<u16> {
 }
 
 /// Checks every CPU path and each of `tilings`, from the start and from a random rank.
-fn check_plans(board: Shape, kind: Measure, expected: &[u16], tilings: &[Tiling]) {
+fn check_plans(board: Shape, measure: Measure, expected: &[u16], tilings: &[TileChoice]) {
     let mut random = fastrand::Rng::with_seed(board.rows() << 32 | board.cols());
     for path in CpuPath::available() {
         let run = Run::new(&Settings::new().cpu(path.cpu()).threads(random.usize(1..=3))).unwrap();
-        let mut plan = ValuePlan::new(board, kind, &run, u64::MAX).unwrap();
+        let mut plan = ValuePlan::new(board, measure, &run, u64::MAX).unwrap();
         for &tiling in tilings {
             plan.tiling = tiling;
             plan.workers = run.threads();
-            assert!(sweep(&plan, &run, &[]) == expected, "{board} {kind:?} {path:?} {tiling:?}");
+            assert!(sweep(&plan, &run, &[]) == expected, "{board} {measure:?} {path:?} {tiling:?}");
             let known = &expected[..random.usize(..=expected.len())];
-            assert!(sweep(&plan, &run, known) == expected, "{board} {kind:?} {path:?} {tiling:?} from {}", known.len());
+            assert!(
+                sweep(&plan, &run, known) == expected,
+                "{board} {measure:?} {path:?} {tiling:?} from {}",
+                known.len()
+            );
         }
     }
 }
@@ -83,12 +87,12 @@ fn every_board_to_8x8_agrees_with_the_oracle() {
     for (rows, cols) in (1..=8).flat_map(|cols| (1..=cols).map(move |rows| (rows, cols))) {
         let board = Shape::board(rows, cols).unwrap();
         let solved = oracle(board).unwrap();
-        for kind in KINDS {
+        for measure in MEASURES {
             let expected: Vec<u16> =
-                [0].into_iter().chain(solved.iter().map(|entry| value(kind, entry.1) as u16)).collect();
+                [0].into_iter().chain(solved.iter().map(|entry| value(measure, entry.1) as u16)).collect();
             check_plans(
                 board,
-                kind,
+                measure,
                 &expected,
                 &[Strips(1), Strips(300), Blocks(1), Blocks(40), Blocks(500), Blocks(1 << 16)],
             );
@@ -102,10 +106,10 @@ fn boards_at_each_width_of_code_agree_with_plain_look_ups() {
     let run = Run::new(&Settings::new()).unwrap();
     for board in ["1x255", "1x256", "1x511", "1x512", "1x1500", "2x127", "2x128", "2x300", "3x86", "4x30", "10x11"] {
         let board: Shape = board.parse().unwrap();
-        for kind in KINDS {
-            let beneath = Outline::new(&Position::full(board).unwrap()).unwrap().solve(values(kind), &run).unwrap();
+        for measure in MEASURES {
+            let beneath = Outline::new(&Position::full(board).unwrap()).unwrap().solve(values(measure), &run).unwrap();
             let expected: Vec<u16> = beneath.by_rank.iter().map(|&value| value as u16).collect();
-            check_plans(board, kind, &expected, &[Strips(9000), Blocks(1500)]);
+            check_plans(board, measure, &expected, &[Strips(9000), Blocks(1500)]);
         }
     }
 }
@@ -120,11 +124,11 @@ fn the_diagrams_beneath_a_position_agree_with_the_oracle() {
         let position = Position::new(rows).unwrap();
         let mut naive = Retrograde::new(Chomp, &Settings::new()).unwrap();
         naive.solve(&position).unwrap();
-        for kind in KINDS {
-            let beneath = Outline::new(&position).unwrap().solve(values(kind), &run).unwrap();
+        for measure in MEASURES {
+            let beneath = Outline::new(&position).unwrap().solve(values(measure), &run).unwrap();
             assert_eq!(beneath.by_rank.len(), naive.solved().count() + 1);
             for (diagram, solution) in naive.solved() {
-                assert_eq!(beneath.value(diagram), Some(value(kind, solution) as u32), "{diagram}");
+                assert_eq!(beneath.value(diagram), Some(value(measure, solution) as u32), "{diagram}");
             }
             assert_eq!(beneath.value(&Position::new([position.width() + 1]).unwrap()), None);
         }
@@ -138,8 +142,8 @@ fn a_position_and_its_transpose_have_the_same_values_beneath() {
     let mut random = fastrand::Rng::with_seed(6);
     for text in ["200,2,1^150", "150,150,3", "30,20,9,9,4,1^12"] {
         let position: Position = text.parse().unwrap();
-        for kind in KINDS {
-            let solve = |position: &Position| Outline::new(position).unwrap().solve(values(kind), &run).unwrap();
+        for measure in MEASURES {
+            let solve = |position: &Position| Outline::new(position).unwrap().solve(values(measure), &run).unwrap();
             let wide = solve(&position);
             let tall = solve(&position.transposed().unwrap());
             for _ in 0..300 {
@@ -154,10 +158,10 @@ fn a_position_and_its_transpose_have_the_same_values_beneath() {
 #[test]
 fn a_small_budget_gets_a_smaller_plan() {
     let run = Run::new(&Settings::new().threads(2)).unwrap();
-    for (board, kind) in [("16x16", Measure::Depth), ("16x16", Measure::Grundy), ("4x400", Measure::Grundy)] {
-        let plan = |budget| ValuePlan::new(board.parse().unwrap(), kind, &run, budget).unwrap().working_memory();
+    for (board, measure) in [("16x16", Measure::Depth), ("16x16", Measure::Grundy), ("4x400", Measure::Grundy)] {
+        let plan = |budget| ValuePlan::new(board.parse().unwrap(), measure, &run, budget).unwrap().working_memory();
         let less = plan(u64::MAX) * 3 / 4;
-        assert!(plan(less) <= less, "{board} {kind:?}");
+        assert!(plan(less) <= less, "{board} {measure:?}");
     }
     let refused = ValuePlan::new("2x40000".parse().unwrap(), Measure::Depth, &run, u64::MAX);
     assert!(refused.is_err_and(|error| error.kind() == ErrorKind::Limit));

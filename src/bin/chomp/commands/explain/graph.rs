@@ -61,7 +61,8 @@ pub fn print_dot<P, M: Display>(proof: &Proof<P, M>, notation: &impl Notation<P,
         let mut label = format!("{}\\n{outcome}", shortened(notation.position(&node.position)));
         label.extend(layer.map(|layer| format!(", {layer}")));
         label.extend(strategy.map(|strategy| format!("\\n{}", strategy.name())));
-        let (shape, pen) = if outcome == Outcome::P { ("box", "solid") } else { ("ellipse", "bold") };
+        let shape = if outcome == Outcome::P { "box" } else { "ellipse" };
+        let pen = if outcome == Outcome::P { "solid" } else { "bold" };
         let outline = if node.moves.is_some() { "solid" } else { "dashed" };
         output::line(format_args!("  n{id} [label=\"{label}\", shape={shape}, style={outline}];"))?;
         for (play, to) in node.moves.iter().flatten() {

@@ -21,7 +21,7 @@ pub struct ProofOptions {
     depth: Option<usize>,
     /// How to print
     #[arg(long, value_enum, group = "form")]
-    format: Option<Form>,
+    format: Option<ProofFormat>,
     /// Print one JSON object a line
     #[arg(long, group = "form")]
     json: bool,
@@ -31,7 +31,7 @@ pub struct ProofOptions {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Form {
+enum ProofFormat {
     Text,
     #[value(name = "jsonl", alias = "json")]
     Json,
@@ -43,28 +43,28 @@ fn parse_depth(text: &str) -> Result<usize, &'static str> {
 }
 
 impl ProofOptions {
-    fn form(&self) -> Form {
+    fn form(&self) -> ProofFormat {
         match *self {
-            Self { json: true, .. } => Form::Json,
-            Self { dot: true, .. } => Form::Dot,
-            Self { format, .. } => format.unwrap_or(Form::Text),
+            Self { json: true, .. } => ProofFormat::Json,
+            Self { dot: true, .. } => ProofFormat::Dot,
+            Self { format, .. } => format.unwrap_or(ProofFormat::Text),
         }
     }
 
     pub fn is_json(&self) -> bool {
-        self.form() == Form::Json
+        self.form() == ProofFormat::Json
     }
 
     /// Whether an option was given that means nothing without a proof.
     pub fn needs_proof(&self) -> bool {
-        self.depth.is_some() || self.form() == Form::Dot
+        self.depth.is_some() || self.form() == ProofFormat::Dot
     }
 
     /// The plies to follow from a root with this outcome.
     pub fn depth(&self, root: Outcome) -> usize {
         self.depth.unwrap_or(match (self.form(), root) {
-            (Form::Text, Outcome::N) => 3,
-            (Form::Text, Outcome::P) => 2,
+            (ProofFormat::Text, Outcome::N) => 3,
+            (ProofFormat::Text, Outcome::P) => 2,
             _ => WHOLE,
         })
     }
@@ -78,9 +78,9 @@ impl ProofOptions {
         progress.clear();
         let depth = self.depth(proof.nodes()[0].outcome);
         match self.form() {
-            Form::Text => text::print(proof, depth, notation)?,
-            Form::Json => graph::print_json(proof, notation)?,
-            Form::Dot => graph::print_dot(proof, notation)?,
+            ProofFormat::Text => text::print(proof, depth, notation)?,
+            ProofFormat::Json => graph::print_json(proof, notation)?,
+            ProofFormat::Dot => graph::print_dot(proof, notation)?,
         }
         let Some(cut) = proof.cut_at() else { return Ok(()) };
         let why = if cut < depth {
@@ -89,7 +89,7 @@ impl ProofOptions {
             "a larger --depth shows more"
         };
         let note = format!("The proof stops after {}: {why}.", plies_text(cut as u64));
-        if self.form() == Form::Text {
+        if self.form() == ProofFormat::Text {
             return output::line(note);
         }
         if cut < depth {

@@ -38,11 +38,14 @@ pub fn print<P, M: Display, N: Notation<P, M>>(proof: &Proof<P, M>, depth: usize
         (None, _) => {}
         (Some(moves), _) if moves.is_empty() => output::line(format_args!("The game is over: {}", N::END))?,
         (Some(moves), Outcome::N) if moves.len() > 1 => {
-            output::line(format_args!("by any of {} moves:", moves.len()))
-                .and_then(|()| tree.answers("  ", root, 0))?;
+            output::line(format_args!("by any of {} moves:", moves.len()))?;
+            tree.answers("  ", root, 0)?;
         }
         (Some(_), Outcome::N) => tree.answers("", root, 0)?,
-        (Some(_), Outcome::P) => output::line("for every move:").and_then(|()| tree.replies(root))?,
+        (Some(_), Outcome::P) => {
+            output::line("for every move:")?;
+            tree.replies(root)?;
+        }
     }
     let is_named = |node: &&Node<P, M>| node.depth == 0 || node.outcome == Outcome::P;
     let named = nodes.iter().filter(|node| is_named(node) && !is_end(node));

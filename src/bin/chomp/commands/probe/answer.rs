@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use chomp_tablebase::{Evaluation, Layer, Move, Oriented, Outcome, Result, Strategy, Values};
+use chomp_tablebase::{Answer, Evaluation, Layer, Move, Oriented, Outcome, Result, Strategy, Values};
 use serde::Serialize;
 
 use crate::{
@@ -11,7 +11,8 @@ use crate::{
     json::{self, Displayed, MoveJson},
 };
 
-pub struct Answer<'a> {
+/// An answer as it is printed: turned as it was asked, and with only the values that were asked for.
+pub struct Report<'a> {
     asked: &'a Oriented,
     values: Values,
     outcome: Outcome,
@@ -42,7 +43,7 @@ impl Played {
 }
 
 #[derive(Serialize)]
-pub struct AnswerJson<'a> {
+pub struct ReportJson<'a> {
     #[serde(serialize_with = "json::oriented")]
     position: &'a Oriented,
     outcome: Displayed<Outcome>,
@@ -58,7 +59,7 @@ pub struct AnswerJson<'a> {
     grundy: Option<u32>,
 }
 
-impl<'a> Answer<'a> {
+impl<'a> Report<'a> {
     /// Keeps only the `values` that were asked for.
     pub fn new(asked: &'a Oriented, evaluation: Evaluation, values: Values) -> Self {
         let plies = evaluation.plies.filter(|_| values == Values::Depth);
@@ -67,7 +68,7 @@ impl<'a> Answer<'a> {
     }
 
     /// Adds the moves that were `found`, in the orientation that was asked.
-    pub fn with_moves(self, found: chomp_tablebase::Answer) -> Result<Self> {
+    pub fn with_moves(self, found: Answer) -> Result<Self> {
         let asked = self.asked;
         let play = |bite| Played::new(asked, asked.orient(bite));
         let mut winning = found.winning_moves;
@@ -78,8 +79,8 @@ impl<'a> Answer<'a> {
     }
 
     /// One JSON object.
-    pub fn json(&self) -> AnswerJson<'_> {
-        AnswerJson {
+    pub fn json(&self) -> ReportJson<'_> {
+        ReportJson {
             position: self.asked,
             outcome: Displayed(self.outcome),
             winning_moves: self.winning.as_deref(),
@@ -92,12 +93,12 @@ impl<'a> Answer<'a> {
 
     /// One line, with tabs between its parts.
     pub fn line(&self) -> impl Display {
-        Form(self, Self::write_line)
+        Printed(self, Self::write_line)
     }
 
     /// Several lines, with a drawing.
     pub fn page(&self) -> impl Display {
-        Form(self, Self::write_page)
+        Printed(self, Self::write_page)
     }
 
     fn write_line(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -157,9 +158,9 @@ impl Display for Played {
 }
 
 /// An answer with the method that writes it.
-struct Form<'a, T>(&'a T, fn(&T, &mut Formatter<'_>) -> fmt::Result);
+struct Printed<'a, T>(&'a T, fn(&T, &mut Formatter<'_>) -> fmt::Result);
 
-impl<T> Display for Form<'_, T> {
+impl<T> Display for Printed<'_, T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.1(self.0, f)
     }

@@ -9,10 +9,10 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{Error, ErrorKind, Oriented, Position, Prober, Result, Shape, Table, Values};
+use chomp_tablebase::{Answer, Error, ErrorKind, Oriented, Position, Prober, Result, Shape, Table, Values};
 use serde::Serialize;
 
-use self::answer::Answer;
+use self::answer::Report;
 use crate::{
     input::{Columns, Entry, PositionFile},
     options::{Machine, ValuesChoice, parser_for},
@@ -152,7 +152,7 @@ impl Session<'_> {
                 let (position, found) = evaluated.next().expect("each position has an answer");
                 let found = found?;
                 let asked = Oriented { position, transposed };
-                let answer = Answer::new(&asked, found.evaluation, self.values);
+                let answer = Report::new(&asked, found.evaluation, self.values);
                 let answer = if self.args.no_moves { answer } else { answer.with_moves(found)? };
                 Ok(self.print(line, &answer))
             });
@@ -163,7 +163,7 @@ impl Session<'_> {
     }
 
     /// Tells `show` how many are done.
-    fn evaluate(&mut self, positions: &[Position], show: impl Fn(usize)) -> Vec<Result<chomp_tablebase::Answer>> {
+    fn evaluate(&mut self, positions: &[Position], show: impl Fn(usize)) -> Vec<Result<Answer>> {
         show(0);
         if self.args.table.is_some() || positions.len() <= SOLVED_TOGETHER {
             return self.ask(positions);
@@ -181,14 +181,14 @@ impl Session<'_> {
         answers.into_iter().map(|(_, answer)| answer).collect()
     }
 
-    fn ask(&mut self, positions: &[Position]) -> Vec<Result<chomp_tablebase::Answer>> {
+    fn ask(&mut self, positions: &[Position]) -> Vec<Result<Answer>> {
         if self.args.no_moves {
             return self.prober.evaluate_all(positions).into_iter().map(|found| found.map(Into::into)).collect();
         }
         self.prober.answer_all(positions)
     }
 
-    fn print(&self, line: u64, answer: &Answer<'_>) -> Result<()> {
+    fn print(&self, line: u64, answer: &Report<'_>) -> Result<()> {
         match self.args {
             Args { json: true, .. } => output::json(&answer.json()),
             Args { file: Some(_), .. } => output::line(answer.line()),
