@@ -65,7 +65,7 @@ pub struct Retrograde<G: Game> {
 }
 
 /// A position that waits for its children.
-struct Frame<P> {
+struct Waiting<P> {
     position: P,
     children: Vec<P>,
     solutions: Vec<Solution>,
@@ -138,16 +138,16 @@ impl<G: Game> Retrograde<G> {
         }
     }
 
-    fn open(&mut self, position: G::Position) -> Result<Frame<G::Position>> {
+    fn open(&mut self, position: G::Position) -> Result<Waiting<G::Position>> {
         self.run.check_cancelled()?;
         let children = self.game.children(&position);
-        let frame = Frame { position, solutions: Vec::with_capacity(children.len()), children };
+        let frame = Waiting { position, solutions: Vec::with_capacity(children.len()), children };
         self.bytes += Self::bytes_for(&self.game, &frame.position) + self.frame_bytes(&frame);
         self.run.require_memory("the game has more positions than fit: it", self.bytes)?;
         Ok(frame)
     }
 
-    fn frame_bytes(&self, frame: &Frame<G::Position>) -> u64 {
+    fn frame_bytes(&self, frame: &Waiting<G::Position>) -> u64 {
         let child = size_of::<(G::Position, Solution)>() + self.game.heap_bytes(&frame.position);
         (2 * size_of_val(frame) + frame.children.capacity() * child) as u64
     }

@@ -178,7 +178,8 @@ impl Error {
     }
 
     pub(crate) fn memory(job: impl Display, needed: u64, budget: u64) -> Self {
-        let [needs, has] = [needed, budget].map(format_bytes);
+        let needs = format_bytes(needed);
+        let has = format_bytes(budget);
         Self::limit(format!("{job} needs {needs} of memory, and the budget is {has}"))
             .because(Cause::Memory { needed, budget })
     }
@@ -191,7 +192,8 @@ impl Error {
     }
 
     pub(crate) fn disk(job: impl Display, folder: &Path, needed: u64, free: u64) -> Self {
-        let [needs, has] = [needed, free].map(format_bytes);
+        let needs = format_bytes(needed);
+        let has = format_bytes(free);
         let name = folder.display();
         let message = format!("{job} needs about {needs} of disk in {name}, and {has} is free");
         Self::limit(message + "; make room, or write elsewhere").because(Cause::Disk {

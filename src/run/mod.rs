@@ -3,7 +3,6 @@
 mod budget;
 pub(crate) mod cluster;
 mod cpu;
-mod duration;
 mod error;
 mod estimate;
 pub(crate) mod launcher;
@@ -13,13 +12,14 @@ pub(crate) mod pace;
 mod settings;
 mod threads;
 pub(crate) mod vector;
+mod wording;
 
-pub(crate) use budget::format_bytes;
 pub(crate) use budget::{Ulimits, is_in_memory, temporary_folder};
 pub use cpu::{Cpu, CpuPath};
-pub use duration::format_duration;
 pub use error::{Cause, Error, ErrorKind, Result};
 pub use estimate::Estimate;
 pub use observer::Observer;
 pub use settings::{Run, Settings};
 pub(crate) use threads::lock;
+pub(crate) use wording::format_bytes;
+pub use wording::format_duration;

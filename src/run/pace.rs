@@ -18,7 +18,8 @@ const LONG_SECONDS: f64 = 10.0;
 /// The seconds that `work` takes, with what it gives.
 pub(crate) fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(f64, T)> {
     let started = Instant::now();
-    work().map(|result| (started.elapsed().as_secs_f64(), result))
+    let result = work()?;
+    Ok((started.elapsed().as_secs_f64(), result))
 }
 
 /// The seconds that one thread would take for all of `0..steps`, from some that are spread evenly among them.

@@ -50,8 +50,8 @@ impl Position {
     pub fn new(rows: impl Into<Vec<u64>>) -> Result<Self> {
         let mut rows = rows.into();
         if let Some(above) = rows.windows(2).position(|pair| pair[0] < pair[1]) {
-            let upper = Length(rows[above]);
-            let lower = Length(rows[above + 1]);
+            let upper = RowLength(rows[above]);
+            let lower = RowLength(rows[above + 1]);
             let row = above + 1;
             return Err(Error::input(format!(
                 "rows grow: row {row} has {upper} cells, and row {} has {lower}",
@@ -196,10 +196,14 @@ impl Position {
         let mut rows = self.rows.clone();
         if self.is_box() {
             let cut = frame.first_cells().zip(&mut rows).filter(|&(cell, _)| bite.with_last(1).eats(cell));
-            cut.for_each(|(_, height)| *height = left.min(*height));
+            for (_, height) in cut {
+                *height = left.min(*height);
+            }
             return Ok(Self { rows, ..*self });
         }
-        rows[bite.row as usize - 1..].iter_mut().for_each(|length| *length = left.min(*length));
+        for length in &mut rows[bite.row as usize - 1..] {
+            *length = left.min(*length);
+        }
         Self::new(rows)
     }
 
@@ -237,8 +241,8 @@ impl Position {
             return self.to_string();
         }
         let mut runs = self.rows.chunk_by(|a, b| a == b).map(|run| match run.len() {
-            1 => Length(run[0]).to_string(),
-            count => format!("{}^{count}", Length(run[0])),
+            1 => RowLength(run[0]).to_string(),
+            count => format!("{}^{count}", RowLength(run[0])),
         });
         let shown: Vec<String> = runs.by_ref().take(MOST_PARTS).collect();
         shown.join(",") + if runs.next().is_some() { ",…" } else { "" }
@@ -281,14 +285,18 @@ fn check_heights(shape: Shape, heights: &[u64]) -> Result<()> {
 
 fn check_height(rows: u64) -> Result<()> {
     if rows > Position::MAX_ROWS {
-        return Err(Error::limit(format!("{} rows are over the limit of rows, {}", Length(rows), Position::MAX_ROWS)));
+        return Err(Error::limit(format!(
+            "{} rows are over the limit of rows, {}",
+            RowLength(rows),
+            Position::MAX_ROWS
+        )));
     }
     Ok(())
 }
 
-struct Length(u64);
+struct RowLength(u64);
 
-impl fmt::Display for Length {
+impl fmt::Display for RowLength {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.0 == Position::INFINITE { f.write_str("inf") } else { write!(f, "{}", self.0) }
     }
@@ -309,7 +317,7 @@ impl fmt::Display for Position {
         if self.is_box() {
             return write_nested(f, &self.base(), &self.rows);
         }
-        write!(f, "{}", Length(self.rows[0]))?;
-        self.rows[1..].iter().try_for_each(|&length| write!(f, ",{}", Length(length)))
+        write!(f, "{}", RowLength(self.rows[0]))?;
+        self.rows[1..].iter().try_for_each(|&length| write!(f, ",{}", RowLength(length)))
     }
 }

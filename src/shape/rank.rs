@@ -68,12 +68,13 @@ impl Ranker {
         let mut tabled = vec![(0..=outline[outline.len() - 1] + 1).map(|length| length.min(1)).collect::<Vec<u64>>()];
         for &longest in outline.iter().rev() {
             let lower = &tabled[tabled.len() - 1];
+            let mut sums = Vec::with_capacity(longest as usize + 2);
             let mut sum = 0u64;
-            let sums = (0..=longest as usize + 1).map(|length| {
+            for length in 0..=longest as usize + 1 {
                 sum = sum.saturating_add(lower[length.min(lower.len() - 1)]);
-                sum
-            });
-            tabled.push(sums.collect());
+                sums.push(sum);
+            }
+            tabled.push(sums);
         }
         Self { rows: outline.len(), cols: outline[0], tabled }
     }

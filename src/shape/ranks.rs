@@ -86,8 +86,8 @@ impl Ranks {
             AnyRanker::Box(ranker) => {
                 let mut heights = vec![0; ranker.columns().len()];
                 ranker.unrank(rank, &mut heights);
-                Ok(Turn::new(self.shape.rising(), self.shape)
-                    .position(&Vec::from_iter(heights.into_iter().map(u64::from))))
+                let heights = Vec::from_iter(heights.into_iter().map(u64::from));
+                Ok(Turn::new(self.shape.rising(), self.shape).position(&heights))
             }
         }
     }

@@ -56,7 +56,11 @@ impl Turn {
             match self.stride {
                 None => to[column] = length,
                 // Columns come in order, so the highest cell comes last.
-                Some(stride) => (0..length as usize).for_each(|step| to[column + step * stride] = level),
+                Some(stride) => {
+                    for step in 0..length as usize {
+                        to[column + step * stride] = level;
+                    }
+                }
             }
         }
     }

@@ -21,13 +21,13 @@ const ANNOUNCED_SAMPLES: f64 = 1500.0;
 
 /// Where a job's results go.
 #[derive(Clone, Copy)]
-pub(crate) enum Destination<'a> {
+pub(crate) enum Delivery<'a> {
     File(&'a Path),
     TemporaryTable,
     Visitor,
 }
 
-impl Destination<'_> {
+impl Delivery<'_> {
     /// Where the job's table and scratch files go.
     fn folder(self) -> PathBuf {
         match self {
@@ -48,11 +48,11 @@ impl Destination<'_> {
 }
 
 /// Refuses a job whose files would pass the budget, because their folder is in memory. Other refusals are the engine's.
-pub(super) fn require_memory_for_files(spec: Spec, to: Destination<'_>, run: &Run) -> Result<()> {
+pub(super) fn require_memory_for_files(spec: Spec, to: Delivery<'_>, run: &Run) -> Result<()> {
     let folder = to.folder();
     let Some(Ok(needs)) = is_in_memory(&folder).then(|| needs(spec, run)) else { return Ok(()) };
     let written = match to {
-        Destination::File(path) => fs::metadata(work_path(path)).map_or(0, |found| found.len()),
+        Delivery::File(path) => fs::metadata(work_path(path)).map_or(0, |found| found.len()),
         _ => 0,
     };
     run.require_memory_for_files(spec.shape, &folder, needs.memory_bytes, to.file_bytes(&needs, written))
@@ -63,38 +63,42 @@ fn needs(spec: Spec, run: &Run) -> Result<Needs> {
 }
 
 /// Says what [`of`] gives, if that is long.
-pub(super) fn announce(spec: Spec, destination: Destination<'_>, starts: &[&Container], run: &Run) {
+pub(super) fn announce(spec: Spec, to: Delivery<'_>, starts: &[&Container], run: &Run) {
     if needs(spec, run).is_ok_and(|needs| needs.work / needs.workers as f64 >= ANNOUNCED_SAMPLES * FIRST_SAMPLE_WORK) {
-        run.announce_if_long(format_args!("solving {}", spec.shape), of(spec, destination, starts, run));
+        run.announce_if_long(format_args!("solving {}", spec.shape), of(spec, to, starts, run));
     }
 }
 
 /// `starts` are the tables and the work file that the job may go on from.
-pub(super) fn of(spec: Spec, destination: Destination<'_>, starts: &[&Container], run: &Run) -> Result<Estimate> {
+pub(super) fn of(spec: Spec, to: Delivery<'_>, starts: &[&Container], run: &Run) -> Result<Estimate> {
     let refusal = match needs(spec, run) {
-        Ok(needs) => return with_needs(spec, needs, destination, starts, run),
+        Ok(needs) => return with_needs(spec, needs, to, starts, run),
         Err(refusal) if refusal.kind() == ErrorKind::Limit => refusal,
         Err(error) => return Err(error),
     };
     let estimate = match refusal.known_cause() {
         // The figures are those of the least budget that would do.
         Some(&Cause::Memory { needed, budget }) if needed > budget => {
-            of(spec, destination, starts, &run.with_memory(needed.saturating_add(needed / 64)))?
+            of(spec, to, starts, &run.with_memory(needed.saturating_add(needed / 64)))?
         }
         _ => Estimate::new(f64::INFINITY, u64::MAX, u64::MAX),
     };
     Ok(Estimate { refusal: Some(refusal), ..estimate })
 }
 
-fn with_needs(spec: Spec, needs: Needs, to: Destination<'_>, starts: &[&Container], run: &Run) -> Result<Estimate> {
+fn with_needs(spec: Spec, needs: Needs, to: Delivery<'_>, starts: &[&Container], run: &Run) -> Result<Estimate> {
     let mut done: f64 = 0.0;
     for start in starts {
         done = done.max(with_kind!(spec, K => K::share_done(spec, start, run))?);
     }
     let alone = with_kind!(spec, K => K::seconds(spec, &needs, run))?;
     let rereading = if spec.is_ranked() { done * REREADING } else { 0.0 };
-    let (workers, mut process_memory_bytes): (Vec<_>, Vec<_>) =
-        [(needs.workers, needs.memory_bytes)].into_iter().chain(needs.others.iter().copied()).unzip();
+    let mut workers = vec![needs.workers];
+    let mut process_memory_bytes = vec![needs.memory_bytes];
+    for &(their_workers, their_memory) in &needs.others {
+        workers.push(their_workers);
+        process_memory_bytes.push(their_memory);
+    }
     let at_once = match run.team().filter(|_| workers.len() > 1) {
         Some(team) => workers.iter().zip(&team.cores).map(|(&workers, cores)| cores.min(workers as f64)).sum(),
         None => run.at_once(needs.workers),

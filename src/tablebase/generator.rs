@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    estimate::{self, Destination},
+    estimate::{self, Delivery},
     table::Table,
 };
 use crate::{
@@ -142,7 +142,7 @@ impl Generator {
         let from = self.from.as_deref().map(|path| open_start(path, spec, run)).transpose()?;
         let checkpoints = output.map_or(Ok(Vec::new()), |output| checkpoints_of(spec, output, run))?;
         let starts = Vec::from_iter(checkpoints.iter().chain(from.as_ref().map(Table::container)));
-        estimate::of(spec, output.map_or(Destination::TemporaryTable, Destination::File), &starts, run)
+        estimate::of(spec, output.map_or(Delivery::TemporaryTable, Delivery::File), &starts, run)
     }
 
     /// As [`Self::solve`], on the workers of `run` and with its settings.
@@ -164,11 +164,11 @@ impl Generator {
             let output = output.display();
             return Err(Error::input(format!("cannot go on from {start}: it is the work file of {output}; rename it")));
         }
-        let destination = output.map_or(Destination::TemporaryTable, Destination::File);
-        estimate::require_memory_for_files(spec, destination, &run)?;
+        let to = output.map_or(Delivery::TemporaryTable, Delivery::File);
+        estimate::require_memory_for_files(spec, to, &run)?;
         let announce = &|work_files: &[&Container]| {
             let starts = Vec::from_iter(work_files.iter().copied().chain(from.as_ref().map(Table::container)));
-            estimate::announce(spec, destination, &starts, &run);
+            estimate::announce(spec, to, &starts, &run);
         };
         let Finished { container, resumed } = with_kind!(spec, K => {
             let from = from.as_ref().and_then(Table::as_kind);

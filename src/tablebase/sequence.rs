@@ -12,7 +12,8 @@ use crate::{
 ///
 /// ```
 /// # use chomp_tablebase::{Sequence, Settings, Source};
-/// let (source, mut terms) = (Source::open("3x4", &Settings::new())?, Vec::new());
+/// let source = Source::open("3x4", &Settings::new())?;
+/// let mut terms = Vec::new();
 /// "A069001".parse::<Sequence>()?.for_each_term(&source, |n, value| Ok(terms.push((n, value))))?;
 /// assert_eq!(terms, [(1, 2), (2, 4), (3, 5), (4, 9)]);
 /// # Ok::<(), chomp_tablebase::Error>(())

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::{
     asking,
-    estimate::{self, Destination},
+    estimate::{self, Delivery},
     generator::Generator,
     probe::Prober,
     table::Table,
@@ -168,13 +168,13 @@ impl Source {
 
     /// Refuses a sweep of `spec` whose scratch files would pass the budget, and says so if it will be long.
     pub(super) fn prepare_without_table(&self, spec: Spec) -> Result<Spec> {
-        estimate::require_memory_for_files(spec, Destination::Visitor, &self.run)?;
-        estimate::announce(spec, Destination::Visitor, &[], &self.run);
+        estimate::require_memory_for_files(spec, Delivery::Visitor, &self.run)?;
+        estimate::announce(spec, Delivery::Visitor, &[], &self.run);
         Ok(spec)
     }
 
     pub(super) fn estimate_without_table(&self, spec: Spec) -> Result<Estimate> {
-        estimate::of(spec, Destination::Visitor, &[], &self.run)
+        estimate::of(spec, Delivery::Visitor, &[], &self.run)
     }
 }
 

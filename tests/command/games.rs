@@ -129,7 +129,8 @@ fn a_flat_box_is_plain_chomp() {
     for sides in ["4x7", "1x4x7", "7x1x4", "4x7x1"] {
         assert_eq!(desk.json(&format!("game box {sides} --layers")), desk.json("layers 4x7"), "{sides}");
     }
-    let (flat, plain) = (&desk.json("game box 6x7")[0], &desk.json("generate 6x7 --values grundy")[0]);
+    let flat = &desk.json("game box 6x7")[0];
+    let plain = &desk.json("generate 6x7 --values grundy")[0];
     assert_eq!((&flat["p_positions"], &flat["winning_moves"]), (&plain["p_positions"], &plain["openings"]));
     assert_eq!((&flat["plies"], &flat["grundy"]), (&json!(27), &json!(28)));
 }

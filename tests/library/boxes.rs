@@ -57,15 +57,17 @@ fn every_answer_comes_in_the_order_of_sides_that_was_asked() {
         ("6x1x4", "1x4x6"),
     ];
     for ((stored, asked), layout) in cases.into_iter().zip([Layout::Compressed, Layout::Dense].into_iter().cycle()) {
-        let (table, all) = (Generator::new(sides(stored)).layout(layout).solve().unwrap(), positions(sides(asked)));
+        let table = Generator::new(sides(stored)).layout(layout).solve().unwrap();
+        let all = positions(sides(asked));
         assert_eq!(Some(verify(&table, Check::Full).unwrap().positions + 1), table.info().unwrap().positions);
         let mut naive = Retrograde::new(Cells, &Settings::new()).unwrap();
-        let [mut outcomes, mut depths] =
-            [Values::Outcome, Values::Depth].map(|it| Prober::new(it, &Settings::new()).unwrap());
-        let (batches, mut p_positions) =
-            ([table.evaluate_all(&all), outcomes.evaluate_all(&all), depths.evaluate_all(&all)], Vec::new());
+        let mut outcomes = Prober::new(Values::Outcome, &Settings::new()).unwrap();
+        let mut depths = Prober::new(Values::Depth, &Settings::new()).unwrap();
+        let batches = [table.evaluate_all(&all), outcomes.evaluate_all(&all), depths.evaluate_all(&all)];
+        let mut p_positions = Vec::new();
         for (index, position) in all.iter().enumerate() {
-            let (solution, moves) = (naive.solve(&cells(position)).unwrap(), naive_moves(&mut naive, position));
+            let solution = naive.solve(&cells(position)).unwrap();
+            let moves = naive_moves(&mut naive, position);
             let found = batches.each_ref().map(|batch| *batch[index].as_ref().unwrap());
             assert!(found.iter().all(|found| (found.outcome == Outcome::P) == solution.is_p()), "{position}");
             assert_eq!(found[2].plies, Some(solution.plies as u32));
@@ -91,7 +93,8 @@ fn every_answer_comes_in_the_order_of_sides_that_was_asked() {
 #[test]
 fn the_openings_of_every_box_within_come_from_one_sweep() {
     for whole in ["3x4x2", "3x3x3", "2x3x2x2", "5x1x4", "1x1x1"].map(sides) {
-        let (mut swept, mut naive) = (Vec::new(), Retrograde::new(Cells, &Settings::new()).unwrap());
+        let mut swept = Vec::new();
+        let mut naive = Retrograde::new(Cells, &Settings::new()).unwrap();
         let keep = |sides, moves: &[Move]| {
             swept.push((sides, moves.to_vec()));
             Ok(())

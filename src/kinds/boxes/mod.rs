@@ -59,7 +59,7 @@ impl Kind for BoxKind {
 
     fn estimate_check(table: &BoxTable, check: Check, run: &Run) -> Result<Estimate> {
         let sample = |run: &Run| {
-            let spec = Spec { shape: estimate::sample_of(table.sides()), ..table.ranked().container().spec() };
+            let spec = Spec { shape: estimate::sample_of(table.shape()), ..table.ranked().container().spec() };
             Self::open(Self::generate(&Job::temporary(spec, run))?.container, run)
         };
         check::estimate(table, check == Check::Full, sample, run)
@@ -69,11 +69,13 @@ impl Kind for BoxKind {
         let mut found = Vec::new();
         outcomes::for_each_sifted(spec, run, &mut |plan: &BoxPlan, ranks| {
             let mut search = OpeningSearch::new(&plan.ranker);
-            ranks.iter().for_each(|&rank| _ = search.examine(rank));
-            found.append(&mut search.found);
+            found.extend(ranks.iter().filter_map(|&rank| search.examine(rank).0));
         })?;
-        by_box(spec.shape, found)
-            .try_for_each(|(shape, moves)| run.check_cancelled().and_then(|()| visit(shape, &moves)))
+        for (shape, moves) in by_box(spec.shape, found) {
+            run.check_cancelled()?;
+            visit(shape, &moves)?;
+        }
+        Ok(())
     }
 
     fn follow(spec: Spec, is_for_openings: bool, link: &mut Link, run: &Run) -> Result<()> {

@@ -28,7 +28,7 @@ impl Sieve for BoxPlan {
 
     /// It costs more where it has more moves.
     fn work_of_a_p_position(&self) -> f64 {
-        30.0 + self.ranker.base().sides().cells() as f64 / 2.0
+        30.0 + self.ranker.base().cells() as f64 / 2.0
     }
 
     fn sweep(&self, sweep: OutcomeSweep<'_, '_>, link: Option<&mut Link>) -> Result<Tally> {
@@ -39,8 +39,8 @@ impl Sieve for BoxPlan {
     fn opening_examiner(&self) -> impl FnMut(u64) -> (bool, u64) {
         let mut search = OpeningSearch::new(&self.ranker);
         move |rank| {
-            let next = search.examine(rank);
-            (search.found.pop().is_some(), next)
+            let (opening, next) = search.examine(rank);
+            (opening.is_some(), next)
         }
     }
 }

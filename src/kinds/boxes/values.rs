@@ -14,14 +14,14 @@ pub(crate) struct BoxValues {
 }
 
 impl BoxValues {
-    pub fn new(sides: Shape, run: &Run) -> Result<Self> {
-        let ranker = BoxRanker::within(sides, || run.memory())?;
+    pub fn new(shape: Shape, run: &Run) -> Result<Self> {
+        let ranker = BoxRanker::within(shape, || run.memory())?;
         let positions = ranker.positions();
         let bytes = positions.saturating_mul(4).saturating_add(ranker.bytes());
-        run.require_memory(format_args!("{sides}, of {positions:.1e} positions,"), bytes)?;
-        if sides.cells() > MOST_CELLS_FOR_BOTH {
+        run.require_memory(format_args!("{shape}, of {positions:.1e} positions,"), bytes)?;
+        if shape.cells() > MOST_CELLS_FOR_BOTH {
             return Err(Error::limit(format!(
-                "{sides} is over the limit of {MOST_CELLS_FOR_BOTH} cells for depth and Grundy values"
+                "{shape} is over the limit of {MOST_CELLS_FOR_BOTH} cells for depth and Grundy values"
             )));
         }
         let values = look_ups::solve::<true, true>(&ranker, run)?;
@@ -37,7 +37,7 @@ impl BoxValues {
 
     /// Those of a position that it holds.
     fn bounds_of(&self, position: &Position) -> Result<Shape> {
-        let bounds = position.bounds().filter(|&bounds| self.ranker.base().sides().holds(bounds));
+        let bounds = position.bounds().filter(|&bounds| self.ranker.base().shape().holds(bounds));
         bounds
             .ok_or_else(|| Error::not_covered(format!("{} is not among the solved positions", position.abbreviated())))
     }
@@ -65,7 +65,7 @@ impl Answers for BoxValues {
     }
 
     fn layers(&self, shape: Shape, _run: &Run) -> Option<Result<Vec<u64>>> {
-        let own = self.ranker.base().sides();
+        let own = self.ranker.base().shape();
         (own.holds(shape) && shape.holds(own)).then(|| {
             let mut counts = Vec::new();
             for plies in self.values[1..].iter().map(|&both| look_ups::plies_and_grundy(both).0 as usize) {
@@ -85,7 +85,7 @@ impl Positions for BoxRanker {
     }
 
     fn cells(&self) -> usize {
-        self.base().sides().cells() as usize
+        self.base().cells() as usize
     }
 
     fn rank(&self, heights: &[u16]) -> usize {

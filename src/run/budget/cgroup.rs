@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{number_after, read};
+use super::system_files::{number_after, read};
 
 /// How one version of control groups names things.
 struct Version {
@@ -87,12 +87,12 @@ fn unescape(path: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::system_files::root_with, *};
 
     const UNIFIED: (&str, &str) = ("proc/self/mountinfo", "30 23 0:26 / /cg rw shared:4 - cgroup2 cgroup2 rw\n");
 
     fn room_with(files: &[(&str, &str)]) -> Option<u64> {
-        room(super::super::tests::root_with(files).path())
+        room(root_with(files).path())
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What Slurm has granted. Many clusters enforce its memory by killing the job, and set no other limit.
 
-use super::parse_bytes;
+use bytesize::ByteSize;
 
 /// Not every cluster hides the other cores from a task. `variable` reads the environment.
 pub(super) fn cpus_per_task(variable: impl Fn(&str) -> Option<String>) -> Option<usize> {
@@ -10,10 +10,16 @@ pub(super) fn cpus_per_task(variable: impl Fn(&str) -> Option<String>) -> Option
 /// The memory for one of so many `processes` on this node. `variable` reads the environment.
 pub(super) fn grant(variable: impl Fn(&str) -> Option<String>, processes: u64) -> Option<u64> {
     let number = |name| variable(name)?.trim().parse::<u64>().ok().filter(|&number| number > 0);
-    // A bare number is in MiB, and 0 grants the whole node.
+    // A bare number is in MiB, units are binary, and 0 grants the whole node.
     let size = |name| {
-        let with_unit = || variable(name).filter(|text| text.ends_with(char::is_alphabetic));
-        number(name).map(|mebibytes| mebibytes.saturating_mul(1 << 20)).or_else(|| parse_bytes(&with_unit()?).ok())
+        let text = variable(name)?;
+        let text = text.trim();
+        let suffix = match text.chars().last()? {
+            '0'..='9' => "MiB",
+            'B' | 'b' => "",
+            _ => "iB",
+        };
+        format!("{text}{suffix}").parse().ok().map(|ByteSize(bytes)| bytes).filter(|&bytes| bytes > 0)
     };
     let of_node = number("SLURM_CPUS_ON_NODE").map(|cpus| (cpus / processes).max(1));
     let cpus = number("SLURM_CPUS_PER_TASK").into_iter().chain(of_node).min().unwrap_or(1);

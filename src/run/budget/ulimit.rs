@@ -5,7 +5,7 @@
 
 use std::{io, path::Path};
 
-use super::{number_after, read};
+use super::system_files::{number_after, read};
 
 /// A thread's stack, and what the allocator and zstd keep for it.
 const THREAD_BYTES: u64 = 3 << 20;
@@ -58,7 +58,7 @@ impl Ulimits {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::tests::root_with, *};
+    use super::{super::system_files::root_with, *};
 
     fn ulimits(data: &str, address_space: &str) -> Ulimits {
         let limits = format!("Max data size   {data}   unlimited   bytes\nMax address space   {address_space}   1\n");

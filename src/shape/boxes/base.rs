@@ -1,4 +1,4 @@
-use std::ops::Range;
+use std::fmt::Display;
 
 use crate::{
     run::{Error, Result},
@@ -8,9 +8,10 @@ use crate::{
 /// The columns of a box whose sides rise, and how they bound one another. A set of columns is the bits of a word.
 #[derive(Clone, Debug)]
 pub(crate) struct Base {
-    sides: Shape,
+    shape: Shape,
     /// The first cell of each column.
     first_cells: Vec<Move>,
+    caps: Vec<u16>,
     cuts: Vec<u64>,
 }
 
@@ -23,34 +24,50 @@ pub(crate) fn members(set: u64) -> impl Iterator<Item = usize> + Clone {
 impl Base {
     /// That of the box turned so that its sides rise. One that is plainly too large to rank is refused.
     pub fn new(asked: Shape) -> Result<Self> {
-        let sides = asked.rising();
-        let digits = fewest_digits(sides);
+        let shape = asked.rising();
+        let digits = fewest_digits(shape);
         if digits > (u64::MAX as f64).log10() {
-            let count = format!("{:.1}e{}", (10f64.powf(digits.fract() + 1.0)).floor() / 10.0, digits.trunc());
-            return Err(unrankable(
-                asked,
-                &format!("it has {count} positions or more, and 64-bit ranks stop at 1.8e19"),
-            ));
+            let mantissa = 10f64.powf(digits.fract() + 1.0).floor() / 10.0;
+            let exponent = digits.trunc();
+            let why = format!("it has {mantissa:.1}e{exponent} positions or more, and 64-bit ranks stop at 1.8e19");
+            return Err(unrankable(asked, &why));
         }
-        if sides.columns() > u64::BITS.into() {
+        if shape.columns() > u64::BITS.into() {
             return Err(unrankable(asked, "its shorter sides span more than 64 columns"));
         }
-        let first_cells = Vec::from_iter(sides.first_cells());
-        let cuts = |near: &Move| first_cells.iter().rev().fold(0, |set, &far| set << 1 | u64::from(near.eats(far)));
-        Ok(Self { sides, cuts: first_cells.iter().map(cuts).collect(), first_cells })
+        let caps = vec![shape.corner().last() as u16; shape.columns() as usize];
+        Ok(Self::of_columns(shape, shape.first_cells().collect(), caps))
     }
 
-    /// They rise.
-    pub fn sides(&self) -> Shape {
-        self.sides
+    fn of_columns(shape: Shape, first_cells: Vec<Move>, caps: Vec<u16>) -> Self {
+        let cut_by = |near: &Move| first_cells.iter().rev().fold(0, |set, &far| set << 1 | u64::from(near.eats(far)));
+        let cuts = first_cells.iter().map(cut_by).collect();
+        Self { shape, first_cells, caps, cuts }
+    }
+
+    /// The box, with its sides rising.
+    pub fn shape(&self) -> Shape {
+        self.shape
     }
 
     pub fn columns(&self) -> usize {
-        self.cuts.len()
+        self.caps.len()
     }
 
+    /// The most cells of each column.
+    #[inline]
+    pub fn caps(&self) -> &[u16] {
+        &self.caps
+    }
+
+    /// The most cells of any column.
     pub fn height(&self) -> u16 {
-        self.sides.corner().last() as u16
+        self.caps[0]
+    }
+
+    /// The cells of all the columns.
+    pub fn cells(&self) -> u64 {
+        self.caps.iter().copied().map(u64::from).sum()
     }
 
     /// The columns that a move in `column` cuts, with itself. None of them is ever higher than it.
@@ -60,58 +77,9 @@ impl Base {
     }
 
     /// Those of them that are next to it.
-    pub fn next_to(&self, column: usize) -> u64 {
+    pub(super) fn next_to(&self, column: usize) -> u64 {
         let others = |column: usize| self.cuts[column] ^ 1 << column;
         members(others(column)).fold(others(column), |set, other| set & !others(other))
-    }
-
-    /// The different sets of `within` that the moves in `columns` cut, in order of their first use, and that of each column.
-    pub fn cuts_within(&self, columns: Range<usize>, within: Range<usize>) -> (Vec<u64>, Vec<usize>) {
-        let within = within.fold(0, |set, column| set | 1 << column);
-        let mut sets = Vec::new();
-        let number = |column: usize| {
-            let set = self.cuts[column] & within;
-            sets.iter().position(|&other| other == set).unwrap_or_else(|| (sets.push(set), sets.len() - 1).1)
-        };
-        let numbers = columns.map(number).collect();
-        (sets, numbers)
-    }
-
-    /// Takes a `set` of columns down to `left` cells. `heights` are those of the columns from `first` on.
-    #[inline]
-    pub fn cut(&self, set: u64, left: u16, first: usize, heights: &mut [u16]) {
-        for (column, height) in (first..).zip(heights) {
-            *height = (*height).min(if set >> column & 1 == 1 { left } else { u16::MAX });
-        }
-    }
-
-    /// Makes the move that leaves `left` cells in `column`, in the first `heights`.
-    #[inline]
-    pub fn bite(&self, column: usize, left: u16, heights: &mut [u16]) {
-        self.cut(self.cuts[column], left, 0, heights);
-    }
-
-    /// Makes the `next` columns as high as these `heights` let them be, which are those of the columns from `first` on.
-    #[inline]
-    pub fn fill_under(&self, first: usize, heights: &[u16], next: &mut [u16]) {
-        next.fill(self.height());
-        (first..)
-            .zip(heights)
-            .for_each(|(column, &left)| self.cut(self.cuts[column], left, first + heights.len(), next));
-    }
-
-    /// If one move from a full box leaves the position with these `heights`: the least box that holds it, and that move.
-    /// A position that fills its box has no move here.
-    pub fn as_opening(&self, heights: &[u16]) -> Option<(Shape, Option<Move>)> {
-        let filled = || self.first_cells.iter().zip(heights).filter(|(_, height)| **height > 0);
-        let extent = |axis: usize| filled().map(|(cell, _)| cell.along(axis)).fold(1, u64::max);
-        let corner = Move::from_fn(self.sides.axes(), extent).with_last(heights[0].into());
-        let inside = (0..self.columns()).filter(|&column| self.first_cells[column].eats(corner));
-        let sides = Shape::up_to(corner);
-        let Some(gap) = inside.clone().find(|&column| heights[column] < heights[0]) else { return Some((sides, None)) };
-        let is_left =
-            |column: usize| heights[column] == heights[if self.cuts[gap] >> column & 1 == 1 { gap } else { 0 }];
-        inside.clone().all(is_left).then(|| (sides, Some(self.cell(gap, heights[gap]))))
     }
 
     /// The cell of the move that leaves `left` cells in `column`.
@@ -120,8 +88,8 @@ impl Base {
     }
 }
 
-pub(super) fn unrankable(sides: Shape, why: &str) -> Error {
-    Error::limit(format!("{sides} cannot be ranked: {why}"))
+pub(super) fn unrankable(name: impl Display, why: &str) -> Error {
+    Error::limit(format!("{name} cannot be ranked: {why}"))
 }
 
 /// The logarithm of a lower bound on the positions. One is MacMahon's count for the three longest sides. The other is
@@ -130,9 +98,11 @@ fn fewest_digits(rising: Shape) -> f64 {
     /// A corner of this size has too many positions already.
     const LONGEST_COUNTED: u16 = 1000;
     let sides = Vec::from_iter(rising.sides().into_iter().map(|side| side as u16));
-    let [a, b, c] = [3, 2, 1].map(|from_end| sides[sides.len() - from_end]);
-    let hooks = (0..a.min(LONGEST_COUNTED)).flat_map(|i| (1..=b.min(LONGEST_COUNTED)).map(move |j| f64::from(i + j)));
-    let plane_partitions: f64 = hooks.map(|hook| (1.0 + f64::from(c) / hook).log10()).sum();
+    let height = f64::from(sides[sides.len() - 1]);
+    let length = sides[sides.len() - 2].min(LONGEST_COUNTED);
+    let width = sides[sides.len() - 3].min(LONGEST_COUNTED);
+    let hooks = (0..width).flat_map(|across| (1..=length).map(move |along| f64::from(across + along)));
+    let plane_partitions: f64 = hooks.map(|hook| (1.0 + height / hook).log10()).sum();
     let distances: f64 = sides.iter().map(|&side| f64::from(side - 1)).sum::<f64>() + 1.0;
     plane_partitions.max((rising.cells() as f64 / distances).min(1e6) * 2f64.log10())
 }

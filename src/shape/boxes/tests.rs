@@ -5,7 +5,7 @@ use crate::{
     shape::{Move, Oriented, Outcome, Position, Ranks, Shape},
 };
 
-fn sides(text: &str) -> Shape {
+fn shape(text: &str) -> Shape {
     text.parse().unwrap()
 }
 
@@ -16,14 +16,16 @@ fn heights(position: &Position) -> Vec<u16> {
 #[test]
 fn ranks_number_the_positions_in_lexicographic_order() {
     for text in ["1x1x1", "1x1x7", "1x3x4", "2x3x4", "3x3x3", "2x2x2x3", "1x2x2x3", "2x2x2x2x2"] {
-        let ranker = BoxRanker::new(sides(text)).unwrap();
-        let solved = oracle(sides(text)).unwrap();
+        let ranker = BoxRanker::new(shape(text)).unwrap();
+        let solved = oracle(shape(text)).unwrap();
         assert_eq!(ranker.positions(), solved.len() as u64 + 1, "{text}");
-        let [mut stepped, mut unranked] = [0; 2].map(|_| vec![0; ranker.columns().len()]);
+        let mut stepped = vec![0; ranker.columns().len()];
+        let mut unranked = stepped.clone();
         let mut unranker = ranker.unranker();
         for (rank, (position, _)) in (1..).zip(&solved) {
             ranker.unrank(rank, &mut unranked);
-            assert!(ranker.advance(&mut stepped) && ranker.rank(&heights(position)[..]) == rank);
+            assert!(ranker.advance(&mut stepped));
+            assert_eq!(ranker.rank(&heights(position)), rank);
             assert_eq!([&stepped[..], &unranked, unranker.seek(&ranker, rank).0], [&heights(position)[..]; 3]);
             let mut moves = Vec::new();
             ranker.for_each_move(&stepped, |column, left, child| moves.push((ranker.base().cell(column, left), child)));
@@ -40,22 +42,22 @@ fn ranks_number_the_positions_in_lexicographic_order() {
 #[test]
 fn counts_are_macmahons_and_dedekinds() {
     for (text, count) in [("5x5x5", 267_227_532), ("7x7x7", 39_405_996_318_420_160), ("2x2x2x2x2x2", 7_828_354)] {
-        assert_eq!(Ranks::new(sides(text)).unwrap().count(), count, "{text}");
+        assert_eq!(Ranks::new(shape(text)).unwrap().count(), count, "{text}");
     }
-    assert_eq!(Ranks::new(sides("33x1x34")).unwrap().count(), Ranks::new("33x34".parse().unwrap()).unwrap().count());
+    assert_eq!(Ranks::new(shape("33x1x34")).unwrap().count(), Ranks::new("33x34".parse().unwrap()).unwrap().count());
     for text in ["8x8x8", "2x2x2x2x2x2x2x2", "1x34x34", "65535x65535x65535", "3x3x3x3x3x3"] {
-        let error = Ranks::new(sides(text)).unwrap_err();
+        let error = Ranks::new(shape(text)).unwrap_err();
         assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("cannot be ranked"), "{error}");
     }
 }
 
 #[test]
 fn a_position_keeps_its_outcome_when_it_is_turned() {
-    let stored = oracle(sides("2x2x3x1").rising()).unwrap();
+    let stored = oracle(shape("2x2x3x1").rising()).unwrap();
     for text in ["3x2x2", "2x3x2", "2x1x3x2", "3x2x2x1", "1x2x1x3x1x2"] {
-        let ranker = BoxRanker::new(sides("1x2x2x3")).unwrap();
-        let ranks = Ranks::new(sides(text)).unwrap();
-        for (position, solution) in oracle(sides(text)).unwrap() {
+        let ranker = BoxRanker::new(shape("1x2x2x3")).unwrap();
+        let ranks = Ranks::new(shape(text)).unwrap();
+        for (position, solution) in oracle(shape(text)).unwrap() {
             let outcome_at = |rank: u64| Outcome::from_is_p(stored[rank as usize - 1].1.is_p());
             assert_eq!(
                 stored[ranker.rank(&ranker.turned(&position, position.bounds().unwrap())) as usize - 1].1,

@@ -1,6 +1,6 @@
 //! Ranks and moves of a position that the ranker's box [holds](crate::Shape::holds), whichever way it is turned.
 
-use super::BoxRanker;
+use super::rank::BoxRanker;
 use crate::{
     run::Result,
     shape::{Move, Position, Shape, Turn},
@@ -9,7 +9,7 @@ use crate::{
 impl BoxRanker {
     /// The heights of `position`, whose least box is `bounds`, when it is turned to fit this one.
     pub fn turned(&self, position: &Position, bounds: Shape) -> Vec<u16> {
-        let turned = Turn::new(bounds, self.base().sides()).lengths(&position.within(bounds));
+        let turned = Turn::new(bounds, self.base().shape()).lengths(&position.within(bounds));
         turned.into_iter().map(|height| height as u16).collect()
     }
 
@@ -22,10 +22,12 @@ impl BoxRanker {
     ) -> Result<Vec<Move>> {
         let mut moves = Vec::new();
         self.for_each_move(&self.turned(position, bounds), |column, left, rank| moves.push((column, left, rank)));
-        let back = Turn::new(self.base().sides(), bounds);
+        let back = Turn::new(self.base().shape(), bounds);
         let mut passing = Vec::new();
         for (column, left, rank) in moves {
-            passing.extend(passes(rank)?.then(|| back.cell(self.base().cell(column, left))));
+            if passes(rank)? {
+                passing.push(back.cell(self.base().cell(column, left)));
+            }
         }
         passing.sort_unstable();
         Ok(passing)

@@ -8,7 +8,7 @@ use crate::run::{Error, Result};
 
 /// A number, and how often it stands in a row.
 #[derive(Clone, Copy)]
-pub(super) struct Repeat {
+pub(super) struct Repeated {
     pub value: u64,
     pub times: u64,
 }
@@ -28,7 +28,7 @@ pub(super) fn check_count(numbers: usize) -> Result<()> {
 }
 
 /// The numbers of plain `text` in the order written. `noun` names one of them in messages.
-pub(super) fn parse(text: &str, noun: &str) -> Result<Vec<Repeat>> {
+pub(super) fn parse(text: &str, noun: &str) -> Result<Vec<Repeated>> {
     let (text, braces) = tidy::unwrap(text)?;
     if text.is_empty() {
         return Err(Error::input("it is empty; write the row lengths from the top, like 5,5,3"));
@@ -59,14 +59,14 @@ pub(super) fn parse(text: &str, noun: &str) -> Result<Vec<Repeat>> {
             items[index - 1],
             number::parse(item)?
         ))),
-        Some((value, times)) => Ok(Repeat { value: number::parse(value)?, times: number::parse(times)? }),
-        None => Ok(Repeat { value: number::parse(item)?, times: 1 }),
+        Some((value, times)) => Ok(Repeated { value: number::parse(value)?, times: number::parse(times)? }),
+        None => Ok(Repeated { value: number::parse(item)?, times: 1 }),
     };
     items.iter().enumerate().map(read).collect()
 }
 
 /// As `parse`, longest first. Only exponents may rise, and only a dictionary may have any order.
-pub(super) fn parse_partition(text: &str, noun: &str) -> Result<Vec<Repeat>> {
+pub(super) fn parse_partition(text: &str, noun: &str) -> Result<Vec<Repeated>> {
     let mut runs = parse(text, noun)?;
     if text.contains(':') {
         runs.sort_by_key(|run| std::cmp::Reverse(run.value));
@@ -84,21 +84,21 @@ pub(super) fn parse_partition(text: &str, noun: &str) -> Result<Vec<Repeat>> {
 }
 
 /// The list with commas and exponents.
-pub(super) fn write(runs: impl Iterator<Item = Repeat>) -> String {
-    let item = |Repeat { value, times }| match times {
+pub(super) fn write(runs: impl Iterator<Item = Repeated>) -> String {
+    let item = |Repeated { value, times }| match times {
         1 => number::write(value),
         _ => format!("{}^{}", number::write(value), number::write(times)),
     };
     runs.map(item).collect::<Vec<_>>().join(",")
 }
 
-fn growth(runs: &[Repeat], above: usize, noun: &str) -> Error {
+fn growth(runs: &[Repeated], above: usize, noun: &str) -> Error {
     let place = runs[..=above].iter().fold(0u128, |place, run| place + u128::from(run.times));
     let first = number::write(runs[above].value);
     let second = number::write(runs[above + 1].value);
     let mut message = format!("{noun}s grow: {noun} {place} has {first} cells, and {noun} {} has {second}", place + 1);
     if noun == "row" && runs.len() <= MOST_SUGGESTED {
-        let mut sorted: Vec<Repeat> = runs.iter().copied().filter(|run| run.value > 0).collect();
+        let mut sorted: Vec<Repeated> = runs.iter().copied().filter(|run| run.value > 0).collect();
         sorted.sort_by_key(|run| std::cmp::Reverse(run.value));
         let sorted = write(sorted.into_iter());
         let written = write(runs.iter().copied());

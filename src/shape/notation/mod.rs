@@ -19,7 +19,7 @@ use std::str::FromStr;
 
 pub use oriented::Oriented;
 
-use self::{list::Repeat, tidy::quoted};
+use self::{list::Repeated, tidy::quoted};
 use super::Position;
 use crate::run::{Error, Result};
 
@@ -76,7 +76,7 @@ impl Position {
             return self.to_string();
         }
         let runs = self.rows().chunk_by(|a, b| a == b);
-        list::write(runs.map(|run| Repeat { value: run[0], times: run.len() as u64 }))
+        list::write(runs.map(|run| Repeated { value: run[0], times: run.len() as u64 }))
     }
 }
 
@@ -103,11 +103,11 @@ fn parse(text: &str) -> Result<Oriented> {
     }
 }
 
-fn rows(text: &str) -> Result<Vec<Repeat>> {
+fn rows(text: &str) -> Result<Vec<Repeated>> {
     let sides = tidy::unwrap(text)?.0.split_once('x');
     match sides.filter(|(rows, _)| number::is_number(rows)) {
         Some((rows, cols)) if number::is_number(cols) => {
-            Ok(vec![Repeat { value: number::parse(cols)?, times: number::parse(rows)? }])
+            Ok(vec![Repeated { value: number::parse(cols)?, times: number::parse(rows)? }])
         }
         Some(_) => Err(Error::input("a board is two whole numbers, ROWSxCOLS, like 4x7")),
         None => list::parse_partition(text, "row"),
@@ -115,21 +115,21 @@ fn rows(text: &str) -> Result<Vec<Repeat>> {
 }
 
 /// Rows from columns, or columns from rows.
-fn transpose(lines: &[Repeat]) -> Result<Vec<Repeat>> {
+fn transpose(lines: &[Repeated]) -> Result<Vec<Repeated>> {
     let mut across = Vec::new();
     let mut length = 0;
     for (index, run) in lines.iter().enumerate().filter(|run| run.1.value > 0) {
         length = lengthen(length, run.times)?;
         let next = lines.get(index + 1).map_or(0, |next| next.value);
         let is_endless = run.value == Position::INFINITE && next != run.value;
-        across.push(Repeat { value: length, times: if is_endless { run.value } else { run.value - next } });
+        across.push(Repeated { value: length, times: if is_endless { run.value } else { run.value - next } });
     }
     across.reverse();
     Ok(across)
 }
 
 /// Zeilberger's form: how many columns have each height, from the tallest down to 1.
-fn from_counts(counts: &[Repeat]) -> Result<Position> {
+fn from_counts(counts: &[Repeated]) -> Result<Position> {
     let mut rows = repeated(counts)?;
     let mut width = 0;
     for row in &mut rows {
@@ -150,13 +150,13 @@ fn lengthen(length: u64, cells: u64) -> Result<u64> {
     }
 }
 
-fn expand(mut runs: Vec<Repeat>) -> Result<Position> {
+fn expand(mut runs: Vec<Repeated>) -> Result<Position> {
     runs.retain(|run| run.value > 0);
     Position::new(repeated(&runs)?)
 }
 
 /// Counts before it allocates, so that `5^1000000000` is refused at once.
-fn repeated(runs: &[Repeat]) -> Result<Vec<u64>> {
+fn repeated(runs: &[Repeated]) -> Result<Vec<u64>> {
     let rows = runs.iter().fold(0u64, |rows, run| rows.saturating_add(run.times));
     if runs.iter().any(|run| run.times == Position::INFINITE) {
         return Err(Error::limit("it is infinite both down and across, and only one of those is covered"));

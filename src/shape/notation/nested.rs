@@ -53,7 +53,7 @@ fn parse(text: &str) -> Result<Position> {
         let most = Shape::MAX_SIDES;
         return Err(Error::limit(format!("a box of {} sides is over the limit of sides, {most}", levels + 1)));
     }
-    let mut lists = Lists { rest: text, base: vec![None; levels], heights: Vec::new() };
+    let mut lists = ListReader { rest: text, base: vec![None; levels], heights: Vec::new() };
     lists.read(0)?;
     if !lists.rest.is_empty() {
         return Err(Error::input(format!("{} follows the last bracket", quoted(lists.rest))));
@@ -61,14 +61,14 @@ fn parse(text: &str) -> Result<Position> {
     Position::in_box(&Vec::from_iter(lists.base.into_iter().flatten()), &lists.heights)
 }
 
-struct Lists<'a> {
+struct ListReader<'a> {
     rest: &'a str,
     /// The length of the first list of each level.
     base: Vec<Option<u64>>,
     heights: Vec<u64>,
 }
 
-impl Lists<'_> {
+impl ListReader<'_> {
     /// Reads a list of this `level`, or past the last level a height.
     fn read(&mut self, level: usize) -> Result<()> {
         let ragged = |why: String| Error::input(format!("the lists are ragged: {why}"));

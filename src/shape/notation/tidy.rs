@@ -29,11 +29,12 @@ pub(super) fn plain(text: &str) -> String {
     let mut in_exponent = false;
     for (index, character) in text.char_indices() {
         let raised = SUPERSCRIPTS.iter().position(|&digit| digit == character);
-        match (std::mem::replace(&mut in_exponent, raised.is_some()), in_exponent) {
+        match (in_exponent, raised.is_some()) {
             (false, true) => plain.push('^'),
             (true, false) => plain.push(' '),
             _ => {}
         }
+        in_exponent = raised.is_some();
         match character {
             '∞' => plain.push_str("inf"),
             'ω' => plain.push_str("omega"),
@@ -97,7 +98,10 @@ pub(super) fn unwrap(text: &str) -> Result<(&str, bool)> {
         let opening = char::from(text.as_bytes()[start]);
         let closing = if opening == '(' { ')' } else { char::from(opening as u8 + 2) };
         match text[start + 1..].strip_suffix(closing) {
-            Some(inner) => (text, braces) = (inner.trim(), opening == '{'),
+            Some(inner) => {
+                text = inner.trim();
+                braces = opening == '{';
+            }
             None if text.contains(closing) => break,
             None => return Err(Error::input(format!("the bracket `{opening}` is unclosed"))),
         }

@@ -5,14 +5,15 @@
 //! every move of every position in it, a mask at a time, and compares.
 
 mod block;
-mod lists;
+mod moves;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod unpacked;
 
 use fastrand::Rng;
 
-use self::{block::BlockCheck, lists::Lists, rules::Rules};
+use self::{block::BlockCheck, moves::Moves, rules::Rules, unpacked::Unpacked};
 use super::query::BoxTable;
 use crate::{
     kinds::common::{
@@ -25,7 +26,7 @@ use crate::{
         temporary_folder,
         vector::dispatch,
     },
-    shape::{Outcome, Turn, boxes::BoxRanker},
+    shape::{Outcome, Turn},
     sweep::in_one_layer,
 };
 
@@ -36,15 +37,18 @@ const TASKS: u64 = 1 << 16;
 pub(super) fn check(table: &BoxTable, is_full: bool, run: &Run) -> Result<u64> {
     if !is_full {
         let ranks = draw(table)?;
-        return stage(run, "checking a sample", ranks.len(), |index| check_rank(table, ranks[index]).map(|()| 1));
+        let moves = &Moves::new(table.shape().rising());
+        return stage(run, "checking a sample", ranks.len(), |index| {
+            check_rank(table, moves, ranks[index]).map(|()| 1)
+        });
     }
     check_blocks(table, &Rules::new(table.ranked().ranker())?, run)
 }
 
 fn check_blocks(table: &BoxTable, rules: &Rules, run: &Run) -> Result<u64> {
-    let Needs { workers, list_memory, .. } = Needs::of(table, rules, run)?;
+    let Fit { workers, list_memory, .. } = Fit::of(table, rules, run)?;
     let blocks = rules.first.positions();
-    let lists = &Lists::read(table.ranked(), rules, list_memory, run)?;
+    let lists = &Unpacked::read(table.ranked(), rules, list_memory, run)?;
     let step = blocks.div_ceil(TASKS);
     run.observer().begin("checking every position", table.ranked().ranker().positions());
     let check_some = |task: usize, check: &mut BlockCheck<'_>| {
@@ -64,7 +68,7 @@ fn check_blocks(table: &BoxTable, rules: &Rules, run: &Run) -> Result<u64> {
 }
 
 /// How a full check fits its budget.
-struct Needs {
+struct Fit {
     workers: usize,
     /// All but the lists.
     memory_bytes: u64,
@@ -72,11 +76,11 @@ struct Needs {
     list_memory: u64,
 }
 
-impl Needs {
+impl Fit {
     fn of(table: &BoxTable, rules: &Rules, run: &Run) -> Result<Self> {
-        let fixed = rules.bytes() + Lists::index_bytes(table.ranked(), rules);
+        let fixed = rules.bytes() + Unpacked::index_bytes(table.ranked(), rules);
         let each = BlockCheck::bytes(rules);
-        run.require_memory(format_args!("a full check of {}", table.sides()), fixed + each)?;
+        run.require_memory(format_args!("a full check of {}", table.shape()), fixed + each)?;
         let workers = ((run.memory() - fixed) / each / 2).clamp(1, run.threads() as u64).min(rules.first.positions());
         let memory_bytes = fixed + workers * each;
         Ok(Self { workers: workers as usize, memory_bytes, list_memory: run.memory() - memory_bytes })
@@ -92,45 +96,45 @@ pub(super) fn estimate(
 ) -> Result<Estimate> {
     if !is_full {
         let ranks = draw(table)?;
-        let seconds = seconds_for(ranks.len(), |index| check_rank(table, ranks[index]))?;
+        let moves = &Moves::new(table.shape().rising());
+        let seconds = seconds_for(ranks.len(), |index| check_rank(table, moves, ranks[index]))?;
         return Ok(Estimate::new(seconds / run.at_once(ranks.len()), 0, 0));
     }
     let rules = &Rules::new(table.ranked().ranker())?;
-    let (Needs { workers, memory_bytes, list_memory }, refusal) = match Needs::of(table, rules, run) {
-        Ok(needs) => (needs, None),
-        Err(refusal) => (Needs::of(table, rules, &run.with_memory(u64::MAX).at_most(1))?, Some(refusal)),
-    };
+    let fit = Fit::of(table, rules, run);
+    let refusal = fit.as_ref().err().cloned();
+    let Fit { workers, memory_bytes, list_memory } =
+        fit.or_else(|_| Fit::of(table, rules, &run.with_memory(u64::MAX).at_most(1)))?;
     let alone = &run.for_sample()?.with_memory(u64::MAX);
     let count = |table: &BoxTable| table.ranked().container().totals().p_positions;
     let sample = &sample(alone)?;
     let p_positions = count(table);
     let pace = timed(|| check(sample, true, alone))?.0 / count(sample) as f64;
     // Each P-position is read once for each move that may lead to it.
-    let more_moves = table.sides().cells() as f64 / sample.sides().cells() as f64;
+    let more_moves = table.shape().cells() as f64 / sample.shape().cells() as f64;
     let seconds = pace * more_moves * p_positions as f64 / run.at_once(workers);
-    let list_bytes = Lists::bytes(p_positions);
-    let job = format!("a full check of {}", table.sides());
-    let [memory, disk] = if list_bytes <= list_memory && refusal.is_none() { [list_bytes, 0] } else { [0, list_bytes] };
-    Ok(Estimate::new(seconds, memory_bytes + memory, disk).refused_by(refusal).within_folder(
-        job,
-        &temporary_folder(),
-        run,
-    ))
+    let list_bytes = Unpacked::bytes(p_positions);
+    let job = format!("a full check of {}", table.shape());
+    let disk_bytes = if list_bytes <= list_memory && refusal.is_none() { 0 } else { list_bytes };
+    let estimate = Estimate::new(seconds, memory_bytes + list_bytes - disk_bytes, disk_bytes);
+    Ok(estimate.refused_by(refusal).within_folder(job, &temporary_folder(), run))
 }
 
 fn draw(table: &BoxTable) -> Result<Vec<u64>> {
-    sample::draw(table.ranked(), table.sides().cells(), &mut Rng::new()).map(Vec::from_iter)
+    sample::draw(table.ranked(), table.shape().cells(), &mut Rng::new()).map(Vec::from_iter)
 }
 
 /// Tries every move. It goes by rank, since a probe may read a turned twin of the position in its place.
-fn check_rank(table: &BoxTable, rank: u64) -> Result<()> {
-    let (ranker, mut cursor): (&BoxRanker, _) = (table.ranked().ranker(), table.ranked().cursor());
+fn check_rank(table: &BoxTable, moves: &Moves, rank: u64) -> Result<()> {
+    let ranker = table.ranked().ranker();
+    let mut cursor = table.ranked().cursor();
     let mut heights = vec![0; ranker.columns().len()];
     let mut children = Vec::new();
     let mut wins = false;
     ranker.unrank(rank, &mut heights);
-    ranker.for_each_move(&heights, |_, _, child| children.push(child));
-    for child in children {
+    moves.for_each(ranker, &heights, |_, _, child| children.push(child));
+    // The first move eats the poison.
+    for child in children.into_iter().skip(1) {
         wins = wins || cursor.is_p(child)?;
     }
     let is_p = cursor.is_p(rank)?;
@@ -138,7 +142,7 @@ fn check_rank(table: &BoxTable, rank: u64) -> Result<()> {
 }
 
 fn breaks_the_rules(table: &BoxTable, heights: &[u16], stored: Outcome) -> Error {
-    let position = Turn::new(table.sides().rising(), table.sides())
-        .position(&Vec::from_iter(heights.iter().map(|&height| height.into())));
+    let heights = Vec::from_iter(heights.iter().copied().map(u64::from));
+    let position = Turn::new(table.shape().rising(), table.shape()).position(&heights);
     checks::breaks_the_rules(table.ranked().container(), position.abbreviated(), stored)
 }

@@ -3,12 +3,8 @@
 //! The *first* columns are those that a block shares. The *inner* ones choose a row of the block's sets, and the *last*
 //! ones a bit of that row. Each part has ranks of its own.
 
-use std::ops::Range;
-
-use crate::{
-    run::Result,
-    shape::boxes::{BoxRanker, members},
-};
+use super::moves::{Moves, bite};
+use crate::{run::Result, shape::boxes::BoxRanker};
 
 /// The most bits of a row, and the most rows of a block, if those are of several columns.
 const MOST_BITS: u64 = 1100;
@@ -16,9 +12,10 @@ const MOST_ROWS: u64 = 20_000;
 pub(super) const LINE_BITS: usize = 512;
 
 /// A cache line of a row.
-pub(super) type Line = [u64; LINE_BITS / 64];
+pub(super) type CacheLine = [u64; LINE_BITS / 64];
 
 pub(super) struct Rules {
+    pub moves: Moves,
     pub first: BoxRanker,
     pub inner: BoxRanker,
     pub last: BoxRanker,
@@ -33,30 +30,30 @@ pub(super) struct Rules {
     pub row_heights: Vec<u16>,
     pub row_bounds: Vec<u16>,
     /// For each bit, those that fit under it, and those from which a move in the last columns leads to it.
-    pub within: Masks,
-    pub parents: Masks,
+    pub within: BitMatrix,
+    pub parents: BitMatrix,
     /// For each reach and bit, the others from which such a move leads to it.
-    pub cut_parents: Vec<Masks>,
+    pub cut_parents: Vec<BitMatrix>,
 }
 
 /// The different sets of a part's columns that the moves in earlier columns *reach*.
 pub(super) struct Reaches {
-    sets: Vec<u64>,
+    sets: Vec<Vec<bool>>,
     /// For each column before the last ones.
     pub of_column: Vec<usize>,
     /// For each reach and rank of the part, the greatest height there.
     pub tallest: Vec<Vec<u16>>,
 }
 
-pub(super) struct Masks {
+pub(super) struct BitMatrix {
     lines: usize,
-    rows: Vec<Line>,
+    rows: Vec<CacheLine>,
 }
 
-impl Masks {
+impl BitMatrix {
     fn new(bits: usize) -> Self {
         let lines = bits.div_ceil(LINE_BITS);
-        Self { lines, rows: vec![Line::default(); bits * lines] }
+        Self { lines, rows: vec![CacheLine::default(); bits * lines] }
     }
 
     fn set(&mut self, row: u64, bit: usize) {
@@ -64,18 +61,24 @@ impl Masks {
     }
 
     #[inline(always)]
-    pub fn row(&self, row: u16) -> &[Line] {
+    pub fn row(&self, row: u16) -> &[CacheLine] {
         &self.rows[usize::from(row) * self.lines..][..self.lines]
     }
 }
 
 impl Reaches {
-    fn new(part: &BoxRanker, columns: Range<usize>) -> Self {
-        let (sets, of_column) = part.base().cuts_within(columns, part.columns());
+    /// Those of the columns before `end`.
+    fn new(moves: &Moves, end: usize, part: &BoxRanker) -> Self {
+        let reach_of = |column: usize| moves.reach(column, part.columns());
+        let mut sets = Vec::from_iter((0..end).map(|column| reach_of(column).to_vec()));
+        sets.sort_unstable();
+        sets.dedup();
+        let of_column = (0..end).map(|column| sets.partition_point(|set| set[..] < *reach_of(column))).collect();
         let mut tallest = vec![Vec::new(); sets.len()];
         for_each_choice(part, |_, heights| {
-            for (&set, tallest) in sets.iter().zip(&mut tallest) {
-                tallest.push(members(set >> part.columns().start).map(|index| heights[index]).max().unwrap_or(0));
+            for (set, tallest) in sets.iter().zip(&mut tallest) {
+                let reached = heights.iter().zip(set).filter_map(|(&height, &is_reached)| is_reached.then_some(height));
+                tallest.push(reached.max().unwrap_or(0));
             }
         });
         Self { sets, of_column, tallest }
@@ -83,10 +86,10 @@ impl Reaches {
 
     /// Visits the reach of each move that changes the `heights` of this `rank`, with the rank that it leaves.
     fn for_each_move(&self, part: &BoxRanker, rank: usize, heights: &[u16], mut visit: impl FnMut(usize, u64)) {
-        for (reach, &set) in self.sets.iter().enumerate() {
+        for (reach, set) in self.sets.iter().enumerate() {
             let mut bitten = heights.to_vec();
             for left in (0..self.tallest[reach][rank]).rev() {
-                part.base().cut(set, left, part.columns().start, &mut bitten);
+                bite(set, left, &mut bitten);
                 visit(reach, part.rank(&bitten));
             }
         }
@@ -114,20 +117,22 @@ impl Rules {
     pub fn of_parts(inner: BoxRanker, last: BoxRanker) -> Result<Self> {
         let base = last.base();
         let bits = last.positions() as usize;
-        let earlier = 0..last.columns().start;
-        let by_inner = Reaches::new(&inner, earlier.clone());
-        let by_last = Reaches::new(&last, earlier);
-        let mut within = Masks::new(bits);
-        let mut parents = Masks::new(bits);
-        let mut cut_parents = Vec::from_iter(by_last.sets.iter().map(|_| Masks::new(bits)));
+        let moves = Moves::new(base.shape());
+        let by_inner = Reaches::new(&moves, last.columns().start, &inner);
+        let by_last = Reaches::new(&moves, last.columns().start, &last);
+        let mut within = BitMatrix::new(bits);
+        let mut parents = BitMatrix::new(bits);
+        let mut cut_parents = Vec::from_iter(by_last.sets.iter().map(|_| BitMatrix::new(bits)));
         let mut lower = Vec::<Vec<u16>>::new();
         for_each_choice(&last, |bit, heights| {
-            last.for_each_bite(heights, |_, _, child| parents.set(child, bit));
+            moves.for_each(&last, heights, |_, _, child| parents.set(child, bit));
             by_last.for_each_move(&last, bit, heights, |reach, child| cut_parents[reach].set(child, bit));
             lower.push(heights.to_vec());
-            let fitting =
-                lower.iter().enumerate().filter(|(_, lower)| lower.iter().zip(heights).all(|(low, high)| low <= high));
-            fitting.for_each(|(other, _)| within.set(bit as u64, other));
+            for (other, low) in lower.iter().enumerate() {
+                if low.iter().zip(heights).all(|(low, high)| low <= high) {
+                    within.set(bit as u64, other);
+                }
+            }
         });
         let mut row_moves = Vec::new();
         let mut row_move_starts = vec![0];
@@ -138,12 +143,13 @@ impl Rules {
             by_inner.for_each_move(&inner, row, heights, |reach, child| row_moves.push([reach as u16, child as u16]));
             row_move_starts.push(row_moves.len());
             row_heights.extend(heights);
-            base.fill_under(inner.columns().start, heights, &mut under);
+            moves.highest_after(inner.columns(), heights, &mut under);
             row_bounds.push(last.rank(&under) as u16);
         });
         let first = BoxRanker::part(base, 0..inner.columns().start)?;
         let lines = within.lines;
         Ok(Self {
+            moves,
             first,
             inner,
             last,

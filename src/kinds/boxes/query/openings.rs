@@ -10,67 +10,92 @@ use crate::{
     run::{Result, Run},
     shape::{
         Move, Shape, Turn,
-        boxes::{BoxRanker, Unranker},
+        boxes::{Base, BoxRanker, Unranker},
     },
 };
 
-/// A P-position that one bite leaves, as [`Base::as_opening`](crate::shape::boxes::Base::as_opening) gives it.
-pub(crate) type BoxOpening = (Shape, Option<Move>);
+/// A P-position that is a full box, or that one bite from a full box leaves.
+pub(crate) struct BoxOpening {
+    /// The least box that holds it.
+    bounds: Shape,
+    /// `None` if it fills that box.
+    bite: Option<Move>,
+}
+
+impl BoxOpening {
+    /// The position with these `heights`, if it is of that kind.
+    fn of(base: &Base, heights: &[u16]) -> Option<Self> {
+        let columns = 0..base.columns();
+        let filled = columns.clone().filter(|&column| heights[column] > 0);
+        let extent = |axis: usize| filled.clone().map(|column| base.cell(column, 0).along(axis)).fold(1, u64::max);
+        let corner = Move::from_fn(base.shape().axes(), extent).with_last(heights[0].into());
+        let bounds = Shape::up_to(corner);
+        let mut inside = columns.filter(|&column| base.cell(column, 0).eats(corner));
+        let Some(bitten) = inside.find(|&column| heights[column] < heights[0]) else {
+            return Some(Self { bounds, bite: None });
+        };
+        let is_cut = |column: usize| base.cuts(bitten) >> column & 1 == 1;
+        let is_left = inside.all(|column| heights[column] == heights[if is_cut(column) { bitten } else { 0 }]);
+        is_left.then(|| Self { bounds, bite: Some(base.cell(bitten, heights[bitten])) })
+    }
+}
 
 /// Finds them among rising P ranks.
 pub(crate) struct OpeningSearch<'a> {
     ranker: &'a BoxRanker,
     unranker: Unranker,
-    pub found: Vec<BoxOpening>,
 }
 
 impl<'a> OpeningSearch<'a> {
     pub fn new(ranker: &'a BoxRanker) -> Self {
-        Self { ranker, unranker: ranker.unranker(), found: Vec::new() }
+        Self { ranker, unranker: ranker.unranker() }
     }
 
-    /// Looks at one P rank, and returns the next rank that is worth a look.
-    pub fn examine(&mut self, rank: u64) -> u64 {
+    /// The opening that one P rank gives, if any, and the next rank that is worth a look.
+    pub fn examine(&mut self, rank: u64) -> (Option<BoxOpening>, u64) {
         let heights = self.unranker.seek(self.ranker, rank).0;
-        let mut lower = heights.iter().enumerate().filter(|&(_, &height)| height != 0 && height != heights[0]);
-        if let Some((column, _)) = lower.next().and_then(|(_, first)| lower.find(|(_, height)| *height != first)) {
-            return self.ranker.starting_with(&heights[..=column]).end;
+        let mut lower = (0..heights.len()).filter(|&column| heights[column] != 0 && heights[column] != heights[0]);
+        if let Some(first) = lower.next()
+            && let Some(third_height) = lower.find(|&column| heights[column] != heights[first])
+        {
+            return (None, self.ranker.starting_with(&heights[..=third_height]).end);
         }
-        self.found.extend(self.ranker.base().as_opening(heights));
-        rank + 1
+        (BoxOpening::of(self.ranker.base(), heights), rank + 1)
     }
 }
 
-/// Each box within `sides` as it stands, in lexicographic order, with its winning first moves.
-pub(crate) fn by_box(sides: Shape, found: Vec<BoxOpening>) -> impl Iterator<Item = (Shape, Vec<Move>)> + Send {
-    let turn = Turn::new(sides.rising(), sides);
+/// Each box within `shape` as it stands, in lexicographic order, with its winning first moves.
+pub(crate) fn by_box(shape: Shape, found: Vec<BoxOpening>) -> impl Iterator<Item = (Shape, Vec<Move>)> + Send {
+    let turn = Turn::new(shape.rising(), shape);
     let mut bites = HashMap::<_, Vec<_>>::new();
     let mut full = Vec::new();
-    for (bounds, bite) in found {
+    for BoxOpening { bounds, bite } in found {
         match bite {
             Some(bite) => bites.entry(turn.shape(bounds)).or_default().push(turn.cell(bite)),
             None => full.push(turn.shape(bounds)),
         }
     }
-    sides.each_cell().map(Shape::up_to).map(move |sides| {
-        let mut moves = bites.remove(&sides).unwrap_or_default();
-        moves.extend(full.iter().filter_map(|&left| sides.bite_to(left)));
+    shape.each_cell().map(Shape::up_to).map(move |shape| {
+        let mut moves = bites.remove(&shape).unwrap_or_default();
+        moves.extend(full.iter().filter_map(|&left| shape.bite_to(left)));
         moves.sort_unstable();
-        (sides, moves)
+        (shape, moves)
     })
 }
 
 pub(super) fn of_table(table: &RankedTable<BoxRanker>, run: &Run) -> Result<Vec<BoxOpening>> {
     let mut search = OpeningSearch::new(table.ranker());
     let mut cursor = table.cursor();
+    let mut found = Vec::new();
     let mut rank = 1;
     run.observer().begin("finding openings", table.positions() - 1);
     while rank < table.positions() {
         run.check_cancelled()?;
         let next_p = cursor.skip_n(rank)?;
-        let next = if next_p == rank { search.examine(rank) } else { next_p };
+        let (opening, next) = if next_p == rank { search.examine(rank) } else { (None, next_p) };
+        found.extend(opening);
         run.observer().advance(next - rank);
         rank = next;
     }
-    Ok(search.found)
+    Ok(found)
 }

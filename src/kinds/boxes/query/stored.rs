@@ -14,12 +14,12 @@ impl Stored for BoxTable {
     }
 
     fn openings(self: Arc<Self>, run: &Run) -> Result<OpeningList> {
-        Ok(Box::new(openings::by_box(self.sides(), openings::of_table(self.ranked(), run)?).map(Ok)))
+        Ok(Box::new(openings::by_box(self.shape(), openings::of_table(self.ranked(), run)?).map(Ok)))
     }
 
     fn positions(self: Arc<Self>, within: Shape, filter: Filter, run: &Run) -> Result<Batches> {
         self.container().spec().require_holds(within)?;
-        Ok(turned_batches(self.sides().rising(), within, run, listing::within(self, within, filter, run.clone())?))
+        Ok(turned_batches(self.shape().rising(), within, run, listing::within(self, within, filter, run.clone())?))
     }
 
     fn seconds_to_read(&self) -> Result<f64> {

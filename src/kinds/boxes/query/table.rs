@@ -21,7 +21,7 @@ impl BoxTable {
     }
 
     /// The box, in the order of sides that was generated.
-    pub fn sides(&self) -> Shape {
+    pub fn shape(&self) -> Shape {
         self.0.container().spec().shape
     }
 
@@ -37,9 +37,9 @@ impl BoxTable {
     /// Those of a position that the table holds.
     fn bounds_of(&self, position: &Position) -> Result<Shape> {
         let outside =
-            || Error::not_covered(format!("{} is outside the {} table", position.abbreviated(), self.sides()));
+            || Error::not_covered(format!("{} is outside the {} table", position.abbreviated(), self.shape()));
         let bounds = position.bounds().ok_or_else(outside)?;
-        if !self.sides().holds(bounds) {
+        if !self.shape().holds(bounds) {
             return Err(
                 outside().because(Cause::NeedsTable { board: bounds.to_string(), values: Values::Outcome.to_string() })
             );
@@ -54,7 +54,7 @@ impl Answers for BoxTable {
     }
 
     fn covers(&self, position: &Position) -> bool {
-        position.bounds().is_some_and(|bounds| self.sides().holds(bounds))
+        position.bounds().is_some_and(|bounds| self.shape().holds(bounds))
     }
 
     fn evaluate(&self, position: &Position) -> Result<Evaluation> {

@@ -16,11 +16,11 @@ use crate::run::vector::{
 };
 
 /// A P-position within its piece: its middle and its place.
-pub(super) type Entry = [u16; 2];
+pub(super) type Listed = [u16; 2];
 
 /// The P-positions that one move in the top leads to.
 pub(super) struct Fed<'a> {
-    pub entries: &'a [Entry],
+    pub entries: &'a [Listed],
     pub column: usize,
     /// The cells that the move leaves there, unless it cuts nothing past the top.
     pub level: Option<u16>,
@@ -29,10 +29,10 @@ pub(super) struct Fed<'a> {
 /// The P-positions of a piece, and their ranks within it.
 #[derive(Default)]
 pub(super) struct Found {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Listed>,
     pub ranks: Vec<u32>,
     /// Scratch space.
-    level: Vec<Entry>,
+    level: Vec<Listed>,
 }
 
 #[derive(Clone, Copy)]
@@ -84,7 +84,9 @@ impl<L: Lanes> Kernel<'_, L> {
         // The empty box is won: the opponent ate the poison.
         space[0][0] = is_first.into();
         for (index, list) in fed.iter().enumerate() {
-            fed.get(index + 1).into_iter().for_each(|next| self.lanes.prefetch(next.entries.as_ptr()));
+            if let Some(next) = fed.get(index + 1) {
+                self.lanes.prefetch(next.entries.as_ptr());
+            }
             match list.level {
                 None => mark(list.entries, lines, space),
                 Some(level) => self.mark_cut(list, level, lines, space, &mut found.level),
@@ -102,7 +104,7 @@ impl<L: Lanes> Kernel<'_, L> {
 
     /// Marks the parents of `list` by a move that cuts past the top, down to `level`.
     #[inline(always)]
-    fn mark_cut(self, list: &Fed<'_>, level: u16, lines: usize, space: &mut [Words], spare: &mut Vec<Entry>) {
+    fn mark_cut(self, list: &Fed<'_>, level: u16, lines: usize, space: &mut [Words], spare: &mut Vec<Listed>) {
         let carry = self.middles.carry_of[list.column];
         let cut = self.leaves.cut_of[list.column];
         let middle_levels = self.middles.levels(carry);
@@ -144,7 +146,8 @@ impl<L: Lanes> Kernel<'_, L> {
         let (fed, unfed) = middles.lower[number * middles.carries..][..middles.carries].split_at(middles.fed);
         let length = set_lines(middles.count, lines);
         let before = found.entries.len();
-        let [by_top, by_middle] = [self.bound, middles.bounds[number].into()].map(|bound| masks.outside(bound, lines));
+        let by_top = masks.outside(self.bound, lines);
+        let by_middle = masks.outside(middles.bounds[number].into(), lines);
         for (line, (by_top, by_middle)) in by_top.iter().zip(by_middle).enumerate() {
             let own = number * lines;
             let mut set = line;
@@ -168,7 +171,11 @@ impl<L: Lanes> Kernel<'_, L> {
                 }
             }
             let outside = outside.words();
-            let ranks = outside.map(|word| std::mem::replace(rank, *rank + word.count_zeros()));
+            let mut ranks = [0; LINE_WORDS];
+            for (first, word) in ranks.iter_mut().zip(outside) {
+                *first = *rank;
+                *rank += word.count_zeros();
+            }
             while let word @ 0..LINE_WORDS = taken.filled().trailing_ones() as usize {
                 let bit = taken.words()[word].trailing_ones();
                 let place = line * LINE_BITS + word * 64 + bit as usize;
@@ -181,7 +188,7 @@ impl<L: Lanes> Kernel<'_, L> {
 
     /// Adds a P-position to the carry of each middle column.
     #[inline(always)]
-    fn carry(self, entry: Entry, lines: usize, space: &mut [Words]) {
+    fn carry(self, entry: Listed, lines: usize, space: &mut [Words]) {
         let Self { leaves, middles, top, .. } = self;
         let [middle, place] = entry.map(usize::from);
         let masks = leaves.masks();
@@ -210,8 +217,8 @@ impl<L: Lanes> Kernel<'_, L> {
         let mut ranks = found.ranks.iter().peekable();
         let mut start = 0;
         for &middle in self.fitting {
-            let bounds = [self.bound, self.middles.bounds[usize::from(middle)].into()];
-            let [top, own] = bounds.map(|bound| masks.outside(bound, lines).as_flattened());
+            let top = masks.outside(self.bound, lines).as_flattened();
+            let own = masks.outside(self.middles.bounds[usize::from(middle)].into(), lines).as_flattened();
             for (word, inside) in top.iter().zip(own).map(|(top, own)| !(top | own)).enumerate() {
                 while let Some(rank) = ranks.next_if(|&&rank| rank < start + inside.count_ones()) {
                     let rest = (start..*rank).fold(inside, |rest, _| rest & (rest - 1));
@@ -225,7 +232,7 @@ impl<L: Lanes> Kernel<'_, L> {
 
 /// Marks each of `entries` as won.
 #[inline(always)]
-fn mark(entries: &[Entry], lines: usize, space: &mut [Words]) {
+fn mark(entries: &[Listed], lines: usize, space: &mut [Words]) {
     let bytes = cast_slice_mut(space);
     for &[middle, place] in entries {
         set_bit(bytes, usize::from(middle) * lines, place.into());
@@ -235,5 +242,6 @@ fn mark(entries: &[Entry], lines: usize, space: &mut [Words]) {
 /// By bytes, so that neighbours wait less on each other.
 #[inline(always)]
 fn set_bit(bytes: &mut [u8], line: usize, place: usize) {
-    bytes[(line * LINE_BITS / 8 + place / 8) ^ if cfg!(target_endian = "big") { 7 } else { 0 }] |= 1 << (place % 8);
+    let byte_order = if cfg!(target_endian = "big") { 7 } else { 0 };
+    bytes[(line * LINE_BITS / 8 + place / 8) ^ byte_order] |= 1 << (place % 8);
 }

@@ -3,13 +3,14 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use memmap2::MmapMut;
 
+use super::cuts::{self, Cuts, cut_down};
 use crate::{
     run::{
         Result,
         mapping::map_memory,
         vector::sets::{LINE_BITS, LINE_WORDS, Words},
     },
-    shape::boxes::{BoxRanker, members},
+    shape::boxes::BoxRanker,
 };
 
 /// The masks are in tables of a row for each place. After these three come those of the cuts.
@@ -32,14 +33,13 @@ pub(super) struct Leaves {
 impl Leaves {
     pub fn bytes(leaf: &BoxRanker) -> f64 {
         let places = leaf.positions() as f64;
-        (CUTS + cuts(leaf).0.len()) as f64 * places * (2.0 + 64.0 * (places / LINE_BITS as f64).ceil())
+        (CUTS + cuts_in(leaf).sets.len()) as f64 * places * (2.0 + 64.0 * (places / LINE_BITS as f64).ceil())
     }
 
     pub fn new(leaf: &BoxRanker) -> Result<Self> {
-        let base = leaf.base();
         let columns = leaf.columns();
         let places = leaf.positions() as usize;
-        let (cuts, cut_of) = cuts(leaf);
+        let Cuts { sets: cuts, of_column: cut_of } = cuts_in(leaf);
         let lines = places.div_ceil(LINE_BITS);
         let words = lines * LINE_WORDS;
         let mut levels = vec![0; cuts.len() * places];
@@ -59,16 +59,17 @@ impl Leaves {
                 bits[row(PARENTS, child as usize) + word] |= bit;
                 // Whatever lies within this place lies within one of its longest bites.
                 if left + 1 == heights[column - columns.start] {
-                    (0..=word)
-                        .for_each(|word| bits[row(OUTSIDE, place) + word] &= bits[row(OUTSIDE, child as usize) + word]);
+                    for word in 0..=word {
+                        bits[row(OUTSIDE, place) + word] &= bits[row(OUTSIDE, child as usize) + word];
+                    }
                 }
             });
             for (index, &cut) in cuts.iter().enumerate() {
-                let level = members(cut).map(|column| heights[column - columns.start]).max().unwrap_or(0);
+                let level = cuts::level(cut, columns.start, &heights);
                 levels[index * places + place] = level;
                 bitten.copy_from_slice(&heights);
                 for left in (0..=level).rev() {
-                    base.cut(cut, left, columns.start, &mut bitten);
+                    cut_down(cut, left, columns.start, &mut bitten);
                     bits[row(CUTS + index, leaf.rank(&bitten) as usize) + word] |= bit;
                 }
             }
@@ -88,9 +89,8 @@ impl Leaves {
     }
 }
 
-/// The different cuts, and the one that each earlier column makes.
-fn cuts(leaf: &BoxRanker) -> (Vec<u64>, Vec<usize>) {
-    leaf.base().cuts_within(0..leaf.columns().start, leaf.columns())
+fn cuts_in(leaf: &BoxRanker) -> Cuts {
+    Cuts::new(leaf.base(), leaf.columns().start, leaf.columns())
 }
 
 /// Each method gives the first so many lines of a row.

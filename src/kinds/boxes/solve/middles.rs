@@ -1,6 +1,7 @@
 //! What is known ahead of each *middle*: a choice of heights for the middle columns, numbered by its rank among all.
 
-use crate::shape::boxes::{BoxRanker, members};
+use super::cuts::{self, Cuts, cut_down, fill_under};
+use crate::shape::boxes::BoxRanker;
 
 /// One more must fit 16 bits.
 pub(super) const MOST_MIDDLES: u64 = u16::MAX as u64;
@@ -27,7 +28,7 @@ pub(super) struct Middles {
 
 impl Middles {
     pub fn carries(middle: &BoxRanker) -> usize {
-        middle.base().cuts_within(0..middle.columns().end, middle.columns()).0.len()
+        Cuts::new(middle.base(), middle.columns().end, middle.columns()).sets.len()
     }
 
     pub fn bytes(middle: &BoxRanker) -> f64 {
@@ -39,7 +40,7 @@ impl Middles {
         let base = middle.base();
         let columns = middle.columns();
         let count = middle.positions() as usize;
-        let (cuts, carry_of) = base.cuts_within(0..columns.end, columns.clone());
+        let Cuts { sets: cuts, of_column: carry_of } = Cuts::new(base, columns.end, columns.clone());
         let words = count.div_ceil(64);
         let heights = usize::from(base.height()) + 1;
         let mut levels = vec![0; cuts.len() * count];
@@ -51,13 +52,13 @@ impl Middles {
         let mut bound = vec![0; leaf.columns().len()];
         for number in 0..count {
             for (carry, &cut) in cuts.iter().enumerate() {
-                let level: u16 = members(cut).map(|column| own[column - columns.start]).max().unwrap_or(0);
+                let level = cuts::level(cut, columns.start, &own);
                 levels[carry * count + number] = level;
                 bitten.copy_from_slice(&own);
-                base.cut(cut, level.saturating_sub(1), columns.start, &mut bitten);
+                cut_down(cut, level.saturating_sub(1), columns.start, &mut bitten);
                 lower.push(if level == 0 { count as u16 } else { middle.rank(&bitten) as u16 });
             }
-            base.fill_under(columns.start, &own, &mut bound);
+            fill_under(base, columns.start, &own, &mut bound);
             bounds.push(leaf.rank(&bound) as u16);
             for (column, &height) in own.iter().enumerate() {
                 at_most[(column * heights + usize::from(height)) * words + number / 64] |= 1 << (number % 64);
@@ -65,7 +66,9 @@ impl Middles {
             middle.advance(&mut own);
         }
         for sets in at_most.chunks_mut(heights * words) {
-            (words..sets.len()).for_each(|word| sets[word] |= sets[word - words]);
+            for word in words..sets.len() {
+                sets[word] |= sets[word - words];
+            }
         }
         let fed = carry_of[..columns.start].iter().max().map_or(0, |last| last + 1);
         Self { count, carries: cuts.len(), fed, carry_of, levels, lower, bounds, at_most, heights }
@@ -84,7 +87,9 @@ impl Middles {
         set.push(!0 >> (63 - number % 64));
         for (column, &height) in heights.iter().enumerate() {
             let at_most = &self.at_most[(column * self.heights + usize::from(height)) * self.count.div_ceil(64)..];
-            set.iter_mut().zip(at_most).for_each(|(word, at_most)| *word &= at_most);
+            for (word, at_most) in set.iter_mut().zip(at_most) {
+                *word &= at_most;
+            }
         }
         middles.clear();
         for (index, mut word) in set.iter().copied().enumerate() {

@@ -11,6 +11,7 @@
 //!
 //! docs/boxes.md gives the method and why it is right.
 
+mod cuts;
 mod kernel;
 mod leaves;
 mod middles;

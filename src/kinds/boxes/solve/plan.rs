@@ -21,30 +21,33 @@ const TILES: u64 = 8192;
 const TILE_SIZE: Range<u64> = 200_000..4_000_000;
 /// The most places of a leaf with several columns.
 const MOST_PLACES: u64 = 1100;
-/// The sets of one worker may take the first of these bytes, or the second for each P-position, or what one column needs.
-const MOST_SET_BYTES: [f64; 2] = [16e6, 0.05];
+/// The sets of one worker may take so many bytes, or so many for each P-position, or what one column needs.
+const SET_BYTES: f64 = 16e6;
+const SET_BYTES_A_P_POSITION: f64 = 0.05;
 /// About the most of all the lists that are alive at once.
 const LIVE_LISTS: f64 = 0.5;
 
 /// How to sweep one box. It depends on the box alone.
 pub(crate) struct BoxPlan {
     pub ranker: BoxRanker,
-    pub(super) split: Split,
+    pub(super) parts: Parts,
     pub(super) tile_size: u64,
 }
 
 /// The ranks of each part of the columns, on its own. Only the leaf is never empty.
-pub(super) struct Split {
+pub(super) struct Parts {
     pub top: BoxRanker,
     pub middle: BoxRanker,
     pub leaf: BoxRanker,
 }
 
-impl Split {
+impl Parts {
     pub fn at(base: &Base, middle: Range<usize>) -> Result<Self> {
-        let [top, middle, leaf] =
-            [0..middle.start, middle.clone(), middle.end..base.columns()].map(|columns| BoxRanker::part(base, columns));
-        Ok(Self { top: top?, middle: middle?, leaf: leaf? })
+        Ok(Self {
+            top: BoxRanker::part(base, 0..middle.start)?,
+            leaf: BoxRanker::part(base, middle.end..base.columns())?,
+            middle: BoxRanker::part(base, middle)?,
+        })
     }
 
     /// A long middle leaves few moves to the top, whose lists cost most. Its sets should stay in the cache, and a small
@@ -52,7 +55,7 @@ impl Split {
     fn choose(ranker: &BoxRanker) -> Result<Self> {
         let base = ranker.base();
         let positions = ranker.positions();
-        let most_bytes = MOST_SET_BYTES[0].max(MOST_SET_BYTES[1] * expected_p_positions(ranker));
+        let most_bytes = SET_BYTES.max(SET_BYTES_A_P_POSITION * expected_p_positions(ranker));
         let is_small = |part: &BoxRanker, most: u64| part.positions() <= most.min(positions.isqrt());
         let leaf = BoxRanker::longest_part(base, base.columns(), |leaf| is_small(leaf, MOST_PLACES))?;
         let middle = BoxRanker::longest_part(base, leaf.columns().start, |middle| {
@@ -69,25 +72,26 @@ fn set_bytes(middle: &BoxRanker, leaf: &BoxRanker) -> usize {
 /// A fit to boxes of 10^6 to 10^11 positions: a position is P about as often as one in its number of moves, and less often
 /// in a long box.
 pub(crate) fn expected_p_positions(ranker: &BoxRanker) -> f64 {
-    let sides = ranker.base().sides();
-    let face = ranker.base().sides().face();
-    let share = (2.0 + 3.3 * (face.rows() as f64 / face.cols() as f64).sqrt()) / sides.cells() as f64;
+    let shape = ranker.base().shape();
+    let face = shape.face();
+    let share = (2.0 + 3.3 * (face.rows() as f64 / face.cols() as f64).sqrt()) / shape.cells() as f64;
     (ranker.positions() as f64 * share.min(0.5)).max(1.0)
 }
 
 impl BoxPlan {
     /// It is refused if the box's ranks alone pass the `memory`.
-    pub fn new(sides: Shape, memory: u64) -> Result<Self> {
-        let ranker = BoxRanker::within(sides, || memory)?;
+    pub fn new(shape: Shape, memory: u64) -> Result<Self> {
+        let ranker = BoxRanker::within(shape, || memory)?;
         if u64::from(ranker.base().height()) >= MOST_MIDDLES {
-            return Err(Error::limit(format!("{sides} cannot be solved: its sides must be below {MOST_MIDDLES}")));
+            return Err(Error::limit(format!("{shape} cannot be solved: its sides must be below {MOST_MIDDLES}")));
         }
         let tile_size = (ranker.positions() / TILES).clamp(TILE_SIZE.start, TILE_SIZE.end);
-        Ok(Self { split: Split::choose(&ranker)?, tile_size, ranker })
+        Ok(Self { parts: Parts::choose(&ranker)?, tile_size, ranker })
     }
 
     pub fn footprint(&self) -> Footprint {
-        let Self { ranker, split: Split { top, middle, leaf }, tile_size } = self;
+        let Self { ranker, parts, tile_size } = self;
+        let Parts { top, middle, leaf } = parts;
         let positions = ranker.positions() as f64;
         let p_positions = expected_p_positions(ranker);
         let pieces = top.positions() as f64;

@@ -4,10 +4,11 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use memmap2::MmapMut;
 
 use super::{
+    cuts::{fill_under, level},
     kernel::{Fed, Found, Kernel, space_lines},
     leaves::Leaves,
     middles::Middles,
-    plan::{BoxPlan, Split},
+    plan::{BoxPlan, Parts},
     tiling::tiling,
 };
 use crate::{
@@ -16,7 +17,6 @@ use crate::{
         mapping::map_memory,
         vector::{Lanes, with_lanes},
     },
-    shape::boxes::members,
     sweep::outcomes::{Solver, TileLists, TileRanks, Tiling},
 };
 
@@ -39,7 +39,7 @@ pub(crate) struct Workspace {
 
 impl<'a> BoxSolver<'a> {
     pub fn new(plan: &'a BoxPlan, cpu: CpuPath) -> Result<Self> {
-        let Split { top, middle, leaf } = &plan.split;
+        let Parts { top, middle, leaf } = &plan.parts;
         let tiling = tiling(&plan.ranker, top, plan.tile_size);
         Ok(Self { plan, cpu, leaves: Leaves::new(leaf)?, middles: Middles::new(middle, leaf), tiling })
     }
@@ -54,12 +54,12 @@ impl<'a> BoxSolver<'a> {
         space: &mut Workspace,
     ) {
         let Self { plan, leaves, middles, .. } = self;
-        let Split { top, middle, leaf } = &plan.split;
+        let Parts { top, middle, leaf } = &plan.parts;
         let Workspace { sets, heights, fitting, fitting_set, found } = space;
         top.unrank(self.tiling.pieces(tile).start as u64, &mut heights[top.columns()]);
         for piece in self.tiling.pieces(tile) {
             let (own, rest) = heights.split_at_mut(top.columns().end);
-            top.base().fill_under(0, own, rest);
+            fill_under(top.base(), 0, own, rest);
             let span = plan.ranker.starting_with(own);
             let tallest_middle = &heights[middle.columns()];
             middles.within(tallest_middle, middle.rank(tallest_middle) as usize, fitting_set, fitting);
@@ -86,12 +86,11 @@ impl<'a> BoxSolver<'a> {
     /// The lists that the moves in the top lead to, from the piece whose greatest position has these `heights`.
     #[inline(always)]
     fn lists_fed<'b>(&self, heights: &[u16], lists: &'b TileLists<'_>) -> Vec<Fed<'b>> {
-        let top = &self.plan.split.top;
+        let top = &self.plan.parts.top;
         let (top_heights, lower_heights) = heights.split_at(top.columns().end);
         let mut tallest = [0; 64];
         for column in top.columns() {
-            let cut = members(top.base().cuts(column) >> top_heights.len());
-            tallest[column] = cut.map(|index| lower_heights[index]).max().unwrap_or(0);
+            tallest[column] = level(top.base().cuts(column), top_heights.len(), lower_heights);
         }
         let mut fed = Vec::with_capacity(top_heights.iter().map(|&height| usize::from(height)).sum());
         top.for_each_bite(top_heights, |column, left, piece| {
@@ -114,7 +113,7 @@ impl Solver for BoxSolver<'_> {
     }
 
     fn for_each_read(&self, tile: usize, mut visit: impl FnMut(usize)) {
-        let top = &self.plan.split.top;
+        let top = &self.plan.parts.top;
         let mut heights = vec![0; top.columns().end];
         top.unrank(self.tiling.pieces(tile).start as u64, &mut heights);
         for _ in self.tiling.pieces(tile) {

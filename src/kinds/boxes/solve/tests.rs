@@ -1,6 +1,6 @@
 use fastrand::Rng;
 
-use super::{plan::Split, *};
+use super::{plan::Parts, *};
 use crate::{
     file::{StoredRanks, testing::scattered_blocks},
     games::oracle,
@@ -10,28 +10,28 @@ use crate::{
     sweep::outcomes::testing::{p_ranks, p_ranks_together, runs},
 };
 
-fn usual_p_ranks(sides: Shape, run: &Run) -> Vec<u64> {
-    p_ranks(&BoxSolver::new(&BoxPlan::new(sides, u64::MAX).unwrap(), run.cpu()).unwrap(), &[], 0, run)
+fn usual_p_ranks(shape: Shape, run: &Run) -> Vec<u64> {
+    p_ranks(&BoxSolver::new(&BoxPlan::new(shape, u64::MAX).unwrap(), run.cpu()).unwrap(), &[], 0, run)
 }
 
 /// Sweeps with each split whose tables are small, on every CPU path. Tiles, threads and what is stored are drawn at random.
-fn check_every_split(sides: Shape, expected: &[u64], random: &mut Rng) {
-    let ranker = BoxRanker::new(sides).unwrap();
+fn check_every_split(shape: Shape, expected: &[u64], random: &mut Rng) {
+    let ranker = BoxRanker::new(shape).unwrap();
     let blocks = scattered_blocks(expected, ranker.positions(), random);
     let stored = StoredRanks::new(&blocks, ranker.positions()).unwrap();
     let runs = runs();
     for middle in ranker.columns().flat_map(|end| (0..=end).map(move |start| start..end)) {
         for on_one_path in runs.chunks(2) {
-            let split = Split::at(ranker.base(), middle.clone()).unwrap();
-            if split.leaf.positions() > 2000 || split.middle.positions() > 5000 || split.top.positions() > 5000 {
+            let parts = Parts::at(ranker.base(), middle.clone()).unwrap();
+            if parts.leaf.positions() > 2000 || parts.middle.positions() > 5000 || parts.top.positions() > 5000 {
                 continue;
             }
             let run = random.choice(on_one_path).unwrap();
             let plan =
-                BoxPlan { ranker: ranker.clone(), split, tile_size: 1 + (ranker.positions() >> random.u32(..9)) };
+                BoxPlan { ranker: ranker.clone(), parts, tile_size: 1 + (ranker.positions() >> random.u32(..9)) };
             let stored = &[&stored][..random.usize(..2)];
             let found = p_ranks(&BoxSolver::new(&plan, run.cpu()).unwrap(), stored, random.u64(..), run);
-            assert!(found == expected, "{sides}, with the middle {middle:?}");
+            assert!(found == expected, "{shape}, with the middle {middle:?}");
         }
     }
 }
@@ -40,14 +40,14 @@ fn check_every_split(sides: Shape, expected: &[u64], random: &mut Rng) {
 fn every_position_of_small_boxes_is_as_the_naive_solver_has_it() {
     let mut random = Rng::with_seed(15);
     for text in ["1x1x1", "2x2x2", "2x2x14", "2x3x5", "3x3x4", "2x2x2x4", "2x2x3x3", "1x2x2x2x3", "2x2x2x2x2"] {
-        let sides = text.parse().unwrap();
-        let solutions = Vec::from_iter((1..).zip(oracle(sides).unwrap()).map(|(rank, (_, solution))| (rank, solution)));
+        let shape = text.parse().unwrap();
+        let solutions = Vec::from_iter((1..).zip(oracle(shape).unwrap()).map(|(rank, (_, solution))| (rank, solution)));
         let p_ranks = Vec::from_iter(solutions.iter().filter(|(_, solution)| solution.is_p()).map(|&(rank, _)| rank));
-        check_every_split(sides, &p_ranks, &mut random);
-        let values = BoxValues::new(sides, &Run::new(&Settings::new().threads(3)).unwrap()).unwrap();
+        check_every_split(shape, &p_ranks, &mut random);
+        let values = BoxValues::new(shape, &Run::new(&Settings::new().threads(3)).unwrap()).unwrap();
         for (rank, solution) in solutions {
-            assert_eq!(values.at(rank).plies, Some(solution.plies as u32), "{sides}");
-            assert_eq!(values.at(rank).grundy, Some(solution.grundy as u32), "{sides}");
+            assert_eq!(values.at(rank).plies, Some(solution.plies as u32), "{shape}");
+            assert_eq!(values.at(rank).grundy, Some(solution.grundy as u32), "{shape}");
         }
     }
 }
@@ -58,9 +58,9 @@ fn a_box_one_cell_thick_has_the_p_ranks_of_its_board() {
     let run = Run::new(&Settings::new()).unwrap();
     check_every_split("1x1x600".parse().unwrap(), &[1], &mut random);
     for text in ["1x2x1100", "1x3x60", "1x5x20", "1x9x9"] {
-        let sides: Shape = text.parse().unwrap();
-        let plan = BoardPlan::new(sides.face(), &run.members()).unwrap();
-        check_every_split(sides, &p_ranks(&plan.solver(run.cpu()), &[], 0, &run), &mut random);
+        let shape: Shape = text.parse().unwrap();
+        let plan = BoardPlan::new(shape.face(), &run.members()).unwrap();
+        check_every_split(shape, &p_ranks(&plan.solver(run.cpu()), &[], 0, &run), &mut random);
     }
 }
 
@@ -69,12 +69,12 @@ fn wide_leaves_agree_with_looking_up_every_move() {
     let mut random = Rng::with_seed(17);
     let run = Run::new(&Settings::new()).unwrap();
     for text in ["2x2x45", "2x3x16"] {
-        let sides = text.parse().unwrap();
-        let values = BoxValues::new(sides, &run).unwrap();
+        let shape = text.parse().unwrap();
+        let values = BoxValues::new(shape, &run).unwrap();
         let p_ranks =
             Vec::from_iter((1..values.ranker.positions()).filter(|&rank| values.at(rank).outcome == Outcome::P));
-        check_every_split(sides, &p_ranks, &mut random);
-        assert!(usual_p_ranks(sides, &run) == p_ranks, "{sides}");
+        check_every_split(shape, &p_ranks, &mut random);
+        assert!(usual_p_ranks(shape, &run) == p_ranks, "{shape}");
     }
 }
 
@@ -83,21 +83,21 @@ fn several_processes_find_what_one_does_whatever_is_stored() {
     let mut random = Rng::with_seed(18);
     let run = Run::new(&Settings::new().threads(2)).unwrap();
     for text in ["2x3x9", "3x3x6", "3x4x4", "2x2x3x3", "2x2x2x2x2"] {
-        let sides = text.parse().unwrap();
-        let expected = usual_p_ranks(sides, &run);
-        let ranker = BoxRanker::new(sides).unwrap();
+        let shape = text.parse().unwrap();
+        let expected = usual_p_ranks(shape, &run);
+        let ranker = BoxRanker::new(shape).unwrap();
         let columns = ranker.columns().end;
         for processes in [2, 3, 8] {
             let top = random.usize(columns / 2..columns - 1);
-            let split = Split::at(ranker.base(), top..top.midpoint(columns)).unwrap();
+            let parts = Parts::at(ranker.base(), top..top.midpoint(columns)).unwrap();
             let plan =
-                BoxPlan { ranker: ranker.clone(), split, tile_size: 1 + (ranker.positions() >> random.u32(..9)) };
+                BoxPlan { ranker: ranker.clone(), parts, tile_size: 1 + (ranker.positions() >> random.u32(..9)) };
             let blocks = scattered_blocks(&expected, ranker.positions(), &mut random);
             let stored = StoredRanks::new(&blocks, ranker.positions()).unwrap();
             let stored = &[&stored][..random.usize(..2)];
             let found =
                 p_ranks_together(processes, |cpu| BoxSolver::new(&plan, cpu).unwrap(), stored, random.u64(..99));
-            assert!(found == expected, "{sides} by {processes}, with a top of {top}");
+            assert!(found == expected, "{shape} by {processes}, with a top of {top}");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Joins pieces into tiles of about equal size. A tile fixes some first columns and takes a range of heights in the next.
 
+use super::cuts::cut_down;
 use crate::{shape::boxes::BoxRanker, sweep::outcomes::Tiling};
 
 /// The ranks of `top` number the pieces. A tile has at most `size` positions, unless it is one piece.
@@ -20,20 +21,23 @@ pub(super) fn tiling(ranker: &BoxRanker, top: &BoxRanker, size: u64) -> Tiling {
 /// The last piece contains the others. What else lies within it is lower than the first piece in some column, and so lies
 /// within the last piece cut to just below that height.
 fn layer_after(tiling: &Tiling, top: &BoxRanker, first: u64, last: u64) -> usize {
-    let [first, last] = [first, last].map(|piece| {
+    let heights_of = |piece| {
         let mut heights = vec![0; top.columns().len()];
         top.unrank(piece, &mut heights);
         heights
-    });
+    };
+    let first = heights_of(first);
+    let last = heights_of(last);
     let after_bite = |column: usize| {
         let mut bitten = last.clone();
-        top.base().bite(column, first[column].checked_sub(1)?, &mut bitten);
+        let left = first[column].checked_sub(1)?;
+        cut_down(top.base().cuts(column), left, 0, &mut bitten);
         Some(tiling.layer(tiling.tile_of_piece(top.rank(&bitten) as usize)) + 1)
     };
     top.columns().filter_map(after_bite).fold(0, usize::max)
 }
 
-/// Of a tile.
+/// Where a tile starts.
 struct Start {
     piece: u64,
     rank: u64,

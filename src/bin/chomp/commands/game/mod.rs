@@ -14,18 +14,18 @@ use crate::progress::Progress;
                         chomp game box 3x3x3")]
 pub struct Args {
     #[command(subcommand)]
-    game: Game,
+    game: GameCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Game {
+enum GameCommand {
     Heap(heap::Args),
     Box(boxes::Args),
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     Ok(match args.game {
-        Game::Heap(args) => heap::run(&args, progress),
-        Game::Box(args) => boxes::run(&args, progress),
+        GameCommand::Heap(args) => heap::run(&args, progress),
+        GameCommand::Box(args) => boxes::run(&args, progress),
     }?)
 }

@@ -95,7 +95,7 @@ pub fn run(args: &Args, progress: &Arc<Progress>) -> Result<()> {
 }
 
 #[derive(Serialize)]
-struct StartJson<'a> {
+struct HeapStartJson<'a> {
     position: HeapsJson<'a>,
     layer: Displayed<Layer>,
     /// The positions that they leave.
@@ -114,7 +114,7 @@ fn print_start(solver: &mut Retrograde<HeapGame>, heaps: &Vec<u64>, is_json: boo
     let layer = Layer(solver.solve(heaps)?.plies);
     let winning = solver.winning_moves(heaps)?;
     if is_json {
-        return output::json(&StartJson {
+        return output::json(&HeapStartJson {
             position: HeapsJson::new(heaps),
             layer: Displayed(layer),
             winning_moves: winning.iter().map(|(_, result)| HeapsJson::new(result)).collect(),

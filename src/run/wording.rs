@@ -1,4 +1,13 @@
+//! Sizes and times, for people to read.
+
 use std::time::Duration;
+
+use bytesize::ByteSize;
+
+/// A size such as `1.5 GiB`.
+pub(crate) fn format_bytes(bytes: u64) -> String {
+    ByteSize(bytes).display().iec().to_string()
+}
 
 /// An estimate of time for people to read, such as `40 minutes`.
 pub fn format_duration(time: Duration) -> String {

@@ -1,4 +1,4 @@
-//! The P-positions of a table, unpacked, by block. Each is its row and its bit.
+//! The P-positions of a table, unpacked, by block.
 
 use std::sync::{
     Mutex,
@@ -20,16 +20,17 @@ use crate::{
     sweep::in_one_layer,
 };
 
-pub(super) type Entry = [u16; 2];
+/// A position within its block: its row and its bit.
+pub(super) type Spot = [u16; 2];
 
-pub(super) struct Lists {
+pub(super) struct Unpacked {
     entries: MmapMut,
     /// Where each block's start, and then where all end.
     starts: Vec<u64>,
 }
 
 /// Replaces `entries` by the P-positions in one `stored` block of the file, each with the block of positions that it is in.
-fn locate(table: &RankedTable<BoxRanker>, rules: &Rules, stored: usize, entries: &mut Vec<(u64, Entry)>) -> Result<()> {
+fn locate(table: &RankedTable<BoxRanker>, rules: &Rules, stored: usize, entries: &mut Vec<(u64, Spot)>) -> Result<()> {
     let mut ranks = Vec::new();
     let mut unranker = table.ranker().unranker();
     let mut parts = [0; 3];
@@ -47,9 +48,9 @@ fn locate(table: &RankedTable<BoxRanker>, rules: &Rules, stored: usize, entries:
     Ok(())
 }
 
-impl Lists {
+impl Unpacked {
     pub fn bytes(p_positions: u64) -> u64 {
-        p_positions.saturating_mul(size_of::<Entry>() as u64)
+        p_positions.saturating_mul(size_of::<Spot>() as u64)
     }
 
     pub fn index_bytes(table: &RankedTable<BoxRanker>, rules: &Rules) -> u64 {
@@ -61,7 +62,6 @@ impl Lists {
         let blocks = table.container().blocks();
         let counts = in_one_layer(run, run.threads(), blocks, || Ok(()), |block, ()| table.p_count(block))?;
         let total = counts.iter().sum::<u64>();
-        let mut start = 0;
         let bytes = Self::bytes(total);
         let mut entries = if bytes <= memory {
             map_memory(bytes as usize)
@@ -70,31 +70,38 @@ impl Lists {
             run.require_memory_for_files("the full check", &folder, run.memory().saturating_sub(memory), bytes)?;
             map_scratch_file(&folder, bytes as usize)
         }?;
-        let mut rest: &mut [Entry] = cast_slice_mut(&mut entries);
-        let share = |count: u64| {
+        let mut rest: &mut [Spot] = cast_slice_mut(&mut entries);
+        let mut shares = Vec::with_capacity(blocks);
+        let mut start = 0;
+        for count in counts {
+            let share = rest.split_off_mut(..count as usize).expect("the counts add up");
+            shares.push(Mutex::new((start, share)));
             start += count;
-            Mutex::new((start - count, rest.split_off_mut(..count as usize).expect("the counts add up")))
-        };
-        let shares = Vec::from_iter(counts.into_iter().map(share));
+        }
         let starts = Vec::from_iter((0..=rules.first.positions()).map(|_| AtomicU64::new(total)));
         stage(run, "unpacking the P-positions", blocks, |stored| {
             let (start, share) = &mut *shares[stored].lock().expect("one task has it");
             let mut found = Vec::new();
             locate(table, rules, stored, &mut found)?;
-            share.iter_mut().zip(&found).for_each(|(entry, found)| *entry = found.1);
-            for run in found.chunk_by(|one, next| one.0 == next.0) {
-                starts[run[0].0 as usize].fetch_min(std::mem::replace(start, *start + run.len() as u64), Relaxed);
+            for (entry, found) in share.iter_mut().zip(&found) {
+                *entry = found.1;
+            }
+            for in_block in found.chunk_by(|one, next| one.0 == next.0) {
+                starts[in_block[0].0 as usize].fetch_min(*start, Relaxed);
+                *start += in_block.len() as u64;
             }
             Ok(0)
         })?;
         drop(shares);
         let mut starts = Vec::from_iter(starts.into_iter().map(AtomicU64::into_inner));
-        (1..starts.len()).rev().for_each(|block| starts[block - 1] = starts[block - 1].min(starts[block]));
+        for block in (1..starts.len()).rev() {
+            starts[block - 1] = starts[block - 1].min(starts[block]);
+        }
         Ok(Self { entries, starts })
     }
 
     #[inline(always)]
-    pub fn of(&self, block: u64) -> &[Entry] {
+    pub fn of(&self, block: u64) -> &[Spot] {
         &cast_slice(&self.entries)[self.starts[block as usize] as usize..self.starts[block as usize + 1] as usize]
     }
 }
