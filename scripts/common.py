@@ -16,12 +16,11 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 @cache
-def built(name: str) -> str:
-    """The path of a release build of the binary `chomp` or the example `replay`. $CHOMP and $REPLAY override it."""
-    if given := os.environ.get(name.upper()):
+def built() -> str:
+    """The path of a release build of `chomp`. $CHOMP overrides it."""
+    if given := os.environ.get("CHOMP"):
         return str(Path(given).resolve())
-    target = "--bin" if name == "chomp" else "--example"
-    command = ["cargo", "build", "--release", "--message-format=json-render-diagnostics", target, name]
+    command = ["cargo", "build", "--release", "--message-format=json-render-diagnostics", "--bin", "chomp"]
     lines = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
     return str([path for line in lines if (path := json.loads(line).get("executable"))][-1])
 
@@ -59,7 +58,7 @@ def run(command: Sequence[object], environment: Mapping[str, str] | None = None)
 
 
 def chomp(*arguments: object) -> Timed:
-    return run([built("chomp"), "--quiet", *arguments])
+    return run([built(), "--quiet", *arguments])
 
 
 def generate(board: str, table: Path, *options: object) -> Timed:

@@ -62,7 +62,7 @@ impl Settings {
     }
 
     /// What one process may use, if so many run on its cores, and so many on its machine.
-    pub(super) fn divided(&self, on_cores: usize, on_machine: usize) -> Result<Member> {
+    pub(crate) fn divided(&self, on_cores: usize, on_machine: usize) -> Result<Member> {
         let threads = self.threads.unwrap_or(budget::threads(on_cores).min(MAX_THREADS));
         let run = Run::new(&self.clone().threads(threads))?;
         Ok(Member { threads: run.threads, memory: budget::budget(self.memory, on_machine as u64) })

@@ -2,7 +2,7 @@ use std::sync::Mutex;
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
-use super::timings::{Timings, Work};
+use super::timings::{Timed, Timings};
 use crate::run::{Result, Run, lock};
 
 /// The threads of one sweep, each with a workspace `W` that lasts from layer to layer.
@@ -33,7 +33,7 @@ pub(crate) fn in_layers<W: Send, Output: Send>(
         let workers = Workers { run, is_parallel: threads > 1, new_workspace: &new_workspace, workspaces, timings };
         let mut unwritten = next_layer(&workers)?;
         while let Some(output) = unwritten {
-            let write = || workers.timings.time(Work::Writing, || write(output));
+            let write = || workers.timings.time(Timed::Writing, || write(output));
             let (next, written) = if workers.is_parallel {
                 rayon::join(|| next_layer(&workers), write)
             } else {
@@ -77,7 +77,7 @@ impl<W: Send> Workers<'_, W> {
     {
         let solve = |tile: Tile| {
             self.run.check_cancelled()?;
-            self.timings.time(Work::Tile, || self.with_workspace(|workspace| solve(tile, workspace)))
+            self.timings.time(Timed::Tile, || self.with_workspace(|workspace| solve(tile, workspace)))
         };
         let solved = if self.is_parallel {
             tiles.into_par_iter().with_max_len(1).map(solve).collect()

@@ -15,7 +15,7 @@ use std::{
 
 use crate::run::{Error, Result, lock};
 
-pub(super) enum Work {
+pub(super) enum Timed {
     Tile,
     Writing,
 }
@@ -25,7 +25,7 @@ pub(super) struct Timings(Option<Mutex<Log>>);
 struct Log {
     path: PathBuf,
     file: File,
-    layer: Vec<(Work, Duration)>,
+    layer: Vec<(Timed, Duration)>,
 }
 
 impl Timings {
@@ -40,7 +40,7 @@ impl Timings {
         self.0.is_some()
     }
 
-    pub fn time<T>(&self, kind: Work, work: impl FnOnce() -> T) -> T {
+    pub fn time<T>(&self, kind: Timed, work: impl FnOnce() -> T) -> T {
         let started = self.0.as_ref().map(|log| (log, Instant::now()));
         let result = work();
         if let Some((log, started)) = started {
@@ -52,9 +52,9 @@ impl Timings {
     pub fn end_layer(&self) -> Result<()> {
         let Some(log) = &self.0 else { return Ok(()) };
         let Log { path, file, layer } = &mut *lock(log);
-        let entry = |(kind, time): (Work, Duration)| match kind {
-            Work::Tile => format!("{} ", time.as_nanos()),
-            Work::Writing => format!("w{} ", time.as_nanos()),
+        let entry = |(kind, time): (Timed, Duration)| match kind {
+            Timed::Tile => format!("{} ", time.as_nanos()),
+            Timed::Writing => format!("w{} ", time.as_nanos()),
         };
         let line = String::from_iter(layer.drain(..).map(entry)) + "\n";
         file.write_all(line.as_bytes()).map_err(|error| Error::file("write", path, error))

@@ -24,7 +24,7 @@ use std::{
 
 pub(crate) use self::link::{Link, Transport};
 use self::wire::{Message, Reader, garbled};
-use super::{Error, ErrorKind, Result, Settings};
+use super::{Error, ErrorKind, Result};
 
 /// The number in brackets rises with any change to the messages, or to the lists that they carry.
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (2)");
@@ -45,6 +45,8 @@ pub(crate) struct Member {
     pub threads: usize,
     pub memory: u64,
 }
+
+type Share<'a> = &'a dyn Fn(usize, usize) -> Result<Member>;
 
 /// What the first process has the others sweep with it.
 pub(crate) struct Order {
@@ -80,12 +82,12 @@ fn dismissed() -> Error {
 impl Team {
     /// Meets the others, who must have the same version and `purpose`. Every process fails if one does.
     ///
-    /// What `settings` leave open is divided among the processes of a machine.
-    pub fn join(transport: Box<dyn Transport>, purpose: &str, settings: &Settings) -> Result<Self> {
-        Self::join_as(transport, [VERSION, purpose], settings)
+    /// `share` says what this process may use, if so many run on its cores, and so many on its machine.
+    pub fn join(transport: Box<dyn Transport>, purpose: &str, share: Share<'_>) -> Result<Self> {
+        Self::join_as(transport, [VERSION, purpose], share)
     }
 
-    fn join_as(transport: Box<dyn Transport>, identity: [&str; 2], settings: &Settings) -> Result<Self> {
+    fn join_as(transport: Box<dyn Transport>, identity: [&str; 2], share: Share<'_>) -> Result<Self> {
         let mut link = Link::new(transport);
         let host = host_name();
         let cores = allowed_cores();
@@ -107,7 +109,7 @@ impl Team {
         let all_cores = next_texts()?;
         let neighbours = || hosts.iter().zip(&all_cores).filter(|(other, _)| **other == host);
         let on_my_cores = neighbours().filter(|(_, other)| **other == cores).count();
-        let offer = settings.divided(on_my_cores, neighbours().count());
+        let offer = share(on_my_cores, neighbours().count());
         let my_cores = thread::available_parallelism().map_or(1, NonZero::get) as f64 / on_my_cores as f64;
         let offer = offer.map(|Member { threads, memory }| {
             Message::default().number(threads as u64).number(memory).number(my_cores.to_bits()).take()

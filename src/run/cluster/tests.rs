@@ -1,8 +1,12 @@
 use super::{channels::on_threads, *};
-use crate::run::Run;
+use crate::run::{Run, Settings};
+
+fn share(settings: Settings) -> impl Fn(usize, usize) -> Result<Member> {
+    move |on_cores, on_machine| settings.divided(on_cores, on_machine)
+}
 
 fn join(transport: Box<dyn Transport>) -> Team {
-    Team::join(transport, "a test", &Settings::new()).unwrap()
+    Team::join(transport, "a test", &share(Settings::new())).unwrap()
 }
 
 #[test]
@@ -10,7 +14,7 @@ fn other_versions_arguments_or_bad_settings_are_refused_by_every_process() {
     let refusals = |odd: [&'static str; 2], threads: usize| {
         on_threads(3, |transport| {
             let (identity, threads) = if transport.me() == 2 { (odd, threads) } else { (["1.0", "9x9"], 1) };
-            let error = Team::join_as(transport, identity, &Settings::new().threads(threads)).err().unwrap();
+            let error = Team::join_as(transport, identity, &share(Settings::new().threads(threads))).err().unwrap();
             assert_eq!(error.kind(), ErrorKind::Input);
             error.to_string()
         })
@@ -26,7 +30,7 @@ fn other_versions_arguments_or_bad_settings_are_refused_by_every_process() {
 fn the_processes_of_a_machine_divide_what_they_were_not_given() {
     let members = &on_threads(4, |transport| {
         let settings = if transport.me() == 1 { Settings::new().threads(7).memory(1 << 20) } else { Settings::new() };
-        Team::join(transport, "", &settings).unwrap().members
+        Team::join(transport, "", &share(settings)).unwrap().members
     })[0];
     let alone = Run::new(&Settings::new()).unwrap();
     assert_eq!((members[1].threads, members[1].memory), (7, 1 << 20));

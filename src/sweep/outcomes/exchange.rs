@@ -7,8 +7,8 @@
 use std::mem::take;
 
 use super::{
-    lists::{List, Lists},
-    packing::Packed,
+    lists::{List, LiveLists},
+    packing::PackedTile,
     tiling::Tiling,
 };
 use crate::{
@@ -50,7 +50,9 @@ impl<'a> Exchange<'a> {
             return Err(garbled());
         }
         let mut messages = link.blank_messages();
-        messages.iter_mut().for_each(|message| _ = message.number(workers as u64));
+        for message in &mut messages {
+            message.number(workers as u64);
+        }
         let threads =
             link.swap(messages)?.iter().map(|message| Reader(message).number()).collect::<Result<Vec<_>>>()?;
         Ok(Self { link, tiling, owners: owners(tiling, &threads), is_stored, borrowed: Vec::new() })
@@ -65,7 +67,7 @@ impl<'a> Exchange<'a> {
         &mut self,
         tiles: &mut Vec<usize>,
         for_each_read: impl Fn(usize, &mut dyn FnMut(usize)),
-        lists: &mut Lists,
+        lists: &mut LiveLists,
     ) -> Result<()> {
         let me = self.link.me();
         tiles.retain(|&tile| me == if self.is_stored[tile] == 0 { self.owners[tile] as usize } else { 0 });
@@ -100,10 +102,10 @@ impl<'a> Exchange<'a> {
     /// the others have packed.
     pub fn deliver(
         &mut self,
-        packed: &mut Vec<Packed>,
+        packed: &mut Vec<PackedTile>,
         new_lists: &mut Vec<(usize, List)>,
-        lists: &mut Lists,
-    ) -> Result<Vec<Packed>> {
+        lists: &mut LiveLists,
+    ) -> Result<Vec<PackedTile>> {
         self.borrowed.drain(..).for_each(|piece| lists.borrow(piece, None));
         let mut messages = self.link.blank_messages();
         if self.link.me() > 0 {
@@ -147,7 +149,7 @@ fn owners(tiling: &Tiling, threads: &[u64]) -> Vec<u32> {
     owners
 }
 
-fn write_packed(packed: &Packed, message: &mut Message) {
+fn write_packed(packed: &PackedTile, message: &mut Message) {
     message.number(packed.tile as u64).number(packed.tally.count).number(packed.tally.digest);
     message.number(packed.blocks.len() as u64);
     for block in &packed.blocks {
@@ -155,12 +157,12 @@ fn write_packed(packed: &Packed, message: &mut Message) {
     }
 }
 
-fn read_packed(message: &mut Reader<'_>) -> Result<Packed> {
+fn read_packed(message: &mut Reader<'_>) -> Result<PackedTile> {
     let tile = message.number()? as usize;
     let tally = Tally { count: message.number()?, digest: message.number()? };
     let mut blocks = Vec::new();
     for _ in 0..message.number()? {
         blocks.push(Block { key: message.number()?, payload: message.bytes()?.to_vec() });
     }
-    Ok(Packed { tile, tally, blocks, shared: Vec::new() })
+    Ok(PackedTile { tile, tally, blocks, shared: Vec::new() })
 }

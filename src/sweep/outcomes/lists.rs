@@ -18,7 +18,7 @@ const FILE_WORDS: usize = 1 << 14;
 pub(crate) type List = Box<[u32]>;
 
 #[derive(Default)]
-enum Slot {
+enum ListSlot {
     #[default]
     Empty,
     InMemory(List),
@@ -40,9 +40,9 @@ struct Expiring {
     spare_words: usize,
 }
 
-pub(super) struct Lists {
+pub(super) struct LiveLists {
     /// By piece.
-    slots: Vec<Slot>,
+    slots: Vec<ListSlot>,
     /// By piece: the last layer that reads its list, or 0 if none does.
     last_readers: Vec<u32>,
     by_last_reader: BTreeMap<u32, Expiring>,
@@ -51,12 +51,12 @@ pub(super) struct Lists {
     scratch_folder: PathBuf,
 }
 
-impl Lists {
+impl LiveLists {
     /// What a piece takes here, besides its list.
-    pub const PIECE_BYTES: usize = size_of::<Slot>() + 4;
+    pub const PIECE_BYTES: usize = size_of::<ListSlot>() + 4;
 
     pub(super) fn new(last_readers: Vec<u32>, memory: u64, scratch_folder: &Path) -> Self {
-        let slots = last_readers.iter().map(|_| Slot::Empty).collect();
+        let slots = last_readers.iter().map(|_| ListSlot::Empty).collect();
         Self {
             slots,
             last_readers,
@@ -69,17 +69,17 @@ impl Lists {
     #[inline(always)]
     pub(super) fn get(&self, piece: usize) -> &[u32] {
         match self.slots[piece] {
-            Slot::InMemory(ref list) => list,
-            Slot::OnDisk { file, start, words } => {
+            ListSlot::InMemory(ref list) => list,
+            ListSlot::OnDisk { file, start, words } => {
                 let file = &self.by_last_reader[&self.last_readers[piece]].files[file as usize];
                 &cast_slice(file)[start as usize..][..words as usize]
             }
-            Slot::Empty => unreachable!("a list is kept from its own layer to that of its last reader"),
+            ListSlot::Empty => unreachable!("a list is kept from its own layer to that of its last reader"),
         }
     }
 
     pub(super) fn has(&self, piece: usize) -> bool {
-        !matches!(self.slots.get(piece), Some(Slot::Empty) | None)
+        !matches!(self.slots.get(piece), Some(ListSlot::Empty) | None)
     }
 
     /// Keeps each of `lists` until its last reader is done.
@@ -90,7 +90,7 @@ impl Lists {
             self.slots[piece] = match self.room.checked_sub(size_of_val(&*list) as u64) {
                 Some(room) => {
                     self.room = room;
-                    Slot::InMemory(list)
+                    ListSlot::InMemory(list)
                 }
                 None => expiring.spill(&list, &self.scratch_folder)?,
             };
@@ -101,7 +101,7 @@ impl Lists {
     /// Drops the lists that no layer after this one reads.
     pub(super) fn drop_after(&mut self, layer: usize) {
         for piece in self.by_last_reader.remove(&(layer as u32)).map(|expiring| expiring.pieces).unwrap_or_default() {
-            if let Slot::InMemory(list) = take(&mut self.slots[piece]) {
+            if let ListSlot::InMemory(list) = take(&mut self.slots[piece]) {
                 self.room += size_of_val(&*list) as u64;
             }
         }
@@ -109,19 +109,19 @@ impl Lists {
 
     /// Holds another process's list for one batch, or with `None` lets it go.
     pub(super) fn borrow(&mut self, piece: usize, list: Option<List>) {
-        self.slots[piece] = list.map_or(Slot::Empty, Slot::InMemory);
+        self.slots[piece] = list.map_or(ListSlot::Empty, ListSlot::InMemory);
     }
 }
 
 /// The lists as one tile sees them: those of earlier layers, and those of its own pieces so far.
 pub(crate) struct TileLists<'a> {
-    earlier: &'a Lists,
+    earlier: &'a LiveLists,
     first_piece: usize,
     own: Vec<List>,
 }
 
 impl<'a> TileLists<'a> {
-    pub(super) fn new(earlier: &'a Lists, first_piece: usize) -> Self {
+    pub(super) fn new(earlier: &'a LiveLists, first_piece: usize) -> Self {
         Self { earlier, first_piece, own: Vec::new() }
     }
 
@@ -143,7 +143,7 @@ impl<'a> TileLists<'a> {
 }
 
 impl Expiring {
-    fn spill(&mut self, list: &[u32], folder: &Path) -> Result<Slot> {
+    fn spill(&mut self, list: &[u32], folder: &Path) -> Result<ListSlot> {
         if self.spare_words < list.len().max(1) {
             // Each file adds a quarter, so there are few, and little of the last is wasted.
             let words = (self.words / 4).clamp(FILE_WORDS, u32::MAX as usize).max(list.len());
@@ -156,6 +156,6 @@ impl Expiring {
         let start = words.len() - self.spare_words;
         words[start..][..list.len()].copy_from_slice(list);
         self.spare_words -= list.len();
-        Ok(Slot::OnDisk { file: file as u32, start: start as u32, words: list.len() as u32 })
+        Ok(ListSlot::OnDisk { file: file as u32, start: start as u32, words: list.len() as u32 })
     }
 }

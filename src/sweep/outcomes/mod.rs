@@ -17,7 +17,7 @@ use std::{
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use self::{exchange::Exchange, lists::Lists, tiling::Batch};
+use self::{exchange::Exchange, lists::LiveLists, tiling::TileBatch};
 pub(crate) use self::{
     lists::{List, TileLists},
     packing::Packing,
@@ -62,7 +62,7 @@ pub(crate) struct OutcomeSweep<'a, 'b> {
     pub packing: Packing<'b>,
     /// Takes the blocks, in an order that depends on the tiling alone.
     pub write: &'a mut (dyn FnMut(Vec<Block>) -> Result<()> + Send),
-    /// Lists that pass the memory budget go to nameless files here.
+    /// LiveLists that pass the memory budget go to nameless files here.
     pub scratch_folder: &'a Path,
     pub run: &'a Run,
 }
@@ -79,14 +79,14 @@ impl OutcomeSweep<'_, '_> {
         let tiling = solver.tiling();
         let stored_of = |tile: usize| stored.iter().find(|stored| stored.covers(&tiling.ranks(tile)));
         run.observer().begin("solving", tiling.positions());
-        let mut lists = Lists::new(last_readers(solver, shares.workers, run)?, shares.list_memory, scratch_folder);
+        let mut lists = LiveLists::new(last_readers(solver, shares.workers, run)?, shares.list_memory, scratch_folder);
         let exchange = link.map(|link| Exchange::start(link, tiling, |tile| stored_of(tile).is_some(), shares.workers));
         let mut exchange = exchange.transpose()?;
         let mut batches = tiling.batches(shares.batch_tiles);
         let mut tally = Tally::default();
 
         let next_batch = |workers: &Workers<'_, Workspace<S::Workspace>>| {
-            let Some(Batch { mut tiles, layer_ended }) = batches.next() else { return Ok(None) };
+            let Some(TileBatch { mut tiles, layer_ended }) = batches.next() else { return Ok(None) };
             let order = tiles.clone();
             tiles.sort_unstable();
             if let Some(exchange) = &mut exchange {

@@ -27,7 +27,7 @@ pub(crate) enum Packing<'a> {
 }
 
 /// What a tile adds to the results.
-pub(super) struct Packed {
+pub(super) struct PackedTile {
     pub tile: usize,
     pub tally: Tally,
     pub blocks: Vec<Block>,
@@ -68,10 +68,10 @@ impl Packing<'_> {
     pub(super) fn adopt<W: Send>(
         &mut self,
         tiling: &Tiling,
-        packed: Vec<Packed>,
+        packed: Vec<PackedTile>,
         workers: &Workers<'_, W>,
         run: &Run,
-    ) -> Result<Vec<Packed>> {
+    ) -> Result<Vec<PackedTile>> {
         let (mut ready, mut unready): (Vec<_>, Vec<_>) = packed.into_iter().partition(|packed| match self {
             Self::Blocks { written } => written.is_none_or(|written| !written.covers_any(&tiling.ranks(packed.tile))),
             Self::Sifted(_) => true,
@@ -94,7 +94,7 @@ impl Packing<'_> {
     pub(super) fn merge<W: Send>(
         &mut self,
         tiling: &Tiling,
-        packed: &[Packed],
+        packed: &[PackedTile],
         workers: &Workers<'_, W>,
     ) -> Result<()> {
         let Self::Dense(file) = self else { return Ok(()) };
@@ -109,7 +109,7 @@ impl Packing<'_> {
 }
 
 impl Packer<'_> {
-    pub fn pack(self, ranks: &mut Vec<u64>, run: &Run) -> Result<Packed> {
+    pub fn pack(self, ranks: &mut Vec<u64>, run: &Run) -> Result<PackedTile> {
         let Self { tile, span, way } = self;
         let mut blocks = Vec::new();
         let mut shared = Vec::new();
@@ -132,7 +132,7 @@ impl Packer<'_> {
                 for span in unwritten {
                     compressed::pack(span, ranks, &mut blocks)?;
                 }
-                Ok(Packed { tile, tally: Tally::of(ranks), blocks, shared })
+                Ok(PackedTile { tile, tally: Tally::of(ranks), blocks, shared })
             },
         )
     }

@@ -1,6 +1,6 @@
 //! Fits the workers, the batches and the lists of a sweep to a memory budget.
 
-use super::{lists::Lists, tiling::Tiling};
+use super::{lists::LiveLists, tiling::Tiling};
 use crate::run::cluster::Member;
 
 /// The program itself and the writer's buffers; and a worker's stack and compressor.
@@ -61,7 +61,7 @@ impl Footprint {
     pub fn shares(&self, members: &[Member], me: usize) -> Shares {
         let processes = members.len() as f64;
         let is_shared = members.len() > 1;
-        let pieces = if self.list_bytes > 0.0 { self.pieces * Lists::PIECE_BYTES as f64 } else { 0.0 };
+        let pieces = if self.list_bytes > 0.0 { self.pieces * LiveLists::PIECE_BYTES as f64 } else { 0.0 };
         let indices = pieces + self.tiles * (Tiling::TILE_BYTES + 32) as f64 + self.p_positions * INDEX_BYTES;
         let fixed = FIXED_BYTES + self.shared_bytes + indices;
         let live = self.live_list_bytes * if is_shared { (UNEVEN / processes).min(1.0) } else { 1.0 };

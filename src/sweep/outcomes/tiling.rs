@@ -11,7 +11,7 @@ pub(crate) struct Tiling {
 }
 
 /// Some tiles of one layer, in the order of their blocks in the table.
-pub(super) struct Batch {
+pub(super) struct TileBatch {
     pub tiles: Vec<usize>,
     /// The layer, if these are its last.
     pub layer_ended: Option<usize>,
@@ -79,13 +79,13 @@ impl Tiling {
     ///
     /// Within a layer they go by their index there with its bits reversed. So a batch of any size is spread evenly over
     /// its layer, and has work for every process.
-    pub(super) fn batches(&self, most: usize) -> impl Iterator<Item = Batch> + use<> {
+    pub(super) fn batches(&self, most: usize) -> impl Iterator<Item = TileBatch> + use<> {
         self.by_layer().into_iter().enumerate().flat_map(move |(layer, tiles)| {
             let bits = tiles.len().next_power_of_two().ilog2();
             let indices = (0..1usize << bits).map(|index| index.reverse_bits().unbounded_shr(usize::BITS - bits));
             let order = Vec::from_iter(indices.filter_map(|index| Some(*tiles.get(index)? as usize)));
             let count = order.len().div_ceil(most);
-            (0..count).map(move |batch| Batch {
+            (0..count).map(move |batch| TileBatch {
                 tiles: order[batch * order.len() / count..(batch + 1) * order.len() / count].to_vec(),
                 layer_ended: (batch + 1 == count).then_some(layer),
             })

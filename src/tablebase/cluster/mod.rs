@@ -55,7 +55,8 @@ impl Cluster {
 
     pub(super) fn join_over(transport: Box<dyn Transport>, purpose: &str, settings: &Settings) -> Result<Option<Self>> {
         let is_first = transport.me() == 0;
-        let team = match Team::join(transport, purpose, settings) {
+        let team = match Team::join(transport, purpose, &|on_cores, on_machine| settings.divided(on_cores, on_machine))
+        {
             Ok(team) => Arc::new(team),
             Err(error) => return if is_first { Err(error) } else { Ok(None) },
         };

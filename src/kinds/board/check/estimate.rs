@@ -2,9 +2,9 @@
 
 use super::{
     FullCheck,
-    leaves::Leaves,
+    leaves::LeafParents,
     sections::Section,
-    walk::{self, Desk, Ground},
+    walk::{self, Shared, Workspace},
 };
 use crate::{
     kinds::common::ranked::RankedTable,
@@ -26,10 +26,10 @@ impl FullCheck {
         let end = first.lengths.clone().find(|&end| ranker.below(ranker.rows(), end) >= enough);
         let sample = Section { top: Vec::new(), lengths: 0..end.unwrap_or(first.lengths.end) };
 
-        let (setup, leaves) = timed(|| Ok(Leaves::of_every_height(ranker, self.limits.piece_ranks)))?;
-        let ground = Ground { table, leaves: &leaves, limits: &self.limits, run };
-        let mut desk = Desk::new(ground, sample.bytes(ranker, &self.limits)[0] as usize)?;
-        let (seconds, finding) = timed(|| walk::check(ground, &sample, &mut desk, &mut |_| {}))?;
+        let (setup, leaves) = timed(|| Ok(LeafParents::of_every_height(ranker, self.limits.piece_ranks)))?;
+        let shared = Shared { table, leaves: &leaves, limits: &self.limits, run };
+        let mut workspace = Workspace::new(shared, sample.bytes(ranker, &self.limits)[0] as usize)?;
+        let (seconds, finding) = timed(|| walk::check(shared, &sample, &mut workspace, &mut |_| {}))?;
         let tally = finding.map_err(|rank| super::wrong_position(table, rank))?;
 
         let work = |p_positions: u64, ranks: u64| p_positions as f64 + ranks as f64 / RANKS_PER_P_POSITION;

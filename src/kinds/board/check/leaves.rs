@@ -4,7 +4,7 @@ use super::bits::{self, CHUNK_BITS, Chunk, Chunks, EMPTY};
 use crate::shape::{Ranker, advance_diagram};
 
 /// The leaves of one height. A narrower leaf is the start of the widest, so one table serves all.
-pub(super) struct Leaves {
+pub(super) struct LeafParents {
     /// The width of the widest.
     pub width: usize,
     /// The size of a block of this height, by its width, as far as a piece may go.
@@ -15,7 +15,7 @@ pub(super) struct Leaves {
     first_row_parents: Box<Chunks<CHUNK_BITS>>,
 }
 
-impl Leaves {
+impl LeafParents {
     pub const BYTES: usize = 2 * CHUNK_BITS * size_of::<Chunk>() + (8 << 10);
 
     /// The leaves of each height up to the board's, by height.

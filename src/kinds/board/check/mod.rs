@@ -40,9 +40,9 @@ use std::{
 };
 
 use self::{
-    leaves::Leaves,
+    leaves::LeafParents,
     sections::{Limits, Section},
-    walk::{Desk, Ground},
+    walk::{Shared, Workspace},
 };
 use crate::{
     file::Tally,
@@ -171,12 +171,12 @@ impl FullCheck {
             run.observer().begin(stage, table.container().blocks() as u64);
             return two_rows::first_wrong(table, run);
         }
-        let leaves = Leaves::of_every_height(ranker, self.limits.piece_ranks);
-        let ground = Ground { table, leaves: &leaves, limits: &self.limits, run };
+        let leaves = LeafParents::of_every_height(ranker, self.limits.piece_ranks);
+        let shared = Shared { table, leaves: &leaves, limits: &self.limits, run };
         let [set_bytes, _] = self.section_bytes(ranker);
         let tallies: Vec<OnceLock<Tally>> = self.sections.iter().map(|_| OnceLock::new()).collect();
         let wrong = AtomicU64::new(u64::MAX);
-        let check_section = |task: usize, desk: &mut Desk| {
+        let check_section = |task: usize, workspace: &mut Workspace| {
             // The last sections take longest, so they go first.
             let index = self.sections.len() - 1 - task;
             let section = &self.sections[index];
@@ -188,10 +188,11 @@ impl FullCheck {
                 checked += u128::from(more);
                 let done = (checked * u128::from(work) / u128::from(ranks)) as u64;
                 if done - told >= PIECE_RANKS << 4 || done == work {
-                    run.observer().advance(done - std::mem::replace(&mut told, done));
+                    run.observer().advance(done - told);
+                    told = done;
                 }
             };
-            match walk::check(ground, section, desk, &mut progress)? {
+            match walk::check(shared, section, workspace, &mut progress)? {
                 Ok(tally) => drop(tallies[index].set(tally)),
                 Err(rank) => drop(wrong.fetch_min(rank, Relaxed)),
             }
@@ -199,7 +200,13 @@ impl FullCheck {
         };
         let works = self.sections.iter().map(|section| section.work(ranker, &self.limits));
         run.observer().begin(stage, works.fold(0, u64::saturating_add));
-        in_one_layer(run, self.workers, self.sections.len(), || Desk::new(ground, set_bytes as usize), check_section)?;
+        in_one_layer(
+            run,
+            self.workers,
+            self.sections.len(),
+            || Workspace::new(shared, set_bytes as usize),
+            check_section,
+        )?;
         match wrong.into_inner() {
             u64::MAX => {
                 let tally = tallies.iter().filter_map(OnceLock::get).copied().fold(Tally::default(), Tally::merge);
@@ -220,7 +227,7 @@ fn wrong_position(table: &RankedTable, rank: u64) -> Error {
 
 /// What is allocated once for all workers.
 fn shared_bytes(ranker: &Ranker, sections: usize) -> u64 {
-    ((ranker.rows() + 1) * Leaves::BYTES) as u64 + sections as u64 * SECTION_BYTES
+    ((ranker.rows() + 1) * LeafParents::BYTES) as u64 + sections as u64 * SECTION_BYTES
 }
 
 /// What a worker needs for a piece, whose P-positions are under one in thirty-two.

@@ -2,7 +2,7 @@
 
 use super::{
     bits::{self, CHUNK_BITS, Chunk, EMPTY, and, chunk_at, first_bits, or, without},
-    leaves::Leaves,
+    leaves::LeafParents,
 };
 use crate::run::{CpuPath, vector::dispatch};
 
@@ -11,7 +11,7 @@ pub(super) type Verdict = Result<(), usize>;
 
 /// A block, and what the rows above it hand down.
 #[derive(Clone, Copy)]
-pub(super) struct Block<'a> {
+pub(super) struct Branch<'a> {
     pub height: usize,
     pub width: usize,
     /// Its place in the piece.
@@ -22,7 +22,7 @@ pub(super) struct Block<'a> {
     pub open: &'a [u64],
 }
 
-impl Block<'_> {
+impl Branch<'_> {
     /// From a place in the block on, the P-positions that have a notch in its first row, were that row longer.
     #[inline(always)]
     pub fn notched(&self, p_bits: &[u64], at: usize) -> Chunk {
@@ -31,17 +31,17 @@ impl Block<'_> {
 }
 
 /// The P-positions of a piece, by their places in it. They are taken in order.
-pub(super) struct Piece<'a> {
+pub(super) struct PieceCheck<'a> {
     pub cpu: CpuPath,
-    pub leaves: &'a [Leaves],
+    pub leaves: &'a [LeafParents],
     pub p_bits: &'a [u64],
     /// Those not yet taken, and then `usize::MAX`.
     pub p_list: &'a [usize],
 }
 
-impl Piece<'_> {
+impl PieceCheck<'_> {
     /// Checks a block of two rows or more.
-    pub fn check(&mut self, block: Block<'_>, scratch: &mut [u64]) -> Verdict {
+    pub fn check(&mut self, block: Branch<'_>, scratch: &mut [u64]) -> Verdict {
         let leaves = &self.leaves[block.height];
         // A notch as long as the leaf is wide has no filling within it.
         let narrower = block.width.min(leaves.width).checked_sub(1).map_or(0, |width| leaves.sizes[width]);
@@ -53,7 +53,7 @@ impl Piece<'_> {
     }
 
     /// Checks a block that is no leaf. `filled` is the fillings of its open notches in its first leaf.
-    fn branch(&mut self, block: &Block<'_>, filled: &Chunk, scratch: &mut [u64]) -> Verdict {
+    fn branch(&mut self, block: &Branch<'_>, filled: &Chunk, scratch: &mut [u64]) -> Verdict {
         match block.height {
             2 => dispatch(
                 self.cpu,
@@ -69,7 +69,7 @@ impl Piece<'_> {
     }
 
     #[inline(always)]
-    fn by_first_row(&mut self, block: &Block<'_>, filled: &Chunk, scratch: &mut [u64]) -> Verdict {
+    fn by_first_row(&mut self, block: &Branch<'_>, filled: &Chunk, scratch: &mut [u64]) -> Verdict {
         let own = &self.leaves[block.height];
         let lower = &self.leaves[block.height - 1];
         let p_bits = self.p_bits;
@@ -137,7 +137,7 @@ impl Piece<'_> {
             }
             let height = block.height - 1;
             let start = block.start + at;
-            let below = Block { height, width: length, start, won: won.as_flattened(), open: open.as_flattened() };
+            let below = Branch { height, width: length, start, won: won.as_flattened(), open: open.as_flattened() };
             self.branch(&below, &filled, scratch)?;
             if length == block.width {
                 break;
@@ -165,7 +165,7 @@ impl Piece<'_> {
 
     /// Adds the parents of a leaf's own P-positions to `won`, which must then be all but those.
     #[inline(always)]
-    fn leaf(&mut self, leaves: &Leaves, width: usize, start: usize, mut won: Chunk) -> Verdict {
+    fn leaf(&mut self, leaves: &LeafParents, width: usize, start: usize, mut won: Chunk) -> Verdict {
         let size = leaves.sizes[width];
         let mut list = self.p_list;
         while let [place, rest @ ..] = list

@@ -2,17 +2,17 @@
 
 use super::{
     bits::{self, CHUNK_BITS, Chunk, and, chunk_at, first_bits, or, without, word_at},
-    piece::{Block, Piece, Verdict},
+    piece::{Branch, PieceCheck, Verdict},
 };
 use crate::{
     kinds::common::ranked::RankedTable,
     run::{Result, Run},
 };
 
-impl Piece<'_> {
+impl PieceCheck<'_> {
     /// Checks a block of two rows, one *line* at a time: the diagrams with the same upper row.
     #[inline(always)]
-    pub fn two_rows(&mut self, block: &Block<'_>, scratch: &mut [u64]) -> Verdict {
+    pub fn two_rows(&mut self, block: &Branch<'_>, scratch: &mut [u64]) -> Verdict {
         let mut at = 0;
         let mut first_closed = 0;
         for upper in 0..=block.width.min(63) {

@@ -6,9 +6,9 @@ use memmap2::MmapMut;
 
 use super::{
     bits::{self, add_range, words_for},
-    leaves::Leaves,
+    leaves::LeafParents,
     lists::PList,
-    piece::{Block, Piece},
+    piece::{Branch, PieceCheck},
     sections::{Limits, Section},
 };
 use crate::{
@@ -19,31 +19,31 @@ use crate::{
 
 /// What all workers share.
 #[derive(Clone, Copy)]
-pub(super) struct Ground<'a> {
+pub(super) struct Shared<'a> {
     pub table: &'a RankedTable,
-    pub leaves: &'a [Leaves],
+    pub leaves: &'a [LeafParents],
     pub limits: &'a Limits,
     pub run: &'a Run,
 }
 
 /// One worker's memory. Maps are aligned to the lines of the cache.
-pub(super) struct Desk {
+pub(super) struct Workspace {
     rows: MmapMut,
     piece: MmapMut,
     p_list: Vec<usize>,
 }
 
-impl Desk {
+impl Workspace {
     /// With room for `set_bytes` in the sets of a section's rows.
-    pub fn new(ground: Ground<'_>, set_bytes: usize) -> Result<Self> {
-        let piece_words = ground.limits.piece_words(ground.table.ranker());
+    pub fn new(shared: Shared<'_>, set_bytes: usize) -> Result<Self> {
+        let piece_words = shared.limits.piece_words(shared.table.ranker());
         Ok(Self { rows: map_memory(set_bytes)?, piece: map_memory(8 * piece_words)?, p_list: Vec::new() })
     }
 }
 
 /// A row above the pieces, with the lower rows of the P-positions that have a notch in it at a
 /// length which the walk has passed.
-struct Row<'a> {
+struct TopRow<'a> {
     /// All of them. Under a longer row, each is won.
     closed: &'a mut [u64],
     /// Those whose notch goes on into the next row.
@@ -57,7 +57,7 @@ struct Row<'a> {
     is_longest: bool,
 }
 
-impl Row<'_> {
+impl TopRow<'_> {
     /// Makes room for the places of `range` that no shorter length had, and returns them.
     #[inline(always)]
     fn grow(&mut self, range: Range<usize>) -> Range<usize> {
@@ -70,9 +70,9 @@ impl Row<'_> {
 }
 
 /// Places are counted from the first rank under the section's top rows.
-struct Walk<'a> {
-    ground: Ground<'a>,
-    rows: Vec<Row<'a>>,
+struct SectionWalk<'a> {
+    shared: Shared<'a>,
+    rows: Vec<TopRow<'a>>,
     piece: &'a mut [u64],
     p_list: &'a mut Vec<usize>,
     origin: u64,
@@ -90,24 +90,24 @@ pub(super) type Finding = Result<Tally, u64>;
 
 /// `progress` hears of the ranks that are checked.
 pub(super) fn check(
-    ground: Ground<'_>,
+    shared: Shared<'_>,
     section: &Section,
-    desk: &mut Desk,
+    workspace: &mut Workspace,
     progress: &mut dyn FnMut(u64),
 ) -> Result<Finding> {
-    let ranker = ground.table.ranker();
+    let ranker = shared.table.ranker();
     let height = section.height(ranker);
     let places = section.places(ranker);
     let origin = ranker.rank(&section.top);
-    let mut room: &mut [u64] = bytemuck::cast_slice_mut(&mut desk.rows);
-    let rows = section.row_words(ranker, ground.limits).map(|words| {
-        let (sets, rest) = std::mem::take(&mut room).split_at_mut(2 * words);
+    let mut room: &mut [u64] = bytemuck::cast_slice_mut(&mut workspace.rows);
+    let mut rows = Vec::new();
+    for words in section.row_words(ranker, shared.limits) {
+        let (sets, rest) = room.split_at_mut(2 * words);
         let (closed, open) = sets.split_at_mut(words);
+        rows.push(TopRow { closed, open, cleared: 0, start: 0, shorter: 0, is_longest: false });
         room = rest;
-        Row { closed, open, cleared: 0, start: 0, shorter: 0, is_longest: false }
-    });
-    let mut rows: Vec<Row<'_>> = rows.collect();
-    pass_shorter_lengths(ground, section, &mut rows[0])?;
+    }
+    pass_shorter_lengths(shared, section, &mut rows[0])?;
 
     let children = (section.lengths.start..section.top.first().copied().unwrap_or(0)).flat_map(|left| {
         let end = places.end.min(ranker.within(height, left));
@@ -115,16 +115,16 @@ pub(super) fn check(
     });
     let own = PList::new(origin, places.start, places.end);
     let children = children.collect();
-    let piece = bytemuck::cast_slice_mut(&mut desk.piece);
-    let p_list = &mut desk.p_list;
+    let piece = bytemuck::cast_slice_mut(&mut workspace.piece);
+    let p_list = &mut workspace.p_list;
     let tally = Tally::default();
-    let mut walk = Walk { ground, rows, piece, p_list, origin, own, children, length: 0, tally, progress };
+    let mut walk = SectionWalk { shared, rows, piece, p_list, origin, own, children, length: 0, tally, progress };
     Ok(walk.row(0, height, section.lengths.clone(), 0)?.map_or(Ok(walk.tally), |place| Err(origin + place)))
 }
 
 /// Brings the section's first row to where a walk from length 0 would have left it.
-fn pass_shorter_lengths(ground: Ground<'_>, section: &Section, row: &mut Row<'_>) -> Result<()> {
-    let ranker = ground.table.ranker();
+fn pass_shorter_lengths(shared: Shared<'_>, section: &Section, row: &mut TopRow<'_>) -> Result<()> {
+    let ranker = shared.table.ranker();
     let height = section.height(ranker);
     for left in 0..section.lengths.start {
         let start = ranker.below(height, left);
@@ -134,8 +134,8 @@ fn pass_shorter_lengths(ground: Ground<'_>, section: &Section, row: &mut Row<'_>
         for origin in section.origins(ranker, left).chain([ranker.rank(&section.top)]) {
             let mut list = PList::new(origin, start, end);
             for from in (start..end).step_by(1 << 28) {
-                ground.run.check_cancelled()?;
-                list.take(ground.table, start, end.min(from + (1 << 28)), |place| bits::set(row.closed, place))?;
+                shared.run.check_cancelled()?;
+                list.take(shared.table, start, end.min(from + (1 << 28)), |place| bits::set(row.closed, place))?;
             }
         }
         add_range(row.open, new.clone(), row.closed, new.start);
@@ -143,19 +143,23 @@ fn pass_shorter_lengths(ground: Ground<'_>, section: &Section, row: &mut Row<'_>
     Ok(())
 }
 
-impl Walk<'_> {
+impl SectionWalk<'_> {
     /// Walks the row at `depth`, with `height` rows from it down, through `lengths`. Its block is at
     /// the place `start`. Returns the first wrong place.
     fn row(&mut self, depth: usize, height: usize, lengths: Range<u64>, start: u64) -> Result<Option<u64>> {
-        let Ground { table, limits, run, .. } = self.ground;
+        let Shared { table, limits, run, .. } = self.shared;
         for length in lengths.clone() {
             let start = start + table.ranker().below(height, length);
             let row = &mut self.rows[depth];
             row.start = start;
             row.shorter = table.ranker().below(height - 1, length) as usize;
             row.is_longest = length + 1 == lengths.end;
-            row.cleared = if length == 0 { 0 } else { row.cleared };
-            self.length = if depth == 0 { length } else { self.length };
+            if length == 0 {
+                row.cleared = 0;
+            }
+            if depth == 0 {
+                self.length = length;
+            }
             let wrong = if limits.is_piece(table.ranker(), height - 1, length) {
                 run.check_cancelled()?;
                 dispatch(
@@ -176,7 +180,7 @@ impl Walk<'_> {
     /// Checks the piece under the row at `depth`, and notes its P-positions in the rows above it.
     #[inline(always)]
     fn piece(&mut self, depth: usize, height: usize, width: u64, start: u64) -> Result<Option<u64>> {
-        let Ground { table, leaves, limits, run } = self.ground;
+        let Shared { table, leaves, limits, run } = self.shared;
         let origin = self.origin;
         let size = table.ranker().within(height, width) as usize;
         let (sets, scratch) = self.piece.split_at_mut(2 * words_for(size));
@@ -195,7 +199,7 @@ impl Walk<'_> {
 
         for index in 0..=depth {
             let (above, row) = rows.split_at_mut(index);
-            let at = |row: &Row<'_>| (start - row.start) as usize;
+            let at = |row: &TopRow<'_>| (start - row.start) as usize;
             let row = &mut row[0];
             let place = at(row);
             add_range(won, 0..size.min(row.shorter.saturating_sub(place)), row.closed, place);
@@ -228,8 +232,8 @@ impl Walk<'_> {
         }
 
         p_list.push(usize::MAX);
-        let block = Block { height, width: width as usize, start: 0, won, open: rows[depth].open };
-        let verdict = Piece { cpu: run.cpu(), leaves, p_bits, p_list }.check(block, scratch);
+        let block = Branch { height, width: width as usize, start: 0, won, open: rows[depth].open };
+        let verdict = PieceCheck { cpu: run.cpu(), leaves, p_bits, p_list }.check(block, scratch);
         (self.progress)(size as u64);
         Ok(verdict.err().map(|place| start + place as u64))
     }

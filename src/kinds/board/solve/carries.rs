@@ -27,13 +27,13 @@ pub(super) struct Carry {
 }
 
 /// The carries that have been handed on and wait for their tiles. Those of a tile are by piece, and then by row.
-pub(super) type Waiting = Vec<Mutex<Vec<Carry>>>;
+pub(super) type WaitingCarries = Vec<Mutex<Vec<Carry>>>;
 
 /// The carries of the tile that a worker is solving.
 pub(super) struct TileCarries<'a> {
     cuts: &'a Cuts,
     tiling: &'a Tiling,
-    waiting: &'a Waiting,
+    waiting: &'a WaitingCarries,
     tile: usize,
     own: Vec<Carry>,
     /// The top of the piece that a carry is being handed to.
@@ -41,7 +41,7 @@ pub(super) struct TileCarries<'a> {
 }
 
 impl<'a> TileCarries<'a> {
-    pub fn take(cuts: &'a Cuts, tiling: &'a Tiling, waiting: &'a Waiting, tile: usize) -> Self {
+    pub fn take(cuts: &'a Cuts, tiling: &'a Tiling, waiting: &'a WaitingCarries, tile: usize) -> Self {
         let own = take(&mut *lock(&waiting[tile]));
         Self { cuts, tiling, waiting, tile, own, taker: Vec::new() }
     }

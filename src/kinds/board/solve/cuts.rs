@@ -63,12 +63,12 @@ pub(super) struct Cuts {
     pub ranker: Ranker,
     pub places: Places,
     /// By the rows of a block, from none.
-    levels: Vec<Level>,
+    levels: Vec<BlockCuts>,
 }
 
 /// How the blocks of some number of rows are cut. A narrower block has the first few tiles of a wider one.
 #[derive(Default)]
-struct Level {
+struct BlockCuts {
     /// The most that the first piece may be wide.
     widest: usize,
     /// The first child of each tile of whole children, and then the first child that is cut.
@@ -77,7 +77,7 @@ struct Level {
     before_cut: Vec<Location>,
 }
 
-impl Level {
+impl BlockCuts {
     /// What a block has before this child, which is past its first piece.
     #[inline(always)]
     fn before(&self, length: usize) -> Location {
@@ -120,8 +120,8 @@ impl Cuts {
     /// For a board of two rows or more.
     pub fn new(ranker: Ranker, grain: Grain) -> Self {
         let cols = ranker.cols() as usize;
-        let one_row = Level { widest: cols, starts: vec![cols + 1], before_cut: Vec::new() };
-        let mut levels = vec![Level::default(), one_row];
+        let one_row = BlockCuts { widest: cols, starts: vec![cols + 1], before_cut: Vec::new() };
+        let mut levels = vec![BlockCuts::default(), one_row];
         for rows in 2..=ranker.rows() {
             let lower = &levels[rows - 1];
             let work = |length: usize| work_below(&ranker, rows, length as u64);
@@ -140,7 +140,7 @@ impl Cuts {
                 before.piece += child.piece;
                 before_cut.push(before);
             }
-            levels.push(Level { widest, starts, before_cut });
+            levels.push(BlockCuts { widest, starts, before_cut });
         }
         // A carry is widened once more before it is split among pieces.
         let places = Places::new(&ranker, |rows| cols.min(levels[rows].widest + 1));
@@ -151,7 +151,7 @@ impl Cuts {
     pub fn bytes(&self) -> usize {
         const LEAF_BYTES: usize = 100_000;
         let level_bytes =
-            |level: &Level| size_of_val(&level.starts[..]) + size_of_val(&level.before_cut[..]) + LEAF_BYTES;
+            |level: &BlockCuts| size_of_val(&level.starts[..]) + size_of_val(&level.before_cut[..]) + LEAF_BYTES;
         self.levels[2..].iter().map(|level| level_bytes(level) + 8 * level.widest).sum()
     }
 
@@ -243,8 +243,8 @@ impl Cuts {
 
     /// Where the move leads that cuts `row` of the top, and all below it, to `left` cells.
     #[inline(always)]
-    pub fn target(&self, from: Piece<'_>, row: usize, left: usize) -> Target {
-        let mut target = Target { left, piece: 0, rows: from.rows, places: 0..0 };
+    pub fn target(&self, from: Piece<'_>, row: usize, left: usize) -> MoveTarget {
+        let mut target = MoveTarget { left, piece: 0, rows: from.rows, places: 0..0 };
         let mut start = 0;
         for (index, &length) in from.top.iter().enumerate() {
             let rows = self.ranker.rows() - index;
@@ -262,7 +262,7 @@ impl Cuts {
 }
 
 /// The positions that one move leads to, from all those of a piece.
-pub(super) struct Target {
+pub(super) struct MoveTarget {
     /// The cells that the move leaves in its row.
     pub left: usize,
     /// The piece that has them, how many rows that has under its top, and their places there.

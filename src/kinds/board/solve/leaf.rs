@@ -44,11 +44,11 @@ pub(super) struct Leaf {
 struct Widening {
     /// The words of the wider set.
     end: usize,
-    runs: Vec<Run>,
+    runs: Vec<BitRun>,
 }
 
 /// A run of bits that lies in one word, both before and after it is copied.
-struct Run {
+struct BitRun {
     from_word: u8,
     to_word: u8,
     turn: u8,
@@ -88,7 +88,7 @@ impl Leaf {
             _ => set[size / 64 + 1..*end].fill(!0),
         }
         let set = &mut set[..*end];
-        for &Run { from_word, to_word, turn, others } in runs {
+        for &BitRun { from_word, to_word, turn, others } in runs {
             // SAFETY: `Widening::new` puts `end` past every word of a run.
             unsafe {
                 let bits = set.get_unchecked(usize::from(from_word)).rotate_left(turn.into());
@@ -146,7 +146,7 @@ impl Widening {
                 let length = (end - from).min(64 - from % 64).min(64 - to % 64);
                 let others = !(u64::MAX >> (64 - length) << (to % 64));
                 let turn = (to.wrapping_sub(from) % 64) as u8;
-                runs.push(Run { from_word: (from / 64) as u8, to_word: (to / 64) as u8, turn, others });
+                runs.push(BitRun { from_word: (from / 64) as u8, to_word: (to / 64) as u8, turn, others });
                 from += length;
                 to += length;
             }

@@ -18,7 +18,7 @@ const LONE_GAP: f64 = 8.0;
 /// Rebuilding on fewer rows would take longer by a factor of their length.
 const LEAST_REBUILDING_ROWS: usize = 4;
 /// About the most of all the lists that are alive at once, on boards from 14×14 to 22×22.
-const LIVE_LISTS: f64 = 0.42;
+const LIVE_LISTS: f64 = 0.35;
 /// The carries that are alive are estimated from so many positions, in so many runs of layers.
 const SAMPLES: usize = 2048;
 const LAYER_RUNS: usize = 32;

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::cuts::{Cuts, Piece, Target};
+use super::cuts::{Cuts, MoveTarget, Piece};
 use crate::{
     run::vector::{Lanes, sets::set_all},
     sweep::outcomes::{List, TileLists},
@@ -22,9 +22,9 @@ pub(super) const PAGE_BITS: usize = 64 * PAGE_WORDS;
 
 /// A byte for each place of a page, all zero between uses. It is twice as long, so that any `u16` is in bounds.
 #[repr(align(64))]
-pub(super) struct Marks([u8; 1 << 16]);
+pub(super) struct PageMarks([u8; 1 << 16]);
 
-impl Default for Marks {
+impl Default for PageMarks {
     fn default() -> Self {
         Self([0; _])
     }
@@ -57,7 +57,7 @@ fn page_of(lanes: impl Lanes, list: &[u32], page: usize) -> &[u16] {
 
 /// Visits where the moves in the top rows of `piece` lead, the deepest bites first.
 #[inline(always)]
-pub(super) fn for_each_target(cuts: &Cuts, piece: Piece<'_>, mut visit: impl FnMut(Target)) {
+pub(super) fn for_each_target(cuts: &Cuts, piece: Piece<'_>, mut visit: impl FnMut(MoveTarget)) {
     for left in 0..piece.top.first().copied().unwrap_or(0) {
         for row in (0..piece.top.len()).take_while(|&row| left < piece.top[row]) {
             visit(cuts.target(piece, row, left));
@@ -73,7 +73,7 @@ pub(super) fn rebuild<L: Lanes>(
     lists: &TileLists<'_>,
     piece: Piece<'_>,
     won: &mut [u64],
-    marks: &mut Marks,
+    marks: &mut PageMarks,
 ) {
     // The lists are all looked up before any is read, so that their cache misses overlap.
     let mut targets = Vec::with_capacity(256);
@@ -126,7 +126,7 @@ fn set_bits(lanes: impl Lanes, list: &[u32], places: &Range<usize>, set: &mut [u
 
 /// Adds every place of `lists` to `set`. Storing a byte takes half as long as setting a bit.
 #[inline(always)]
-fn mark_by_bytes(lanes: impl Lanes, lists: &[&[u32]], set: &mut [u64], Marks(marks): &mut Marks) {
+fn mark_by_bytes(lanes: impl Lanes, lists: &[&[u32]], set: &mut [u64], PageMarks(marks): &mut PageMarks) {
     if lists.is_empty() {
         return;
     }

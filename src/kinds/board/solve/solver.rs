@@ -6,11 +6,11 @@ use bytemuck::cast_slice_mut;
 use memmap2::MmapMut;
 
 use super::{
-    carries::{TileCarries, Waiting},
+    carries::{TileCarries, WaitingCarries},
     cuts::{Cuts, Piece},
     kernel::{Found, Kernel, Unsolved, padded},
     places::PlaceRanks,
-    rebuild::{Marks, for_each_target, list_of, rebuild},
+    rebuild::{PageMarks, for_each_target, list_of, rebuild},
 };
 use crate::{
     run::{
@@ -27,7 +27,7 @@ pub(crate) struct BoardSolver<'a> {
     tiling: Tiling,
     place_ranks: PlaceRanks<'a>,
     /// `None` if carries are rebuilt.
-    waiting: Option<Waiting>,
+    waiting: Option<WaitingCarries>,
     won_words: usize,
 }
 
@@ -35,7 +35,7 @@ pub(crate) struct Workspace {
     /// The set of places that are won, and then the kernel's scratch space.
     sets: MmapMut,
     found: Found,
-    marks: Box<Marks>,
+    marks: Box<PageMarks>,
 }
 
 /// The words of a worker's set of places that are won, and of the kernel's scratch space.
@@ -61,7 +61,9 @@ impl<'a> BoardSolver<'a> {
         self.cuts.find_top(self.tiling.ranks(tile).start, &mut top);
         for index in 0..self.tiling.pieces(tile).len() {
             visit(index, self.cuts.piece(&top));
-            top.last_mut().into_iter().for_each(|length| *length += 1);
+            if let Some(length) = top.last_mut() {
+                *length += 1;
+            }
         }
     }
 

@@ -41,9 +41,9 @@ pub(crate) fn generate<S: Sieve, T: Stored>(job: &Job<'_, T>) -> Result<Finished
 
     let own_file = writer.written()?;
     let older_file = writer.older();
-    let [written, older, from] = [own_file.as_ref(), older_file.as_deref(), job.from.map(|table| table.container())]
-        .map(|container| container.map(|container| stored_ranks(container, positions)).transpose());
-    let [written, older, from] = [written?, older?, from?];
+    let written = own_file.as_ref().map(|file| stored_ranks(file, positions)).transpose()?;
+    let older = older_file.as_deref().map(|file| stored_ranks(file, positions)).transpose()?;
+    let from = job.from.map(|table| stored_ranks(table.container(), positions)).transpose()?;
     let done = written.iter().chain(&older).map(StoredRanks::count).max();
     if let Some(done) = done {
         job.announce_resume(done, positions);
