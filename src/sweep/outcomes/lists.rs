@@ -107,7 +107,7 @@ impl LiveLists {
         }
     }
 
-    /// Holds another process's list for one batch, or with `None` lets it go.
+    /// Holds another process's list, or with `None` lets it go.
     pub(super) fn borrow(&mut self, piece: usize, list: Option<List>) {
         self.slots[piece] = list.map_or(ListSlot::Empty, ListSlot::InMemory);
     }

@@ -112,7 +112,7 @@ impl OutcomeSweep<'_, '_> {
             let mut new_lists = Vec::from_iter(new_lists.into_iter().flatten());
 
             if let Some(exchange) = &mut exchange {
-                let from_others = exchange.deliver(&mut packed, &mut new_lists, &mut lists)?;
+                let from_others = exchange.deliver(&mut packed, &mut new_lists)?;
                 packed.extend(packing.adopt(tiling, from_others, workers, run)?);
                 packed.sort_unstable_by_key(|packed| packed.tile);
             }
