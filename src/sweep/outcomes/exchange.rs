@@ -22,6 +22,9 @@ use crate::{
     },
 };
 
+/// A list on its way is copied twice, so only a part of them is on its way at once.
+const ANSWER_ROUNDS: usize = 5;
+
 pub(super) struct Exchange<'a> {
     link: &'a mut Link,
     tiling: &'a Tiling,
@@ -88,12 +91,23 @@ impl<'a> Exchange<'a> {
         for &piece in self.borrowed.iter().filter(|&&piece| !lists.has(piece)) {
             requests[self.owner_of_piece(piece)].number(piece as u64);
         }
+        let requests = self.link.swap(requests)?;
+        (0..ANSWER_ROUNDS).try_for_each(|round| self.answer(&requests, round, lists))
+    }
+
+    /// Lends the lists that the others' `requests` name for this `round`, and takes those that are lent in turn.
+    fn answer(&mut self, requests: &[Vec<u8>], round: usize, lists: &mut LiveLists) -> Result<()> {
         let mut answers = self.link.blank_messages();
-        for (request, answer) in self.link.swap(requests)?.iter().zip(&mut answers) {
+        for (request, answer) in requests.iter().zip(&mut answers) {
             let mut request = Reader(request);
             while !request.is_empty() {
-                let piece = Some(request.number()? as usize).filter(|&piece| lists.has(piece)).ok_or_else(garbled)?;
-                answer.number(piece as u64).words(lists.get(piece));
+                let piece = request.number()? as usize;
+                if !lists.has(piece) {
+                    return Err(garbled());
+                }
+                if piece % ANSWER_ROUNDS == round {
+                    answer.number(piece as u64).words(lists.get(piece));
+                }
             }
         }
         for answer in self.link.swap(answers)? {
