@@ -100,6 +100,21 @@ fn parquet_holds_the_columns_of_the_csv_in_groups_that_fit_the_budget() {
     assert!(groups > 1 && lines == desk.text("export table.chomp --where all"));
 }
 
+#[test]
+fn parquet_names_the_version_the_source_and_its_digest() {
+    let desk = Desk::new();
+    desk.text("generate 4x7 -o table.chomp");
+    for source in ["table.chomp --within 2x3", "4x7"] {
+        desk.text(&format!("export {source} -o out.parquet --force"));
+        let reader = SerializedFileReader::new(File::open(desk.path("out.parquet")).unwrap()).unwrap();
+        let entries = reader.metadata().file_metadata().key_value_metadata().unwrap();
+        let value = |key: &str| entries.iter().find(|entry| entry.key == key).and_then(|entry| entry.value.as_deref());
+        assert_eq!(value("chomp.version"), Some(env!("CARGO_PKG_VERSION")));
+        assert_eq!(value("chomp.source"), Some("4x7"));
+        assert_eq!(value("chomp.digest"), Some("7aed5abf65468368"));
+    }
+}
+
 /// The row groups of `out.parquet`, and its content as CSV.
 fn parquet_lines(desk: &Desk) -> (usize, String) {
     let reader = SerializedFileReader::new(File::open(desk.path("out.parquet")).unwrap()).unwrap();

@@ -34,7 +34,10 @@ impl Format {
         let written = match self {
             Self::Csv => text::write_csv(batches, &columns, out),
             Self::Jsonl => text::write_json_lines(batches, &columns, out),
-            Self::Parquet => parquet::write(batches, &columns, parquet::Groups::of(selection)?, out),
+            Self::Parquet => {
+                let source = selection.source.table(selection.needed())?.info()?;
+                parquet::write(batches, &columns, parquet::Groups::of(selection)?, &source, out)
+            }
         };
         written.map_err(|error| error.downcast().unwrap_or_else(|error| Error::file("write", name, error)))
     }

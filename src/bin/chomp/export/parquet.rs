@@ -6,12 +6,13 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{Batch, Estimate, Result};
+use chomp_tablebase::{Batch, Estimate, Result, TableInfo};
 use parquet::{
     basic::{Compression, ZstdLevel},
     data_type::{ByteArray, ByteArrayType, Int64Type},
     errors::ParquetError,
     file::{
+        metadata::KeyValue,
         properties::{EnabledStatistics, WriterProperties},
         writer::SerializedFileWriter,
     },
@@ -71,6 +72,7 @@ pub fn write(
     batches: &mut dyn Iterator<Item = io::Result<Batch>>,
     columns: &ColumnNames,
     groups: Groups,
+    source: &TableInfo,
     out: &mut (dyn Write + Send),
 ) -> io::Result<()> {
     let failed = |error: ParquetError| match error {
@@ -80,7 +82,7 @@ pub fn write(
     let check_memory = |positions| groups.memory(positions).refusal.map_or(Ok(()), |it| Err(io::Error::other(it)));
     check_memory(1)?;
     let mut group = Group { lengths: vec![Vec::new(); groups.kept], is_p: Vec::new(), values: Vec::new() };
-    let mut writer = start(columns, out).map_err(failed)?;
+    let mut writer = start(columns, source, out).map_err(failed)?;
     let mut positions = 0;
     for batch in batches {
         let batch = batch?;
@@ -97,7 +99,28 @@ pub fn write(
     writer.close().map(drop).map_err(failed)
 }
 
-fn start<'a>(columns: &ColumnNames, out: &'a mut (dyn Write + Send)) -> Result<Writer<'a>, ParquetError> {
+/// What a paper must cite: the version of chomp, and the table that the positions come from, with the digests of `info`.
+fn citation(source: &TableInfo) -> Vec<KeyValue> {
+    let entry = |name: &str, value: String| KeyValue::new(format!("chomp.{name}"), value);
+    let mut entries = vec![
+        entry("version", env!("CARGO_PKG_VERSION").to_owned()),
+        entry("source", source.shape.to_string()),
+        entry("engine", source.engine.to_string()),
+        entry("values", source.values.to_string()),
+    ];
+    let digests =
+        [("digest", source.digest), ("values_digest", source.values_digest), ("rows_digest", source.rows_digest)];
+    for (name, digest) in digests {
+        entries.extend(digest.map(|digest| entry(name, format!("{digest:016x}"))));
+    }
+    entries
+}
+
+fn start<'a>(
+    columns: &ColumnNames,
+    source: &TableInfo,
+    out: &'a mut (dyn Write + Send),
+) -> Result<Writer<'a>, ParquetError> {
     let number = |name: &str| format!("required int64 {name};");
     let outcome = columns.outcome.map(|name| format!("required binary {name} (STRING);"));
     let rows = columns.rows.iter().map(|name| number(name));
@@ -106,6 +129,7 @@ fn start<'a>(columns: &ColumnNames, out: &'a mut (dyn Write + Send)) -> Result<W
     let properties = WriterProperties::builder()
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
         .set_statistics_enabled(EnabledStatistics::Chunk)
+        .set_key_value_metadata(Some(citation(source)))
         .set_offset_index_disabled(true);
     let schema = parse_message_type(&format!("message positions {{ {fields} }}"))?;
     SerializedFileWriter::new(out, Arc::new(schema), Arc::new(properties.build()))
