@@ -42,10 +42,15 @@ def probe(
 
 @checked
 def probe_many(
-    positions: ArrayLike, *, values: Values = "outcome", threads: int | None = None, memory: int | str | None = None
+    positions: ArrayLike,
+    *,
+    moves: bool = False,
+    values: Values = "outcome",
+    threads: int | None = None,
+    memory: int | str | None = None,
 ) -> Answers:
     """As `Table.probe_many`, solving what is needed. The depth of an infinite position is given as -1."""
-    return _probing.probe_many(_native.Prober(values, machine(threads, memory)), positions)
+    return _probing.probe_many(_native.Prober(values, machine(threads, memory)), positions, moves)
 
 
 @checked

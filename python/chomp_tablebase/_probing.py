@@ -1,6 +1,7 @@
 """Questions about positions, which a table and the solver answer alike."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,11 @@ def probe(prober: _native.Prober, position: PositionLike) -> Answer:
     return Answer(nested(*rows), "P" if is_p else "N", tuples(moves), plies, grundy, are_columns)
 
 
-def probe_many(prober: _native.Prober, positions: ArrayLike) -> Answers:
+def probe_many(prober: _native.Prober, positions: ArrayLike, with_moves: bool) -> Answers:
     array = lengths(positions)
-    is_p, values = prober.evaluate_all(array.tobytes(), array.shape[1:])
-    return answers(np.frombuffer(is_p, np.bool_).copy(), np.frombuffer(values, np.int64).copy(), prober.values)
+    is_p, values, moves = prober.evaluate_all(array.tobytes(), array.shape[1:], bool(with_moves))
+    found = answers(np.frombuffer(is_p, np.bool_).copy(), np.frombuffer(values, np.int64).copy(), prober.values)
+    return replace(found, winning_moves=[tuples(own) for own in moves]) if with_moves else found
 
 
 def answers(is_p: NDArray[np.bool_], values: NDArray[np.int64], kind: Values) -> Answers:

@@ -28,11 +28,12 @@ class Answer:
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """What is known of many positions, in their order."""
+    """What is known of many positions, in their order. `winning_moves` is `None` unless they were asked for."""
 
     is_p: NDArray[np.bool_]
     plies: NDArray[np.int64] | None
     grundy: NDArray[np.int64] | None
+    winning_moves: list[list[tuple[int, ...]]] | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)

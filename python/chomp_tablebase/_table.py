@@ -97,9 +97,12 @@ class Table(Source):
         return _probing.probe(self._prober, position)
 
     @checked
-    def probe_many(self, positions: ArrayLike) -> Answers:
-        """Who wins each line of a two-dimensional array, padded with zeros; or each array of a box's heights."""
-        return _probing.probe_many(self._prober, positions)
+    def probe_many(self, positions: ArrayLike, *, moves: bool = False) -> Answers:
+        """Who wins each line of a two-dimensional array, padded with zeros; or each array of a box's heights.
+
+        With `moves`, it finds the winning moves of each too.
+        """
+        return _probing.probe_many(self._prober, positions, moves)
 
     @checked
     def explain(self, position: PositionLike, depth: int | None = None) -> list[Node]:

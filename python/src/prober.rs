@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Positions evaluated together: dozens for each block of a large table, in about 200 MB.
-const BATCH: usize = 1 << 20;
+const BATCH: usize = 1 << 19;
 
 /// The sides of a board or a box, or the coordinates of a move.
 pub type Numbers = Vec<u64>;
@@ -19,6 +19,8 @@ pub type Numbers = Vec<u64>;
 pub type Heights = (Numbers, Numbers);
 /// The lengths, whether they are those of columns, whether they are P, winning moves, plies and Grundy value.
 type Answer = (Heights, bool, bool, Vec<Numbers>, Option<u32>, Option<u32>);
+/// A byte for each position that is 1 for P; its 64-bit value, or -1; and its winning moves, if they were asked for.
+type Answers = (Vec<u8>, Vec<u8>, Vec<Vec<Numbers>>);
 /// The lengths, whether they are P, plies, the known strategy, and the moves with the indices of their results.
 type Node = (Heights, bool, Option<u64>, Option<&'static str>, Option<Vec<(Numbers, usize)>>);
 
@@ -64,34 +66,47 @@ impl Prober {
         self.table.as_ref().is_some_and(|table| table.shape().is_box())
     }
 
-    /// The depth and the Grundy value, where each was asked for.
-    fn wanted(&self, evaluation: Evaluation) -> [Option<u32>; 2] {
-        [(evaluation.plies, Values::Depth), (evaluation.grundy, Values::Grundy)]
-            .map(|(value, kind)| value.filter(|_| kind == self.values))
+    /// The depth, if that was asked for.
+    fn plies(&self, evaluation: Evaluation) -> Option<u32> {
+        evaluation.plies.filter(|_| self.values == Values::Depth)
     }
 
-    fn evaluate_lines(&self, lengths: &[[u8; 8]], base: &[u64]) -> Result<(Vec<u8>, Vec<u8>)> {
+    /// The Grundy value, if that was asked for.
+    fn grundy(&self, evaluation: Evaluation) -> Option<u32> {
+        evaluation.grundy.filter(|_| self.values == Values::Grundy)
+    }
+
+    fn evaluate_lines(&self, lengths: &[[u8; 8]], base: &[u64], with_moves: bool) -> Result<Answers> {
         let mut prober = self.start()?;
         let height = base.iter().product::<u64>().max(1) as usize;
         let make = |line: Vec<u64>| if base.len() > 1 { Position::in_box(base, &line) } else { Position::new(line) };
         let at = |index: usize| move |error: Error| error.context(format_args!("positions[{index}]"));
         let mut is_p = Vec::new();
         let mut values = Vec::new();
+        let mut moves = Vec::new();
         for (batch, first) in lengths.chunks(BATCH * height).zip((0..).step_by(BATCH)) {
             let position = |(line, index): (&[[u8; 8]], _)| {
                 make(line.iter().copied().map(u64::from_ne_bytes).collect()).map_err(at(index))
             };
             let positions = batch.chunks(height).zip(first..).map(position).collect::<Result<Vec<_>>>()?;
-            for (evaluation, index) in prober.evaluate_all(&positions).into_iter().zip(first..) {
-                let evaluation = evaluation.map_err(at(index))?;
+            let answers: Box<dyn Iterator<Item = Result<chomp_tablebase::Answer>>> = match with_moves {
+                true => Box::new(prober.answer_all(&positions).into_iter()),
+                false => Box::new(prober.evaluate_all(&positions).into_iter().map(|found| found.map(Into::into))),
+            };
+            for (answer, index) in answers.zip(first..) {
+                let answer = answer.map_err(at(index))?;
+                let evaluation = answer.evaluation;
+                if with_moves {
+                    moves.push(coordinates(&answer.winning_moves));
+                }
                 is_p.push(u8::from(evaluation.outcome == Outcome::P));
                 if self.values != Values::Outcome {
-                    let [plies, grundy] = self.wanted(evaluation);
-                    values.extend(plies.or(grundy).map_or(-1, i64::from).to_ne_bytes());
+                    let value = self.plies(evaluation).or(self.grundy(evaluation));
+                    values.extend(value.map_or(-1, i64::from).to_ne_bytes());
                 }
             }
         }
-        Ok((is_p, values))
+        Ok((is_p, values, moves))
     }
 }
 
@@ -116,7 +131,8 @@ impl Prober {
             let mut prober = self.start()?;
             let evaluation = prober.evaluate(&asked.position)?;
             let is_p = evaluation.outcome == Outcome::P;
-            let [plies, grundy] = self.wanted(evaluation);
+            let plies = self.plies(evaluation);
+            let grundy = self.grundy(evaluation);
             let moves = if is_p { Vec::new() } else { prober.winning_moves(&asked.position)? };
             let mut moves: Vec<Move> = moves.into_iter().map(|bite| asked.orient(bite)).collect();
             moves.sort_unstable();
@@ -124,10 +140,9 @@ impl Prober {
         })
     }
 
-    /// From native 64-bit lengths, in an array with these `axes` for each position: a byte each that is 1 for P, and 64-bit
-    /// values, or -1.
-    fn evaluate_all(&self, py: Python<'_>, lengths: &[u8], axes: Numbers) -> PyResult<(Vec<u8>, Vec<u8>)> {
-        self.stop.run(py, || self.evaluate_lines(lengths.as_chunks().0, &axes))
+    /// From native 64-bit lengths, in an array with these `axes` for each position.
+    fn evaluate_all(&self, py: Python<'_>, lengths: &[u8], axes: Numbers, with_moves: bool) -> PyResult<Answers> {
+        self.stop.run(py, || self.evaluate_lines(lengths.as_chunks().0, &axes, with_moves))
     }
 
     fn proof(&self, py: Python<'_>, position: &str, depth: Option<usize>) -> PyResult<Vec<Node>> {

@@ -134,3 +134,11 @@ def test_a_table_that_is_rewritten_while_open_gives_no_wrong_answer(tmp_path: Pa
     assert used.probe((5, 5, 3)).outcome == "P"
     with pytest.raises(chomp.FileError, match="has changed since it was opened"):
         unused.probe((5, 5, 3))
+
+
+def test_many_positions_have_their_winning_moves_when_asked() -> None:
+    array = np.array(WITHIN_4X7)
+    expected = [[move for move, child in children(rows).items() if grundy(child) == 0] for rows in WITHIN_4X7]
+    assert chomp.generate("4x7").probe_many(array, moves=True).winning_moves == expected
+    assert chomp.probe_many(array, moves=True).winning_moves == expected
+    assert chomp.probe_many(array).winning_moves is None

@@ -1,4 +1,7 @@
 //! Copies of blocks that have passed their checksums, so that look-ups need not read them again.
+//!
+//! Where the budget has no room for a copy of a large block, it may have some for a checksum of each of its *pieces*. Those
+//! are taken from the checked copy, so a piece that is read again and matches is what the block's own checksum covered.
 
 use std::{
     ops::Deref,
@@ -8,11 +11,17 @@ use std::{
     },
 };
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::frame::FRAME_BYTES;
 use crate::run::Run;
 
 /// The blocks that all open tables keep may fill one part in so many of the budget.
 const BUDGET_PARTS: u64 = 4;
+/// Copies leave one part in so many of that room to checksums, which then cover tables of 16 times the budget.
+const ROOM_PARTS: u64 = 8;
+/// Reading and checking a piece takes little more than the call to the system does.
+pub const PIECE_BYTES: usize = 4096;
 /// This much is kept without asking for the budget, which takes longer to find out than a probe takes.
 const FREE_BYTES: u64 = 256 << 10;
 const RECENT_BLOCKS: usize = 8;
@@ -39,13 +48,54 @@ impl Deref for Payload {
     }
 }
 
+/// What vouches for the pieces of one block.
+pub(super) struct PieceChecksums {
+    payload_bytes: usize,
+    checksums: Box<[u64]>,
+}
+
+impl PieceChecksums {
+    /// The length of a piece, or 0 past the end.
+    pub fn length(&self, piece: usize) -> usize {
+        self.payload_bytes.saturating_sub(piece * PIECE_BYTES).min(PIECE_BYTES)
+    }
+
+    pub fn passes(&self, piece: usize, bytes: &[u8]) -> bool {
+        self.checksums.get(piece) == Some(&xxh3_64(bytes))
+    }
+}
+
+/// A place for each block. None is ever emptied, so a look-up takes no lock.
+struct Places<T>(OnceLock<Box<[OnceLock<T>]>>);
+
+impl<T> Default for Places<T> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<T> Places<T> {
+    #[inline]
+    fn get(&self, block: usize) -> Option<&T> {
+        self.0.get()?.get(block)?.get()
+    }
+
+    /// False if another thread has filled the place of `block`, among so many `blocks`.
+    fn fill(&self, block: usize, blocks: usize, item: T) -> bool {
+        let places = self.0.get_or_init(|| (0..blocks).map(|_| OnceLock::new()).collect());
+        places[block].set(item).is_ok()
+    }
+}
+
 /// No thread waits for another here: in a forked child, a lock may never be given back.
 #[derive(Default)]
 pub(super) struct Cache {
-    /// Whose budget bounds `kept`.
+    /// Whose budget bounds what is kept.
     pub run: Option<Run>,
-    /// A place for each block. None is ever emptied, so a look-up takes no lock.
-    kept: OnceLock<Box<[OnceLock<Payload>]>>,
+    kept: Places<Payload>,
+    piece_checksums: Places<PieceChecksums>,
+    /// This table's part of [`KEPT_BYTES`].
+    kept_bytes: AtomicU64,
     /// The latest blocks and their numbers, for readers that take a block in several parts.
     recent: [Mutex<Option<(usize, Payload)>>; RECENT_BLOCKS],
 }
@@ -53,7 +103,11 @@ pub(super) struct Cache {
 impl Cache {
     #[inline]
     pub fn kept(&self, block: usize) -> Option<&Payload> {
-        self.kept.get()?.get(block)?.get()
+        self.kept.get(block)
+    }
+
+    pub fn piece_checksums(&self, block: usize) -> Option<&PieceChecksums> {
+        self.piece_checksums.get(block)
     }
 
     pub fn get(&self, block: usize) -> Option<Payload> {
@@ -69,11 +123,27 @@ impl Cache {
 
     /// Keeps `block`, of so many `blocks`, for as long as the table is open, if the budget has room.
     pub fn keep(&self, block: usize, blocks: usize, payload: &Payload) {
-        let bytes = payload.len() as u64;
+        self.if_room(payload.len(), ROOM_PARTS - 1, || self.kept.fill(block, blocks, payload.clone()));
+    }
+
+    /// The same for the checksums of its pieces.
+    pub fn keep_piece_checksums(&self, block: usize, blocks: usize, payload: &Payload) {
+        let bytes = size_of::<u64>() * payload.len().div_ceil(PIECE_BYTES);
+        self.if_room(bytes, ROOM_PARTS, || {
+            let checksums = payload.chunks(PIECE_BYTES).map(xxh3_64).collect();
+            self.piece_checksums.fill(block, blocks, PieceChecksums { payload_bytes: payload.len(), checksums })
+        });
+    }
+
+    /// Calls `keep` if `bytes` more leave the total within so many `parts` of the room. It says whether it kept them.
+    fn if_room(&self, bytes: usize, parts: u64, keep: impl FnOnce() -> bool) {
+        let bytes = bytes as u64;
         let total = KEPT_BYTES.fetch_add(bytes, Relaxed) + bytes;
-        let fits = total <= FREE_BYTES || self.run.as_ref().is_some_and(|run| total <= run.memory() / BUDGET_PARTS);
-        let places = || self.kept.get_or_init(|| (0..blocks).map(|_| OnceLock::new()).collect());
-        if !fits || places()[block].set(payload.clone()).is_err() {
+        let room = || self.run.as_ref().map_or(0, |run| run.memory() / BUDGET_PARTS / ROOM_PARTS * parts);
+        let fits = total <= FREE_BYTES || total <= room();
+        if fits && keep() {
+            self.kept_bytes.fetch_add(bytes, Relaxed);
+        } else {
             KEPT_BYTES.fetch_sub(bytes, Relaxed);
         }
     }
@@ -81,7 +151,6 @@ impl Cache {
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        let kept = self.kept.get().into_iter().flatten().filter_map(OnceLock::get);
-        KEPT_BYTES.fetch_sub(kept.map(|payload| payload.len() as u64).sum(), Relaxed);
+        KEPT_BYTES.fetch_sub(*self.kept_bytes.get_mut(), Relaxed);
     }
 }

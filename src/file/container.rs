@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{
     Layout, Spec, Totals,
-    cache::{Cache, Payload},
+    cache::{Cache, PIECE_BYTES, Payload},
     frame::{self, FRAME_BYTES, IndexEntry},
     header::{HEADER_BYTES, Header, words},
     storage::Storage,
@@ -175,6 +175,26 @@ impl Container {
     #[inline]
     pub fn kept(&self, block: usize) -> Option<&[u8]> {
         self.cache.kept(block).map(|payload| &**payload)
+    }
+
+    /// Replaces `bytes` by one piece of the payload of a block that look-ups will come back to. The first call reads and
+    /// checks the whole block. Later ones read just their piece, if there is no room to [keep](Self::keep) it all.
+    pub fn read_piece(&self, block: usize, piece: usize, bytes: &mut Vec<u8>) -> Result<()> {
+        if let Some(checksums) = self.cache.piece_checksums(block) {
+            bytes.resize(checksums.length(piece), 0);
+            let offset = self.index[block].offset + (FRAME_BYTES + piece * PIECE_BYTES) as u64;
+            // If either fails, reading the whole block tells why.
+            if self.storage.read_at(offset, bytes).is_ok() && checksums.passes(piece, bytes) {
+                return Ok(());
+            }
+        }
+        let payload = self.keep(block)?;
+        if self.kept(block).is_none() {
+            self.cache.keep_piece_checksums(block, self.blocks(), &payload);
+        }
+        bytes.clear();
+        bytes.extend_from_slice(payload.chunks(PIECE_BYTES).nth(piece).unwrap_or_default());
+        Ok(())
     }
 
     /// Checks a block in the file against its checksum, even if it has passed before.

@@ -19,6 +19,20 @@ pub fn bits(payload: &[u8], span: Range<u64>) -> Result<&BitSlice<u8, Lsb0>, Fau
     Ok(&payload.view_bits()[..ranks])
 }
 
+/// `rank` itself if it is P in the `bytes` that cover `span`. Otherwise a later rank, with no P-position between the two.
+#[inline]
+pub fn skip_n(bytes: &[u8], span: Range<u64>, rank: u64) -> Result<u64, Fault> {
+    bits(bytes, span.clone())?;
+    let rest = &bytes[((rank - span.start) / 8) as usize..];
+    let passed = rank % 8;
+    // A bit is set past those that are read, so that the search ends there.
+    let ahead = match rest.first_chunk() {
+        Some(&word) => u64::from_le_bytes(word) >> passed | 1 << 56,
+        None => u64::from(rest[0]) >> passed | 1 << (8 - passed),
+    };
+    Ok(span.end.min(rank + u64::from(ahead.trailing_zeros())))
+}
+
 /// Appends the P ranks of the block that covers `span`.
 pub fn decode(payload: &[u8], span: Range<u64>, ranks: &mut Vec<u64>) -> Result<(), Fault> {
     let used = bits(payload, span.clone())?.len();

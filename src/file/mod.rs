@@ -21,7 +21,7 @@ pub(crate) mod testing;
 mod work_file;
 mod writer;
 
-pub use cache::Payload;
+pub use cache::PIECE_BYTES;
 pub use container::Container;
 pub use dense_file::{DenseFile, DensePart};
 pub use digest::{Tally, mix};

@@ -1,5 +1,6 @@
 //! The public API, with none of the command: these tests also run with `--no-default-features`.
 
+mod batches;
 mod boxes;
 mod errors;
 mod large;

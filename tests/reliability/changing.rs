@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use chomp_tablebase::{Check, Outcome, Position, Result, Settings, Table, verify};
+use chomp_tablebase::{Check, Outcome, Position, Ranks, Result, Settings, Table, verify};
 
 use crate::{
     common::{Desk, oracle},
@@ -83,4 +83,36 @@ fn look_ups_keep_no_more_blocks_than_the_budget_allows() {
     };
     assert_eq!(kept(1 << 30), 48);
     assert!(kept(1 << 20) < 48);
+}
+
+#[test]
+fn a_dense_table_past_the_budget_is_read_in_pieces_that_are_checked() {
+    let desk = Desk::new();
+    let mut bytes = DENSE.on("6x48").bytes();
+    let whole = open(bytes.clone()).unwrap();
+    let ranks = Ranks::new(whole.shape()).unwrap();
+    let mut random = fastrand::Rng::with_seed(2);
+    let positions = Vec::from_iter((0..2000).map(|_| ranks.position(random.u64(1..ranks.count())).unwrap()));
+    let expected = Vec::from_iter(positions.iter().map(|position| whole.winning_moves(position).unwrap()));
+    // What one table keeps counts against all.
+    drop(whole);
+    desk.write(TABLE, &bytes);
+    let table = Table::open_with(desk.path(TABLE), &Settings::new().memory(4 << 20)).unwrap();
+    for (position, moves) in positions.iter().zip(&expected) {
+        assert_eq!(&table.winning_moves(position).unwrap(), moves, "{position}");
+    }
+
+    // The header stays, so only a checksum can tell.
+    for byte in &mut bytes[96..] {
+        *byte = !*byte;
+    }
+    desk.write(TABLE, bytes);
+    let mut refused = 0;
+    for (position, moves) in positions.iter().zip(&expected) {
+        match table.outcome(position) {
+            Ok(outcome) => assert_eq!(outcome == Outcome::P, moves.is_empty(), "{position}"),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused > 0);
 }

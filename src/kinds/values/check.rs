@@ -67,10 +67,8 @@ pub(super) fn estimate(table: &RankedTable, full: bool, run: &Run) -> Result<Est
 }
 
 fn unpack(table: &RankedTable, block: usize) -> Result<Vec<u16>> {
-    let container = table.container();
     let mut unpacked = Vec::new();
-    codec::decode(&container.payload(block)?, table.span(block), &mut unpacked)
-        .map_err(|fault| container.damaged_block(block, fault))?;
+    table.values(block, &mut unpacked)?;
     Ok(unpacked)
 }
 
@@ -119,9 +117,9 @@ fn check_rank(table: &RankedTable, rank: u64) -> Result<()> {
     // In order of rank, each block is unpacked once.
     children.sort_unstable();
     for child in children {
-        judge.children.push(cursor.value(child)? as u16);
+        judge.children.push(cursor.value(child)?);
     }
-    judge.agrees(cursor.value(rank)? as u16)
+    judge.agrees(cursor.value(rank)?)
 }
 
 fn check_all(table: &RankedTable, run: &Run) -> Result<()> {

@@ -28,7 +28,7 @@ pub fn encode(values: &[u16]) -> Result<Vec<u8>> {
 }
 
 /// Appends one value for each rank of `span`.
-pub fn decode<V: From<u16>>(payload: &[u8], span: Range<u64>, values: &mut Vec<V>) -> Result<(), Fault> {
+pub fn decode(payload: &[u8], span: Range<u64>, values: &mut Vec<u16>) -> Result<(), Fault> {
     let len = span.end - span.start;
     if !span.start.is_multiple_of(BLOCK_RANKS as u64) || len > BLOCK_RANKS as u64 {
         return Err("covers the wrong ranks");
@@ -37,9 +37,9 @@ pub fn decode<V: From<u16>>(payload: &[u8], span: Range<u64>, values: &mut Vec<V
     let mut planes = Vec::with_capacity(2 * len);
     packing::unpack(payload, &mut planes)?;
     match planes.split_at_checked(len) {
-        Some((low, [])) => values.extend(low.iter().map(|&low| V::from(low.into()))),
+        Some((low, [])) => values.extend(low.iter().map(|&low| u16::from(low))),
         Some((low, high)) if high.len() == len => {
-            values.extend(low.iter().zip(high).map(|(&low, &high)| V::from(u16::from_le_bytes([low, high]))));
+            values.extend(low.iter().zip(high).map(|(&low, &high)| u16::from_le_bytes([low, high])));
         }
         _ => return Err("unpacks to the wrong length"),
     }

@@ -1,5 +1,6 @@
 //! Answers positions from a table or, with none, by the cheapest way to solve each.
 
+mod best_moves;
 mod method;
 mod prober;
 mod proofs;

@@ -1,5 +1,6 @@
 use std::{cmp::Reverse, sync::Arc};
 
+use super::best_moves::{add_best_moves, corners};
 use super::method::Method;
 use crate::{
     file::Values,
@@ -149,10 +150,13 @@ impl Prober {
         let complete = |(position, answer): (&Position, Result<Answer>)| {
             let mut answer = answer?;
             answer.evaluation = self.completed(position, answer.evaluation)?;
-            answer.best_move = self.best_move(position)?;
             Ok(answer)
         };
-        positions.iter().zip(found).map(complete).collect()
+        let mut answers = Vec::from_iter(positions.iter().zip(found).map(complete));
+        if self.values == Values::Depth {
+            add_best_moves(positions, &mut answers, |children| self.evaluate_all(children));
+        }
+        answers
     }
 
     /// Answers each position `by_rule`, or else has `ask` put it, with as many others as can go along, to what covers it.
@@ -224,18 +228,7 @@ impl Prober {
         if self.values != Values::Depth {
             return Ok(None);
         }
-        let Evaluation { outcome, plies: Some(plies), .. } = self.evaluate(position)? else { return Ok(None) };
-        let candidates: Box<dyn Iterator<Item = Move>> = match outcome {
-            Outcome::N => Box::new(self.winning_moves(position)?.into_iter()),
-            // A single cell is nearly always among the longest defences.
-            Outcome::P => Box::new(corners(position).chain(position.moves())),
-        };
-        for bite in candidates {
-            if self.evaluate(&position.after(bite)?)?.plies == plies.checked_sub(1) {
-                return Ok(Some(bite));
-            }
-        }
-        Ok(None)
+        Ok(self.answer_all(std::slice::from_ref(position)).remove(0)?.best_move)
     }
 
     /// The move to play: the best where depths are known, else a winning move, else one cell.
@@ -321,14 +314,4 @@ impl Prober {
 /// The last move that eats a single cell.
 fn last_cell(position: &Position) -> Option<Move> {
     if position.is_box() { position.moves().last() } else { corners(position).last() }
-}
-
-/// The moves on a board that eat a single cell, by row.
-fn corners(position: &Position) -> impl Iterator<Item = Move> + '_ {
-    let rows = if position.is_box() { &[] } else { position.rows() };
-    let is_corner = move |&row: &usize| rows.get(row + 1) != Some(&rows[row]) && rows[row] != Position::INFINITE;
-    (0..rows.len())
-        .filter(is_corner)
-        .map(|row| Move::new(row as u64 + 1, rows[row]))
-        .filter(|&bite| bite != Move::new(1, 1))
 }

@@ -58,7 +58,7 @@ impl Answers for BoxTable {
     }
 
     fn evaluate(&self, position: &Position) -> Result<Evaluation> {
-        Ok(Outcome::from_is_p(self.0.cursor().is_p(self.rank(position)?)?).into())
+        Ok(Outcome::from_is_p(self.0.keeping_cursor().is_p(self.rank(position)?)?).into())
     }
 
     fn evaluate_all(&self, positions: &[&Position], run: &Run) -> Vec<Result<Evaluation>> {
@@ -66,7 +66,7 @@ impl Answers for BoxTable {
     }
 
     fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
-        let mut cursor = self.0.cursor();
+        let mut cursor = self.0.keeping_cursor();
         self.0.ranker().moves_to(position, self.bounds_of(position)?, |rank| cursor.is_p(rank))
     }
 

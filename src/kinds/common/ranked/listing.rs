@@ -24,7 +24,7 @@ pub(crate) fn within(table: Arc<RankedTable>, board: Shape, filter: Filter, run:
     }
 }
 
-/// Leaps from one P rank to the next, up to the rank `end`.
+/// Leaps from one P rank to the next, up to the rank `end`. It unpacks no block whose diagrams are all taller than `height`.
 fn p_positions(table: Arc<RankedTable>, height: usize, end: u64, run: Run) -> Fill {
     let mut diagram = Diagram::new(table.ranker());
     let mut blocks = 0..=table.block_of(end - 1);
@@ -33,10 +33,13 @@ fn p_positions(table: Arc<RankedTable>, height: usize, end: u64, run: Run) -> Fi
     Box::new(move |batch| {
         while batch.has_room() {
             if let Some(&rank) = ranks.get(next).filter(|&&rank| rank < end) {
-                next += 1;
                 diagram.seek(table.ranker(), rank);
                 if diagram.has_height(height) {
                     batch.push(&diagram.rows[..height], true, 0);
+                    next += 1;
+                } else {
+                    let worth_a_look = diagram.first_rank_of_height(height);
+                    next += ranks[next..].partition_point(|&rank| rank < worth_a_look);
                 }
                 continue;
             }
@@ -77,8 +80,8 @@ fn scan(table: Arc<RankedTable>, height: usize, end: u64, filter: Filter, run: R
             while p_ranks.pop_if(|p_rank| *p_rank < rank).is_some() {}
             let value = if has_values { values[(rank - span.start) as usize] } else { 0 };
             let is_p = if has_values { table.value_is_p(value) } else { p_ranks.last() == Some(&rank) };
-            if filter.keeps(is_p, value) {
-                batch.push(&rows, is_p, value);
+            if filter.keeps(is_p, value.into()) {
+                batch.push(&rows, is_p, value.into());
             }
             advance_diagram(&mut rows);
             rank = if height == table.ranker().rows() { rank + 1 } else { table.ranker().rank(&rows) };

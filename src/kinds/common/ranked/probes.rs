@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{RankCursor, RankedTable};
+use super::{cursor::RankCursor, moves, table::RankedTable};
 use crate::{
-    file::{Layout, Values},
-    kinds::common::Evaluation,
+    file::Values,
+    kinds::common::{Answer, Evaluation},
     run::{Error, Result, Run},
     shape::{Move, Outcome, Position},
     sweep::in_one_layer,
@@ -13,14 +13,28 @@ use crate::{
 
 /// Sorted ranks for one worker at a time. Smaller batches are not worth starting threads for.
 const CHUNK: usize = 4096;
+/// So few positions have too few blocks in common to be worth taking together.
+const FEW_POSITIONS: usize = 8;
 
-/// The rows of `position` as the table stores them, and whether that is its transpose.
-fn orient<'a>(table: &RankedTable, position: &'a Position) -> Result<(Cow<'a, [u64]>, bool)> {
+/// A position as the table stores it.
+struct Fitted<'a> {
+    rows: Cow<'a, [u64]>,
+    is_transposed: bool,
+}
+
+impl Fitted<'_> {
+    /// The position's own move, for a `bite` from these rows.
+    fn turn_back(&self, bite: Move) -> Move {
+        if self.is_transposed { bite.transposed() } else { bite }
+    }
+}
+
+fn fit<'a>(table: &RankedTable, position: &'a Position) -> Result<Fitted<'a>> {
     let board = table.container().spec().board();
     if board.rising().contains(position) {
-        Ok((Cow::Borrowed(position.rows()), false))
+        Ok(Fitted { rows: Cow::Borrowed(position.rows()), is_transposed: false })
     } else if board.rising().transposed().contains(position) {
-        Ok((Cow::Owned(position.transposed()?.rows().to_vec()), true))
+        Ok(Fitted { rows: Cow::Owned(position.transposed()?.rows().to_vec()), is_transposed: true })
     } else {
         let need = match position.is_finite() {
             true => format!("it needs a table of {}x{} or larger", position.height(), position.width()),
@@ -31,17 +45,21 @@ fn orient<'a>(table: &RankedTable, position: &'a Position) -> Result<(Cow<'a, [u
 }
 
 fn rank(table: &RankedTable, position: &Position) -> Result<u64> {
-    Ok(table.ranker().rank(&orient(table, position)?.0))
+    Ok(table.ranker().rank(&fit(table, position)?.rows))
 }
 
-fn evaluate_rank<R>(table: &RankedTable<R>, cursor: &mut RankCursor<'_, R>, rank: u64) -> Result<Evaluation> {
-    let mut evaluation = Evaluation::from(Outcome::from_is_p(cursor.is_p(rank)?));
-    match table.container().spec().values {
-        Values::Outcome => {}
-        Values::Depth => evaluation.plies = Some(cursor.value(rank)?),
-        Values::Grundy => evaluation.grundy = Some(cursor.value(rank)?),
+fn evaluate_rank<R>(cursor: &mut RankCursor<'_, R>, rank: u64) -> Result<Evaluation> {
+    let table = cursor.table();
+    let values = table.container().spec().values;
+    if values == Values::Outcome {
+        return Ok(Outcome::from_is_p(cursor.is_p(rank)?).into());
     }
-    Ok(evaluation)
+    let value = cursor.value(rank)?;
+    Ok(Evaluation {
+        outcome: Outcome::from_is_p(table.value_is_p(value)),
+        plies: (values == Values::Depth).then_some(value.into()),
+        grundy: (values == Values::Grundy).then_some(value.into()),
+    })
 }
 
 #[inline]
@@ -49,14 +67,17 @@ pub(super) fn evaluate(table: &RankedTable, position: &Position) -> Result<Evalu
     // A dense probe costs one cache miss. Keeping this path short lets the CPU overlap the misses of successive probes.
     let ranker = table.ranker();
     let fits = position.rows().len() <= ranker.rows() && position.width() <= ranker.cols();
-    if fits && table.container().spec().layout == Layout::Dense {
-        return Ok(Outcome::from_is_p(table.dense_is_p(ranker.rank(position.rows()))?).into());
+    if fits
+        && table.is_dense()
+        && let Some(is_p) = table.kept_bit(ranker.rank(position.rows()))
+    {
+        return Ok(Outcome::from_is_p(is_p).into());
     }
     evaluate_by_cursor(table, position)
 }
 
 fn evaluate_by_cursor(table: &RankedTable, position: &Position) -> Result<Evaluation> {
-    evaluate_rank(table, &mut table.cursor(), rank(table, position)?)
+    evaluate_rank(&mut table.keeping_cursor(), rank(table, position)?)
 }
 
 pub(super) fn evaluate_all(table: &RankedTable, positions: &[&Position], run: &Run) -> Vec<Result<Evaluation>> {
@@ -79,8 +100,9 @@ pub(crate) fn evaluate_ranks<R: Sync>(
     }
     ranked.sort_unstable();
     let look_up = |chunk: &[(u64, usize)]| -> Vec<_> {
-        let mut cursor = table.cursor();
-        chunk.iter().map(|&(rank, index)| (index, evaluate_rank(table, &mut cursor, rank))).collect()
+        // Reading a block is little beside unpacking it, but it is all that a dense look-up costs.
+        let mut cursor = if table.is_dense() { table.keeping_cursor() } else { table.cursor() };
+        chunk.iter().map(|&(rank, index)| (index, evaluate_rank(&mut cursor, rank))).collect()
     };
     let chunks = Vec::from_iter(ranked.chunks(CHUNK));
     match in_one_layer(run, chunks.len(), chunks.len(), || Ok(()), |chunk, ()| Ok(look_up(chunks[chunk]))) {
@@ -92,44 +114,50 @@ pub(crate) fn evaluate_ranks<R: Sync>(
 }
 
 pub(super) fn winning_moves(table: &RankedTable, position: &Position) -> Result<Vec<Move>> {
-    let (rows, transposed) = orient(table, position)?;
-    moves_to_p(table, &rows, transposed)
-}
-
-/// The moves from `rows` to P-positions. Taken by row and then column, moves lead to rising ranks, so one
-/// pass over the table checks them all, leaping from each P rank to the first move that could reach it.
-fn moves_to_p(table: &RankedTable, rows: &[u64], transposed: bool) -> Result<Vec<Move>> {
-    let ranker = table.ranker();
-    let mut cursor = table.cursor();
-    let mut moves = Vec::new();
-    for (row, &length) in rows.iter().enumerate() {
-        let above = ranker.rank(&rows[..row]);
-        let height = ranker.rows() - row;
-        let child = |left: u64| {
-            above + rows[row..].iter().enumerate().map(|(i, &old)| ranker.below(height - i, old.min(left))).sum::<u64>()
-        };
-        let mut left = u64::from(row == 0);
-        while left < length {
-            let next_p = cursor.skip_n(child(left))?;
-            if next_p == child(left) {
-                let bite = Move::new(row as u64 + 1, left + 1);
-                moves.push(if transposed { bite.transposed() } else { bite });
-            }
-            left = first_where(left + 1..length, |left| child(left) >= next_p);
-        }
-    }
+    let fitted = fit(table, position)?;
+    let found = moves::of_one(&mut table.keeping_cursor(), &fitted.rows)?;
+    let mut moves = Vec::from_iter(found.into_iter().map(|bite| fitted.turn_back(bite)));
     moves.sort_unstable();
     Ok(moves)
 }
 
-/// The first of `range` that passes a test which, once passed, stays passed; else the range's end.
-fn first_where(mut range: std::ops::Range<u64>, passes: impl Fn(u64) -> bool) -> u64 {
-    if range.is_empty() || passes(range.start) {
-        return range.start;
+fn answer(table: &RankedTable, position: &Position) -> Result<Answer> {
+    let mut answer = Answer::from(evaluate(table, position)?);
+    if answer.evaluation.outcome == Outcome::N {
+        answer.winning_moves = winning_moves(table, position)?;
     }
-    while !range.is_empty() {
-        let middle = range.start.midpoint(range.end);
-        range = if passes(middle) { range.start..middle } else { middle + 1..range.end };
+    Ok(answer)
+}
+
+/// Two passes over the table: one for the positions, and one for the moves of those that are N.
+pub(super) fn answer_all(table: &RankedTable, positions: &[&Position], run: &Run) -> Vec<Result<Answer>> {
+    if positions.len() <= FEW_POSITIONS {
+        return positions.iter().map(|position| answer(table, position)).collect();
     }
-    range.start
+    let evaluations = evaluate_all(table, positions, run);
+    let mut answers = Vec::from_iter(evaluations.into_iter().map(|found| found.map(Answer::from)));
+    let mut won = Vec::new();
+    for (position, answer) in positions.iter().zip(&mut answers) {
+        if answer.as_ref().is_ok_and(|answer| answer.evaluation.outcome == Outcome::N) {
+            won.push((fit(table, position).expect("a position with an outcome fits the table"), answer));
+        }
+    }
+    let diagrams = Vec::from_iter(won.iter().map(|(fitted, _)| &*fitted.rows));
+    match moves::of_many(table, &diagrams, run) {
+        Ok(found) => {
+            for (index, bite) in found {
+                let (fitted, Ok(answer)) = &mut won[index] else { continue };
+                // Most positions have one winning move.
+                answer.winning_moves.reserve_exact(1);
+                answer.winning_moves.push(fitted.turn_back(bite));
+                answer.winning_moves.sort_unstable();
+            }
+        }
+        Err(error) => {
+            for (_, answer) in won {
+                *answer = Err(error.clone());
+            }
+        }
+    }
+    answers
 }

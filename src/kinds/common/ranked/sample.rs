@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use super::{RankedTable, probes};
+use super::{RankedTable, moves};
 use crate::{
     kinds::common::checks::{breaks_the_rules, stage},
     run::{Estimate, Result, Run, pace::seconds_for},
@@ -31,8 +31,10 @@ pub(crate) fn estimate(ranked: &RankedTable, run: &Run) -> Result<Estimate> {
 
 fn check_rank(ranked: &RankedTable, rank: u64) -> Result<()> {
     let position = position_at(ranked, rank)?;
-    let stored = probes::evaluate(ranked, &position)?.outcome;
-    if stored != Outcome::from_is_p(probes::winning_moves(ranked, &position)?.is_empty()) {
+    let mut cursor = ranked.cursor();
+    let winning_moves = moves::of_one(&mut cursor, position.rows())?;
+    let stored = Outcome::from_is_p(cursor.is_p(rank)?);
+    if stored != Outcome::from_is_p(winning_moves.is_empty()) {
         return Err(breaks_the_rules(ranked.container(), &position, stored));
     }
     Ok(())

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::{listing, openings, probes, table::RankedTable};
 use crate::{
     file::{Container, Values},
-    kinds::common::{Answers, Batches, Evaluation, Filter, OpeningList, Stored, turned_batches},
+    kinds::common::{Answer, Answers, Batches, Evaluation, Filter, OpeningList, Stored, turned_batches},
     run::{Result, Run, lock},
     shape::{Move, Position, Shape},
     sweep::in_one_layer,
@@ -27,6 +27,10 @@ impl Answers for RankedTable {
         probes::winning_moves(self, position)
     }
 
+    fn answer_all(&self, positions: &[&Position], run: &Run) -> Vec<Result<Answer>> {
+        probes::answer_all(self, positions, run)
+    }
+
     fn bytes(&self) -> u64 {
         self.container().held_bytes()
     }
@@ -42,7 +46,7 @@ fn count_layers(table: &RankedTable, run: &Run) -> Result<Vec<u64>> {
     let blocks = table.container().blocks();
     run.observer().begin("counting layers", blocks as u64);
     let counts = std::sync::Mutex::new(Vec::new());
-    let add_block = |block, values: &mut Vec<u32>| {
+    let add_block = |block, values: &mut Vec<u16>| {
         table.values(block, values)?;
         // Rank 0 is the empty board, which is no position.
         let values = &values[usize::from(block == 0)..];

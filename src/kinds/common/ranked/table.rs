@@ -1,15 +1,15 @@
-//! Tables of the sieve and of boxes, whose blocks each cover the ranks from their key to the next block's.
+//! Tables of boards and of boxes, whose blocks each cover the ranks from their key to the next block's.
 
 use std::ops::Range;
 
 use crate::{
-    file::{Container, Fault, Layout, Payload, Values, dense, read_outcomes},
+    file::{Container, Fault, Layout, Values, dense, read_outcomes},
     run::{Result, pace::seconds_for},
     shape::Ranker,
 };
 
 /// Appends a value for each rank that a block covers, from its payload.
-type DecodeValues = fn(&[u8], Range<u64>, &mut Vec<u32>) -> Result<(), Fault>;
+type DecodeValues = fn(&[u8], Range<u64>, &mut Vec<u16>) -> Result<(), Fault>;
 
 /// An outcome, depth or Grundy table, read by rank. `R` gives the ranks their meaning.
 pub struct RankedTable<R = Ranker> {
@@ -78,6 +78,11 @@ impl<R> RankedTable<R> {
         &self.ranker
     }
 
+    #[inline]
+    pub(super) fn is_dense(&self) -> bool {
+        self.container.spec().layout == Layout::Dense
+    }
+
     /// The block that covers `rank`.
     #[inline]
     pub fn block_of(&self, rank: u64) -> usize {
@@ -114,98 +119,30 @@ impl<R> RankedTable<R> {
     }
 
     /// Replaces `values` by those of a block of a depth or Grundy table, one for each rank of its span.
-    pub fn values(&self, block: usize, values: &mut Vec<u32>) -> Result<()> {
+    pub fn values(&self, block: usize, values: &mut Vec<u16>) -> Result<()> {
         values.clear();
         (self.decode_values)(&self.container.payload(block)?, self.span(block), values)
             .map_err(|fault| self.container.damaged_block(block, fault))
     }
 
     /// Whether a position with this depth or Grundy value is P.
-    pub fn value_is_p(&self, value: u32) -> bool {
+    #[inline]
+    pub fn value_is_p(&self, value: u16) -> bool {
         if self.container.spec().values == Values::Depth { value.is_multiple_of(2) } else { value == 0 }
     }
 
-    /// Whether the position of this rank in a dense table is P.
+    /// The bit of `rank` in a dense table, if its block is in memory and has the right length.
     #[inline]
-    pub fn dense_is_p(&self, rank: u64) -> Result<bool> {
-        let block = (rank / dense::BLOCK_RANKS) as usize;
-        match self.container.kept(block) {
-            Some(payload) => self.dense_bit(payload, rank),
-            None => self.dense_bit(&self.container.keep(block)?, rank),
-        }
+    pub(super) fn kept_bit(&self, rank: u64) -> Option<bool> {
+        let payload = self.container.kept((rank / dense::BLOCK_RANKS) as usize)?;
+        let bits = dense::bits(payload, self.aligned_span(rank, dense::BLOCK_RANKS)).ok()?;
+        Some(bits[(rank % dense::BLOCK_RANKS) as usize])
     }
 
-    /// The bit of `rank` in the `payload` of its block.
+    /// The ranks around `rank`, if the table is cut at every multiple of `step`.
     #[inline]
-    fn dense_bit(&self, payload: &[u8], rank: u64) -> Result<bool> {
-        let bit = rank % dense::BLOCK_RANKS;
-        let span = rank - bit..self.positions.min((rank - bit).saturating_add(dense::BLOCK_RANKS));
-        let bits = dense::bits(payload, span);
-        Ok(bits.map_err(|fault| self.container.damaged_block(self.block_of(rank), fault))?[bit as usize])
-    }
-
-    /// A reader that is quickest when nearby ranks are asked together.
-    pub fn cursor(&self) -> RankCursor<'_, R> {
-        RankCursor { table: self, p_span: 0..0, p_ranks: Vec::new(), value_span: 0..0, values: Vec::new(), dense: None }
-    }
-}
-
-/// Looks up ranks from 1 to the table's last, and keeps the latest block unpacked.
-pub struct RankCursor<'a, R = Ranker> {
-    table: &'a RankedTable<R>,
-    p_span: Range<u64>,
-    p_ranks: Vec<u64>,
-    value_span: Range<u64>,
-    values: Vec<u32>,
-    /// The latest block of a dense table, which may be past what the table can keep.
-    dense: Option<(usize, Payload)>,
-}
-
-impl<R> RankCursor<'_, R> {
-    /// Whether the position of this rank is P.
-    #[inline]
-    pub fn is_p(&mut self, rank: u64) -> Result<bool> {
-        let table = self.table;
-        let spec = self.table.container.spec();
-        match (spec.values, spec.layout) {
-            (_, Layout::Dense) => self.dense_is_p(rank),
-            (Values::Outcome, _) => Ok(self.skip_n(rank)? == rank),
-            _ => Ok(table.value_is_p(self.value(rank)?)),
-        }
-    }
-
-    #[inline]
-    fn dense_is_p(&mut self, rank: u64) -> Result<bool> {
-        let block = self.table.block_of(rank);
-        if let Some(payload) = self.table.container.kept(block) {
-            return self.table.dense_bit(payload, rank);
-        }
-        let payload = match &mut self.dense {
-            Some((latest, payload)) if *latest == block => payload,
-            other => &mut other.insert((block, self.table.container.keep(block)?)).1,
-        };
-        self.table.dense_bit(payload, rank)
-    }
-
-    /// `rank` itself if it is P. Otherwise a later rank, with no P-position between the two.
-    pub fn skip_n(&mut self, rank: u64) -> Result<u64> {
-        if !self.p_span.contains(&rank) {
-            let block = self.table.block_of(rank);
-            self.p_span = 0..0;
-            self.table.p_ranks(block, &mut self.p_ranks)?;
-            self.p_span = self.table.span(block);
-        }
-        Ok(self.p_ranks.get(self.p_ranks.partition_point(|&p| p < rank)).copied().unwrap_or(self.p_span.end))
-    }
-
-    /// The value at this rank of a depth or Grundy table.
-    pub fn value(&mut self, rank: u64) -> Result<u32> {
-        if !self.value_span.contains(&rank) {
-            let block = self.table.block_of(rank);
-            self.value_span = 0..0;
-            self.table.values(block, &mut self.values)?;
-            self.value_span = self.table.span(block);
-        }
-        Ok(self.values[(rank - self.value_span.start) as usize])
+    pub(super) fn aligned_span(&self, rank: u64, step: u64) -> Range<u64> {
+        let start = rank - rank % step;
+        start..self.positions.min(start.saturating_add(step))
     }
 }

@@ -16,10 +16,10 @@ use crate::{
     progress::Progress,
 };
 
-/// About a million positions of ten rows: dozens for each block of a 10×42 table.
+/// About 700,000 positions of ten rows: dozens for each block of a 10×42 table.
 const MOST_BYTES: u64 = 320 << 20;
-/// What a position costs in a batch besides its rows, with its rank and answer.
-const ENTRY_BYTES: u64 = 240;
+/// What a position costs in a batch besides its rows, with its rank, its answer and the search for its moves.
+const ENTRY_BYTES: u64 = 400;
 /// The first batch is small, so that the first answers come at once. Each is this many times the last.
 const GROWTH: u64 = 64;
 const PAUSE: Duration = Duration::from_millis(10);
@@ -28,8 +28,10 @@ const NAP: Duration = Duration::from_micros(300);
 /// Entries that the reader may be ahead.
 const QUEUE: usize = 4096;
 
+/// Gives each batch to `answer`. If the file `is_stream`, its writer may be waiting for the answers.
 pub fn for_each(
     mut file: PositionFile,
+    is_stream: bool,
     memory: u64,
     progress: &Progress,
     mut answer: impl FnMut(Vec<Entry>) -> Result<()>,
@@ -57,12 +59,14 @@ pub fn for_each(
             bytes += ENTRY_BYTES + entry.position.as_ref().map_or(0, |asked| size_of_val(asked.position.rows()) as u64);
             batch.push(entry);
         }
-        if !batch.is_empty() && (pause.is_some() || bytes >= room) {
+        let has_ended = pause == Some(RecvTimeoutError::Disconnected);
+        let is_due = has_ended || is_stream && pause.is_some();
+        if !batch.is_empty() && (is_due || bytes >= room) {
             answer(std::mem::take(&mut batch))?;
             bytes = 0;
             room = most.min(room * GROWTH);
         }
-        if pause == Some(RecvTimeoutError::Disconnected) {
+        if has_ended {
             return reader.join().map_err(|_| no_reader(&"the reader failed"))?;
         }
     }

@@ -21,7 +21,7 @@ use crate::{
     refusal,
 };
 
-/// Positions solved on the spot between two reports of progress.
+/// Positions solved on the spot before the first report of progress.
 const SOLVED_TOGETHER: usize = 1024;
 
 /// Say who wins a position, and by which moves
@@ -84,7 +84,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     file.parse = parse;
     session.counts_bytes = bytes > 0;
     progress.begin_outer("answering", bytes);
-    Ok(batches::for_each(file, settings.memory_budget()?, progress, |batch| session.answer(batch))?)
+    Ok(batches::for_each(file, bytes == 0, settings.memory_budget()?, progress, |batch| session.answer(batch))?)
 }
 
 /// The file at `path`, or standard input for `-`, with its size, or 0 if it has none.
@@ -172,7 +172,10 @@ impl Session<'_> {
         let mut order: Vec<usize> = (0..positions.len()).collect();
         order.sort_by_cached_key(|&index| Reverse(positions[index].width().saturating_mul(positions[index].height())));
         let mut answers = Vec::with_capacity(positions.len());
-        for chunk in order.chunks(SOLVED_TOGETHER) {
+        while answers.len() < order.len() {
+            // Each lot may take a pass over a table, so they grow.
+            let rest = &order[answers.len()..];
+            let chunk = &rest[..rest.len().min(SOLVED_TOGETHER.max(3 * answers.len()))];
             let together: Vec<Position> = chunk.iter().map(|&index| positions[index].clone()).collect();
             answers.extend(chunk.iter().zip(self.ask(&together)));
             show(answers.len());
