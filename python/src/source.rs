@@ -31,6 +31,7 @@ struct Info {
     digest: Option<String>,
     values_digest: Option<String>,
     rows_digest: Option<String>,
+    horizon: Option<u64>,
     openings: Vec<Numbers>,
 }
 
@@ -77,6 +78,7 @@ impl Source {
             digest: hex(info.digest),
             values_digest: hex(info.values_digest),
             rows_digest: hex(info.rows_digest),
+            horizon: info.horizon,
             openings: coordinates(&info.openings),
         })
     }

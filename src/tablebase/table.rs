@@ -68,6 +68,8 @@ pub struct TableInfo {
     pub values_digest: Option<u64>,
     /// In a table of periods, a name for all that it holds.
     pub rows_digest: Option<u64>,
+    /// In a three-row table, its [horizon](crate::three_rows::ThreeRowTable::horizon).
+    pub horizon: Option<u64>,
     /// The winning first moves of the whole shape.
     pub openings: Vec<Move>,
     /// The size of the file.
@@ -137,6 +139,18 @@ impl Table {
         asking::covers(&*self.stored, position)
     }
 
+    /// Whether it can [list](Self::positions) every position within `shape`. A table of periods reaches past its own.
+    ///
+    /// ```
+    /// let table = chomp_tablebase::Generator::new("3x100".parse()?).solve()?;
+    /// assert!(table.settles("3x140".parse()?) && !table.settles("3x150".parse()?));
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn settles(&self, shape: Shape) -> bool {
+        self.shape().holds(shape)
+            || shape.is_flat() && Position::full(shape.face()).is_ok_and(|full| self.covers(&full))
+    }
+
     /// Checks that it has these `values`. Every table has outcomes.
     ///
     /// # Errors
@@ -174,6 +188,7 @@ impl Table {
             digest: finite.then_some(totals.digest),
             values_digest: (spec.values != Values::Outcome).then_some(totals.extra_digest),
             rows_digest: (!finite).then_some(totals.extra_digest),
+            horizon: self.stored.horizon()?,
             openings: self.own_openings()?,
             bytes: self.container().file_bytes(),
         })

@@ -1,6 +1,8 @@
 //! The three-row engine against the sieve, and against published values.
 
-use chomp_tablebase::{Batch, Engine, Filter, Generator, Outcome, Position, Result, Settings, Shape, Source, Table};
+use chomp_tablebase::{
+    Batch, Engine, Filter, Generator, Outcome, Position, Prober, Result, Settings, Shape, Source, Table,
+};
 
 use crate::common::Desk;
 use serde_json::json;
@@ -56,6 +58,83 @@ fn winning_moves_are_those_that_the_sieve_finds_in_either_orientation() {
         let position = if index % 3 == 0 { position.transposed().unwrap() } else { position };
         assert_eq!(table.winning_moves(&position).unwrap(), sieve.winning_moves(&position).unwrap(), "{rows:?}");
         assert_eq!(table.outcome(&position).unwrap(), sieve.outcome(&position).unwrap(), "{rows:?}");
+    }
+}
+
+#[test]
+fn answers_in_bulk_are_those_of_the_tails_engine() {
+    // More rows than one block holds, and many checkpoints.
+    const LAST_ROW: u64 = 4200;
+    let settings = Settings::new().threads(3);
+    let table = Generator::new(Shape::board(3, LAST_ROW).unwrap()).settings(settings).solve().unwrap();
+    let rows = table.three_rows().unwrap();
+    let tails = solve("3x700", Engine::Tails);
+    let mut random = fastrand::Rng::with_seed(8);
+    let mut draw = |last_row: u64| {
+        let r = random.u64(..=last_row);
+        let q = r + random.u64(..=r * 3 / 5) + if random.u8(..8) == 0 { 1 << 40 } else { 0 };
+        let p = if random.u8(..8) == 0 { q } else { q + random.u64(..=r + 2) };
+        Position::new([p.max(1), q, r]).unwrap()
+    };
+    let mut positions = Vec::from_iter((0..1000).map(|_| draw(700)));
+    positions.extend((0..3000).map(|_| draw(LAST_ROW)));
+    let answers = Prober::with_table(table.clone()).answer_all(&positions);
+    let answers = Vec::from_iter(answers.into_iter().map(Result::unwrap));
+    for (position, answer) in positions.iter().zip(&answers).take(1000) {
+        assert_eq!(answer.winning_moves, tails.winning_moves(position).unwrap(), "{position}");
+    }
+
+    // For the longer rows, a listing gives every P-position that a move may reach.
+    let listed = cells(rows.p_positions(0..=2 * LAST_ROW, 0..=LAST_ROW));
+    let is_p = |position: &Position| {
+        let [p, q, r] = [0, 1, 2].map(|row| position.rows().get(row).copied().unwrap_or(0));
+        listed.binary_search_by_key(&[r, q, p], |&[p, q, r]| [r, q, p]).is_ok()
+    };
+    let longer = positions.iter().zip(&answers).skip(1000).filter(|(position, _)| position.width() < 1 << 40);
+    for (position, answer) in longer.take(150) {
+        let expected = Vec::from_iter(position.moves().filter(|&bite| is_p(&position.after(bite).unwrap())));
+        assert_eq!(answer.winning_moves, expected, "{position}");
+        assert_eq!(answer.evaluation.outcome == Outcome::P, expected.is_empty(), "{position}");
+    }
+}
+
+#[test]
+fn a_table_answers_every_position_below_its_horizon() {
+    let sieve = solve("3x450", Engine::Sieve);
+    let mut random = fastrand::Rng::with_seed(9);
+    for last_row in [1, 2, 5, 12, 31, 100, 300] {
+        let table = solve(&format!("3x{last_row}"), Engine::ThreeRows);
+        let horizon = table.info().unwrap().horizon.unwrap();
+        let widest = Shape::board(3, horizon - 1).unwrap();
+        let mut positions = vec![Position::full(widest).unwrap(), Position::full(widest.transposed()).unwrap()];
+        for _ in 0..300 {
+            let mut rows = [(); 3].map(|()| random.u64(last_row..horizon));
+            rows.sort_unstable_by(|a, b| b.cmp(a));
+            positions.push(Position::new(rows).unwrap());
+        }
+        for (position, answer) in positions.iter().zip(Prober::with_table(table.clone()).answer_all(&positions)) {
+            assert_eq!(answer.unwrap().winning_moves, sieve.winning_moves(position).unwrap(), "{position}");
+            assert_eq!(table.outcome(position).unwrap(), sieve.outcome(position).unwrap(), "{position}");
+        }
+        if horizon > 3 {
+            assert!(cells(table.positions(widest, Filter::P)) == cells(sieve.positions(widest, Filter::P)));
+        }
+        assert!(!table.covers(&Position::full(Shape::board(3, horizon).unwrap()).unwrap()));
+    }
+}
+
+#[test]
+fn commands_take_all_that_a_table_settles() {
+    let desk = Desk::new();
+    let horizon = desk.json("generate 3x200")[0]["horizon"].clone();
+    assert_eq!(horizon, desk.json("openings 3x200.chomp").len() + 1);
+    assert!(desk.text("info 3x200.chomp").contains(&format!("Horizon        {horizon}")));
+    assert_eq!(desk.text("probe 3x280 -t 3x200.chomp"), desk.text("probe 3x280"));
+    assert_eq!(desk.text("export 3x200.chomp --within 280x3"), desk.text("export 280x3"));
+    desk.fails("export 3x200.chomp --within 3x290", 3, "3x290");
+    desk.text("generate 4x5 --engine tails");
+    for table in ["3x200.chomp", "4x5.tails.chomp"] {
+        assert_eq!(desk.text(&format!("export {table} --within 2x500")), desk.text("export 2x500"));
     }
 }
 

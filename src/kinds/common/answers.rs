@@ -115,6 +115,11 @@ pub(crate) type VisitOpenings<'a> = dyn FnMut(Shape, &[Move]) -> Result<()> + Se
 pub(crate) trait Stored: Answers + Any {
     fn container(&self) -> &Container;
 
+    /// If it holds every P-position of its height whose first row is shorter than some length past its shape: that length.
+    fn horizon(&self) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
     /// Those of every shape that it settles.
     fn openings(self: Arc<Self>, run: &Run) -> Result<OpeningList>;
 

@@ -59,41 +59,49 @@ pub fn encode(number: usize, tails: &[Arc<Offsets>]) -> Result<(Vec<u8>, u64)> {
 
 /// A lead or a period, as it is stored.
 #[derive(Clone, Copy)]
-struct Packed<'a> {
+struct PackedOffsets<'a> {
     count: usize,
     frame: &'a [u8],
 }
 
-impl Packed<'_> {
+impl PackedOffsets<'_> {
     fn append_to(self, offsets: &mut Vec<u16>) -> Result<(), Fault> {
         let mut bytes = Vec::with_capacity(2 * self.count);
         if !self.frame.is_empty() {
             unpack(self.frame, &mut bytes)?;
         }
-        let (low, high) = (bytes.len() == 2 * self.count).then(|| bytes.split_at(self.count)).ok_or(DOES_NOT_UNPACK)?;
+        if bytes.len() != 2 * self.count {
+            return Err(DOES_NOT_UNPACK);
+        }
+        let (low, high) = bytes.split_at(self.count);
         offsets.extend(low.iter().zip(high).map(|(&low, &high)| u16::from(low) | u16::from(high) << 8));
         Ok(())
     }
 }
 
 /// The lead and the period of tail `index` among the `count` in a block.
-fn find(payload: &[u8], index: usize, count: usize) -> Result<[Packed<'_>; 2], Fault> {
+fn find(payload: &[u8], index: usize, count: usize) -> Result<[PackedOffsets<'_>; 2], Fault> {
     const WRONG_LENGTH: Fault = "has the wrong length";
     let (heads, mut rest) = payload.split_at_checked(HEAD_BYTES * count).ok_or(WRONG_LENGTH)?;
     let mut found = None;
     for (at, head) in heads.as_chunks::<HEAD_BYTES>().0.iter().enumerate() {
         let word = |word: usize| u32::from_le_bytes(head.as_chunks().0[word]) as usize;
-        let [lead, cycle] = [0, 1].map(|part| {
+        let mut take_part = |part: usize| {
+            let count = word(part);
             let frame = rest.split_off(..word(2 + part)).ok_or(WRONG_LENGTH)?;
-            (word(part) as u64 <= 2 * MAX_COLUMNS).then_some(Packed { count: word(part), frame }).ok_or(IMPOSSIBLE)
-        });
-        found = (at == index).then_some([lead?, cycle?]).or(found);
+            if count as u64 <= 2 * MAX_COLUMNS { Ok(PackedOffsets { count, frame }) } else { Err(IMPOSSIBLE) }
+        };
+        let lead = take_part(0)?;
+        let cycle = take_part(1)?;
+        if at == index {
+            found = Some([lead, cycle]);
+        }
     }
     found.filter(|_| rest.is_empty()).ok_or(WRONG_LENGTH)
 }
 
-/// Whether each of these `offsets` of the tail of these `rows` could be followed by another.
-fn go_on(offsets: &[u16], rows: &[u64]) -> bool {
+/// Whether each of these `offsets` of the tail of these `rows` is from 1 to one past its cells. Only its last can be 0.
+fn are_possible(offsets: &[u16], rows: &[u64]) -> bool {
     let most = offsets.iter().fold(0, |most, &offset| most.max(offset.wrapping_sub(1)));
     u64::from(most) <= rows.iter().sum()
 }
@@ -142,7 +150,9 @@ impl StoredTails {
                 (0, [_, ..]) => return Err(IMPOSSIBLE),
                 (_, all) => all,
             };
-            go_on(going_on, &rows).then_some(()).ok_or(IMPOSSIBLE)?;
+            if !are_possible(going_on, &rows) {
+                return Err(IMPOSSIBLE);
+            }
             Ok(Offsets::new(rows[0], values, cycle.count))
         })
     }
@@ -153,18 +163,12 @@ impl StoredTails {
             let rows = self.tails.rows(rank);
             let mut values = Vec::new();
             cycle.append_to(&mut values)?;
-            let start = rows[0] + lead.count as u64;
-            let offsets = values.iter().map(|&offset| offset.into()).collect();
-            let ending = match (lead.count, cycle.count) {
-                (0, 0) => None,
-                (_, 0) => Some(Ending::Ends { q: start - 1 }),
-                _ => Some(Ending::Periodic { start, offsets }),
-            };
-            go_on(&values, &rows).then_some(Tail { rows, ending }).ok_or(IMPOSSIBLE)
+            let ending = Ending::after(rows[0], lead.count, &values);
+            if are_possible(&values, &rows) { Ok(Tail { rows, ending }) } else { Err(IMPOSSIBLE) }
         })
     }
 
-    fn read<T>(&self, rank: usize, decode: impl FnOnce([Packed<'_>; 2]) -> Result<T, Fault>) -> Result<T> {
+    fn read<T>(&self, rank: usize, decode: impl FnOnce([PackedOffsets<'_>; 2]) -> Result<T, Fault>) -> Result<T> {
         let block = rank / BLOCK_TAILS;
         let index = rank % BLOCK_TAILS;
         let count = BLOCK_TAILS.min(self.tails.count() - block * BLOCK_TAILS);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     codec::{self, BLOCK_TAILS, StoredTails},
     query::TailTable,
-    solve::{Size, TailSweep},
+    solve::{SweepSize, TailSweep},
     terms::{Offsets, Tails},
 };
 use crate::{
@@ -25,11 +25,12 @@ pub(super) fn needs(board: Shape, run: &Run) -> Result<Needs> {
     run.require_alone("tails")?;
     let tails = Tails::of_board(board)?;
     let needs = guess(&tails, run);
-    run.require_memory(board, needs.memory_bytes).map(|()| needs)
+    run.require_memory(board, needs.memory_bytes)?;
+    Ok(needs)
 }
 
 fn guess(tails: &Tails, run: &Run) -> Needs {
-    let Size { offsets, memory_bytes, work } = Size::of(tails, u64::MAX);
+    let SweepSize { offsets, memory_bytes, work } = SweepSize::of(tails, u64::MAX);
     let table_bytes = (TABLE_BYTES_A_TAIL * tails.count() as f64 + TABLE_BYTES_AN_OFFSET * offsets) as u64;
     Needs {
         memory_bytes,
@@ -47,13 +48,14 @@ pub(super) fn share_done(board: Shape, start: &Container) -> Result<f64> {
     let own = Tails::of_board(start.spec().board())?;
     let length = own.rows(own.count().min(start.blocks() * BLOCK_TAILS) - 1)[0].min(board.cols());
     let part = Tails::within(&vec![length; own.outline().len().min(whole.outline().len())])?;
-    Ok(Size::of(&part, u64::MAX).work / Size::of(&whole, u64::MAX).work)
+    Ok(SweepSize::of(&part, u64::MAX).work / SweepSize::of(&whole, u64::MAX).work)
 }
 
 /// The tails of `board`, unless they clearly do not fit.
 fn worth_trying(board: Shape, run: &Run) -> Result<Tails> {
     let tails = Tails::of_board(board)?;
-    Size::of(&tails, u64::MAX).refuse_if_hopeless(board, run).map(|()| tails)
+    SweepSize::of(&tails, u64::MAX).refuse_if_hopeless(board, run)?;
+    Ok(tails)
 }
 
 pub(super) fn generate(job: &Job<'_, TailTable>) -> Result<Finished> {
@@ -64,7 +66,9 @@ pub(super) fn generate(job: &Job<'_, TailTable>) -> Result<Finished> {
     let mut writer = job.writer()?;
     writer.require_disk(guess(&tails, run).table_bytes)?;
     let kept = writer.written()?.map(StoredTails::new).transpose()?;
-    kept.iter().for_each(|kept| job.announce_resume(kept.count() as u64, tails.count() as u64));
+    if let Some(kept) = &kept {
+        job.announce_resume(kept.count() as u64, tails.count() as u64);
+    }
     let from = job.from.map(TailTable::stored);
     let earlier = &|rank| {
         let rows = tails.rows(rank);
@@ -74,7 +78,7 @@ pub(super) fn generate(job: &Job<'_, TailTable>) -> Result<Finished> {
     };
     let kept_blocks = writer.blocks();
     let mut extra_digest = 0u64;
-    let append = |packed: Packed| {
+    let append = |packed: EncodedBlock| {
         extra_digest = extra_digest.wrapping_add(packed.digest);
         packed.block.map_or(Ok(()), |block| writer.append_all([block]))
     };
@@ -86,20 +90,20 @@ pub(super) fn generate(job: &Job<'_, TailTable>) -> Result<Finished> {
 }
 
 /// The tails of one block, ready to be appended.
-struct Packed {
+struct EncodedBlock {
     /// The key and the payload, unless the work file has them already.
     block: Option<(u64, Vec<u8>)>,
     digest: u64,
 }
 
-fn pack(first_rank: usize, batch: Vec<Arc<Offsets>>, kept_blocks: usize) -> Result<Packed> {
+fn pack(first_rank: usize, batch: Vec<Arc<Offsets>>, kept_blocks: usize) -> Result<EncodedBlock> {
     let number = first_rank / BLOCK_TAILS;
     if number < kept_blocks {
         let digests = (first_rank..).zip(&batch).map(|(rank, offsets)| codec::digest(rank, offsets));
-        return Ok(Packed { block: None, digest: digests.fold(0, u64::wrapping_add) });
+        return Ok(EncodedBlock { block: None, digest: digests.fold(0, u64::wrapping_add) });
     }
     let (payload, digest) = codec::encode(number, &batch)?;
-    Ok(Packed { block: Some((first_rank as u64, payload)), digest })
+    Ok(EncodedBlock { block: Some((first_rank as u64, payload)), digest })
 }
 
 /// Sweeps `board` with no table.

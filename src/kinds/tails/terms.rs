@@ -1,12 +1,12 @@
-//! The shape of tails, which their solver, their tables and their checker all speak of.
+//! What the solver, the tables and the check of tails all speak of: the offsets of a tail, and the ranks of tails.
 //!
-//! A position is (p, q, T), where the *tail* T is its rows from the third down. For each *column* q at most one p
-//! is P, and p − q is its *offset*. docs/tails.md gives the recurrence.
+//! [`periods`](crate::kinds::common::periods) defines tails, columns, values and offsets. A tail's *lead* is its offsets
+//! before their period starts. docs/tails.md gives the recurrence.
 
 use crate::{
     kinds::common::periods::Ending,
     run::{Error, Result},
-    shape::{Ranker, Shape},
+    shape::{Position, Ranker, Shape},
 };
 
 /// No offset is more than one past the cells of its tail, so each fits 16 bits, with room to spare for a window.
@@ -64,6 +64,12 @@ impl Offsets {
         Some(self.values[index].into())
     }
 
+    /// The p that makes a P-position in column `q`, if one does. None does under an infinite second row.
+    #[inline]
+    pub fn value(&self, q: u64) -> Option<u64> {
+        self.at(q).filter(|_| q != Position::INFINITE).map(|offset| q + offset)
+    }
+
     /// The q that makes (q, q, T) a P-position. No later column has one.
     pub fn end(&self) -> Option<u64> {
         (self.lead().last() == Some(&0)).then(|| self.settled() - 1)
@@ -71,9 +77,7 @@ impl Offsets {
 
     /// As the API shows it. `None` too for offsets that were cut short.
     pub fn ending(&self) -> Option<Ending> {
-        let periodic =
-            || Ending::Periodic { start: self.settled(), offsets: self.cycle().iter().map(|&z| z.into()).collect() };
-        if self.period > 0 { Some(periodic()) } else { self.end().map(|q| Ending::Ends { q }) }
+        Ending::after(self.first, self.lead, self.cycle()).filter(|_| self.period > 0 || self.end().is_some())
     }
 
     /// Writes out what follows the lead, to so many `columns` of it.
@@ -146,13 +150,13 @@ impl Tails {
     pub fn rows(&self, rank: usize) -> Vec<u64> {
         let mut rest = rank as u64;
         let mut above = u64::MAX;
-        let heights = (1..=self.outline.len()).rev();
-        let row = |(&longest, height): (&u64, usize)| {
+        let mut rows = Vec::with_capacity(self.outline.len());
+        for (&longest, height) in self.outline.iter().zip((1..=self.outline.len()).rev()) {
             above = self.ranker.first_row(height, rest, longest.min(above));
             rest -= self.ranker.below(height, above);
-            above
-        };
-        self.outline.iter().zip(heights).map(row).collect()
+            rows.push(above);
+        }
+        rows
     }
 
     /// Visits each move within the tail of these `rows` and this `rank`: its row from 0, the length that it leaves

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::{
     codec::BLOCK_TAILS,
-    query::{Solution, Split},
-    solve::{Size, TailSweep},
+    query::SolvedTails,
+    solve::{SweepSize, TailSweep},
     terms::{Offsets, Tails},
 };
 use crate::{
     file::TAIL_ROWS,
-    kinds::common::{Answers, Evaluation},
+    kinds::common::{Answers, Evaluation, periods::TailForm},
     run::{Error, Result, Run},
     shape::{Move, Position},
 };
@@ -26,21 +26,21 @@ pub(crate) struct TailsWithin {
 impl TailsWithin {
     /// The cheaper of those of `position` and of its transpose. `None` if neither has a finite tail of few rows.
     pub fn cheapest(position: &Position) -> Option<Result<Self>> {
-        let has_tail = |split: &Split| split.tail.first().is_some_and(|&third| third != Position::INFINITE);
-        let ways = Split::ways(position, *TAIL_ROWS.end()).filter(has_tail).map(|split| {
-            let tails = Tails::within(&split.tail).map_err(|error| error.context(position.abbreviated()))?;
-            Ok(Self { tails, last_column: split.q, offsets: Vec::new() })
+        let has_tail = |form: &TailForm| form.tail.first().is_some_and(|&third| third != Position::INFINITE);
+        let ways = TailForm::ways(position, *TAIL_ROWS.end()).filter(has_tail).map(|form| {
+            let tails = Tails::within(&form.tail).map_err(|error| error.context(position.abbreviated()))?;
+            Ok(Self { tails, last_column: form.q, offsets: Vec::new() })
         });
         ways.min_by_key(|way| way.as_ref().map_or(u64::MAX, Self::work))
     }
 
-    /// As [`Size::work`].
+    /// As [`SweepSize::work`].
     pub fn work(&self) -> u64 {
-        Size::of(&self.tails, self.last_column).work as u64
+        SweepSize::of(&self.tails, self.last_column).work as u64
     }
 
     pub fn solve(mut self, name: &str, run: &Run) -> Result<Self> {
-        Size::of(&self.tails, self.last_column).refuse_if_hopeless(name, run)?;
+        SweepSize::of(&self.tails, self.last_column).refuse_if_hopeless(name, run)?;
         let sweep = TailSweep { last_column: self.last_column, ..TailSweep::new(&self.tails, BLOCK_TAILS) };
         self.offsets = sweep.solve_in_memory(&format!("solving the tails of {name}"), run)?;
         if self.offsets.iter().all(|offsets| offsets.lead().is_empty() || offsets.ending().is_some()) {
@@ -50,15 +50,15 @@ impl TailsWithin {
         Ok(self)
     }
 
-    fn covered(&self, position: &Position) -> Result<Split> {
-        self.split(position)
+    fn covered(&self, position: &Position) -> Result<TailForm> {
+        self.form_of(position)
             .ok_or_else(|| Error::not_covered(format!("{} is not among the solved tails", position.abbreviated())))
     }
 }
 
 impl Answers for TailsWithin {
     fn covers(&self, position: &Position) -> bool {
-        self.split(position).is_some()
+        self.form_of(position).is_some()
     }
 
     fn evaluate(&self, position: &Position) -> Result<Evaluation> {
@@ -74,7 +74,7 @@ impl Answers for TailsWithin {
     }
 }
 
-impl Solution for TailsWithin {
+impl SolvedTails for TailsWithin {
     fn tails(&self) -> &Tails {
         &self.tails
     }

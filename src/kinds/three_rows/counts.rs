@@ -40,8 +40,9 @@ pub(crate) fn count_p_positions(board: Shape, run: &Run, term: &mut dyn FnMut(u6
     let counter = Counter((0..values).map(|_| AtomicU32::new(0)).collect());
     let horizon = for_each_row(board, Some(&counter), run, &mut |_| Ok(()))?;
     let mut total = 0;
-    counter.0.iter().take(horizon as usize).try_for_each(|count| {
+    for count in counter.0.iter().take(horizon as usize) {
         total += u64::from(count.load(Relaxed));
-        term(total)
-    })
+        term(total)?;
+    }
+    Ok(())
 }

@@ -1,7 +1,7 @@
-//! The shape of three-row Chomp, which its solver, its tables and its checker all speak of.
+//! What the solver, the tables and the check of three rows all speak of: the last row, and the states of rows.
 //!
-//! A position is (p, q, r), with p ≥ q ≥ r. For each *column* q and *row* r at most one p is P:
-//! the *value* f(q, r). docs/three-rows.md gives the recurrence.
+//! A position is (p, q, r), with p ≥ q ≥ r. [`periods`](crate::kinds::common::periods) defines columns, rows and values.
+//! The *diagonal* is the values f(r, r). docs/three-rows.md gives the recurrence.
 
 use std::ops::Range;
 
@@ -73,7 +73,8 @@ impl RowStates {
     pub fn slice(&self, rows: Range<u32>) -> Self {
         let first_row = rows.start.clamp(self.first_row, self.rows().end);
         let end = rows.end.clamp(first_row, self.rows().end);
-        let [from, to] = [first_row, end].map(|r| self.listed.partition_point(|row| row.r < r));
+        let from = self.listed.partition_point(|row| row.r < first_row);
+        let to = self.listed.partition_point(|row| row.r < end);
         let words = self.words[(first_row - self.first_row) as usize..(end - self.first_row) as usize].to_vec();
         Self { first_row, words, listed: self.listed[from..to].to_vec() }
     }

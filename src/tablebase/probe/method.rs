@@ -39,6 +39,22 @@ fn board_cost(position: &Position, values: Values) -> u64 {
     }
 }
 
+/// Orders positions by how many others the solution of each is likely to cover. The greatest is best solved first.
+pub(super) fn reach(position: &Position, values: Values) -> impl Ord + use<> {
+    let bounds = position.bounds().map(|bounds| (bounds.cells(), bounds.rising()));
+    let rows = position.rows();
+    let below_two_rows = || rows.iter().skip(2).copied();
+    let past_two_columns = || rows.iter().map(|length| length.saturating_sub(2));
+    let tail_cells = below_two_rows().fold(0, u64::saturating_add).min(past_two_columns().fold(0, u64::saturating_add));
+    // Three rows, or two long ones over a tail, are solved for that tail, however long the two are.
+    let is_long = position.width().max(position.height()) > tail_cells;
+    let is_by_tail = match bounds {
+        None => true,
+        Some(_) => values == Values::Outcome && !position.is_box() && (is_long || position.height() == 3),
+    };
+    (!is_by_tail, if is_by_tail { tail_cells } else { 0 }, bounds)
+}
+
 impl Method {
     /// The methods to try, cheapest first. There is at least one.
     pub(super) fn choose(position: &Position, values: Values) -> Result<Vec<Self>> {

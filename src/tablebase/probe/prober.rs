@@ -1,7 +1,7 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use super::best_moves::{add_best_moves, corners};
-use super::method::Method;
+use super::method::{Method, reach};
 use crate::{
     file::Values,
     kinds::common::{Answer, Answers, Evaluation},
@@ -172,10 +172,7 @@ impl Prober {
         }
         let mut results = Vec::from_iter(positions.iter().map(|position| by_rule(self, position)));
         let mut open = Vec::from_iter((0..positions.len()).filter(|&index| results[index].is_none()));
-        // Large positions go first, since what solves them often covers those that follow.
-        open.sort_by_cached_key(|&index| {
-            Reverse(positions[index].bounds().map_or((u64::MAX, None), |it| (it.cells(), Some(it.rising()))))
-        });
+        open.sort_by_cached_key(|&index| Reverse(reach(&positions[index], self.values)));
         let mut open = &open[..];
         let values = self.values;
         while let Some((&first, rest)) = open.split_first() {

@@ -51,6 +51,8 @@ pub struct InfoJson {
     values_digest: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rows_digest: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    horizon: Option<u64>,
 }
 
 impl InfoJson {
@@ -69,6 +71,7 @@ impl InfoJson {
             program_version: VERSION,
             values_digest: hex(info.values_digest),
             rows_digest: hex(info.rows_digest),
+            horizon: info.horizon,
         }
     }
 }
@@ -80,6 +83,7 @@ pub fn print_text(info: &TableInfo) -> Result<()> {
         ("Table", Some(format!("{} values, {}, by the {} engine", info.values, info.layout, info.engine))),
         ("Positions", count(info.positions)),
         ("P-positions", count(info.p_positions)),
+        ("Horizon", info.horizon.map(|horizon| format!("{horizon}: it has every P-position with a shorter first row"))),
         ("Openings", Some(output::moves_text(&info.openings))),
         ("Digest", hex(info.digest)),
         ("Values digest", hex(info.values_digest)),

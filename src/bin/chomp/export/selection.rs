@@ -70,7 +70,7 @@ impl Selection {
             source.shape().require_board()?;
             sheets(request, &source)
         } else {
-            within(request, source.shape())
+            within(request, &source)
         }?;
         Self { region: region.clone(), filter, values: asked.unwrap_or(held), source, settings }.narrowed(region)
     }
@@ -160,9 +160,10 @@ fn refuse_long_rows(batch: Batch) -> Result<Batch> {
     }
 }
 
-fn within(request: &Request, whole: Shape) -> Result<Region> {
+fn within(request: &Request, source: &Source) -> Result<Region> {
+    let whole = source.shape();
     let part = request.within.as_deref().map_or(Ok(whole), str::parse)?;
-    if !whole.holds(part) {
+    if !whole.holds(part) && !source.stored().is_some_and(|table| table.settles(part)) {
         let noun = if whole.is_box() { "box" } else { "board" };
         return Err(refusal::not_covered(format!("{part} is outside the {noun} {whole}; use a larger source")));
     }

@@ -17,8 +17,10 @@ use crate::{
 
 /// The tails in a sample. Each has all its columns checked.
 const SAMPLES: usize = 32;
-/// What an unpacked tail takes for each offset, and besides. A worker's marks take no more for each child.
-const BYTES: (u64, u64) = (2, 160);
+/// What an unpacked tail takes for each offset.
+const BYTES_AN_OFFSET: u64 = 2;
+/// What it takes besides. A worker's marks take no more for each child.
+const BYTES_A_TAIL: u64 = 160;
 
 /// The tails to check by the rules, and the memory for it.
 struct TailCheck<'a> {
@@ -38,10 +40,13 @@ impl<'a> TailCheck<'a> {
     fn new(stored: &'a StoredTails, full: bool, run: &Run) -> Result<Self> {
         let all = 0..stored.count();
         let ranks = if full { all.clone().collect() } else { fastrand::choose_multiple(all.clone(), SAMPLES) };
-        let bytes = all.map(|rank| Ok(BYTES.0 * stored.length(rank)? + BYTES.1)).collect::<Result<Vec<_>>>()?;
+        let bytes =
+            all.map(|rank| Ok(BYTES_AN_OFFSET * stored.length(rank)? + BYTES_A_TAIL)).collect::<Result<Vec<_>>>()?;
         let family = |&rank: &usize| {
             let mut sum = bytes[rank];
-            stored.tails.for_each_child(&stored.tails.rows(rank), rank, |_, _, child| sum += bytes[child] + BYTES.1);
+            stored
+                .tails
+                .for_each_child(&stored.tails.rows(rank), rank, |_, _, child| sum += bytes[child] + BYTES_A_TAIL);
             sum
         };
         let unpacking = bytes.iter().copied().max().unwrap_or(0);

@@ -61,11 +61,15 @@ pub(super) fn check(stored: &StoredTails, read: Read<'_>, rank: usize, run: &Run
     let mut second_row = vec![0u8; COLUMNS + width];
     let mut in_tail = vec![0u8; COLUMNS * width];
     let shorter = cuts.iter().map(|&(_, p)| p).chain([0]).filter_map(|p| p.checked_sub(rows[0]));
-    shorter.for_each(|offset| second_row[offset as usize] = 1);
+    for offset in shorter {
+        second_row[offset as usize] = 1;
+    }
     for first in (rows[0]..end).step_by(COLUMNS) {
         run.check_cancelled()?;
         in_tail.fill(0);
-        children.iter().for_each(|child| mark(child, first, &mut in_tail, width));
+        for child in &children {
+            mark(child, first, &mut in_tail, width);
+        }
         for (column, (q, in_tail)) in (first..end).zip(in_tail.chunks(width)).enumerate() {
             match first_unmarked(in_tail, &second_row[column..]) {
                 Some(offset) if own.at(q) == Some(offset as u64) => second_row[column + offset] = 1,

@@ -38,8 +38,14 @@ fn the_full_check_finds_any_change_to_any_tail() {
     let changes: [Change; 7] = [
         |lead, cycle| lead.iter_mut().chain(cycle).take(1).for_each(|offset| *offset += 1),
         |lead, cycle| lead.iter_mut().chain(cycle).rev().take(1).for_each(|offset| *offset ^= 1),
-        |lead, cycle| (*lead, *cycle) = (vec![], vec![]),
-        |lead, cycle| (*lead, *cycle) = (vec![0], vec![]),
+        |lead, cycle| {
+            lead.clear();
+            cycle.clear();
+        },
+        |lead, cycle| {
+            *lead = vec![0];
+            cycle.clear();
+        },
         |lead, _| lead.truncate(lead.len().saturating_sub(1)),
         |lead, cycle| lead.extend_from_slice(cycle),
         |_, cycle| cycle.extend_from_within(..),

@@ -1,21 +1,26 @@
 //! P-positions in bulk: by tail as they are stored, or by rank within a board.
 
-use std::{ops::RangeInclusive, sync::Arc};
+use std::{
+    ops::{Range, RangeInclusive},
+    sync::Arc,
+};
 
-use super::{Solution, TailTable};
+use super::{solved::SolvedTails, table::TailTable};
 use crate::{
     file::Container,
-    kinds::{
-        common::{
-            Batch, Batches, Fill, Filter, OpeningList, Stored, batches,
-            ranked::openings::{self, Openings},
-            turned_batches,
-        },
-        tails::terms::Offsets,
+    kinds::common::{
+        Batch, Batches, Fill, Filter, OpeningList, Stored, batches,
+        fallible::flatten,
+        periods::{columns_of, listing::Chunked},
+        ranked::openings::{self, Openings},
+        turned_batches,
     },
     run::{Result, Run, pace::seconds_for},
-    shape::{Position, Ranker, Shape, advance_diagram},
+    shape::{Position, Ranker, Shape},
 };
+
+/// The positions that are written out at a time.
+const CHUNK: usize = 1024;
 
 impl TailTable {
     /// The P-positions with these second and third rows, by tail and then q. Where q is near
@@ -38,58 +43,55 @@ impl TailTable {
     ) -> Result<impl Iterator<Item = Result<Batch>> + Send + use<>> {
         let table = self.clone();
         let height = self.board().rows() as usize;
-        let last = (*q.end()).min(Position::MAX_LENGTH);
         let mut ranks = 0..0;
         if !r.is_empty() && !q.is_empty() {
             self.rank_of(&[*r.end()])?;
             ranks = self.tails().rank(&[*r.start()])..self.tails().rank(&vec![*r.end(); height - 2]) + 1;
         }
         self.run.observer().begin("listing positions", ranks.len() as u64);
-        let mut rows = vec![0; height];
-        let mut offsets = Offsets::default();
-        let fill = move |batch: &mut Batch| {
-            while batch.has_room() {
-                if let Some(offset) = offsets.at(rows[1]).filter(|_| rows[1] <= last) {
-                    rows[0] = rows[1] + offset;
-                    batch.push(&rows, true, 0);
-                    rows[1] += 1;
-                    continue;
-                }
-                let Some(rank) = ranks.next() else { break };
-                table.run.check_cancelled()?;
-                offsets = table.stored.offsets(rank)?;
-                rows[1] = offsets.first().max(*q.start());
-                rows[2..].copy_from_slice(&table.tails().rows(rank));
-                table.run.observer().advance(1);
-            }
-            Ok(())
-        };
-        Ok(batches(height, &self.run, Box::new(fill)))
+        let chunks = flatten(ranks.map(move |rank| table.over_tail(rank, columns_of(&q))));
+        Ok(batches(height, &self.run, Chunked::new(chunks, height).in_order(height)))
     }
 
-    /// The positions within `board`, which has rows ≤ columns and fits the table, in rank order.
-    fn within(&self, board: Shape, filter: Filter) -> Result<Fill> {
-        let ranker = Ranker::new(board)?;
-        let mut p_ranks = self.p_ranks(board, &ranker)?.into_iter().peekable();
-        let mut rows = vec![0; ranker.rows()];
-        let mut others = 1..ranker.positions();
-        Ok(Box::new(move |batch| {
-            while batch.has_room() {
-                let is_p = if filter == Filter::P {
-                    let Some(rank) = p_ranks.next() else { break };
-                    ranker.unrank(rank, &mut rows);
-                    true
-                } else {
-                    let Some(rank) = others.next() else { break };
-                    advance_diagram(&mut rows);
-                    p_ranks.next_if_eq(&rank).is_some()
-                };
-                if filter.keeps(is_p, 0) {
-                    batch.push(&rows, is_p, 0);
-                }
+    /// The P-positions over the tail of this `rank` in these `columns`, in chunks.
+    fn over_tail(&self, rank: usize, columns: Range<u64>) -> Result<impl Iterator<Item = Vec<u64>> + use<>> {
+        self.run.check_cancelled()?;
+        self.run.observer().advance(1);
+        let offsets = self.stored.offsets(rank)?;
+        let tail = self.tails().rows(rank);
+        let starts = (columns.start.max(offsets.first())..columns.end).step_by(CHUNK);
+        let chunk = move |start: u64| {
+            let mut lengths = Vec::new();
+            for q in start..columns.end.min(start + CHUNK as u64) {
+                let Some(p) = offsets.value(q) else { break };
+                lengths.extend([p, q]);
+                lengths.extend_from_slice(&tail);
             }
-            Ok(())
-        }))
+            lengths
+        };
+        Ok(starts.map(chunk).take_while(|chunk| !chunk.is_empty()))
+    }
+
+    /// The positions within `board`, which has rows ≤ columns and is covered by the table, in rank order.
+    fn within(&self, board: Shape, filter: Filter) -> Result<Fill> {
+        let height = board.rows() as usize;
+        if height <= 2 {
+            // The empty tail is two-row Chomp, in which the first row of a P-position is the longer by one.
+            self.run.observer().begin("listing positions", 1);
+            let chunks = self.over_tail(0, 0..if height == 1 { 1 } else { board.cols() })?;
+            return Ok(Chunked::new(chunks.map(Ok), self.board().rows() as usize).within(board, filter));
+        }
+        let ranker = Ranker::new(board)?;
+        let p_ranks = self.p_ranks(board, &ranker)?;
+        let chunks = (0..p_ranks.len()).step_by(CHUNK).map(move |first| {
+            let ranks = &p_ranks[first..p_ranks.len().min(first + CHUNK)];
+            let mut lengths = vec![0; height * ranks.len()];
+            for (&rank, rows) in ranks.iter().zip(lengths.chunks_mut(height)) {
+                ranker.unrank(rank, rows);
+            }
+            Ok(lengths)
+        });
+        Ok(Chunked::new(chunks, height).within(board, filter))
     }
 
     fn find_openings(&self) -> Result<Openings> {
@@ -117,7 +119,7 @@ impl TailTable {
             }
             let offsets = self.stored.offsets(rank)?;
             for q in offsets.first()..=if height == 1 { 0 } else { cols } {
-                let Some(p) = offsets.at(q).map(|offset| q + offset).filter(|&p| p <= cols) else { continue };
+                let Some(p) = offsets.value(q).filter(|&p| p <= cols) else { continue };
                 rows[..2].copy_from_slice(&[p, q]);
                 p_ranks.push(match is_turned {
                     true => ranker.rank(Position::new(&rows[..])?.transposed()?.rows()),
@@ -140,8 +142,11 @@ impl Stored for TailTable {
         Ok(Box::new(self.find_openings()?.boards()))
     }
 
+    /// It has every board of one or two rows.
     fn positions(self: Arc<Self>, within: Shape, filter: Filter, run: &Run) -> Result<Batches> {
-        self.container().spec().require_holds(within)?;
+        if !within.is_flat() || within.face().rows() > 2 {
+            self.container().spec().require_holds(within)?;
+        }
         Ok(turned_batches(within.face(), within, run, self.within(within.face(), filter)?))
     }
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::kernel::{STRETCH, Stretch};
+use super::kernel::{OffsetStretch, STRETCH};
 use crate::kinds::tails::terms::Offsets;
 
 /// A solved tail, padded so that any stretch of it is one slice.
-pub(super) struct Kept {
+pub(super) struct PaddedTail {
     pub offsets: Arc<Offsets>,
     /// The fewest whole periods that are as long as a stretch, in columns.
     lap: usize,
@@ -14,7 +14,7 @@ pub(super) struct Kept {
     extremes: Vec<[u16; 2]>,
 }
 
-impl Kept {
+impl PaddedTail {
     #[inline(always)]
     pub fn new(mut offsets: Offsets) -> Self {
         let lead = offsets.lead().len();
@@ -60,7 +60,7 @@ pub(super) struct Child<'a> {
 impl<'a> Child<'a> {
     /// At column `q`, unless it has no offset from there on.
     #[inline]
-    pub fn new(kept: &'a Kept, q: u64) -> Option<Self> {
+    pub fn new(kept: &'a PaddedTail, q: u64) -> Option<Self> {
         let lead = kept.offsets.lead().len();
         let mut at = (q - kept.offsets.first()) as usize;
         if at >= lead + kept.lap {
@@ -70,7 +70,7 @@ impl<'a> Child<'a> {
     }
 
     #[inline(always)]
-    pub fn stretch(&self) -> &'a Stretch {
+    pub fn stretch(&self) -> &'a OffsetStretch {
         self.offsets[self.at..].first_chunk().expect("the padding is a stretch long")
     }
 

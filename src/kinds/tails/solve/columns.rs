@@ -7,14 +7,14 @@ use std::ops::Range;
 
 use super::{
     child::Child,
-    kernel::{Plane, STRETCH, Stretch, choose, unite},
+    kernel::{OffsetStretch, Plane, STRETCH, choose, unite},
     used::Used,
 };
 
 /// A window is at least this much wider than what the last stretch looked at.
 const MARGIN: usize = 6;
 
-pub(super) struct Columns<'a> {
+pub(super) struct OffsetFinder<'a> {
     /// Those that still have offsets.
     children: Vec<Child<'a>>,
     used: Used,
@@ -24,10 +24,10 @@ pub(super) struct Columns<'a> {
     seen: Range<usize>,
     window: Vec<u64>,
     planes: Vec<Plane>,
-    reaching: Vec<&'a Stretch>,
+    reaching: Vec<&'a OffsetStretch>,
 }
 
-impl<'a> Columns<'a> {
+impl<'a> OffsetFinder<'a> {
     pub fn new(children: Vec<Child<'a>>, used: Used, bound: usize) -> Self {
         let planes = vec![[0; STRETCH]; bound.div_ceil(64)];
         let reaching = vec![&[0; STRETCH]; children.len()];
@@ -41,13 +41,14 @@ impl<'a> Columns<'a> {
 
     /// The offsets of the next stretch. Those after a 0 mean nothing.
     #[inline(always)]
-    pub fn next(&mut self, offsets: &mut Stretch) {
+    pub fn next(&mut self, offsets: &mut OffsetStretch) {
         let low = self.seen.start.min(self.used.floor());
         let high = self.seen.end.max(self.used.ceiling());
         let words = (high - low + MARGIN).div_ceil(64).min(self.planes.len());
         // Free offsets drift down, so most of the slack goes below.
-        let guess = (low.saturating_sub((64 * words).saturating_sub(high - low) * 3 / 4), words);
-        for (base, words) in [guess, (0, self.bound.div_ceil(64))] {
+        let slack = (64 * words).saturating_sub(high - low);
+        let base = low.saturating_sub(slack * 3 / 4);
+        for (base, words) in [(base, words), (0, self.bound.div_ceil(64))] {
             if self.try_window(base, words, offsets) {
                 self.children.retain_mut(Child::advance);
                 return;
@@ -58,7 +59,7 @@ impl<'a> Columns<'a> {
 
     /// Changes nothing but `offsets` if the stretch leaves the window.
     #[inline(always)]
-    fn try_window(&mut self, base: usize, words: usize, offsets: &mut Stretch) -> bool {
+    fn try_window(&mut self, base: usize, words: usize, offsets: &mut OffsetStretch) -> bool {
         for (word, plane) in self.planes[..words].iter_mut().enumerate() {
             let mut count = 0;
             for child in &self.children {

@@ -5,13 +5,13 @@ pub(super) const STRETCH: usize = 128;
 /// The columns whose unions stay in vector registers while the children go by.
 const IN_REGISTERS: usize = 32;
 
-pub(super) type Stretch = [u16; STRETCH];
+pub(super) type OffsetStretch = [u16; STRETCH];
 /// For each column, a bit for each of 64 offsets.
 pub(super) type Plane = [u64; STRETCH];
 
 /// Marks the offsets from `base` on that any of the `children` has.
 #[inline(always)]
-pub(super) fn unite(children: &[&Stretch], base: usize, plane: &mut Plane) {
+pub(super) fn unite(children: &[&OffsetStretch], base: usize, plane: &mut Plane) {
     for (part, united) in plane.as_chunks_mut::<IN_REGISTERS>().0.iter_mut().enumerate() {
         let mut bits = [0u64; IN_REGISTERS];
         for child in children {
@@ -28,9 +28,14 @@ pub(super) fn unite(children: &[&Stretch], base: usize, plane: &mut Plane) {
 /// Gives each column the least offset of the window that is neither `used` nor in the `planes`, or else the first
 /// past the window, and moves `used` on. Returns the bits that its first word had in every column, after the choice.
 #[inline(always)]
-pub(super) fn choose(used: &mut [u64], planes: &[Plane], base: usize, offsets: &mut Stretch) -> u64 {
+pub(super) fn choose(used: &mut [u64], planes: &[Plane], base: usize, offsets: &mut OffsetStretch) -> u64 {
     #[inline(always)]
-    fn in_registers<const WORDS: usize>(used: &mut [u64], planes: &[Plane], base: usize, offsets: &mut Stretch) -> u64 {
+    fn in_registers<const WORDS: usize>(
+        used: &mut [u64],
+        planes: &[Plane],
+        base: usize,
+        offsets: &mut OffsetStretch,
+    ) -> u64 {
         let mut words: [u64; WORDS] = std::array::from_fn(|word| used[word]);
         let always = choose_in(&mut words, &planes[..WORDS], base, offsets);
         used.copy_from_slice(&words);
@@ -46,7 +51,7 @@ pub(super) fn choose(used: &mut [u64], planes: &[Plane], base: usize, offsets: &
 }
 
 #[inline(always)]
-fn choose_in(used: &mut [u64], planes: &[Plane], base: usize, offsets: &mut Stretch) -> u64 {
+fn choose_in(used: &mut [u64], planes: &[Plane], base: usize, offsets: &mut OffsetStretch) -> u64 {
     let mut always = !0;
     for (column, chosen) in offsets.iter_mut().enumerate() {
         // Adding one finds the lowest zero, with no branch for the CPU to guess.

@@ -1,7 +1,7 @@
 //! The tails engine: every P-position over each choice of the rows below the second. docs/tails.md explains it.
 //!
-//! A position is (p, q, T), and T is its *tail*. A *column* is one value of q. It has at most one P-position, whose
-//! *offset* is p − q. A *child* is a tail that a move within T leaves, and a *stretch* is 128 neighbouring columns.
+//! [`periods`](crate::kinds::common::periods) defines tails, columns and offsets. A *child* is a tail that a move within
+//! another leaves, and a *stretch* is 128 neighbouring columns.
 
 mod child;
 mod columns;
@@ -13,5 +13,5 @@ mod sweep;
 mod tests;
 mod used;
 
-pub(crate) use size::Size;
+pub(crate) use size::SweepSize;
 pub(crate) use sweep::TailSweep;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::{
-    child::{Child, Kept},
-    columns::Columns,
+    child::{Child, PaddedTail},
+    columns::OffsetFinder,
     kernel::STRETCH,
     used::Used,
 };
@@ -23,7 +23,7 @@ pub(super) fn solve<'a>(
     tails: &Tails,
     rank: usize,
     last: u64,
-    solved: impl Fn(usize) -> &'a Kept,
+    solved: impl Fn(usize) -> &'a PaddedTail,
     offsets: &mut Vec<u16>,
     check: impl Fn(usize) -> Result<()>,
 ) -> Result<Offsets> {
@@ -41,12 +41,15 @@ pub(super) fn solve<'a>(
     let Some(used) = first_state(cuts.into_iter().map(&solved), bound) else {
         return Ok(Offsets::new(first, Vec::new(), 0));
     };
-    let mut repeats = Repeats::default();
-    let children = children
-        .into_iter()
-        .map(solved)
-        .filter_map(|kept| Child::new(kept, first).inspect(|_| repeats.wait_for(&kept.offsets)));
-    let mut columns = Columns::new(children.collect(), used, bound);
+    let mut repeats = RepeatFinder::default();
+    let mut live_children = Vec::with_capacity(children.len());
+    for padded in children.into_iter().map(solved) {
+        if let Some(child) = Child::new(padded, first) {
+            repeats.wait_for(&padded.offsets);
+            live_children.push(child);
+        }
+    }
+    let mut columns = OffsetFinder::new(live_children, used, bound);
     offsets.clear();
     loop {
         let q = first + offsets.len() as u64;
@@ -72,7 +75,7 @@ pub(super) fn solve<'a>(
 /// The state before a tail's first column. `cuts` has the tail cut to each shorter length c. If c, c over one of them
 /// is a P-position, then this tail has none, and the result is `None`.
 #[inline(always)]
-fn first_state<'a>(cuts: impl ExactSizeIterator<Item = &'a Kept>, bound: usize) -> Option<Used> {
+fn first_state<'a>(cuts: impl ExactSizeIterator<Item = &'a PaddedTail>, bound: usize) -> Option<Used> {
     let first = cuts.len() as u64;
     let mut window = vec![0u64; bound.div_ceil(64)];
     // The empty board is no position.
@@ -92,7 +95,7 @@ fn first_state<'a>(cuts: impl ExactSizeIterator<Item = &'a Kept>, bound: usize) 
 }
 
 /// Looks for the proof of a period: the same state in two columns from which all the children go on alike.
-struct Repeats {
+struct RepeatFinder {
     /// From this column on, the children repeat every `stride`.
     settled: u64,
     stride: u64,
@@ -100,13 +103,13 @@ struct Repeats {
     seen: HashMap<(u64, Used), u64, xxhash_rust::xxh3::Xxh3DefaultBuilder>,
 }
 
-impl Default for Repeats {
+impl Default for RepeatFinder {
     fn default() -> Self {
         Self { settled: 0, stride: 1, seen: HashMap::default() }
     }
 }
 
-impl Repeats {
+impl RepeatFinder {
     #[inline]
     fn wait_for(&mut self, child: &Offsets) {
         let period = child.cycle().len().max(1) as u64;
@@ -141,7 +144,9 @@ fn shortest(first: u64, offsets: &[u16], distance: usize) -> Offsets {
         while rest.is_multiple_of(factor) {
             let shorter = period / factor;
             rest /= factor;
-            period = if lap[shorter..period] == lap[..period - shorter] { shorter } else { period };
+            if lap[shorter..period] == lap[..period - shorter] {
+                period = shorter;
+            }
         }
         if rest == 1 {
             break;

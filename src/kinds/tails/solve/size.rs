@@ -19,7 +19,7 @@ const STARTING_STEPS: f64 = 20_000.0;
 
 /// The likely size of a sweep.
 #[derive(Clone, Copy)]
-pub(crate) struct Size {
+pub(crate) struct SweepSize {
     /// The offsets that it keeps.
     pub offsets: f64,
     pub memory_bytes: u64,
@@ -27,7 +27,7 @@ pub(crate) struct Size {
     pub work: f64,
 }
 
-impl Size {
+impl SweepSize {
     /// That of these `tails`, with no column past `last_column`.
     pub fn of(tails: &Tails, last_column: u64) -> Self {
         let count = tails.count() as f64;

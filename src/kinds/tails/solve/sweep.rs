@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use super::{child::Kept, proof, size::FIXED_BYTES};
+use super::{child::PaddedTail, proof, size::FIXED_BYTES};
 use crate::{
     kinds::tails::terms::{MAX_COLUMNS, Offsets, Tails},
     run::{Error, Result, Run, vector::dispatch},
@@ -66,21 +66,21 @@ impl<'a> TailSweep<'a> {
         run: &Run,
     ) -> Result<Vec<Arc<Offsets>>> {
         let count = self.tails.count();
-        let bytes = FIXED_BYTES + (count * size_of::<Option<Kept>>()) as u64;
+        let bytes = FIXED_BYTES + (count * size_of::<Option<PaddedTail>>()) as u64;
         run.require_memory(name, bytes)?;
         run.observer().begin(name, self.total_weight());
-        let mut solved = Solved { tails: (0..count).map(|_| None).collect(), bytes: bytes.into() };
+        let mut solved = EarlierLayers { tails: (0..count).map(|_| None).collect(), bytes: bytes.into() };
         let most_workers = Self::workers(self.tails, run);
         let mut agenda = Agenda::new(Box::new(self.tiles(most_workers)), 0..count, self.batch, most_workers);
 
         let next_layer = |workers: &Workers<'_, Vec<u16>>| {
             let Some(Layer { tiles, batches }) = agenda.next() else { return Ok(None) };
-            let to_solve = tiles.iter().map(|tile| Work::Solve(tile.ranks.start));
+            let to_solve = tiles.iter().map(|tile| TailTask::Solve(tile.ranks.start));
             // A batch takes longer than a tail, so the batches start first.
-            let work = Vec::from_iter(batches.into_iter().map(Work::Pack).chain(to_solve));
+            let work = Vec::from_iter(batches.into_iter().map(TailTask::Pack).chain(to_solve));
             let results = workers.solve(work, |work, scratch| match work {
-                Work::Solve(rank) => Ok(Done::Solved(rank, self.solve_tail(rank, &solved, scratch, run)?)),
-                Work::Pack(ranks) => {
+                TailTask::Solve(rank) => Ok(Done::Solved(rank, self.solve_tail(rank, &solved, scratch, run)?)),
+                TailTask::Pack(ranks) => {
                     let batch = ranks.clone().map(|rank| solved.get(rank).offsets.clone());
                     pack(ranks.start, batch.collect()).map(Done::Packed)
                 }
@@ -126,7 +126,7 @@ impl<'a> TailSweep<'a> {
         (0..=self.tails.outline()[0]).map(|first_row| tails_with(first_row) as u64 * self.weight(first_row)).sum()
     }
 
-    fn solve_tail(self, rank: usize, solved: &Solved, scratch: &mut Vec<u16>, run: &Run) -> Result<Kept> {
+    fn solve_tail(self, rank: usize, solved: &EarlierLayers, scratch: &mut Vec<u16>, run: &Run) -> Result<PaddedTail> {
         let Self { tails, last_column, most_columns, earlier, .. } = self;
         let name = || tails.rows(rank).iter().map(u64::to_string).collect::<Vec<_>>().join(",");
         // The name is made only for a refusal.
@@ -147,35 +147,38 @@ impl<'a> TailSweep<'a> {
             run.cpu(),
             #[inline(always)]
             || match earlier {
-                Some(offsets) => Ok(Kept::new(offsets)),
-                None => Ok(Kept::new(proof::solve(tails, rank, last_column, |it| solved.get(it), scratch, check)?)),
+                Some(offsets) => Ok(PaddedTail::new(offsets)),
+                None => {
+                    Ok(PaddedTail::new(proof::solve(tails, rank, last_column, |it| solved.get(it), scratch, check)?))
+                }
             },
         )?;
-        require_memory(solved.bytes.fetch_add(kept.bytes(), Relaxed) + kept.bytes())?;
+        let earlier_bytes = solved.bytes.fetch_add(kept.bytes(), Relaxed);
+        require_memory(earlier_bytes + kept.bytes())?;
         Ok(kept)
     }
 }
 
 /// The tails of earlier layers.
-struct Solved {
+struct EarlierLayers {
     /// By rank.
-    tails: Vec<Option<Kept>>,
+    tails: Vec<Option<PaddedTail>>,
     /// Their memory. A tail is counted as soon as it is solved, so that a wide layer cannot pass the budget.
     bytes: AtomicU64,
 }
 
-impl Solved {
-    fn get(&self, rank: usize) -> &Kept {
+impl EarlierLayers {
+    fn get(&self, rank: usize) -> &PaddedTail {
         self.tails[rank].as_ref().expect("a tail is read only after its layer")
     }
 }
 
-enum Work {
+enum TailTask {
     Solve(usize),
     Pack(Range<usize>),
 }
 
 enum Done<Packed> {
-    Solved(usize, Kept),
+    Solved(usize, PaddedTail),
     Packed(Packed),
 }

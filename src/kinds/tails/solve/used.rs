@@ -29,7 +29,9 @@ impl Used {
         let full = ones.div_ceil(64);
         let shift = ones.wrapping_neg() % 64;
         let word = |at: usize| at.checked_sub(full).map_or(!0, |at| self.words.get(at).copied().unwrap_or(0));
-        window.iter_mut().enumerate().for_each(|(at, out)| *out = funnel(word(at), word(at + 1), shift));
+        for (at, out) in window.iter_mut().enumerate() {
+            *out = funnel(word(at), word(at + 1), shift);
+        }
     }
 
     /// The least offset that is not in the set.

@@ -11,7 +11,7 @@ const COLUMN_UNIT: u32 = 32;
 
 /// What a block holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum BlockKind {
     /// First values.
     Firsts,
     /// Endings.
@@ -26,7 +26,7 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub struct Key {
     /// What it holds.
-    pub kind: Kind,
+    pub kind: BlockKind,
     /// The checkpoint's column, or 0.
     pub column: u32,
     /// Its first row, or 0.
@@ -41,14 +41,15 @@ impl Key {
 
     fn parse(code: u64) -> Option<Self> {
         let field = |index: u32| (code >> (index * FIELD_BITS)) as u32 % (1 << FIELD_BITS);
-        let kind = *[Kind::Firsts, Kind::Endings, Kind::States, Kind::Horizon].get(field(2) as usize)?;
+        let kind =
+            *[BlockKind::Firsts, BlockKind::Endings, BlockKind::States, BlockKind::Horizon].get(field(2) as usize)?;
         Some(Self { kind, column: field(1), row: field(0) })
     }
 }
 
 /// A block, and the rows that it holds.
 #[derive(Clone, Debug)]
-pub struct Piece {
+pub struct RowPiece {
     /// Its number.
     pub block: usize,
     /// Its rows.
@@ -61,7 +62,7 @@ pub struct Checkpoint {
     /// That column.
     pub column: u32,
     /// Its blocks: at least one.
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<RowPiece>,
 }
 
 impl Checkpoint {
@@ -80,9 +81,9 @@ impl Checkpoint {
 #[derive(Debug, Default)]
 pub struct Index {
     /// The blocks of first values. In a work file, the last one's rows are not known.
-    pub firsts: Vec<Piece>,
+    pub firsts: Vec<RowPiece>,
     /// The blocks of endings, likewise.
-    pub endings: Vec<Piece>,
+    pub endings: Vec<RowPiece>,
     /// The whole checkpoints.
     pub checkpoints: Vec<Checkpoint>,
     /// The block of the horizon, which is the last of a whole table.
@@ -106,33 +107,39 @@ impl Index {
     /// one's start, and its last ones have no next yet.
     pub fn close(&mut self, firsts: u32, endings: u32) {
         for (pieces, end) in [(&mut self.firsts, firsts), (&mut self.endings, endings)] {
-            pieces.last_mut().into_iter().for_each(|last| last.rows.end = last.rows.end.min(end));
+            if let Some(last) = pieces.last_mut() {
+                last.rows.end = last.rows.end.min(end);
+            }
         }
     }
 
+    /// `None` if the block is out of place. `partial` is a checkpoint that still lacks some of its blocks.
     fn add(&mut self, key: Key, block: usize, rows: u32, partial: &mut Option<Checkpoint>) -> Option<()> {
         let Key { kind, column, row } = key;
-        let in_place = self.horizon.is_none() && (kind == Kind::States || column == 0 && partial.is_none());
-        (in_place && row < rows).then_some(())?;
+        let in_place = self.horizon.is_none() && (kind == BlockKind::States || column == 0 && partial.is_none());
+        if !in_place || row >= rows {
+            return None;
+        }
         match kind {
-            Kind::Firsts => follow(&mut self.firsts, block, row, rows),
-            Kind::Endings => follow(&mut self.endings, block, row, rows),
-            Kind::Horizon => {
-                let reaches_end = |pieces: &[Piece]| pieces.last().is_some_and(|last| last.rows.end == rows);
+            BlockKind::Firsts => follow(&mut self.firsts, block, row, rows),
+            BlockKind::Endings => follow(&mut self.endings, block, row, rows),
+            BlockKind::Horizon => {
+                let reaches_end = |pieces: &[RowPiece]| pieces.last().is_some_and(|last| last.rows.end == rows);
                 self.horizon = Some(block);
                 (row == 0 && reaches_end(&self.firsts) && reaches_end(&self.endings)).then_some(())
             }
-            Kind::States => {
+            BlockKind::States => {
                 let earlier = self.checkpoints.last();
                 let end = column.min(rows);
                 let follows = match partial {
                     Some(begun) => begun.column == column && begun.rows().end == row,
                     None => earlier.is_none_or(|earlier| earlier.column < column && earlier.rows().start <= row),
                 };
-                (follows && row < end && column.is_multiple_of(COLUMN_UNIT) && column <= 2 * rows + 1024)
-                    .then_some(())?;
+                if !follows || row >= end || !column.is_multiple_of(COLUMN_UNIT) || column > 2 * rows + 1024 {
+                    return None;
+                }
                 let checkpoint = partial.get_or_insert(Checkpoint { column, pieces: Vec::new() });
-                checkpoint.pieces.push(Piece { block, rows: row..(row + 1).next_multiple_of(BLOCK_ROWS).min(end) });
+                checkpoint.pieces.push(RowPiece { block, rows: row..(row + 1).next_multiple_of(BLOCK_ROWS).min(end) });
                 self.checkpoints.extend(partial.take_if(|checkpoint| checkpoint.rows().end == end));
                 Some(())
             }
@@ -141,12 +148,12 @@ impl Index {
 }
 
 /// Adds a block that starts at `row`, which is where the one before it ends.
-fn follow(pieces: &mut Vec<Piece>, block: usize, row: u32, rows: u32) -> Option<()> {
+fn follow(pieces: &mut Vec<RowPiece>, block: usize, row: u32, rows: u32) -> Option<()> {
     match pieces.last_mut() {
         Some(last) if last.rows.start < row && row <= last.rows.end => last.rows.end = row,
         None if row == 0 => {}
         _ => return None,
     }
-    pieces.push(Piece { block, rows: row..(row + BLOCK_ROWS).min(rows) });
+    pieces.push(RowPiece { block, rows: row..(row + BLOCK_ROWS).min(rows) });
     Some(())
 }

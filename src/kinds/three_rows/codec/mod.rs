@@ -8,7 +8,7 @@ mod numbers;
 pub mod rows;
 pub mod states;
 
-pub use index::{Checkpoint, Index, Key, Kind, Piece};
+pub use index::{BlockKind, Checkpoint, Index, Key, RowPiece};
 
 use crate::{file::mix, kinds::common::periods::Row};
 

@@ -13,9 +13,9 @@ const MOST_BYTES: usize = 64 << 20;
 const MALFORMED: Fault = "holds a malformed number";
 
 #[derive(Default)]
-pub(super) struct Writer(pub Vec<u8>);
+pub(super) struct NumberWriter(pub Vec<u8>);
 
-impl Writer {
+impl NumberWriter {
     pub fn unsigned(&mut self, mut number: u64) {
         while number >= 0x80 {
             self.0.push(number as u8 | 0x80);
@@ -44,12 +44,12 @@ pub(super) fn head<const N: usize>(payload: &[u8]) -> Result<[u32; N], Fault> {
     Ok(words.map(u32::from_le_bytes))
 }
 
-pub(super) struct Reader {
+pub(super) struct NumberReader {
     bytes: Vec<u8>,
     at: usize,
 }
 
-impl Reader {
+impl NumberReader {
     /// Unpacks what follows so many plain words.
     pub fn new(payload: &[u8], head_words: usize) -> Result<Self, Fault> {
         let frame = payload.get(4 * head_words..).ok_or("is too short")?;
@@ -79,7 +79,7 @@ impl Reader {
         Err(MALFORMED)
     }
 
-    /// The inverse of [`Writer::near`], for a number within `range`.
+    /// The inverse of [`NumberWriter::near`], for a number within `range`.
     #[inline]
     pub fn near(&mut self, near: u64, range: std::ops::RangeInclusive<u64>) -> Result<u64, Fault> {
         let code = self.unsigned(u32::MAX.into())?;

@@ -3,7 +3,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::numbers::{Reader, Writer, head};
+use super::numbers::{NumberReader, NumberWriter, head};
 use crate::{
     file::Fault,
     kinds::common::periods::{Ending, Row},
@@ -23,9 +23,12 @@ fn extremes(numbers: impl IntoIterator<Item = u64>) -> [u32; 2] {
 
 /// The payload for the first values of consecutive rows.
 pub fn encode_firsts(firsts: &[u32]) -> Result<Vec<u8>> {
-    let mut writer = Writer::default();
+    let mut writer = NumberWriter::default();
     let mut previous = 0;
-    firsts.iter().for_each(|&first| writer.near(std::mem::replace(&mut previous, first).into(), first.into()));
+    for &first in firsts {
+        writer.near(previous, first.into());
+        previous = first.into();
+    }
     writer.finish(&extremes(firsts.iter().map(|&first| first.into())))
 }
 
@@ -36,7 +39,7 @@ pub fn first_extremes(payload: &[u8]) -> Result<RangeInclusive<u64>, Fault> {
 
 /// The first values of `rows`.
 pub fn decode_firsts(payload: &[u8], rows: Range<u32>) -> Result<Vec<u32>, Fault> {
-    let mut reader = Reader::new(payload, 2)?;
+    let mut reader = NumberReader::new(payload, 2)?;
     let mut previous = 0;
     let mut firsts = Vec::with_capacity(rows.len());
     for r in rows.map(u64::from) {
@@ -63,16 +66,20 @@ fn ending_head<'a>(endings: impl Iterator<Item = &'a Ending> + Clone) -> [u32; 4
 
 /// The payload for the endings of consecutive rows.
 pub fn encode_endings(rows: &[Row]) -> Result<Vec<u8>> {
-    let mut writer = Writer::default();
+    let mut writer = NumberWriter::default();
     let mut column = 0;
     let mut offset = 0;
     for Row { r, ending, reach, .. } in rows {
         writer.unsigned(ending.offsets().len() as u64);
-        writer.near(std::mem::replace(&mut column, ending.column()), ending.column());
+        writer.near(column, ending.column());
+        column = ending.column();
         if ending.offsets().is_empty() {
             writer.near(2 * r, *reach);
         }
-        ending.offsets().iter().for_each(|&next| writer.near(std::mem::replace(&mut offset, next), next));
+        for &next in ending.offsets() {
+            writer.near(offset, next);
+            offset = next;
+        }
     }
     writer.finish(&ending_head(rows.iter().map(|row| &row.ending)))
 }
@@ -85,15 +92,18 @@ pub fn ending_extremes(payload: &[u8]) -> Result<EndingExtremes, Fault> {
 
 /// The ending and the reach of each of `rows`.
 pub fn decode_endings(payload: &[u8], rows: Range<u32>) -> Result<Vec<(Ending, u64)>, Fault> {
-    let mut reader = Reader::new(payload, 4)?;
+    let mut reader = NumberReader::new(payload, 4)?;
     let mut column = 0;
     let mut offset = 0;
     let mut endings = Vec::with_capacity(rows.len());
     for r in rows.map(u64::from) {
         let period = reader.unsigned(latest_column(r))?;
         column = reader.near(column, r..=latest_column(r))?;
-        let mut next_offset = |_| reader.near(offset, 1..=r + 1).inspect(|&next| offset = next);
-        let offsets: Vec<u64> = (0..period).map(&mut next_offset).collect::<Result<_, _>>()?;
+        let mut offsets = Vec::new();
+        for _ in 0..period {
+            offset = reader.near(offset, 1..=r + 1)?;
+            offsets.push(offset);
+        }
         endings.push(match offsets.iter().copied().max() {
             Some(top) => (Ending::Periodic { start: column, offsets }, column + top),
             None => (Ending::Ends { q: column }, reader.near(2 * r, column + 1..=column + r + 2)?),

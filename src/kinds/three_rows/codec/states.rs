@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::numbers::{Reader, Writer, head};
+use super::numbers::{NumberReader, NumberWriter, head};
 use crate::{
     file::{Fault, words},
     kinds::three_rows::terms::{FreeValues, ListedRow, RowStates},
@@ -11,10 +11,12 @@ use crate::{
 
 /// The payload for `states`.
 pub fn encode(states: &RowStates, horizon: u32) -> Result<Vec<u8>> {
-    let mut writer = Writer(states.words.iter().flat_map(|word| word.to_le_bytes()).collect());
+    let mut writer = NumberWriter(states.words.iter().flat_map(|word| word.to_le_bytes()).collect());
     for ListedRow { free, ended, .. } in &states.listed {
         let numbers = [ended.unwrap_or(0), free.low, free.high, free.holes.len() as u32];
-        numbers.iter().chain(&free.holes).for_each(|&number| writer.unsigned(number.into()));
+        for &number in numbers.iter().chain(&free.holes) {
+            writer.unsigned(number.into());
+        }
     }
     writer.finish(&[horizon])
 }
@@ -26,7 +28,7 @@ pub fn horizon(payload: &[u8]) -> Result<u32, Fault> {
 
 /// The states of `rows` before `column`.
 pub fn decode(payload: &[u8], rows: Range<u32>, column: u32) -> Result<RowStates, Fault> {
-    let mut reader = Reader::new(payload, 1)?;
+    let mut reader = NumberReader::new(payload, 1)?;
     let words: Vec<u64> = words(reader.bytes(8 * rows.len())?).collect();
     let mut listed = Vec::new();
     for (r, _) in rows.clone().zip(&words).filter(|&(_, &word)| word == RowStates::LISTED) {

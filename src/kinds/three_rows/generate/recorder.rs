@@ -10,7 +10,7 @@ use crate::{
     kinds::{
         common::periods::Row,
         three_rows::{
-            codec::{BLOCK_ROWS, Key, Kind, digest, rows, states},
+            codec::{BLOCK_ROWS, BlockKind, Key, digest, rows, states},
             solve::{Block, Report, blocks_of},
             terms::over_root_two,
         },
@@ -47,7 +47,7 @@ pub(super) fn endings_before(column: u32, first_row: u32, last_row: u32) -> u32 
     first_row.max(over_root_two(column) + ENDINGS_AHEAD).min(last_row + 1)
 }
 
-fn key(kind: Kind, column: u32, row: u32) -> u64 {
+fn key(kind: BlockKind, column: u32, row: u32) -> u64 {
     Key { kind, column, row }.code()
 }
 
@@ -96,7 +96,8 @@ impl Recorder {
             rows.start = first_row;
             *bytes = states::encode(&all.slice(rows.clone()), horizon)?;
         }
-        self.writer.append_all(blocks.iter().map(|block| (key(Kind::States, column, block.rows.start), &block.bytes)))
+        self.writer
+            .append_all(blocks.iter().map(|block| (key(BlockKind::States, column, block.rows.start), &block.bytes)))
     }
 
     /// The first row of the next checkpoint, once it can be written. One that has no row never is.
@@ -110,14 +111,14 @@ impl Recorder {
     fn write_rows(&mut self, firsts: u32, endings: u32) -> Result<()> {
         for block in blocks_of(self.firsts_written..firsts, BLOCK_ROWS) {
             self.writer
-                .append(key(Kind::Firsts, 0, block.start), &rows::encode_firsts(&self.firsts[..block.len()])?)?;
+                .append(key(BlockKind::Firsts, 0, block.start), &rows::encode_firsts(&self.firsts[..block.len()])?)?;
             self.firsts.drain(..block.len());
         }
         let proved = self.proved.make_contiguous();
         for block in blocks_of(self.endings_written..endings, BLOCK_ROWS) {
             let rows = &proved[(u64::from(block.start) - proved[0].r) as usize..][..block.len()];
             self.digest = rows.iter().map(digest).fold(self.digest, u64::wrapping_add);
-            self.writer.append(key(Kind::Endings, 0, block.start), &rows::encode_endings(rows)?)?;
+            self.writer.append(key(BlockKind::Endings, 0, block.start), &rows::encode_endings(rows)?)?;
         }
         self.firsts_written = firsts;
         self.endings_written = endings;
@@ -127,7 +128,7 @@ impl Recorder {
     /// Completes the table of a sweep that is done.
     pub fn finish(mut self, horizon: u32) -> Result<Container> {
         self.write_rows(self.last_row + 1, self.last_row + 1)?;
-        self.writer.append(key(Kind::Horizon, 0, 0), &rows::encode_horizon(horizon))?;
+        self.writer.append(key(BlockKind::Horizon, 0, 0), &rows::encode_horizon(horizon))?;
         self.writer.finish(Totals { extra_digest: self.digest, ..Totals::default() })
     }
 }

@@ -2,11 +2,15 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{ThreeRowTable, fills, replay::Area};
+use super::{question::span, replay::Area, table::ThreeRowTable};
 use crate::{
-    kinds::common::{Batch, Fill, Filter, batches, fallible::flatten, periods::Row},
+    kinds::common::{
+        Batch, Fill, Filter, batches,
+        fallible::flatten,
+        periods::{Row, columns_of, listing::Chunked},
+    },
     run::{Error, Result},
-    shape::{Position, Shape},
+    shape::Shape,
 };
 
 /// A period goes on for ever, so its values are made this many at a time.
@@ -14,7 +18,7 @@ const SETTLED_CHUNK: usize = 1024;
 
 impl ThreeRowTable {
     /// The P-positions (p, q, r) with these q and r, by r and then q. Where q is near
-    /// [`Position::MAX_LENGTH`], p may pass it.
+    /// [`Position::MAX_LENGTH`](crate::Position::MAX_LENGTH), p may pass it.
     ///
     /// # Errors
     /// [`NotCovered`](crate::ErrorKind::NotCovered) if an r is past [`Self::max_r`]. A batch fails as [`Self::f`] does.
@@ -30,14 +34,14 @@ impl ThreeRowTable {
         q: RangeInclusive<u64>,
         r: RangeInclusive<u64>,
     ) -> Result<impl Iterator<Item = Result<Batch>> + Send + use<>> {
-        let columns = *q.start()..(*q.end()).min(Position::MAX_LENGTH) + 1;
+        let columns = columns_of(&q);
         let mut rows = 0..0;
         if !r.is_empty() && !columns.is_empty() {
             self.require_row(*r.end())?;
             rows = *r.start() as u32..(*r.end() + 1).min(columns.end) as u32;
         }
         self.run.observer().begin("listing positions", rows.len() as u64);
-        Ok(batches(3, &self.run, fills::as_given(self.clone().by_row(rows, columns), 3)))
+        Ok(batches(3, &self.run, Chunked::new(self.clone().by_row(rows, columns), 3).in_order(3)))
     }
 
     /// The positions within `board`, which has rows ≤ columns and at most three rows, in rank order.
@@ -47,7 +51,7 @@ impl ThreeRowTable {
             // Row 0 is two-row Chomp, in which the first row of a P-position is the longer by one.
             let columns = 0..if board.rows() == 1 { 1 } else { cols };
             self.run.observer().begin("listing positions", 1);
-            return Ok(fills::within(self.clone().by_row(0..1, columns), board, filter));
+            return Ok(Chunked::new(self.clone().by_row(0..1, columns), 3).within(board, filter));
         }
         let horizon = self.horizon()?;
         let table = self.clone();
@@ -59,11 +63,13 @@ impl ThreeRowTable {
         // At most p P-positions have a first row of p, so a chunk of such lengths shrinks as they grow.
         let most = self.chunk_cells();
         let from = move |first: u64| {
-            (first <= cols).then(|| first..(first + (most / (first + most.isqrt())).max(1)).min(cols + 1))
+            let count = (most / (first + most.isqrt())).max(1);
+            (first <= cols).then(|| first..(first + count).min(cols + 1))
         };
         let chunks = std::iter::successors(from(1), move |values| from(values.end));
         self.run.observer().begin("listing positions", cols * cols);
-        Ok(fills::within(chunks.map(move |values| table.with_first_row(values)), board, filter))
+        let chunks = chunks.map(move |values| table.with_first_row(values).map(Vec::into_flattened));
+        Ok(Chunked::new(chunks, 3).within(board, filter))
     }
 
     /// Each chunk costs a replay, so they are large. A cell takes 12 bytes, twice or more while lists grow.
@@ -71,7 +77,8 @@ impl ThreeRowTable {
         (self.run.memory() / 64).clamp(1 << 16, 1 << 22)
     }
 
-    fn by_row(self, rows: Range<u32>, columns: Range<u64>) -> impl Iterator<Item = Result<Vec<[u64; 3]>>> + Send {
+    /// The P-positions of these `rows` and `columns`, by row and then column, with the lengths of each in turn.
+    fn by_row(self, rows: Range<u32>, columns: Range<u64>) -> impl Iterator<Item = Result<Vec<u64>>> + Send {
         // A row's values before its ending span a little over 0.41·r columns.
         let width = columns.end.saturating_sub(columns.start).min(u64::from(rows.end) / 2).max(16);
         let step = (self.chunk_cells() / width).max(1) as u32;
@@ -79,30 +86,20 @@ impl ThreeRowTable {
         flatten(firsts.map(move |first| self.in_rectangle(first..rows.end.min(first + step), columns.clone())))
     }
 
-    fn in_rectangle(
-        &self,
-        span: Range<u32>,
-        columns: Range<u64>,
-    ) -> Result<impl Iterator<Item = Vec<[u64; 3]>> + use<>> {
+    fn in_rectangle(&self, rows: Range<u32>, columns: Range<u64>) -> Result<impl Iterator<Item = Vec<u64>> + use<>> {
         self.run.check_cancelled()?;
-        let rows = self.stored.rows(span.clone())?;
-        let irregular = |row: &Row| columns.start.max(row.r)..columns.end.min(row.ending.column());
-        let needed = rows.iter().map(irregular).filter(|columns| !columns.is_empty());
-        let needed = needed.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(0..0);
-        let area = Area { rows: span, columns: needed.start as u32..needed.end as u32, values: 0..u64::MAX };
+        let stored_rows = self.stored.rows(rows.clone())?;
+        let before_ending = |row: &Row| columns.start.max(row.r)..columns.end.min(row.ending.column());
+        let needed = span(stored_rows.iter().map(before_ending).filter(|columns| !columns.is_empty()));
+        let area = Area { rows, columns: needed.start as u32..needed.end as u32, values: 0..u64::MAX };
         let mut cells = self.cells_in(&area)?;
         cells.sort_unstable_by_key(|&[_, q, r]| (r, q));
-        self.run.observer().advance(rows.len() as u64);
+        self.run.observer().advance(stored_rows.len() as u64);
         let mut cells = cells.into_iter().map(|cell| cell.map(u64::from)).peekable();
-        Ok(rows.into_iter().flat_map(move |row| {
-            let replayed = std::iter::from_fn(|| cells.next_if(|cell| cell[2] == row.r));
-            let replayed: Vec<_> = replayed.filter(|cell| cell[1] < row.ending.column()).collect();
-            let settled =
-                (columns.start.max(row.ending.column())..columns.end).step_by(SETTLED_CHUNK).map(move |first| {
-                    let part = first..columns.end.min(first + SETTLED_CHUNK as u64);
-                    Vec::from_iter(part.map_while(|q| Some([row.ending.value(q)?, q, row.r])))
-                });
-            [replayed].into_iter().chain(settled.take_while(|chunk| !chunk.is_empty()))
+        Ok(stored_rows.into_iter().flat_map(move |row| {
+            let replayed = std::iter::from_fn(|| cells.next_if(|&[_, _, r]| r == row.r));
+            let replayed = Vec::from_iter(replayed.filter(|&[_, q, _]| q < row.ending.column()));
+            [replayed.into_flattened()].into_iter().chain(from_ending(row, columns.clone()))
         }))
     }
 
@@ -121,4 +118,14 @@ impl ThreeRowTable {
         self.run.observer().advance((values.end - 1).pow(2) - (values.start - 1).pow(2));
         Ok(cells)
     }
+}
+
+/// The P-positions that the ending of `row` has in these `columns`, in chunks.
+fn from_ending(row: Row, columns: Range<u64>) -> impl Iterator<Item = Vec<u64>> {
+    let starts = (columns.start.max(row.ending.column())..columns.end).step_by(SETTLED_CHUNK);
+    let chunk = move |start: u64| {
+        let part = start..columns.end.min(start + SETTLED_CHUNK as u64);
+        Vec::from_iter(part.map_while(|q| Some([row.ending.value(q)?, q, row.r]))).into_flattened()
+    };
+    starts.map(chunk).take_while(|chunk| !chunk.is_empty())
 }

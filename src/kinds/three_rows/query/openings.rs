@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use super::ThreeRowTable;
+use super::table::ThreeRowTable;
 use crate::{
     kinds::common::{
         fallible::until_error,
@@ -14,20 +14,22 @@ use crate::{
 };
 
 /// A board and its one winning opening.
-type Found = Result<(Shape, Vec<Move>)>;
+type BoardOpening = Result<(Shape, Vec<Move>)>;
 
 impl ThreeRowTable {
-    pub(super) fn find_openings(&self) -> Result<impl Iterator<Item = Found> + Send + use<>> {
+    pub(super) fn find_openings(&self) -> Result<impl Iterator<Item = BoardOpening> + Send + use<>> {
         let mut rows = self.rows().fuse();
         let mut finder = OpeningFinder::new(self.board());
         let horizon = self.horizon()?;
         let run = self.run.clone();
         run.observer().begin("finding openings", horizon - 1);
         Ok(until_error(std::iter::from_fn(move || {
-            rows.next()
-                .map(|row| finder.add(&row?))
-                .or_else(|| finder.next_before(horizon))
-                .inspect(|_| run.observer().advance(1))
+            let opening = match rows.next() {
+                Some(row) => row.and_then(|row| finder.add(&row)),
+                None => finder.next_before(horizon)?,
+            };
+            run.observer().advance(1);
+            Some(opening)
         })))
     }
 }
@@ -47,7 +49,7 @@ impl OpeningFinder {
         Self { is_tall: board.rows() != 3, next_length: 1, found: VecDeque::new() }
     }
 
-    pub fn add(&mut self, row: &Row) -> Found {
+    pub fn add(&mut self, row: &Row) -> BoardOpening {
         self.note(row.first, 0, row.r)?;
         if let Ending::Ends { q } = row.ending {
             self.note(q, 1, row.r)?;
@@ -56,20 +58,22 @@ impl OpeningFinder {
     }
 
     /// After the last row: the next board, if it is shorter than `horizon`.
-    pub fn next_before(&mut self, horizon: u64) -> Option<Found> {
+    pub fn next_before(&mut self, horizon: u64) -> Option<BoardOpening> {
         (self.next_length < horizon).then(|| self.next())
     }
 
+    /// Notes that 3×`length` is won by leaving `left` cells in the second row (`place` 0) or the third (1).
     fn note(&mut self, length: u64, place: usize, left: u64) -> Result<()> {
         let index = length.checked_sub(self.next_length).ok_or_else(|| not_one(length, "a second"))? as usize;
         self.found.resize(self.found.len().max(index + 1), [0; 2]);
-        match std::mem::replace(&mut self.found[index][place], left as u32 + 1) {
-            0 => Ok(()),
-            _ => Err(not_one(length, "a second")),
+        if self.found[index][place] != 0 {
+            return Err(not_one(length, "a second"));
         }
+        self.found[index][place] = left as u32 + 1;
+        Ok(())
     }
 
-    fn next(&mut self) -> Found {
+    fn next(&mut self) -> BoardOpening {
         let length = self.next_length;
         self.next_length += 1;
         let opening = match self.found.pop_front().unwrap_or_default() {

@@ -1,17 +1,24 @@
-//! Finds values that no ending answers for, by sweeping again from a checkpoint.
+//! Finds values that no ending answers for, by sweeping again from a checkpoint. An *interval* is the columns from one
+//! checkpoint to the next.
 
 use std::ops::Range;
 
-use super::{ThreeRowTable, stored::holding};
+use super::{
+    question::{self, Question, Questionnaire},
+    stored::holding,
+    table::ThreeRowTable,
+};
 use crate::{
-    kinds::{
-        common::periods::Row,
-        three_rows::solve::{BAND, PPosition, StateReader, ThreeRowSolver, Tuning, Watch},
+    kinds::three_rows::{
+        codec::Checkpoint,
+        solve::{PPosition, StateReader, ThreeRowSolver, Tuning, Watch},
+        terms::RowStates,
     },
-    run::Result,
+    run::{Result, Run},
+    sweep::in_one_layer,
 };
 
-/// The cells of a rectangle whose values lie in a range.
+/// The P-positions of a rectangle of rows and columns, whose first rows lie in a range.
 pub(super) struct Area {
     pub rows: Range<u32>,
     pub columns: Range<u32>,
@@ -29,91 +36,124 @@ impl Watch for Area {
     }
 }
 
-/// Single cells, as `[q, r]`, sorted by [`Self::order`].
-struct Scattered<'a>(&'a [[u32; 2]]);
-
-impl Scattered<'_> {
-    fn order(&[q, r]: &[u32; 2]) -> [u32; 3] {
-        [q / BAND, r, q]
-    }
-}
-
-impl Watch for Scattered<'_> {
-    fn next_row(&self, columns: Range<u32>, from: u32) -> u32 {
-        let band = columns.start / BAND;
-        let next = self.0.get(self.0.partition_point(|cell| Self::order(cell) < [band, from, 0]));
-        next.filter(|[q, _]| q / BAND == band).map_or(u32::MAX, |&[.., r]| r)
-    }
-
-    fn wants(&self, [_, q, r]: PPosition) -> bool {
-        self.0.binary_search_by_key(&Self::order(&[q, r]), Self::order).is_ok()
-    }
+/// A [`Question::Column`], while its columns are being narrowed.
+struct RowSearch<'a> {
+    p: u32,
+    r: u32,
+    columns: &'a mut Range<u32>,
 }
 
 impl ThreeRowTable {
-    /// How many checkpoints stand at or before `column`.
+    /// How many checkpoints stand at or before `column`. This numbers the intervals.
     fn checkpoints_through(&self, column: u32) -> usize {
         self.stored.index.checkpoints.partition_point(|checkpoint| checkpoint.column <= column)
     }
 
-    fn replay(&self, columns: Range<u32>, last_row: u32, watch: &dyn Watch) -> Result<Vec<PPosition>> {
+    pub(super) fn replay(
+        &self,
+        columns: Range<u32>,
+        last_row: u32,
+        watch: &dyn Watch,
+        run: &Run,
+    ) -> Result<Vec<PPosition>> {
         let firsts = self.firsts()?;
         let mut sweep = match self.checkpoints_through(columns.start).checked_sub(1) {
             Some(index) => self.stored.restore(&self.stored.index.checkpoints[index], last_row, firsts, columns.end)?,
             None => ThreeRowSolver::new(last_row, Tuning::default()),
         };
-        sweep.advance(columns.end, Some(watch), &self.run)
+        sweep.advance(columns.end, Some(watch), run)
     }
 
-    /// The cells of `area` before their rows' endings, and perhaps others of it, in no order.
+    /// The P-positions of `area` before their rows' endings, and perhaps others of it, in no order.
     pub(super) fn cells_in(&self, area: &Area) -> Result<Vec<PPosition>> {
         if area.rows.is_empty() || area.columns.is_empty() {
             return Ok(Vec::new());
         }
-        self.replay(area.columns.clone(), area.rows.end - 1, area)
+        self.replay(area.columns.clone(), area.rows.end - 1, area, &self.run)
     }
 
-    /// The cells at these `[q, r]`, sorted by those. Each lies before its row's ending.
-    pub(super) fn cells_at(&self, mut places: Vec<[u32; 2]>) -> Result<Vec<PPosition>> {
-        places.sort_unstable_by_key(Scattered::order);
-        let mut cells = Vec::new();
-        for places in places.chunk_by(|a, b| self.checkpoints_through(a[0]) == self.checkpoints_through(b[0])) {
-            let [last_column, last_row] = [0, 1].map(|axis| places.iter().fold(0, |last, place| last.max(place[axis])));
-            let first_column = places.iter().fold(last_column, |first, place| first.min(place[0]));
-            cells.extend(self.replay(first_column..last_column + 1, last_row, &Scattered(places))?);
-        }
-        cells.sort_unstable_by_key(|&[_, q, r]| [q, r]);
-        Ok(cells)
-    }
-
-    /// The column before `end`, and before the ending of `row`, in which it takes `p`, if there is
-    /// one. `p` is not on the diagonal before the row.
+    /// The answer to each of `questions`, unless an ending gives it. Each interval is replayed at most once.
     ///
-    /// Each checkpoint says whether the row has taken `p` yet, so one replay is enough.
-    pub(super) fn column_with(&self, row: &Row, p: u64, end: u64) -> Result<Option<u64>> {
-        let r = row.r as u32;
-        let end = end.min(row.ending.column()).min(p) as u32;
-        if p >= row.reach || end <= r {
-            return Ok(None);
+    /// The columns of a [`Question::Column`] lie before its row's ending and before p, and p is no earlier row's first
+    /// value.
+    pub(super) fn ask(&self, mut questions: Vec<Question>) -> Result<Vec<Option<u64>>> {
+        if questions.is_empty() {
+            return Ok(Vec::new());
+        }
+        // The first values are read once, and not by each thread.
+        self.firsts()?;
+        self.narrow_to_intervals(&mut questions)?;
+        let interval = |index: usize| self.checkpoints_through(questions[index].columns().start);
+        let mut open = Vec::from_iter((0..questions.len()).filter(|&index| !questions[index].columns().is_empty()));
+        open.sort_by_cached_key(|&index| interval(index));
+        let groups = Vec::from_iter(open.chunk_by(|&a, &b| interval(a) == interval(b)));
+
+        let affordable = (self.run.memory() / self.stored.replay_bytes()) as usize;
+        let workers = groups.len().min(affordable).clamp(1, self.run.threads());
+        let own_run = if workers > 1 { self.run.at_most(1) } else { self.run.clone() };
+        let answer_group = |group: usize, (): &mut ()| {
+            let asked = Vec::from_iter(groups[group].iter().map(|&index| &questions[index]));
+            let watch = Questionnaire::new(&asked);
+            let seen = self.replay(watch.columns.clone(), watch.rows.end - 1, &watch, &own_run)?;
+            Ok(question::answers(&asked, &seen))
+        };
+        let found = in_one_layer(&self.run, workers, groups.len(), || Ok(()), answer_group)?;
+
+        let mut answers = vec![None; questions.len()];
+        for (&index, answer) in open.iter().zip(found.into_iter().flatten()) {
+            answers[index] = answer;
+        }
+        Ok(answers)
+    }
+
+    /// Leaves each question the columns of one interval, or none.
+    fn narrow_to_intervals(&self, questions: &mut [Question]) -> Result<()> {
+        let mut searches = Vec::new();
+        for question in questions {
+            if let Question::Column { p, r, columns } = question {
+                searches.push(RowSearch { p: *p, r: *r, columns });
+            }
+        }
+        searches.sort_unstable_by_key(|search| search.r);
+        self.bisect(searches, &self.stored.index.checkpoints)
+    }
+
+    /// A checkpoint says whether a row has taken a value yet, so this is a binary search, for all `searches` at once.
+    /// They are sorted by row.
+    fn bisect(&self, searches: Vec<RowSearch<'_>>, checkpoints: &[Checkpoint]) -> Result<()> {
+        if searches.is_empty() || checkpoints.is_empty() {
+            return Ok(());
+        }
+        let middle = checkpoints.len() / 2;
+        let checkpoint = &checkpoints[middle];
+        let mut states = RowStates::default();
+        let mut earlier = Vec::new();
+        let mut later = Vec::new();
+        for search in searches {
+            if search.columns.start < checkpoint.column && checkpoint.column <= search.columns.end {
+                match self.is_still_free(&search, checkpoint, &mut states)? {
+                    true => search.columns.start = checkpoint.column,
+                    false => search.columns.end = checkpoint.column,
+                }
+            }
+            if search.columns.start < checkpoint.column { earlier.push(search) } else { later.push(search) }
+        }
+        drop(states);
+        self.bisect(earlier, &checkpoints[..middle])?;
+        self.bisect(later, &checkpoints[middle + 1..])
+    }
+
+    /// Whether the row has not taken the value before `checkpoint`. `states` keeps the last block that was read from it.
+    fn is_still_free(&self, search: &RowSearch<'_>, checkpoint: &Checkpoint, states: &mut RowStates) -> Result<bool> {
+        let RowSearch { p, r, .. } = *search;
+        let lacks_row = || self.stored.lacks_row(r);
+        if !states.rows().contains(&r) {
+            let piece = holding(&checkpoint.pieces, r..r + 1).first().ok_or_else(lacks_row)?;
+            *states = self.stored.states(checkpoint, piece)?;
         }
         let firsts = self.firsts()?;
         let reader = self.state_reader.get_or_init(|| StateReader::new(firsts));
-        let mut between = &self.stored.index.checkpoints[self.checkpoints_through(r)..self.checkpoints_through(end)];
-        let mut columns = r..end;
-        while let Some(checkpoint) = between.get(between.len() / 2) {
-            let lacks_row = || self.stored.lacks_row(r);
-            let piece = holding(&checkpoint.pieces, r..r + 1).first().ok_or_else(lacks_row)?;
-            let state = reader.row(&self.stored.states(checkpoint, piece)?, r, checkpoint.column);
-            let free = state.ok_or_else(lacks_row)?.free;
-            let p = p as u32;
-            if p < free.low || p >= free.high || free.holes.contains(&p) {
-                columns.start = checkpoint.column;
-                between = &between[between.len() / 2 + 1..];
-            } else {
-                columns.end = checkpoint.column;
-                between = &between[..between.len() / 2];
-            }
-        }
-        Ok(self.cells_in(&Area { rows: r..r + 1, columns, values: p..p + 1 })?.first().map(|&[_, q, _]| q.into()))
+        let free = reader.row(states, r, checkpoint.column).ok_or_else(lacks_row)?.free;
+        Ok(p < free.low || p >= free.high || free.holes.contains(&p))
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     kinds::{
         common::periods::{Ending, Row},
         three_rows::{
-            codec::{Checkpoint, Index, Piece, rows, states},
+            codec::{Checkpoint, Index, RowPiece, rows, states},
             solve::{ThreeRowSolver, Tuning, memory_bytes},
             terms::RowStates,
         },
@@ -22,7 +22,7 @@ pub(crate) struct StoredRows {
 }
 
 /// Those of `pieces` that hold any of `rows`.
-pub(super) fn holding(pieces: &[Piece], rows: Range<u32>) -> &[Piece] {
+pub(super) fn holding(pieces: &[RowPiece], rows: Range<u32>) -> &[RowPiece] {
     let pieces = &pieces[pieces.partition_point(|piece| piece.rows.end <= rows.start)..];
     &pieces[..pieces.partition_point(|piece| piece.rows.start < rows.end)]
 }
@@ -38,7 +38,7 @@ impl StoredRows {
 
     fn gather<T>(
         &self,
-        pieces: &[Piece],
+        pieces: &[RowPiece],
         rows: Range<u32>,
         decode: impl Fn(&[u8], Range<u32>) -> Result<Vec<T>, Fault>,
     ) -> Result<Vec<T>> {
@@ -65,7 +65,7 @@ impl StoredRows {
         Ok(all.map(|((r, first), (ending, reach))| Row { r: r.into(), first: first.into(), ending, reach }).collect())
     }
 
-    pub fn states(&self, checkpoint: &Checkpoint, piece: &Piece) -> Result<RowStates> {
+    pub fn states(&self, checkpoint: &Checkpoint, piece: &RowPiece) -> Result<RowStates> {
         self.read(piece.block, |payload| states::decode(payload, piece.rows.clone(), checkpoint.column))
     }
 

@@ -1,11 +1,22 @@
 //! Single values f(q, r), and the outcomes that follow from them.
 
-use super::{ThreeRowTable, stored::holding};
+use super::{question::Question, stored::holding, table::ThreeRowTable};
 use crate::{
-    kinds::common::{Evaluation, periods::Row},
-    run::{Error, Result},
-    shape::{Outcome, Position},
+    kinds::common::{
+        Evaluation,
+        periods::{Row, TailForm, require_column},
+    },
+    run::Result,
+    shape::Position,
 };
+
+/// One value to look up, and its place among the answers.
+#[derive(Clone, Copy)]
+struct LookUp {
+    q: u64,
+    r: u32,
+    index: usize,
+}
 
 impl ThreeRowTable {
     /// The p that makes (p, q, r) a P-position, if a finite one does.
@@ -30,77 +41,58 @@ impl ThreeRowTable {
     /// # Errors
     /// As [`Self::f`].
     pub fn f_all(&self, points: &[(u64, u64)]) -> Result<Vec<Option<u64>>> {
-        points.iter().try_for_each(|&(_, r)| self.require_row(r))?;
-        if let Some((q, _)) = points.iter().find(|&&(q, _)| q > Position::MAX_LENGTH) {
-            return Err(Error::limit(format!("a second row of {q} is over the limit of length, 10^18")));
+        let mut look_ups = Vec::new();
+        for (index, &(q, r)) in points.iter().enumerate() {
+            self.require_row(r)?;
+            require_column(q)?;
+            look_ups.extend((q >= r).then_some(LookUp { q, r: r as u32, index }));
         }
-        let mut values = vec![None; points.len()];
-        let asked = (0..).zip(points).filter(|&(_, &(q, r))| q >= r);
-        let asked = asked.map(|(index, &(q, r))| (r as u32, q, index)).collect();
-        let mut failure = Ok(());
-        self.look_up(
-            asked,
-            |_, _| true,
-            |index, value| match value {
-                Ok(value) => values[index] = value,
-                Err(error) => failure = Err(error),
-            },
-        );
-        failure.map(|()| values)
+        self.look_up(points.len(), look_ups, |_, _| true)?.into_iter().collect()
     }
 
-    pub(super) fn evaluate_one(&self, position: &Position) -> Result<Evaluation> {
-        self.evaluate_together(&[position]).swap_remove(0)
+    /// The outcome of each of `forms`, which the table settles.
+    pub(super) fn evaluate_forms(&self, forms: &[&TailForm]) -> Result<Vec<Result<Evaluation>>> {
+        let mut look_ups = Vec::new();
+        for (index, form) in forms.iter().enumerate() {
+            // Past the last row p is below the horizon, so it is no value.
+            if form.p != Position::INFINITE && form.r() <= self.max_r() {
+                look_ups.push(LookUp { q: form.q, r: form.r() as u32, index });
+            }
+        }
+        let may_be_p = |index: usize, row: &Row| forms[index].p < row.reach && forms[index].p != forms[index].q;
+        let values = self.look_up(forms.len(), look_ups, may_be_p)?;
+        Ok(forms.iter().zip(values).map(|(form, value)| Ok(form.outcome(value?).into())).collect())
     }
 
-    pub(super) fn evaluate_together(&self, positions: &[&Position]) -> Vec<Result<Evaluation>> {
-        let oriented: Vec<_> = positions.iter().map(|position| Ok(self.orient(position)?.0)).collect();
-        // Under an infinite first row, a finite second row has a value or lies past an end, and an
-        // infinite one wins by eating the third row, if there is one.
-        let if_infinite = |[_, q, r]: [u64; 3]| Outcome::from_is_p(q == Position::INFINITE && r == 0).into();
-        let mut answers: Vec<_> = oriented.iter().map(|found| found.clone().map(if_infinite)).collect();
-        let finite = |(index, found): (usize, &Result<[u64; 3]>)| {
-            found.as_ref().ok().filter(|rows| rows[0] != Position::INFINITE).map(|&[_, q, r]| (r as u32, q, index))
-        };
-        let [p, q] = [0, 1].map(|row| {
-            let oriented = &oriented;
-            move |index: usize| oriented[index].as_ref().map_or(0, |rows| rows[row])
-        });
-        let may_be_p = |index, row: &Row| p(index) < row.reach && p(index) != q(index);
-        self.look_up(oriented.iter().enumerate().filter_map(finite).collect(), may_be_p, |index, value| {
-            answers[index] = value.map(|value| Outcome::from_is_p(value == Some(p(index))).into());
-        });
-        answers
-    }
-
-    /// Finds f for each (r, q, index), and tells it with the index. A value that only a replay can give is left
-    /// out unless it is `wanted`. Each block of rows is read once, and each interval is replayed once.
+    /// So many values, of which `look_ups` name some; the rest are `None`. So is one that needs a replay, unless it
+    /// `is_worth_replay`. Each block of rows is read once. Where the replay fails, only those that need it do.
     fn look_up(
         &self,
-        mut asked: Vec<(u32, u64, usize)>,
-        wanted: impl Fn(usize, &Row) -> bool,
-        mut tell: impl FnMut(usize, Result<Option<u64>>),
-    ) {
-        asked.sort_unstable();
+        count: usize,
+        mut look_ups: Vec<LookUp>,
+        is_worth_replay: impl Fn(usize, &Row) -> bool,
+    ) -> Result<Vec<Result<Option<u64>>>> {
+        look_ups.sort_unstable_by_key(|look_up| look_up.r);
         let block = |r: u32| holding(&self.stored.index.endings, r..r + 1).first().map(|piece| piece.block);
-        let mut doubtful = Vec::new();
-        for asked in asked.chunk_by(|a, b| block(a.0) == block(b.0)) {
-            let rows = self.stored.rows(asked[0].0..asked[asked.len() - 1].0 + 1);
-            for &(r, q, index) in asked {
-                match rows.as_ref().map(|rows| &rows[(r - asked[0].0) as usize]) {
-                    Ok(row) if q >= row.ending.column() => tell(index, Ok(row.ending.value(q))),
-                    Ok(row) if q == row.r => tell(index, Ok(Some(row.first))),
-                    Ok(row) => doubtful.extend(wanted(index, row).then_some(([q as u32, r], index))),
-                    Err(error) => tell(index, Err(error.clone())),
+        let mut values = vec![Ok(None); count];
+        let mut unsettled = Vec::new();
+        for look_ups in look_ups.chunk_by(|a, b| block(a.r) == block(b.r)) {
+            let first_row = look_ups[0].r;
+            let rows = self.stored.rows(first_row..look_ups[look_ups.len() - 1].r + 1)?;
+            for &look_up in look_ups {
+                let row = &rows[(look_up.r - first_row) as usize];
+                match row.stored_value(look_up.q) {
+                    Some(value) => values[look_up.index] = Ok(value),
+                    None if is_worth_replay(look_up.index, row) => unsettled.push(look_up),
+                    None => {}
                 }
             }
         }
-        let cells = self.cells_at(doubtful.iter().map(|&(place, _)| place).collect());
-        for (place, index) in doubtful {
-            let value = |cells: &Vec<[u32; 3]>| {
-                cells.binary_search_by_key(&place, |&[_, q, r]| [q, r]).ok().map(|at| cells[at][0].into())
-            };
-            tell(index, cells.as_ref().map(value).map_err(Clone::clone));
+        let questions = unsettled.iter().map(|&LookUp { q, r, .. }| Question::Value { q: q as u32, r });
+        let replies = self.ask(questions.collect());
+        for (number, look_up) in unsettled.iter().enumerate() {
+            values[look_up.index] = replies.as_ref().map(|replies| replies[number]).map_err(Clone::clone);
         }
+        Ok(values)
     }
 }

@@ -1,4 +1,4 @@
-//! The terms that three rows and tails share: what becomes of the P-positions over some lower rows, as the second row grows.
+//! What becomes of the P-positions over some lower rows, as the second row grows.
 
 /// How the values of one row start and end. [`ThreeRowTable`](crate::three_rows::ThreeRowTable) has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +12,14 @@ pub struct Row {
     pub ending: Ending,
     /// Every value before the ending's column is below this.
     pub(crate) reach: u64,
+}
+
+impl Row {
+    /// What the first value or the ending says of column `q`, which is at least r: its value, or that it has none.
+    /// `None` for a column between the two.
+    pub(crate) fn stored_value(&self, q: u64) -> Option<Option<u64>> {
+        if q >= self.ending.column() { Some(self.ending.value(q)) } else { (q == self.r).then_some(Some(self.first)) }
+    }
 }
 
 /// What becomes of a row. By Byrnes' theorem there is no third way.
@@ -32,10 +40,22 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// That of a tail with `lead` offsets from column `first` on, and then `cycle` for ever. With no cycle it ends in the
+    /// last of those columns, or has no P-position at all.
+    pub(crate) fn after(first: u64, lead: usize, cycle: &[u16]) -> Option<Self> {
+        let start = first + lead as u64;
+        if cycle.is_empty() {
+            return (lead > 0).then(|| Self::Ends { q: start - 1 });
+        }
+        Some(Self::Periodic { start, offsets: cycle.iter().map(|&offset| offset.into()).collect() })
+    }
+
     /// The first column that the ending answers for.
     pub fn column(&self) -> u64 {
-        let (Self::Ends { q: column } | Self::Periodic { start: column, .. }) = *self;
-        column
+        match *self {
+            Self::Ends { q } => q,
+            Self::Periodic { start, .. } => start,
+        }
     }
 
     /// One period of offsets; none where the row ends.
