@@ -62,7 +62,10 @@ class Tail:
 
 @dataclass(frozen=True)
 class Info:
-    """What a table holds, as `chomp info` prints it. One of three rows or of tails has no counts or `digest`."""
+    """What a table holds, as `chomp info` prints it. One of three rows or of tails has no counts or `digest`.
+
+    A three-row table has every P-position whose first row is shorter than its `horizon`.
+    """
 
     board: tuple[int, ...]
     engine: str
@@ -74,6 +77,7 @@ class Info:
     values_digest: str | None
     rows_digest: str | None
     openings: list[tuple[int, ...]]
+    horizon: int | None = None
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,12 @@ def test_periods_are_those_that_nivasch_lists(table: chomp.Table) -> None:
     assert [row.r for row in table.periods()] == list(range(451))
 
 
+def test_it_answers_every_board_below_its_horizon(table: chomp.Table) -> None:
+    horizon = table.info().horizon
+    assert horizon is not None and 630 < horizon < 645
+    assert table.probe([horizon - 1] * 3) == chomp.probe([horizon - 1] * 3)
+
+
 def test_f_agrees_with_the_sieve(table: chomp.Table) -> None:
     expected = np.zeros((41, 41), np.int64)
     p, q, r = np.concatenate(list(chomp.generate("3x80", engine="sieve").p_positions())).T

@@ -1,5 +1,7 @@
 //! What only the tables of periods have: the rows of three-row Chomp, and tails.
 
+use std::ops::RangeInclusive;
+
 use super::{source::Source, table::Table};
 use crate::{
     file::{Engine, Spec, TAIL_ROWS, Values},
@@ -125,6 +127,23 @@ impl Source {
             Some(table) => table.three_rows().and_then(|_| table.estimate_reading()),
             None => self.estimate_without_table(Spec::of_outcomes(board, Some(Engine::ThreeRows))?),
         }
+    }
+
+    /// What [`ThreeRowTable::p_positions`] would take to solve again the values that no ending gives, in the table of a
+    /// three-row source. Listing them comes on top.
+    ///
+    /// # Errors
+    /// As [`Self::max_r`].
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Settings, Source};
+    /// let source = Source::open("3x1000000", &Settings::new())?;
+    /// assert!(source.estimate_replays(900_000..=1_200_000, 900_000..=900_000)?.seconds > 0.0);
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn estimate_replays(&self, q: RangeInclusive<u64>, r: RangeInclusive<u64>) -> Result<Estimate> {
+        let last_row = self.max_r()?.min(*r.end());
+        three_rows::estimate_replays(&q, &(*r.start()..=last_row), &self.run)
     }
 
     /// Visits, for each length from 0, how many three-row P-positions have a first row no longer.

@@ -139,6 +139,37 @@ fn commands_take_all_that_a_table_settles() {
 }
 
 #[test]
+fn counts_in_bins_are_those_of_a_listing() {
+    let table = solve("3x1500", Engine::ThreeRows);
+    let rows = table.three_rows().unwrap();
+    let mut random = fastrand::Rng::with_seed(10);
+    for round in 0..40 {
+        let max_r = random.u64(..=if round % 2 == 0 { 1500 } else { 100 });
+        let first = random.u64(..=max_r * 3 / 2) + if round % 7 == 0 { 1 << 40 } else { 0 };
+        let q = first..=first + random.u64(..=max_r);
+        let width = random.u64(1..50);
+        let height = random.u64(1..150);
+        let mut counts = rows.count_in_bins(q.clone(), max_r, width, height).unwrap();
+        for [p, q, _] in cells(rows.p_positions(q, 0..=max_r)) {
+            let count = &mut counts[((p - q) / height) as usize][((q - first) / width) as usize];
+            *count = count.wrapping_sub(1);
+        }
+        assert!(counts.iter().flatten().all(|&count| count == 0), "rows to {max_r}, columns from {first}");
+    }
+}
+
+#[test]
+fn estimates_of_exports_know_which_rows_end_and_which_are_replayed() {
+    let desk = Desk::new();
+    let export = "export 4x10 --r 1 --q 0..1000000000000";
+    assert_eq!(desk.json(&format!("{export} --dry-run"))[0]["disk_bytes"], desk.text(export).len());
+    let long_row = Source::open("3x1000000", &Settings::new()).unwrap();
+    let replays = |q| long_row.estimate_replays(q, 900_000..=900_000).unwrap().memory_bytes;
+    assert!(replays(900_000..=1_200_000) > 0 && replays(1_300_000..=1_600_000) == 0);
+    desk.fails("generate 4x30000 --engine tails", 3, "limit of 67108864 columns");
+}
+
+#[test]
 fn openings_reach_past_the_last_row_and_are_those_that_the_sieve_finds() {
     let openings = |table: &Table| {
         let mut found = Vec::new();

@@ -1,7 +1,13 @@
 //! The tails engine, against the sieve and the three-row engine.
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
 use chomp_tablebase::{
-    Engine, ErrorKind, Filter, Generator, Move, Outcome, Position, Prober, Settings, Table, Values, three_rows::Ending,
+    Engine, ErrorKind, Filter, Generator, Move, Observer, Outcome, Position, Prober, Settings, Table, Values,
+    three_rows::Ending,
 };
 
 use crate::oracle::cpus;
@@ -117,6 +123,24 @@ fn a_probe_with_no_table_agrees_with_one_in_both_orientations() {
     }
     let moves = table.winning_moves(&Position::new([INF, INF, 3, 1]).unwrap()).unwrap();
     assert_eq!(moves, [Move::new(1, 3), Move::new(3, 1)]);
+}
+
+#[test]
+fn rising_tails_are_solved_once() {
+    #[derive(Default)]
+    struct Sweeps(AtomicUsize);
+    impl Observer for Sweeps {
+        fn begin(&self, _stage: &str, _total: u64) {
+            self.0.fetch_add(1, Relaxed);
+        }
+    }
+    for long in [INF, 1_000_000] {
+        let sweeps = Arc::new(Sweeps::default());
+        let mut prober = Prober::new(Values::Outcome, &Settings::new().observer(sweeps.clone())).unwrap();
+        let positions = Vec::from_iter((1..20).map(|n| Position::new([long, long, n, n]).unwrap()));
+        assert!(prober.answer_all(&positions).iter().all(Result::is_ok));
+        assert_eq!(sweeps.0.load(Relaxed), 1);
+    }
 }
 
 #[test]

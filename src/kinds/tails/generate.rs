@@ -24,13 +24,14 @@ const STEP_WORK: f64 = 0.4;
 pub(super) fn needs(board: Shape, run: &Run) -> Result<Needs> {
     run.require_alone("tails")?;
     let tails = Tails::of_board(board)?;
+    SweepSize::of(&tails, u64::MAX).require_columns(board)?;
     let needs = guess(&tails, run);
     run.require_memory(board, needs.memory_bytes)?;
     Ok(needs)
 }
 
 fn guess(tails: &Tails, run: &Run) -> Needs {
-    let SweepSize { offsets, memory_bytes, work } = SweepSize::of(tails, u64::MAX);
+    let SweepSize { offsets, memory_bytes, work, .. } = SweepSize::of(tails, u64::MAX);
     let table_bytes = (TABLE_BYTES_A_TAIL * tails.count() as f64 + TABLE_BYTES_AN_OFFSET * offsets) as u64;
     Needs {
         memory_bytes,

@@ -1,13 +1,10 @@
 //! Counts the P-positions by their first row, during a sweep.
 
-use std::{
-    ops::Range,
-    sync::atomic::{AtomicU32, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::{
     generate::for_each_row,
-    solve::{PPosition, Watch, memory_bytes},
+    solve::{BAND, Watch, memory_bytes},
     terms::last_row,
 };
 use crate::{
@@ -15,19 +12,18 @@ use crate::{
     shape::Shape,
 };
 
+/// For each value, the P-positions with that first row.
 struct Counter(Vec<AtomicU32>);
 
 impl Watch for Counter {
-    fn next_row(&self, _columns: Range<u32>, _from: u32) -> u32 {
-        u32::MAX
+    fn reads_columns(&self) -> bool {
+        true
     }
 
-    fn wants(&self, _position: PPosition) -> bool {
-        false
-    }
-
-    fn counts(&self) -> &[AtomicU32] {
-        &self.0
+    fn read_columns(&self, _start: u32, base: u32, taken: &[u64; BAND as usize]) {
+        for (bit, count) in (0..64).zip(self.0.iter().skip(base as usize)) {
+            count.fetch_add(taken.iter().map(|word| word >> bit & 1).sum::<u64>() as u32, Relaxed);
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use self::{
     query::OpeningFinder,
     solve::{cells_before, time_left},
 };
-pub(crate) use self::{counts::count_p_positions, generate::for_each_row, terms::last_row};
+pub(crate) use self::{counts::count_p_positions, generate::for_each_row, query::estimate_replays, terms::last_row};
 use super::common::{Check, Finished, Job, Kind, Needs, VisitOpenings};
 use crate::{
     file::{Container, Spec},

@@ -26,6 +26,8 @@ const SAMPLE_OUTCOMES: f64 = 4e7;
 const SAMPLE_VALUES: f64 = 2e6;
 /// Third rows that are solved in a moment.
 const QUICK_ROWS: u64 = 10_000;
+/// Tails that are solved in a moment.
+const QUICK_TAILS: f64 = 3000.0;
 /// Batches, their text, and the blocks of the table that they come from.
 const STREAM_BYTES: u64 = 4 << 20;
 /// What sorting takes for each position.
@@ -51,7 +53,15 @@ pub fn estimate(selection: &Selection, encoding: Encoding, target: &Target) -> R
         Some(_) => selection.batches().map(|_| Estimate::default())?,
         None => selection.generator().estimate(None)?,
     };
-    Ok(solving.then(target.hold("this export", writing(selection, encoding)?)))
+    let mut writing = writing(selection, encoding)?;
+    if let Region::Sheets { r, q, .. } = &selection.region
+        && !selection.source.has_tails()
+    {
+        let replays = selection.source.estimate_replays(q.clone(), r.clone())?;
+        writing.seconds += replays.seconds;
+        writing.memory_bytes = writing.memory_bytes.saturating_add(replays.memory_bytes);
+    }
+    Ok(solving.then(target.hold("this export", writing)))
 }
 
 fn writing(selection: &Selection, encoding: Encoding) -> Result<Estimate> {
@@ -65,7 +75,7 @@ fn writing(selection: &Selection, encoding: Encoding) -> Result<Estimate> {
     encoding.write(&sample, &mut file, &scratch, |batch| sampled += batch.len())?;
     let seconds = start.elapsed().as_secs_f64();
     let bytes = file.stream_position().map_err(failure)? as f64;
-    let more_lines = lines(selection)? / lines(&sample)?;
+    let more_lines = lines(selection)?.max(1.0) / lines(&sample)?.max(1.0);
     let line = bytes / sampled.max(1) as f64;
     let sample_row_bytes = row_bytes(&sample.region, format);
     let row_bytes = row_bytes(&selection.region, format);
@@ -98,6 +108,10 @@ fn sample(selection: &Selection) -> Result<Selection> {
         Region::Within(shape) if shape.is_box() => {
             let small = sample_box(shape, selection.filter)?;
             (small, Region::Within(small))
+        }
+        // A small region is its own sample.
+        Region::Sheets { rows, .. } if is_quick(selection) && lines(selection)? * rows as f64 <= SAMPLE_NUMBERS => {
+            return solved(selection.source.clone(), selection.region.clone());
         }
         Region::Sheets { rows: 3, .. } => (Shape::board(3, 600)?, Region::Sheets { rows: 3, r: 0..=600, q: 0..=1200 }),
         Region::Sheets { rows, .. } => {
@@ -137,6 +151,13 @@ fn sample_box(whole: Shape, filter: Filter) -> Result<Shape> {
     }
 }
 
+/// Whether the tails or the rows that a selection of sheets needs are solved in a moment.
+fn is_quick(selection: &Selection) -> bool {
+    let Region::Sheets { rows, r, q } = &selection.region else { return false };
+    let last = *r.end().min(q.end());
+    if selection.source.has_tails() { tails(*rows, &(0..=last)) <= QUICK_TAILS } else { last <= QUICK_ROWS }
+}
+
 /// About how many positions are selected, up to a factor that depends on the shape of the region.
 fn lines(selection: &Selection) -> Result<f64> {
     let (rows, r, q) = match &selection.region {
@@ -146,11 +167,12 @@ fn lines(selection: &Selection) -> Result<f64> {
     let columns = |first: u64, last: u64| (last.min(*q.end()) + 1).saturating_sub(first.max(*q.start())) as f64;
     let source = &selection.source;
     let mut lines = 0.0;
-    if source.stored().is_none() && source.has_tails() {
+    let is_guessed = source.stored().is_none() && !is_quick(selection);
+    if is_guessed && source.has_tails() {
         // About one tail in three has a period.
         return Ok(tails(rows, &r) * columns(*r.start(), *q.end()) / 3.0);
     }
-    if source.stored().is_none() && source.max_r()? > QUICK_ROWS {
+    if is_guessed {
         // Each row ends or turns periodic near q = √2·r, and a share of √2 − 1 goes on.
         let row =
             |r: u64| (2.0 - SQRT_2) * columns(r, (SQRT_2 * r as f64) as u64) + (SQRT_2 - 1.0) * columns(r, *q.end());

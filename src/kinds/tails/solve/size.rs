@@ -5,8 +5,8 @@ use std::fmt::Display;
 
 use super::kernel::STRETCH;
 use crate::{
-    kinds::tails::terms::Tails,
-    run::{Result, Run},
+    kinds::tails::terms::{MAX_COLUMNS, Tails},
+    run::{Error, Result, Run},
 };
 
 /// The buffers for writing and the program itself.
@@ -20,6 +20,8 @@ const STARTING_STEPS: f64 = 20_000.0;
 /// The likely size of a sweep.
 #[derive(Clone, Copy)]
 pub(crate) struct SweepSize {
+    /// The columns that a tail takes, on average, to end or to repeat.
+    columns: f64,
     /// The offsets that it keeps.
     pub offsets: f64,
     pub memory_bytes: u64,
@@ -39,14 +41,25 @@ impl SweepSize {
         let by_height = [0.4, 0.4, 1.0, 8.0][outline.len().min(4) - 1];
         let columns = (cells * (by_height + 0.006 * lower.powf(1.8))).min(last_column as f64);
         Self {
+            columns,
             offsets: count * columns,
             memory_bytes: FIXED_BYTES.saturating_add((count * (2.0 * columns + BYTES_A_TAIL)) as u64),
             work: count * (cells * (columns + STARTING_COLUMNS) + STARTING_STEPS),
         }
     }
 
-    /// Refuses a `job` that is far over the budget. One that is near it is tried, since this is only a guess.
+    /// Refuses a `job` whose average tail would be far over the limit of columns. No budget would help it.
+    pub fn require_columns(self, job: impl Display) -> Result<()> {
+        if self.columns > 2.0 * MAX_COLUMNS as f64 {
+            let limit = format!("the limit of {MAX_COLUMNS} columns");
+            return Err(Error::limit(format!("the tails of {job} would not end or repeat within {limit}")));
+        }
+        Ok(())
+    }
+
+    /// Refuses a `job` that is far over that limit or the budget. One that is near it is tried, since this is only a guess.
     pub fn refuse_if_hopeless(self, job: impl Display, run: &Run) -> Result<()> {
+        self.require_columns(&job)?;
         if self.memory_bytes / 2 > run.memory() { run.require_memory(job, self.memory_bytes) } else { Ok(()) }
     }
 }

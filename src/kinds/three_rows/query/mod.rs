@@ -2,6 +2,7 @@
 //! which sweeps again from a checkpoint.
 
 mod answers;
+mod density;
 mod listing;
 mod moves;
 mod openings;
@@ -11,6 +12,7 @@ mod stored;
 mod table;
 mod values;
 
+pub(crate) use listing::estimate_replays;
 pub(crate) use openings::OpeningFinder;
 pub(crate) use stored::StoredRows;
 pub use table::ThreeRowTable;

@@ -18,6 +18,10 @@ use crate::{
     sweep::in_one_layer,
 };
 
+/// A replay shows its progress after each *leg*. Its threads start afresh for each, so a leg has many columns.
+const SHORTEST_LEG: u32 = 8192;
+const MOST_LEGS: u32 = 100;
+
 /// The P-positions of a rectangle of rows and columns, whose first rows lie in a range.
 pub(super) struct Area {
     pub rows: Range<u32>,
@@ -49,11 +53,13 @@ impl ThreeRowTable {
         self.stored.index.checkpoints.partition_point(|checkpoint| checkpoint.column <= column)
     }
 
+    /// Sweeps `columns` with the rows up to `last_row`, and moves the progress bar on by so much `work` as it goes.
     pub(super) fn replay(
         &self,
         columns: Range<u32>,
         last_row: u32,
         watch: &dyn Watch,
+        work: u64,
         run: &Run,
     ) -> Result<Vec<PPosition>> {
         let firsts = self.firsts()?;
@@ -61,15 +67,25 @@ impl ThreeRowTable {
             Some(index) => self.stored.restore(&self.stored.index.checkpoints[index], last_row, firsts, columns.end)?,
             None => ThreeRowSolver::new(last_row, Tuning::default()),
         };
-        sweep.advance(columns.end, Some(watch), run)
+        let start = sweep.column();
+        let legs: u64 = ((columns.end - start) / SHORTEST_LEG).clamp(1, MOST_LEGS).into();
+        let mut seen = Vec::new();
+        for leg in 1..=legs {
+            let end = start + (u64::from(columns.end - start) * leg / legs) as u32;
+            seen.extend(sweep.advance(end, Some(watch), run)?);
+            run.observer().advance(work * leg / legs - work * (leg - 1) / legs);
+        }
+        Ok(seen)
     }
 
-    /// The P-positions of `area` before their rows' endings, and perhaps others of it, in no order.
-    pub(super) fn cells_in(&self, area: &Area) -> Result<Vec<PPosition>> {
+    /// The P-positions of `area` before their rows' endings, and perhaps others of it, in no order. They count
+    /// as so much `work` on the progress bar.
+    pub(super) fn cells_in(&self, area: &Area, work: u64) -> Result<Vec<PPosition>> {
         if area.rows.is_empty() || area.columns.is_empty() {
+            self.run.observer().advance(work);
             return Ok(Vec::new());
         }
-        self.replay(area.columns.clone(), area.rows.end - 1, area, &self.run)
+        self.replay(area.columns.clone(), area.rows.end - 1, area, work, &self.run)
     }
 
     /// The answer to each of `questions`, unless an ending gives it. Each interval is replayed at most once.
@@ -94,7 +110,7 @@ impl ThreeRowTable {
         let answer_group = |group: usize, (): &mut ()| {
             let asked = Vec::from_iter(groups[group].iter().map(|&index| &questions[index]));
             let watch = Questionnaire::new(&asked);
-            let seen = self.replay(watch.columns.clone(), watch.rows.end - 1, &watch, &own_run)?;
+            let seen = self.replay(watch.columns.clone(), watch.rows.end - 1, &watch, 0, &own_run)?;
             Ok(question::answers(&asked, &seen))
         };
         let found = in_one_layer(&self.run, workers, groups.len(), || Ok(()), answer_group)?;

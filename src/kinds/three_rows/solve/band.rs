@@ -1,7 +1,5 @@
 //! Takes one band of columns through rows, by the vector kernel where it can and by the exact step elsewhere.
 
-use std::sync::atomic::AtomicU32;
-
 use super::{
     columns::Columns,
     diagonal::{Diagonal, Frontier},
@@ -109,7 +107,7 @@ impl<'a, L: Lanes> Band<'a, L> {
                     r += 1;
                 }
             }
-            self.columns.release(self.counts(), diagonal);
+            self.columns.release(self.column_reader(), diagonal);
         }
     }
 
@@ -139,7 +137,7 @@ impl<'a, L: Lanes> Band<'a, L> {
             let least = self.scratch.exact.least_for(last_row + 1, &tip.frontier.free, self.columns, diagonal);
             tip.horizon = tip.horizon.min(least);
         }
-        self.columns.finish(self.counts(), diagonal);
+        self.columns.finish(self.column_reader(), diagonal);
     }
 
     /// How many of `words` the kernel did, or how many it failed in; `None` if it cannot start.
@@ -168,8 +166,8 @@ impl<'a, L: Lanes> Band<'a, L> {
         .expect("every row is listed, or is a word in a sound frame")
     }
 
-    fn counts(&self) -> &'a [AtomicU32] {
-        self.context.watch.map_or(&[], Watch::counts)
+    fn column_reader(&self) -> Option<&'a dyn Watch> {
+        self.context.watch.filter(|watch| watch.reads_columns())
     }
 
     fn next_watched(&self, from: u32) -> u32 {

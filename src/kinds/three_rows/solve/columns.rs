@@ -3,15 +3,13 @@
 //! Rows read them in rising order, so a page is made when it is first used, from what the retired
 //! rows take, and is given back once the rows have passed it.
 
-use std::{
-    array::from_fn,
-    sync::atomic::{AtomicU32, Ordering::Relaxed},
-};
+use std::array::from_fn;
 
 use super::{
     diagonal::Diagonal,
     layout::{BAND, GROUPS, PAGE_VALUES, PAGE_WORDS, Page, SLOTS, Words, low_bits, slot},
     retired::Pattern,
+    watch::Watch,
 };
 use crate::run::vector::funnel;
 
@@ -186,34 +184,33 @@ impl Columns {
         }
     }
 
-    /// Gives back the pages below the floor, and adds to each of `counts` the columns that took its index there.
-    pub fn release(&mut self, counts: &[AtomicU32], diagonal: &Diagonal) {
-        self.release_before(self.floor / PAGE_WORDS, counts, diagonal);
+    /// Gives back the pages below the floor, once any `reader` has seen them.
+    pub fn release(&mut self, reader: Option<&dyn Watch>, diagonal: &Diagonal) {
+        self.release_before(self.floor / PAGE_WORDS, reader, diagonal);
     }
 
     /// As [`Self::release`], for every page.
-    pub fn finish(&mut self, counts: &[AtomicU32], diagonal: &Diagonal) {
+    pub fn finish(&mut self, reader: Option<&dyn Watch>, diagonal: &Diagonal) {
         let last = self.index(self.top.into_iter().fold(0, u32::max)).max(self.floor);
-        self.release_before(self.pages.len().max(last / PAGE_WORDS + 1), counts, diagonal);
+        self.release_before(self.pages.len().max(last / PAGE_WORDS + 1), reader, diagonal);
     }
 
-    fn release_before(&mut self, end: usize, counts: &[AtomicU32], diagonal: &Diagonal) {
+    fn release_before(&mut self, end: usize, reader: Option<&dyn Watch>, diagonal: &Diagonal) {
         for number in std::mem::replace(&mut self.released, end)..end {
-            if !counts.is_empty() {
-                (number * PAGE_WORDS..).take(PAGE_WORDS).for_each(|index| self.count(index, counts, diagonal));
+            if let Some(reader) = reader {
+                for index in number * PAGE_WORDS..(number + 1) * PAGE_WORDS {
+                    reader.read_columns(self.start, self.base(index), &self.taken(index, diagonal));
+                }
             }
             self.spare.extend(self.pages.get_mut(number).and_then(Option::take));
         }
     }
 
-    fn count(&mut self, index: usize, counts: &[AtomicU32], diagonal: &Diagonal) {
-        let base = self.base(index);
-        let last_column = self.start + BAND - 1;
-        let filled = if index < self.floor { !diagonal.bits_from(base) } else { 0 };
-        let words = self.page(index / PAGE_WORDS)[index % PAGE_WORDS].map(|word| word | filled);
-        for (bit, count) in (0..64).zip(counts.iter().skip(base as usize)) {
-            let columns_above = last_column.saturating_sub(base + bit);
-            count.fetch_add(words.iter().map(|word| word >> bit & 1).sum::<u64>() as u32 - columns_above, Relaxed);
-        }
+    /// The values of word `index` that rows have taken, in the order of the columns.
+    fn taken(&mut self, index: usize, diagonal: &Diagonal) -> [u64; SLOTS] {
+        let filled = if index < self.floor { !diagonal.bits_from(self.base(index)) } else { 0 };
+        let words = &self.page(index / PAGE_WORDS)[index % PAGE_WORDS];
+        let below_column = |column: u32| if index == 0 { low_bits(column) } else { 0 };
+        from_fn(|column| (words[slot(column as u32)] | filled) & !below_column(column as u32))
     }
 }

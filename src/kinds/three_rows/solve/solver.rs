@@ -90,7 +90,7 @@ impl ThreeRowSolver {
         with_lanes!(run.cpu(), |lanes| self.sweep(lanes, leg, watch, &mut |_| Ok(()), run))
     }
 
-    /// Sweeps until every row has its ending and the horizon is final. Of `watch` only the counts are kept.
+    /// Sweeps until every row has its ending and the horizon is final. `watch` may only read the columns.
     pub fn finish(&mut self, reporting: Reporting<'_>, watch: Option<&dyn Watch>, run: &Run) -> Result<()> {
         let Reporting { next_stop, encoder, receive } = reporting;
         let plan = Plan::new(workers(self.front.last_row, run));

@@ -32,10 +32,15 @@ pub fn winners(window: &Window) -> Result<Figure> {
     let across = sides[0].div_ceil(bin[0]);
     let left = (q.start() - r) as f64 - 0.5;
     let mut grid = Grid::new([left, -0.5], bin.map(|side| side as f64), across);
+    let binned = *q.start()..=q.start() + across * bin[0] - 1;
+    let counts = window.table.three_rows()?.count_in_bins(binned, r - 1, bin[0], bin[1])?;
+    for (y, line) in (0..).zip(counts) {
+        for (x, count) in (0..).zip(line).filter(|&(_, count)| count > 0) {
+            *grid.at([(q.start() - r + x * bin[0]) as f64, (y * bin[1]) as f64]) = count;
+        }
+    }
     let mut losers = Vec::new();
-    window.for_each(*q.start()..=q.start() + across * bin[0] - 1, 0..=r, |point, column, row| {
-        if row < r { *grid.at(point) += 1 } else { losers.extend(q.contains(&column).then_some(point)) }
-    })?;
+    window.for_each(q.clone(), r..=r, |point, _, _| losers.push(point))?;
     // A column has no value twice, so a bin's count is at most its area.
     let area = bin[0] * bin[1];
     let shades = Colour::SHADES.len() as u64 - 1;
