@@ -100,8 +100,8 @@ fn what_cannot_be_solved_is_refused() {
     desk.fails("generate 4x9 --engine tails --values depth", 2, "outcome tables only");
     desk.fails("generate 4x30001 --engine tails", 3, "60000 cells");
     desk.fails("generate 16x40 --engine tails", 3, "2^32");
-    desk.fails("generate 4x5000 --engine tails", 3, "--memory");
-    desk.fails("probe inf,inf,9000,9000", 3, "--memory");
+    desk.fails("generate 4x3000 --engine tails", 3, "--memory");
+    desk.fails("probe inf,inf,3000,3000", 3, "--memory");
     desk.fails("probe inf,inf,inf,2", 3, "cannot be solved");
     desk.fails("export 4x9 --r 10", 3, "it needs 4x10");
     desk.fails("plot periods 3x9 -o map.svg", 2, "four rows");

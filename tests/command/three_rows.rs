@@ -162,7 +162,8 @@ fn counts_in_bins_are_those_of_a_listing() {
 fn estimates_of_exports_know_which_rows_end_and_which_are_replayed() {
     let desk = Desk::new();
     let export = "export 4x10 --r 1 --q 0..1000000000000";
-    assert_eq!(desk.json(&format!("{export} --dry-run"))[0]["disk_bytes"], desk.text(export).len());
+    let disk = |output: &str| desk.json(&format!("{export} {output} --dry-run"))[0]["disk_bytes"].as_u64().unwrap();
+    assert_eq!(disk("-o few.csv") - disk(""), desk.text(export).len() as u64);
     let long_row = Source::open("3x1000000", &Settings::new()).unwrap();
     let replays = |q| long_row.estimate_replays(q, 900_000..=900_000).unwrap().memory_bytes;
     assert!(replays(900_000..=1_200_000) > 0 && replays(1_300_000..=1_600_000) == 0);

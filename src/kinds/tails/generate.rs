@@ -18,6 +18,8 @@ use crate::{
 /// About what a table has for each tail, and for each offset once compressed.
 const TABLE_BYTES_A_TAIL: f64 = 40.0;
 const TABLE_BYTES_AN_OFFSET: f64 = 0.5;
+/// The offsets of a tail of one row lie along two lines that are far apart, and compress less.
+const TABLE_BYTES_AN_OFFSET_OF_ONE_ROW: f64 = 1.3;
 /// The work of one step of the solver.
 const STEP_WORK: f64 = 0.4;
 
@@ -32,7 +34,9 @@ pub(super) fn needs(board: Shape, run: &Run) -> Result<Needs> {
 
 fn guess(tails: &Tails, run: &Run) -> Needs {
     let SweepSize { offsets, memory_bytes, work, .. } = SweepSize::of(tails, u64::MAX);
-    let table_bytes = (TABLE_BYTES_A_TAIL * tails.count() as f64 + TABLE_BYTES_AN_OFFSET * offsets) as u64;
+    let offset_bytes =
+        if tails.outline().len() == 1 { TABLE_BYTES_AN_OFFSET_OF_ONE_ROW } else { TABLE_BYTES_AN_OFFSET };
+    let table_bytes = (TABLE_BYTES_A_TAIL * tails.count() as f64 + offset_bytes * offsets) as u64;
     Needs {
         memory_bytes,
         table_bytes,

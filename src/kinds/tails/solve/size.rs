@@ -16,6 +16,8 @@ const BYTES_A_TAIL: f64 = 600.0;
 /// Starting a tail takes as long as so many columns of it, and as so many steps besides.
 const STARTING_COLUMNS: f64 = STRETCH as f64;
 const STARTING_STEPS: f64 = 20_000.0;
+/// The window of offsets widens with the first row of a tail. At this length a step takes twice as long.
+const SLOW_ROW: f64 = 2100.0;
 
 /// The likely size of a sweep.
 #[derive(Clone, Copy)]
@@ -40,11 +42,12 @@ impl SweepSize {
         let lower = outline[1..].iter().sum::<u64>() as f64 / 2.0 * height / (height - 1.0).max(1.0);
         let by_height = [0.4, 0.4, 1.0, 8.0][outline.len().min(4) - 1];
         let columns = (cells * (by_height + 0.006 * lower.powf(1.8))).min(last_column as f64);
+        let slowing = 1.0 + (outline[0] as f64 / SLOW_ROW).powf(1.5);
         Self {
             columns,
             offsets: count * columns,
             memory_bytes: FIXED_BYTES.saturating_add((count * (2.0 * columns + BYTES_A_TAIL)) as u64),
-            work: count * (cells * (columns + STARTING_COLUMNS) + STARTING_STEPS),
+            work: count * (slowing * cells * (columns + STARTING_COLUMNS) + STARTING_STEPS),
         }
     }
 
@@ -52,7 +55,7 @@ impl SweepSize {
     pub fn require_columns(self, job: impl Display) -> Result<()> {
         if self.columns > 2.0 * MAX_COLUMNS as f64 {
             let limit = format!("the limit of {MAX_COLUMNS} columns");
-            return Err(Error::limit(format!("the tails of {job} would not end or repeat within {limit}")));
+            return Err(Error::limit(format!("the tails of {job} are unlikely to end or repeat within {limit}")));
         }
         Ok(())
     }
