@@ -38,6 +38,16 @@ impl<G: Game> Retrograde<G> {
     pub fn proof(&mut self, root: &G::Position, depth: usize) -> Result<Proof<G::Position, G::Move>> {
         self.prove(root, depth, &self.run.clone())
     }
+
+    fn fastest_win(&mut self, position: &G::Position) -> Result<Option<(G::Move, G::Position)>> {
+        let plies = self.solve(position)?.plies;
+        for (play, child) in self.winning_moves(position)? {
+            if self.solve(&child)?.plies + 1 == plies {
+                return Ok(Some((play, child)));
+            }
+        }
+        Ok(None)
+    }
 }
 
 impl<G: Game> Analysis<G::Position, G::Move> for Retrograde<G> {
@@ -51,14 +61,8 @@ impl<G: Game> Analysis<G::Position, G::Move> for Retrograde<G> {
         positions.iter().map(node).collect()
     }
 
-    fn winning_move(&mut self, position: &G::Position) -> Result<Option<(G::Move, G::Position)>> {
-        let plies = self.solve(position)?.plies;
-        for play in self.winning_moves(position)? {
-            if self.solve(&play.1)?.plies + 1 == plies {
-                return Ok(Some(play));
-            }
-        }
-        Ok(None)
+    fn winning_move_of_each(&mut self, positions: &[G::Position]) -> Result<Vec<Option<(G::Move, G::Position)>>> {
+        positions.iter().map(|position| self.fastest_win(position)).collect()
     }
 
     fn moves(&self, position: &G::Position) -> impl Iterator<Item = (G::Move, G::Position)> {

@@ -43,8 +43,14 @@ impl Analysis<Position, Move> for Prober {
         nodes.collect()
     }
 
-    fn winning_move(&mut self, position: &Position) -> Result<Option<(Move, Position)>> {
-        self.choose_move(position)?.map(|bite| Ok((bite, position.after(bite)?))).transpose()
+    fn winning_move_of_each(&mut self, positions: &[Position]) -> Result<Vec<Option<(Move, Position)>>> {
+        let mut plays = Vec::with_capacity(positions.len());
+        for (position, answer) in positions.iter().zip(self.answer_all(positions)) {
+            let answer = answer?;
+            let bite = answer.best_move.or(answer.winning_moves.first().copied());
+            plays.push(bite.map(|bite| position.after(bite).map(|child| (bite, child))).transpose()?);
+        }
+        Ok(plays)
     }
 
     fn moves(&self, position: &Position) -> impl Iterator<Item = (Move, Position)> {

@@ -57,8 +57,8 @@ pub(crate) trait Analysis<P: Clone + Eq + Hash, M> {
     /// A node for each of `positions`, with no moves yet.
     fn nodes(&mut self, positions: &[P], depth: usize) -> Result<Vec<Node<P, M>>>;
 
-    /// A winning move from an N-position, and its result: the fastest, where depths are known.
-    fn winning_move(&mut self, position: &P) -> Result<Option<(M, P)>>;
+    /// A winning move from each of some N-positions, and its result: the fastest, where depths are known.
+    fn winning_move_of_each(&mut self, positions: &[P]) -> Result<Vec<Option<(M, P)>>>;
 
     /// Each move from `position`, and its result.
     fn moves(&self, position: &P) -> impl Iterator<Item = (M, P)>;
@@ -72,40 +72,19 @@ pub(crate) trait Analysis<P: Clone + Eq + Hash, M> {
     /// strategy covers the root: then the proof is cut where its rule takes over.
     fn prove(&mut self, root: &P, depth: usize, run: &Run) -> Result<Proof<P, M>> {
         let mut nodes = self.nodes(std::slice::from_ref(root), 0)?;
-        let mut indices = HashMap::from([(root.clone(), 0)]);
-        let mut size = [1, 0];
+        let mut reached = Reached::new(root);
+        // The first node of the deepest level.
         let mut first = 0;
-        'levels: for level in 0..depth {
+        for level in 0..depth {
             let end = nodes.len();
-            let mut fresh = Vec::new();
             run.observer().begin(&format!("finding the moves of ply {}", level + 1), (end - first) as u64);
-            let mut all_edges = Vec::new();
-            for node in &nodes[first..] {
-                run.check_cancelled()?;
-                let is_won = node.outcome == Outcome::N;
-                let winning =
-                    if is_won { Some(self.winning_move(&node.position)?.ok_or_else(contradiction)?) } else { None };
-                let mut edges = Vec::new();
-                for (play, child) in
-                    winning.into_iter().chain((!is_won).then(|| self.moves(&node.position)).into_iter().flatten())
-                {
-                    let weight = self.weight(&child);
-                    let index = *indices.entry(child).or_insert_with_key(|child| {
-                        size[0] += weight;
-                        fresh.push(child.clone());
-                        end + fresh.len() - 1
-                    });
-                    size[1] += weight;
-                    // One move is always shown, however tall its result.
-                    if (size[0] > MAX_POSITIONS || size[1] > MAX_MOVES) && indices.len() > 2 {
-                        nodes[0].strategy.ok_or_else(|| too_large(level))?;
-                        break 'levels;
-                    }
-                    edges.push((play, index));
+            let Some(all_edges) = self.edges(&nodes[first..], &mut reached, run)? else {
+                if nodes[0].strategy.is_none() {
+                    return Err(too_large(level));
                 }
-                all_edges.push(edges);
-                run.observer().advance(1);
-            }
+                break;
+            };
+            let fresh = std::mem::take(&mut reached.fresh);
             run.observer().begin(&format!("evaluating ply {}", level + 1), fresh.len() as u64);
             for chunk in fresh.chunks(CHUNK) {
                 nodes.extend(self.nodes(chunk, level + 1)?);
@@ -127,6 +106,72 @@ pub(crate) trait Analysis<P: Clone + Eq + Hash, M> {
             node.moves = self.moves(&node.position).next().is_none().then(Vec::new);
         }
         Ok(Proof { nodes })
+    }
+
+    /// For each node of a `level`, the winner's move or every move of the loser. `None` if that passes the limits.
+    fn edges(&mut self, level: &[Node<P, M>], reached: &mut Reached<P>, run: &Run) -> Result<Option<Vec<Edges<M>>>> {
+        let mut all_edges = Vec::new();
+        let mut winning = Vec::new().into_iter();
+        for (index, node) in level.iter().enumerate() {
+            run.check_cancelled()?;
+            if index.is_multiple_of(CHUNK) {
+                let won = level[index..].iter().take(CHUNK).filter(|node| node.outcome == Outcome::N);
+                let won = Vec::from_iter(won.map(|node| node.position.clone()));
+                winning = self.winning_move_of_each(&won)?.into_iter();
+            }
+            let plays: Box<dyn Iterator<Item = (M, P)>> = match node.outcome {
+                Outcome::N => Box::new(std::iter::once(winning.next().flatten().ok_or_else(contradiction)?)),
+                Outcome::P => Box::new(self.moves(&node.position)),
+            };
+            let mut edges = Vec::new();
+            for (play, child) in plays {
+                let weight = self.weight(&child);
+                edges.push((play, reached.add(child, weight)));
+                if reached.is_too_large() {
+                    return Ok(None);
+                }
+            }
+            all_edges.push(edges);
+            run.observer().advance(1);
+        }
+        Ok(Some(all_edges))
+    }
+}
+
+/// Moves, each with the index of its result.
+type Edges<M> = Vec<(M, usize)>;
+
+/// The positions that a proof has reached so far.
+pub(crate) struct Reached<P> {
+    indices: HashMap<P, usize>,
+    /// Those that have no node yet.
+    fresh: Vec<P>,
+    /// What counts towards the two limits.
+    positions: usize,
+    moves: usize,
+}
+
+impl<P: Clone + Eq + Hash> Reached<P> {
+    fn new(root: &P) -> Self {
+        Self { indices: HashMap::from([(root.clone(), 0)]), fresh: Vec::new(), positions: 1, moves: 0 }
+    }
+
+    /// Counts a move to `position`, and returns the index of its node.
+    fn add(&mut self, position: P, weight: usize) -> usize {
+        self.moves += weight;
+        if let Some(&index) = self.indices.get(&position) {
+            return index;
+        }
+        let index = self.indices.len();
+        self.positions += weight;
+        self.fresh.push(position.clone());
+        self.indices.insert(position, index);
+        index
+    }
+
+    /// One move is always shown, however tall its result.
+    fn is_too_large(&self) -> bool {
+        (self.positions > MAX_POSITIONS || self.moves > MAX_MOVES) && self.indices.len() > 2
     }
 }
 
