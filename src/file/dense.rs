@@ -12,17 +12,19 @@ pub const BLOCK_RANKS: u64 = 1 << 19;
 /// The bits of the block that covers `span`.
 #[inline]
 pub fn bits(payload: &[u8], span: Range<u64>) -> Result<&BitSlice<u8, Lsb0>, Fault> {
-    let ranks = (span.end - span.start) as usize;
-    if payload.len() != ranks.div_ceil(8) {
-        return Err("has the wrong length");
-    }
-    Ok(&payload.view_bits()[..ranks])
+    check_length(payload, &span)?;
+    Ok(&payload.view_bits()[..(span.end - span.start) as usize])
+}
+
+#[inline]
+fn check_length(bytes: &[u8], span: &Range<u64>) -> Result<(), Fault> {
+    if bytes.len() as u64 == (span.end - span.start).div_ceil(8) { Ok(()) } else { Err("has the wrong length") }
 }
 
 /// `rank` itself if it is P in the `bytes` that cover `span`. Otherwise a later rank, with no P-position between the two.
 #[inline]
 pub fn skip_n(bytes: &[u8], span: Range<u64>, rank: u64) -> Result<u64, Fault> {
-    bits(bytes, span.clone())?;
+    check_length(bytes, &span)?;
     let rest = &bytes[((rank - span.start) / 8) as usize..];
     let passed = rank % 8;
     // A bit is set past those that are read, so that the search ends there.

@@ -81,9 +81,13 @@ impl<'a> MoveWalk<'a> {
     /// The rank after the move that leaves `left` cells in the present row.
     #[inline]
     fn child_leaving(&self, ranker: &Ranker, left: u64) -> u64 {
-        let height = ranker.rows() - self.row;
-        let lengths = self.rows[self.row..].iter().map(|&length| length.min(left));
-        self.above + lengths.enumerate().map(|(index, length)| ranker.below(height - index, length)).sum::<u64>()
+        let mut child = self.above;
+        let mut height = ranker.rows() - self.row;
+        for &length in &self.rows[self.row..] {
+            child += ranker.below(height, length.min(left));
+            height -= 1;
+        }
+        child
     }
 }
 
@@ -155,10 +159,6 @@ fn into_blocks(
             continue;
         }
         run.check_cancelled()?;
-        if table.is_dense() {
-            // Reading it is most of what the next batch would cost.
-            table.container().keep(block)?;
-        }
         let end = table.span(block).end;
         for (index, mut walk) in queue {
             let mut has_moves = true;

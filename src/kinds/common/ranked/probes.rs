@@ -90,6 +90,15 @@ pub(crate) fn evaluate_ranks<R: Sync>(
     ranks: impl Iterator<Item = Result<u64>>,
     run: &Run,
 ) -> Vec<Result<Evaluation>> {
+    // Reading a block is little beside unpacking it, but it is all that a dense look-up costs.
+    evaluate_sorted(ranks, || if table.is_dense() { table.keeping_cursor() } else { table.cursor() }, run)
+}
+
+fn evaluate_sorted<'a, R: 'a>(
+    ranks: impl Iterator<Item = Result<u64>>,
+    new_cursor: impl Fn() -> RankCursor<'a, R> + Sync,
+    run: &Run,
+) -> Vec<Result<Evaluation>> {
     let mut answers = Vec::with_capacity(ranks.size_hint().0);
     let mut ranked = Vec::with_capacity(ranks.size_hint().0);
     for (index, rank) in ranks.enumerate() {
@@ -100,8 +109,7 @@ pub(crate) fn evaluate_ranks<R: Sync>(
     }
     ranked.sort_unstable();
     let look_up = |chunk: &[(u64, usize)]| -> Vec<_> {
-        // Reading a block is little beside unpacking it, but it is all that a dense look-up costs.
-        let mut cursor = if table.is_dense() { table.keeping_cursor() } else { table.cursor() };
+        let mut cursor = new_cursor();
         chunk.iter().map(|&(rank, index)| (index, evaluate_rank(&mut cursor, rank))).collect()
     };
     let chunks = Vec::from_iter(ranked.chunks(CHUNK));
@@ -134,7 +142,8 @@ pub(super) fn answer_all(table: &RankedTable, positions: &[&Position], run: &Run
     if positions.len() <= FEW_POSITIONS {
         return positions.iter().map(|position| answer(table, position)).collect();
     }
-    let evaluations = evaluate_all(table, positions, run);
+    // A block that is read afresh is in the CPU's cache, and finding memory to keep it costs more than reading it twice.
+    let evaluations = evaluate_sorted(positions.iter().map(|position| rank(table, position)), || table.cursor(), run);
     let mut answers = Vec::from_iter(evaluations.into_iter().map(|found| found.map(Answer::from)));
     let mut won = Vec::new();
     for (position, answer) in positions.iter().zip(&mut answers) {
