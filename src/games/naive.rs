@@ -61,14 +61,8 @@ pub struct Retrograde<G: Game> {
     game: G,
     pub(crate) run: Run,
     solved: HashMap<G::Position, Solution>,
-    bytes: u64,
-}
-
-/// A position that waits for its children.
-struct Waiting<P> {
-    position: P,
-    children: Vec<P>,
-    solutions: Vec<Solution>,
+    /// What the solved positions hold outside the table.
+    heap_bytes: u64,
 }
 
 impl<G: Game> Retrograde<G> {
@@ -77,7 +71,7 @@ impl<G: Game> Retrograde<G> {
     /// # Errors
     /// As [`Settings::check`].
     pub fn new(game: G, settings: &Settings) -> Result<Self> {
-        Ok(Self { game, run: Run::new(settings)?, solved: HashMap::new(), bytes: 0 })
+        Ok(Self { game, run: Run::new(settings)?, solved: HashMap::new(), heap_bytes: 0 })
     }
 
     /// The rules.
@@ -95,14 +89,16 @@ impl<G: Game> Retrograde<G> {
     /// # Errors
     /// [`Limit`](crate::ErrorKind::Limit) if they do not.
     pub fn require_room(&self, sample: &G::Position, positions: f64) -> Result<()> {
-        let bytes = positions * Self::bytes_for(&self.game, sample) as f64;
-        self.run.require_memory(format_args!("a game of {positions:.1e} positions or more"), bytes as u64)
+        let outside = (positions * self.game.heap_bytes(sample) as f64) as u64;
+        let bytes = Self::table_bytes(positions as u64).saturating_add(outside);
+        self.run.require_memory_so_far(format_args!("a game of {positions:.1e} positions or more"), bytes)
     }
 
-    /// The memory that remembering `position` takes. A hash table that grows is at its emptiest,
-    /// and the old one is still there.
-    fn bytes_for(game: &G, position: &G::Position) -> u64 {
-        (4 * size_of::<(G::Position, Solution)>() + game.heap_bytes(position)) as u64
+    /// The most that the hash table takes on its way to so many `positions`. It is at most seven eighths full, has a byte
+    /// of its own for each slot, and doubles while the old one is still there.
+    fn table_bytes(positions: u64) -> u64 {
+        let slots = positions.saturating_add(positions / 7).checked_next_power_of_two().unwrap_or(u64::MAX);
+        slots.saturating_add(slots / 2).saturating_mul(size_of::<(G::Position, Solution)>() as u64 + 1)
     }
 
     /// Solves `position` after all that it leads to. Games may be long, so the stack is explicit.
@@ -114,41 +110,43 @@ impl<G: Game> Retrograde<G> {
         if let Some(&solution) = self.solved.get(position) {
             return Ok(solution);
         }
-        let mut frame = self.open(position.clone())?;
-        let mut waiting = Vec::new();
-        loop {
-            if let Some(child) = frame.children.get(frame.solutions.len()) {
-                match self.solved.get(child) {
-                    Some(&solution) => frame.solutions.push(solution),
-                    None => {
-                        let opened = self.open(child.clone())?;
-                        waiting.push(std::mem::replace(&mut frame, opened));
-                    }
-                }
-                continue;
+        let mut unsolved = vec![position.clone()];
+        while let Some(next) = unsolved.pop() {
+            if !self.solved.contains_key(&next) {
+                self.visit(next, &mut unsolved)?;
             }
-            let solution = Solution::from_children(&frame.solutions);
-            self.bytes -= self.frame_bytes(&frame);
-            self.solved.insert(frame.position, solution);
-            self.run.observer().advance(1);
-            match waiting.pop() {
-                Some(parent) => frame = parent,
-                None => return Ok(solution),
+            // A long game fills the table while its stack empties, and should not hold both.
+            if unsolved.len() < unsolved.capacity() / 2 {
+                unsolved.shrink_to(unsolved.len() / 2 * 3 + 1024);
             }
         }
+        Ok(self.solved[position])
     }
 
-    fn open(&mut self, position: G::Position) -> Result<Waiting<G::Position>> {
+    /// Solves `position` if its children are solved. Otherwise it goes back among the `unsolved`, under those that are not.
+    fn visit(&mut self, position: G::Position, unsolved: &mut Vec<G::Position>) -> Result<()> {
         self.run.check_cancelled()?;
-        let children = self.game.children(&position);
-        let frame = Waiting { position, solutions: Vec::with_capacity(children.len()), children };
-        self.bytes += Self::bytes_for(&self.game, &frame.position) + self.frame_bytes(&frame);
-        self.run.require_memory("the game has more positions than fit: it", self.bytes)?;
-        Ok(frame)
-    }
+        let heap_bytes = self.game.heap_bytes(&position);
+        let stack_bytes = unsolved.len() * (size_of::<G::Position>() + heap_bytes);
+        let bytes = Self::table_bytes(self.solved.len() as u64 + 1) + self.heap_bytes + stack_bytes as u64;
+        self.run.require_memory_so_far("the game", bytes)?;
 
-    fn frame_bytes(&self, frame: &Waiting<G::Position>) -> u64 {
-        let child = size_of::<(G::Position, Solution)>() + self.game.heap_bytes(&frame.position);
-        (2 * size_of_val(frame) + frame.children.capacity() * child) as u64
+        let mut solutions = Vec::new();
+        let mut open = Vec::new();
+        for child in self.game.children(&position) {
+            match self.solved.get(&child) {
+                Some(&solution) => solutions.push(solution),
+                None => open.push(child),
+            }
+        }
+        if open.is_empty() {
+            self.solved.insert(position, Solution::from_children(&solutions));
+            self.heap_bytes += heap_bytes as u64;
+            self.run.observer().advance(1);
+        } else {
+            unsolved.push(position);
+            unsolved.extend(open.into_iter().rev());
+        }
+        Ok(())
     }
 }

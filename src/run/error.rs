@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::format_bytes;
+use super::wording::{format_need, format_room};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -177,10 +177,21 @@ impl Error {
             .because(Cause::Damaged { path: path.to_owned() })
     }
 
+    /// The refusal of a `job` that a budget of `needed` would let run. The greatest number stands for any that is greater.
     pub(crate) fn memory(job: impl Display, needed: u64, budget: u64) -> Self {
-        let needs = format_bytes(needed);
-        let has = format_bytes(budget);
+        if needed == u64::MAX {
+            return Self::limit(format!("{job} needs more memory than any machine can address"))
+                .because(Cause::Memory { needed, budget });
+        }
+        let needs = format_need(needed);
+        let has = format_room(budget);
         Self::limit(format!("{job} needs {needs} of memory, and the budget is {has}"))
+            .because(Cause::Memory { needed, budget })
+    }
+
+    /// The refusal of a job that has `needed` so much already. What more it needs is not known, so it gives no figure.
+    pub(crate) fn outgrown(why: impl Display, needed: u64, budget: u64) -> Self {
+        Self::limit(format!("{why}, and the budget is {}", format_room(budget)))
             .because(Cause::Memory { needed, budget })
     }
 
@@ -192,8 +203,8 @@ impl Error {
     }
 
     pub(crate) fn disk(job: impl Display, folder: &Path, needed: u64, free: u64) -> Self {
-        let needs = format_bytes(needed);
-        let has = format_bytes(free);
+        let needs = format_need(needed);
+        let has = format_room(free);
         let name = folder.display();
         let message = format!("{job} needs about {needs} of disk in {name}, and {has} is free");
         Self::limit(message + "; make room, or write elsewhere").because(Cause::Disk {

@@ -36,6 +36,11 @@ impl Estimate {
         Self { seconds, memory_bytes, process_memory_bytes: Vec::new(), disk_bytes, refusal: None }
     }
 
+    /// A job that is past a limit of size, and so has no figures.
+    pub(crate) fn of_refused(refusal: Error) -> Self {
+        Self::new(f64::INFINITY, u64::MAX, u64::MAX).refused_by(Some(refusal))
+    }
+
     /// Whether the job is within the limits of size, memory and disk.
     pub fn fits(&self) -> bool {
         self.refusal.is_none()

@@ -21,5 +21,5 @@ pub use estimate::Estimate;
 pub use observer::Observer;
 pub use settings::{Run, Settings};
 pub(crate) use threads::lock;
-pub(crate) use wording::format_bytes;
 pub use wording::format_duration;
+pub(crate) use wording::{format_bytes, rounded_up};

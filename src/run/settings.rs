@@ -228,6 +228,14 @@ impl Run {
         Ok(())
     }
 
+    /// The same for a job that has come to so many `bytes`, and may well need more.
+    pub(crate) fn require_memory_so_far(&self, job: impl fmt::Display, bytes: u64) -> Result<()> {
+        if bytes > self.memory() {
+            return Err(Error::outgrown(format_args!("{job} needs more memory"), bytes, self.memory()));
+        }
+        Ok(())
+    }
+
     /// The same, with no more threads than there are `pieces` of work.
     pub fn at_most(&self, pieces: usize) -> Self {
         Self { threads: pieces.clamp(1, self.threads), ..self.clone() }

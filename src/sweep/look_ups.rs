@@ -3,10 +3,13 @@
 //! A position is a list of *lengths*: those of a board's rows, or of a box's columns. A tile fixes the first few
 //! lengths, gives the next one a range, and leaves the others free. So its last position contains all its others.
 
-use std::{hint::select_unpredictable, ops::Range};
+use std::{
+    hint::{black_box, select_unpredictable},
+    ops::Range,
+};
 
 use super::{Workers, in_layers};
-use crate::run::{Error, Result, Run};
+use crate::run::{Error, Result, Run, pace::seconds_for};
 
 /// The most moves that a tile looks up, unless its positions are very large: a few milliseconds of work.
 const TILE_MOVES: usize = 1 << 20;
@@ -60,6 +63,26 @@ pub(crate) fn solve<const PLIES: bool, const GRUNDY: bool>(positions: &impl Posi
     };
     in_layers(run, widest, || Ok(vec![0; positions.cells() + 1]), next_round, Ok)?;
     Ok(values)
+}
+
+/// About how long [`solve`] would take, from the moves of some short runs of positions.
+pub(crate) fn seconds(positions: &impl Positions, run: &Run) -> Result<f64> {
+    /// Looking up a move's value, and using it, adds about so much to finding its rank.
+    const WITH_VALUES: f64 = 1.5;
+    let length = (TILE_MOVES / 64 / positions.cells()).clamp(1, positions.count());
+    let visit_moves = |index: usize| {
+        let first = index * length;
+        let mut lengths = positions.unrank(first);
+        for rank in first..first + length {
+            if rank > first {
+                positions.advance(&mut lengths);
+            }
+            positions.for_each_child(&lengths, rank, |child| _ = black_box(child));
+        }
+        Ok(())
+    };
+    let tiles = positions.count().saturating_mul(positions.cells()) / TILE_MOVES;
+    Ok(WITH_VALUES * seconds_for(positions.count() / length, visit_moves)? / run.at_once(tiles))
 }
 
 #[inline(always)]

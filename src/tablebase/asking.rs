@@ -1,5 +1,5 @@
-//! Asks about a position in any form. One of a box that is one cell thick is asked as a board's, so every kind can answer
-//! it, and its moves come back with all their coordinates.
+//! Asks about a position in any form. One of a box that is one cell thick is asked as a board's if the kind has no
+//! boxes, and its moves come back with all their coordinates.
 
 use std::borrow::Cow;
 
@@ -39,7 +39,7 @@ pub(super) fn unflattened(position: &Position, mut moves: Vec<Move>) -> Vec<Move
 /// `position` in the form that `answers` takes.
 #[inline]
 fn fitted<'a>(answers: &dyn Answers, position: &'a Position) -> Result<Cow<'a, Position>> {
-    let position = flattened(position);
+    let position = if answers.has_boxes() { Cow::Borrowed(position) } else { flattened(position) };
     if !position.is_box() || answers.has_boxes() {
         return Ok(position);
     }
@@ -63,6 +63,9 @@ pub(super) fn evaluate_all(answers: &dyn Answers, positions: &[&Position], run: 
 
 pub(super) fn answer_all(answers: &dyn Answers, positions: &[&Position], run: &Run) -> Vec<Result<Answer>> {
     let mut found = ask_fitted(answers, positions, |fitted| answers.answer_all(fitted, run));
+    if answers.has_boxes() {
+        return found;
+    }
     for (position, answer) in positions.iter().zip(&mut found) {
         if let Ok(answer) = answer {
             let moves = std::mem::take(&mut answer.winning_moves);
@@ -89,7 +92,8 @@ fn ask_fitted<T>(
 }
 
 pub(super) fn winning_moves(answers: &dyn Answers, position: &Position) -> Result<Vec<Move>> {
-    Ok(unflattened(position, answers.winning_moves(&*fitted(answers, position)?)?))
+    let moves = answers.winning_moves(&*fitted(answers, position)?)?;
+    Ok(if answers.has_boxes() { moves } else { unflattened(position, moves) })
 }
 
 /// The openings of each box within the flat `shape`, in lexicographic order, from those of the boards within its face.

@@ -11,7 +11,7 @@ use crate::{
         common::{FIRST_SAMPLE_WORK, Kind, Needs},
         with_kind,
     },
-    run::{Cause, ErrorKind, Estimate, Result, Run, is_in_memory, temporary_folder},
+    run::{Cause, Error, ErrorKind, Estimate, Result, Run, is_in_memory, rounded_up, temporary_folder},
 };
 
 /// A sweep by ranks goes through what is solved already, which takes this share of solving it.
@@ -47,8 +47,16 @@ impl Delivery<'_> {
     }
 }
 
-/// Refuses a job whose files would pass the budget, because their folder is in memory. Other refusals are the engine's.
-pub(super) fn require_memory_for_files(spec: Spec, to: Delivery<'_>, run: &Run) -> Result<()> {
+/// Refuses a job that is known not to fit the budget. One that is not by ranks only guesses at its own memory, and is
+/// left to try.
+pub(super) fn require_memory(spec: Spec, to: Delivery<'_>, run: &Run) -> Result<()> {
+    let own = if spec.is_ranked() { needs(spec, run).map(drop) } else { Ok(()) };
+    own.and_then(|()| require_memory_for_files(spec, to, run))
+        .map_err(|refusal| with_working_figure(refusal, spec, to, run))
+}
+
+/// Refuses a job whose files would pass the budget, because their folder is in memory.
+fn require_memory_for_files(spec: Spec, to: Delivery<'_>, run: &Run) -> Result<()> {
     let folder = to.folder();
     let Some(Ok(needs)) = is_in_memory(&folder).then(|| needs(spec, run)) else { return Ok(()) };
     let written = match to {
@@ -56,6 +64,33 @@ pub(super) fn require_memory_for_files(spec: Spec, to: Delivery<'_>, run: &Run) 
         _ => 0,
     };
     run.require_memory_for_files(spec.shape, &folder, needs.memory_bytes, to.file_bytes(&needs, written))
+}
+
+/// A job that gets past one refusal for memory may meet another: first for its sweep, and then for its files. This
+/// gives a `refusal` the figure that gets past them all.
+fn with_working_figure(refusal: Error, spec: Spec, to: Delivery<'_>, run: &Run) -> Error {
+    let Some(&Cause::Memory { needed, budget }) = refusal.known_cause() else { return refusal };
+    let folder = to.folder();
+    match least_budget(spec, to, run) {
+        Ok(least) if least <= rounded_up(needed) => refusal,
+        Ok(least) if is_in_memory(&folder) => Error::memory_with_files(spec.shape, &folder, least, budget),
+        Ok(least) => Error::memory(spec.shape, least, budget),
+        Err(other) => other,
+    }
+}
+
+/// About the least budget, from that of `run` up, in which the job would start.
+fn least_budget(spec: Spec, to: Delivery<'_>, run: &Run) -> Result<u64> {
+    let mut run = run.clone();
+    loop {
+        let Err(refusal) = needs(spec, &run).and_then(|_| require_memory_for_files(spec, to, &run)) else {
+            return Ok(run.memory());
+        };
+        match refusal.known_cause() {
+            Some(&Cause::Memory { needed, budget }) if needed > budget => run = run.with_memory(rounded_up(needed)),
+            _ => return Err(refusal),
+        }
+    }
 }
 
 fn needs(spec: Spec, run: &Run) -> Result<Needs> {
@@ -76,14 +111,15 @@ pub(super) fn of(spec: Spec, to: Delivery<'_>, starts: &[&Container], run: &Run)
         Err(refusal) if refusal.kind() == ErrorKind::Limit => refusal,
         Err(error) => return Err(error),
     };
-    let estimate = match refusal.known_cause() {
+    let estimate = match least_budget(spec, to, run) {
         // The figures are those of the least budget that would do.
-        Some(&Cause::Memory { needed, budget }) if needed > budget => {
-            of(spec, to, starts, &run.with_memory(needed.saturating_add(needed / 64)))?
+        Ok(least) => {
+            let run = &run.with_memory(least);
+            with_needs(spec, needs(spec, run)?, to, starts, run)?
         }
-        _ => Estimate::new(f64::INFINITY, u64::MAX, u64::MAX),
+        Err(past_limit) => return Ok(Estimate::of_refused(past_limit)),
     };
-    Ok(Estimate { refusal: Some(refusal), ..estimate })
+    Ok(Estimate { refusal: Some(with_working_figure(refusal, spec, to, run)), ..estimate })
 }
 
 fn with_needs(spec: Spec, needs: Needs, to: Delivery<'_>, starts: &[&Container], run: &Run) -> Result<Estimate> {
@@ -109,5 +145,6 @@ fn with_needs(spec: Spec, needs: Needs, to: Delivery<'_>, starts: &[&Container],
     let written = starts.iter().filter(|start| !start.is_finished()).map(|start| start.file_bytes()).sum();
     let disk_bytes = to.file_bytes(&needs, written);
     let estimate = Estimate { process_memory_bytes, ..Estimate::new(seconds, memory_bytes, disk_bytes) };
-    Ok(estimate.within_folder(spec.shape, &to.folder(), run).refused_by(needs.past_limit))
+    let estimate = estimate.within_folder(spec.shape, &to.folder(), run).refused_by(needs.past_limit);
+    Ok(Estimate { refusal: estimate.refusal.map(|refusal| with_working_figure(refusal, spec, to, run)), ..estimate })
 }

@@ -165,7 +165,7 @@ impl Generator {
             return Err(Error::input(format!("cannot go on from {start}: it is the work file of {output}; rename it")));
         }
         let to = output.map_or(Delivery::TemporaryTable, Delivery::File);
-        estimate::require_memory_for_files(spec, to, &run)?;
+        estimate::require_memory(spec, to, &run)?;
         let announce = &|work_files: &[&Container]| {
             let starts = Vec::from_iter(work_files.iter().copied().chain(from.as_ref().map(Table::container)));
             estimate::announce(spec, to, &starts, &run);

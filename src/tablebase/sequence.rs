@@ -1,10 +1,13 @@
 use std::{ops::RangeInclusive, str::FromStr};
 
-use super::{generator::Generator, source::Source};
+use super::source::Source;
 use crate::{
-    file::Values,
-    kinds::common::periods::{Ending, Row},
-    run::{Error, Result},
+    file::{Engine, Spec, Values},
+    kinds::common::{
+        Filter,
+        periods::{Ending, Row},
+    },
+    run::{Error, Estimate, Result},
     shape::{Position, Shape},
 };
 
@@ -41,6 +44,14 @@ pub enum Sequence {
     A147983,
     /// The Grundy value of n×n.
     A225366,
+    /// Five rows: the p of the P-positions (p, r, r, r, r).
+    A152001,
+    /// Four rows: the p of the P-positions (p, p, r, r).
+    A152004,
+    /// Their r, sorted by p.
+    A389258,
+    /// The fourth row of each P-position of four rows, in lexicographic order.
+    A395126,
 }
 
 impl FromStr for Sequence {
@@ -48,7 +59,10 @@ impl FromStr for Sequence {
 
     fn from_str(name: &str) -> Result<Self> {
         use Sequence::*;
-        let all = [A029899, A029900, A029901, A029902, A029903, A029904, A029905, A069001, A147983, A225366];
+        let all = [
+            A029899, A029900, A029901, A029902, A029903, A029904, A029905, A069001, A147983, A152001, A152004, A225366,
+            A389258, A395126,
+        ];
         all.into_iter().find(|known| format!("{known:?}").eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
             let names = all.map(|known| format!("{known:?}")).join(", ");
             Error::input(format!("`{name}` is not a sequence that chomp knows; it has {names}"))
@@ -60,9 +74,10 @@ impl Sequence {
     /// Visits the index and the value of each term that `source` settles.
     ///
     /// # Errors
-    /// As [`Source::for_each_row`]. For A069001 and A225366, a table must have Grundy values.
+    /// As [`Source::for_each_row`] for a sequence of three rows, and as [any method](Source#errors) of a source for the
+    /// others. For A069001 and A225366, a table must have Grundy values.
     pub fn for_each_term(self, source: &Source, mut visit: impl FnMut(u64, u64) -> Result<()> + Send) -> Result<()> {
-        let mut indices = u64::from(matches!(self, Self::A069001 | Self::A147983 | Self::A225366))..;
+        let mut indices = self.first_index()..;
         let mut term = |value| visit(indices.next().unwrap_or(u64::MAX), value);
         let end = |ending: &Ending| matches!(ending, Ending::Ends { .. }).then(|| ending.column());
         match self {
@@ -82,11 +97,63 @@ impl Sequence {
             Self::A029904 => of_periods(source, 1..=1, |row| term(row.ending.column())),
             Self::A029905 => of_periods(source, 1..=1, |row| term(row.r)),
             Self::A147983 => of_periods(source, 2..=usize::MAX, |row| term(row.r)),
-            Self::A069001 => {
-                grundy_values(source, three_row_length(source.board()?)?, |n| Shape::board(3, n), &mut term)
-            }
-            Self::A225366 => grundy_values(source, source.board()?.rising().rows(), |n| Shape::board(n, n), &mut term),
+            Self::A069001 => grundy_values(source, self.board(source)?, |n| Shape::board(3, n), &mut term),
+            Self::A225366 => grundy_values(source, self.board(source)?, |n| Shape::board(n, n), &mut term),
+            Self::A152001 => openings_in_row(source, self.board(source)?, 2, |p, _| term(p)),
+            Self::A152004 => openings_in_row(source, self.board(source)?, 3, |p, _| term(p)),
+            Self::A389258 => openings_in_row(source, self.board(source)?, 3, |_, r| term(r)),
+            Self::A395126 => fourth_rows(source, self.board(source)?, &mut term),
         }
+    }
+
+    /// What [`Self::for_each_term`] would take, apart from its visitor.
+    ///
+    /// # Errors
+    /// As that method, except that a job over a limit is an estimate that does not fit.
+    pub fn estimate(self, source: &Source) -> Result<Estimate> {
+        let narrowed = || self.board(source).map(|board| source.narrowed(board));
+        match self {
+            Self::A029899 => {
+                source.estimate_without_table(Spec::of_outcomes(source.board()?, Some(Engine::ThreeRows))?)
+            }
+            Self::A069001 | Self::A225366 => narrowed()?.estimate_table(Values::Grundy),
+            Self::A152001 | Self::A152004 | Self::A389258 => narrowed()?.estimate_openings(),
+            Self::A395126 => narrowed()?.estimate_table(Values::Outcome),
+            _ => source.estimate_rows(),
+        }
+    }
+
+    /// Roughly how many terms `source` settles.
+    pub fn expected_terms(self, source: &Source) -> f64 {
+        /// The P-positions within 4×n are about n³ over this, for n from 100 to 4000.
+        const FOUR_ROWS: f64 = 28.0;
+        let length = source.shape().face().cols() as f64;
+        if self == Self::A395126 { length.powi(3) / FOUR_ROWS } else { length }
+    }
+
+    fn first_index(self) -> u64 {
+        use Sequence::*;
+        u64::from(!matches!(self, A029899 | A029900 | A029901 | A029902 | A029903 | A029904 | A029905))
+    }
+
+    /// The largest board within `source` that its terms come from.
+    fn board(self, source: &Source) -> Result<Shape> {
+        let whole = source.board()?.rising();
+        let rows = match self {
+            Self::A225366 => return Shape::board(whole.rows(), whole.rows()),
+            Self::A152001 => 5,
+            Self::A152004 | Self::A389258 | Self::A395126 => 4,
+            _ if whole.cols() == 3 => return Shape::board(3, whole.rows()),
+            _ => 3,
+        };
+        if whole.rows() < rows {
+            let count = ["three", "four", "five"][rows as usize - 3];
+            let shape = source.shape();
+            return Err(Error::input(format!(
+                "{self:?} needs a source with {count} rows and as many columns, not {shape}"
+            )));
+        }
+        Shape::board(rows, whole.cols())
     }
 }
 
@@ -98,27 +165,45 @@ fn of_periods(
     source.for_each_row(|row| if periods.contains(&row.ending.offsets().len()) { visit(row) } else { Ok(()) }).map(drop)
 }
 
-/// The greatest n for which `whole` holds 3×n.
-fn three_row_length(whole: Shape) -> Result<u64> {
-    let board = whole.rising();
-    if board.cols() < 3 || board.rows() < 3 && board.cols() > 3 {
-        return Err(Error::input(format!("A069001 needs a source with three rows, not {whole}")));
-    }
-    Ok(if board.rows() >= 3 { board.cols() } else { board.rows() })
-}
-
-/// Those of the boards from the first to the `last`, each of which holds all before it.
+/// Those of each board `of_length` 1 and up, to `last`, which holds them all.
 fn grundy_values(
     source: &Source,
-    last: u64,
-    board: fn(u64) -> Result<Shape>,
+    last: Shape,
+    of_length: fn(u64) -> Result<Shape>,
     term: &mut dyn FnMut(u64) -> Result<()>,
 ) -> Result<()> {
-    let table = match source.stored() {
-        Some(_) => source.table(Values::Grundy),
-        None => Generator::new(board(last)?).values(Values::Grundy).solve_in(&source.run),
-    }?;
-    (1..=last).try_for_each(|n| {
-        table.evaluate(&Position::full(board(n)?)?)?.grundy.map_or(Ok(()), |value| term(value.into()))
+    let table = source.narrowed(last).table(Values::Grundy)?;
+    (1..=last.cols()).try_for_each(|n| {
+        table.evaluate(&Position::full(of_length(n)?)?)?.grundy.map_or(Ok(()), |value| term(value.into()))
     })
+}
+
+/// Visits p and r for each winning opening in this `row` of a board as tall as `board` and p wide, as p rises. The opening
+/// leaves r cells in that row and in those below it.
+fn openings_in_row(
+    source: &Source,
+    board: Shape,
+    row: u64,
+    mut visit: impl FnMut(u64, u64) -> Result<()> + Send,
+) -> Result<()> {
+    let source = source.narrowed(board);
+    let is_turned = source.shape().cols() < board.cols();
+    source.for_each_opening(|within, moves| {
+        let within = if is_turned { within.transposed() } else { within };
+        if within.rows() != board.rows() || within.cols() > board.cols() {
+            return Ok(());
+        }
+        let moves = moves.iter().map(|&bite| if is_turned { bite.transposed() } else { bite });
+        moves.filter(|bite| bite.row == row).try_for_each(|bite| visit(within.cols(), bite.col - 1))
+    })
+}
+
+/// Those of the P-positions within `board`, which has four rows.
+fn fourth_rows(source: &Source, board: Shape, term: &mut dyn FnMut(u64) -> Result<()>) -> Result<()> {
+    for batch in source.narrowed(board).table(Values::Outcome)?.positions(board, Filter::P)? {
+        for &[.., fourth] in batch?.lengths().as_chunks::<4>().0 {
+            term(fourth)?;
+        }
+    }
+    Ok(())
 }

@@ -16,9 +16,12 @@ use crate::{
         },
         with_kind,
     },
-    run::{Estimate, Result, Run, Settings},
+    run::{Estimate, Result, Run, Settings, pace::timed},
     shape::{Move, Shape},
 };
+
+/// Going through fewer boards than this, after they are solved, takes no time worth telling.
+const MANY_BOARDS: f64 = 1e6;
 
 /// Where answers in bulk come from: a table, or a board or box that is solved each time, with no table kept.
 ///
@@ -112,6 +115,14 @@ impl Source {
     /// # Errors
     /// As [every method](Source#errors) that solves or reads.
     pub fn for_each_opening(&self, mut visit: impl FnMut(Shape, &[Move]) -> Result<()> + Send) -> Result<()> {
+        if self.boards() > 100.0 * MANY_BOARDS {
+            self.run
+                .announce_if_long(format_args!("listing the openings within {}", self.shape), self.estimate_openings());
+        }
+        let mut visit = |shape: Shape, moves: &[Move]| {
+            self.run.check_cancelled()?;
+            visit(shape, moves)
+        };
         let mut visit_found = |found: Result<(Shape, Vec<Move>)>| found.and_then(|(shape, moves)| visit(shape, &moves));
         if let Some(table) = &self.stored {
             return table.openings()?.try_for_each(visit_found);
@@ -141,6 +152,22 @@ impl Source {
     /// # Ok::<(), chomp_tablebase::Error>(())
     /// ```
     pub fn estimate_openings(&self) -> Result<Estimate> {
+        const SAMPLE: u64 = 50_000;
+        let search = self.estimate_search_for_openings()?;
+        if self.boards() < MANY_BOARDS {
+            return Ok(search);
+        }
+        let sample = Self { shape: Shape::board(1, SAMPLE)?, stored: None, run: self.run.for_sample()? };
+        let (seconds, ()) = timed(|| sample.for_each_opening(|_, _| Ok(())))?;
+        Ok(search.then(Estimate::new(seconds * self.boards() / SAMPLE as f64, 0, 0)))
+    }
+
+    /// How many boards or boxes lie within it.
+    fn boards(&self) -> f64 {
+        self.shape.sides().iter().map(|&side| side as f64).product()
+    }
+
+    fn estimate_search_for_openings(&self) -> Result<Estimate> {
         let Some(table) = &self.stored else {
             return self.estimate_without_table(Spec::of_outcomes(self.shape, None)?);
         };
@@ -166,9 +193,36 @@ impl Source {
             .map_or_else(|| Prober::in_run(Values::Depth, self.run.clone()).layers(self.shape), Table::layers)
     }
 
-    /// Refuses a sweep of `spec` whose scratch files would pass the budget, and says so if it will be long.
+    /// What [`Self::layers`] would take.
+    ///
+    /// # Errors
+    /// As that method, except that a job over a limit is an estimate that does not fit.
+    pub fn estimate_layers(&self) -> Result<Estimate> {
+        match self.stored {
+            Some(_) => self.estimate_table(Values::Depth),
+            None => Prober::in_run(Values::Depth, self.run.clone()).estimate_whole(self.shape),
+        }
+    }
+
+    /// What [`Self::table`] would take, with reading a stored table once.
+    ///
+    /// # Errors
+    /// As that method, except that a job over a limit is an estimate that does not fit.
+    pub fn estimate_table(&self, values: Values) -> Result<Estimate> {
+        match &self.stored {
+            Some(table) => table.require(values).and_then(|()| table.estimate_reading()),
+            None => self.generator().values(values).estimate_in(None, &self.run),
+        }
+    }
+
+    /// Another board, to be solved with the same settings; or the same table, which must hold that board.
+    pub(super) fn narrowed(&self, board: Shape) -> Self {
+        if self.stored.is_some() { self.clone() } else { Self { shape: board, ..self.clone() } }
+    }
+
+    /// Refuses a sweep of `spec` that would pass the budget, and says so if it will be long.
     pub(super) fn prepare_without_table(&self, spec: Spec) -> Result<Spec> {
-        estimate::require_memory_for_files(spec, Delivery::Visitor, &self.run)?;
+        estimate::require_memory(spec, Delivery::Visitor, &self.run)?;
         estimate::announce(spec, Delivery::Visitor, &[], &self.run);
         Ok(spec)
     }

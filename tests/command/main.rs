@@ -8,6 +8,7 @@ mod image;
 
 mod boxes;
 mod cli;
+mod estimates;
 mod examples;
 mod explain;
 mod export;
@@ -18,6 +19,7 @@ mod outputs;
 mod play;
 mod plot;
 mod probe_file;
+mod sequences;
 mod serve;
 mod shell;
 mod strategy;

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use chomp_tablebase::{
     Check, Engine, ErrorKind, Filter, Generator, Layout, Move, Outcome, Position, Prober, Ranks, Settings, Shape,
     Source, Values,
-    games::{Game, Retrograde},
+    games::{Chomp, Game, Retrograde},
     verify,
 };
 
-use crate::oracle::oracle;
+use crate::oracle::{cpus, oracle};
 
 /// A position is the set of its cells.
 struct Cells;
@@ -166,5 +166,57 @@ fn the_table_of_a_board_answers_a_flat_box_in_its_own_coordinates() {
             assert_eq!(found.grundy, (values == Values::Grundy).then_some(solution.grundy as u32));
             assert_eq!(lists(table.winning_moves(&position).unwrap()), naive_moves(&mut naive, &position));
         }
+    }
+}
+
+/// A position with two long arms or so in a box far too large to solve, turned at random.
+fn thin_position(random: &mut fastrand::Rng) -> Position {
+    let mut lengths = [vec![12, 9, 7], vec![14, 3, 3], vec![6, 5, 5, 4]][random.usize(..3)].clone();
+    random.shuffle(&mut lengths);
+    let mut position = Position::full(Shape::new(&lengths).unwrap()).unwrap();
+    let thickness = |bite: &Move| bite.coordinates().iter().map(|&at| at.min(3) - 1).sum::<u64>();
+    while position.moves().count() > 22 {
+        let mut moves = Vec::from_iter(position.moves());
+        random.shuffle(&mut moves);
+        position = position.after(moves.into_iter().take(6).max_by_key(thickness).unwrap()).unwrap();
+    }
+    position
+}
+
+#[test]
+fn a_thin_position_is_solved_from_what_lies_beneath_it() {
+    let mut random = fastrand::Rng::with_seed(23);
+    let mut checked = 0;
+    for cpu in cpus().into_iter().cycle().take(6) {
+        let start = thin_position(&mut random);
+        let settings = Settings::new().cpu(cpu);
+        let mut naive = Retrograde::new(Chomp, &settings).unwrap();
+        naive.solve(&start).unwrap();
+        let mut beneath = Vec::from_iter(naive.solved().map(|(position, _)| position.clone()));
+        beneath.sort_unstable();
+        random.shuffle(&mut beneath);
+        let mut outcomes = Prober::new(Values::Outcome, &settings).unwrap();
+        let mut depths = Prober::new(Values::Depth, &settings).unwrap();
+        for position in [start].iter().chain(beneath.iter().take(100)) {
+            let solution = naive.solve(position).unwrap();
+            let moves = Vec::from_iter(naive.winning_moves(position).unwrap().into_iter().map(|(bite, _)| bite));
+            assert_eq!(outcomes.evaluate(position).unwrap().outcome == Outcome::P, solution.is_p(), "{position}");
+            assert_eq!(outcomes.winning_moves(position).unwrap(), moves, "{position}");
+            assert_eq!(depths.evaluate(position).unwrap().plies, Some(solution.plies as u32), "{position}");
+            assert_eq!(depths.winning_moves(position).unwrap(), moves, "{position}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 300);
+
+    // Too many for the naive solver: the sieve is held against looking up every move.
+    let mut probers = [Values::Outcome, Values::Depth].map(|values| Prober::new(values, &Settings::new()).unwrap());
+    let start: Position = "[[14,14,2],[13,13,1],[3,1,0]]".parse().unwrap();
+    let mut position = start.clone();
+    for _ in 0..200 {
+        let [sieved, looked_up] = probers.each_mut().map(|prober| prober.winning_moves(&position).unwrap());
+        assert_eq!(sieved, looked_up, "{position}");
+        let bite = random.choice(Vec::from_iter(position.moves()));
+        position = bite.map_or(start.clone(), |bite| position.after(bite).unwrap());
     }
 }

@@ -1,13 +1,15 @@
 //! The outcome of every position of a box, by its own sieve; and with no table, their depths and Grundy values.
 
+mod beneath;
 mod check;
 mod estimate;
+mod outline;
 mod query;
 mod sieve;
 mod solve;
 mod values;
 
-pub(crate) use self::values::BoxValues;
+pub(crate) use self::{beneath::BoxOutcomes, outline::BoxOutline, values::BoxValues};
 use self::{
     query::{
         BoxTable,
@@ -15,7 +17,7 @@ use self::{
     },
     solve::BoxPlan,
 };
-use super::common::{Check, Finished, Job, Kind, Needs, VisitOpenings, outcomes, ranked::tally, seconds_by_sample};
+use super::common::{Check, Finished, Job, Kind, Needs, VisitOpenings, outcomes, ranked::tally};
 use crate::{
     file::{Container, Spec},
     run::{Estimate, Result, Run, cluster::Link},
@@ -32,12 +34,7 @@ impl Kind for BoxKind {
     }
 
     fn seconds(spec: Spec, needs: &Needs, run: &Run) -> Result<f64> {
-        seconds_by_sample::<Self>(
-            spec,
-            needs.work,
-            [estimate::sample_of(spec.shape)].into_iter(),
-            &run.with_memory(u64::MAX),
-        )
+        estimate::seconds_for_work(spec.shape, needs.work, run)
     }
 
     fn share_done(spec: Spec, start: &Container, run: &Run) -> Result<f64> {

@@ -26,9 +26,8 @@ impl Sieve for BoxPlan {
         self.footprint()
     }
 
-    /// It costs more where it has more moves.
     fn work_of_a_p_position(&self) -> f64 {
-        30.0 + self.ranker.base().cells() as f64 / 2.0
+        self.work() / self.footprint().p_positions
     }
 
     fn sweep(&self, sweep: OutcomeSweep<'_, '_>, link: Option<&mut Link>) -> Result<Tally> {

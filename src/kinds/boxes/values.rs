@@ -1,31 +1,40 @@
-//! The depth and the Grundy value of every position of a box, in memory, by looking up every move of each.
+//! The depth and the Grundy value of the positions of a box, in memory, by looking up every move of each.
 
+use super::outline::BoxOutline;
 use crate::{
     kinds::common::{Answers, Evaluation},
-    run::{Error, Result, Run},
+    run::{Error, Estimate, Result, Run},
     shape::{Move, Outcome, Position, Shape, boxes::BoxRanker},
     sweep::look_ups::{self, MOST_CELLS_FOR_BOTH, Positions},
 };
 
 pub(crate) struct BoxValues {
-    pub ranker: BoxRanker,
+    pub(super) outline: BoxOutline,
     /// For each rank, its plies and its Grundy value in one word.
     values: Vec<u32>,
 }
 
 impl BoxValues {
-    pub fn new(shape: Shape, run: &Run) -> Result<Self> {
-        let ranker = BoxRanker::within(shape, || run.memory())?;
-        let positions = ranker.positions();
-        let bytes = positions.saturating_mul(4).saturating_add(ranker.bytes());
-        run.require_memory(format_args!("{shape}, of {positions:.1e} positions,"), bytes)?;
-        if shape.cells() > MOST_CELLS_FOR_BOTH {
-            return Err(Error::limit(format!(
-                "{shape} is over the limit of {MOST_CELLS_FOR_BOTH} cells for depth and Grundy values"
-            )));
-        }
-        let values = look_ups::solve::<true, true>(&ranker, run)?;
-        Ok(Self { ranker, values })
+    pub fn new(outline: BoxOutline, run: &Run) -> Result<Self> {
+        Self::room(&outline, run).refusal.map_or(Ok(()), Err)?;
+        let values = look_ups::solve::<true, true>(&outline.ranker, run)?;
+        Ok(Self { outline, values })
+    }
+
+    /// What [`Self::new`] would take.
+    pub fn estimate(outline: &BoxOutline, run: &Run) -> Result<Estimate> {
+        Ok(Estimate { seconds: look_ups::seconds(&outline.ranker, run)?, ..Self::room(outline, run) })
+    }
+
+    /// The memory alone.
+    fn room(outline: &BoxOutline, run: &Run) -> Estimate {
+        let bytes = outline.positions().saturating_mul(4).saturating_add(outline.ranker.bytes());
+        let too_many_cells = (outline.cells() > MOST_CELLS_FOR_BOTH).then(|| {
+            Error::limit(format!(
+                "{outline} is over the limit of {MOST_CELLS_FOR_BOTH} cells for depth and Grundy values"
+            ))
+        });
+        Estimate::new(0.0, bytes, 0).refused_by(too_many_cells).within_memory(outline, run.memory())
     }
 
     /// The values of a position. Rank 0 is none.
@@ -33,13 +42,6 @@ impl BoxValues {
     pub fn at(&self, rank: u64) -> Evaluation {
         let (plies, grundy) = look_ups::plies_and_grundy(self.values[rank as usize]);
         Evaluation { outcome: Outcome::from_is_p(grundy == 0), plies: Some(plies), grundy: Some(grundy) }
-    }
-
-    /// Those of a position that it holds.
-    fn bounds_of(&self, position: &Position) -> Result<Shape> {
-        let bounds = position.bounds().filter(|&bounds| self.ranker.base().shape().holds(bounds));
-        bounds
-            .ok_or_else(|| Error::not_covered(format!("{} is not among the solved positions", position.abbreviated())))
     }
 }
 
@@ -49,24 +51,23 @@ impl Answers for BoxValues {
     }
 
     fn covers(&self, position: &Position) -> bool {
-        self.bounds_of(position).is_ok()
+        self.outline.covers(position)
     }
 
     fn evaluate(&self, position: &Position) -> Result<Evaluation> {
-        Ok(self.at(self.ranker.rank(&self.ranker.turned(position, self.bounds_of(position)?))))
+        Ok(self.at(self.outline.rank(position)?))
     }
 
     fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
-        self.ranker.moves_to(position, self.bounds_of(position)?, |rank| Ok(self.at(rank).outcome == Outcome::P))
+        self.outline.moves_to(position, |rank| Ok(self.at(rank).outcome == Outcome::P))
     }
 
     fn bytes(&self) -> u64 {
-        self.ranker.bytes() + size_of_val(&self.values[..]) as u64
+        self.outline.ranker.bytes() + size_of_val(&self.values[..]) as u64
     }
 
     fn layers(&self, shape: Shape, _run: &Run) -> Option<Result<Vec<u64>>> {
-        let own = self.ranker.base().shape();
-        (own.holds(shape) && shape.holds(own)).then(|| {
+        self.outline.is_whole(shape).then(|| {
             let mut counts = Vec::new();
             for plies in self.values[1..].iter().map(|&both| look_ups::plies_and_grundy(both).0 as usize) {
                 counts.resize(counts.len().max(plies + 1), 0);

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     file::TAIL_ROWS,
     kinds::common::{Answers, Evaluation, periods::TailForm},
-    run::{Error, Result, Run},
+    run::{Error, Estimate, Result, Run, pace::timed},
     shape::{Move, Position},
 };
 
@@ -37,6 +37,25 @@ impl TailsWithin {
     /// As [`SweepSize::work`].
     pub fn work(&self) -> u64 {
         SweepSize::of(&self.tails, self.last_column).work as u64
+    }
+
+    /// What [`Self::solve`] would take, from solving shorter tails.
+    pub fn estimate(&self, name: &str, run: &Run) -> Result<Estimate> {
+        /// A few hundredths of a second.
+        const SAMPLE_WORK: u64 = 100_000_000;
+        let mut outline = self.tails.outline().to_vec();
+        let sample = loop {
+            let sample = Self { tails: Tails::within(&outline)?, last_column: self.last_column, offsets: Vec::new() };
+            if sample.work() <= SAMPLE_WORK || outline[0] == 1 {
+                break sample;
+            }
+            outline = outline.iter().map(|length| (length * 3 / 4).max(1)).collect();
+        };
+        let times = self.work() as f64 / sample.work().max(1) as f64;
+        let (seconds, _) = timed(|| sample.solve(name, &run.for_sample()?.with_memory(u64::MAX)))?;
+        let seconds = seconds * times / run.at_once(TailSweep::workers(&self.tails, run));
+        let memory_bytes = SweepSize::of(&self.tails, self.last_column).memory_bytes;
+        Ok(Estimate::new(seconds, memory_bytes, 0).within_memory(name, run.memory()))
     }
 
     pub fn solve(mut self, name: &str, run: &Run) -> Result<Self> {

@@ -7,7 +7,7 @@ use super::solve::Measure;
 use crate::{
     file::Values,
     kinds::common::{Answers, Evaluation},
-    run::{Error, Result, Run},
+    run::{Error, Estimate, Result, Run},
     shape::{Move, Outcome, Position, Ranker},
     sweep::look_ups::{self, Positions},
 };
@@ -38,10 +38,21 @@ impl Outline {
         self.ranker.positions().saturating_mul(self.cells().div_ceil(2) as u64)
     }
 
+    /// What [`Self::solve`] would take.
+    pub(crate) fn estimate(&self, run: &Run) -> Result<Estimate> {
+        Ok(Estimate { seconds: look_ups::seconds(self, run)?, ..self.room(run) })
+    }
+
+    /// The memory alone.
+    fn room(&self, run: &Run) -> Estimate {
+        let count = self.ranker.positions();
+        let estimate = Estimate::new(0.0, 4 * count + 64 * self.cells() as u64, 0);
+        estimate.within_memory(format_args!("solving {count} diagrams"), run.memory())
+    }
+
     /// Finds these `values` for every diagram.
     pub(crate) fn solve(self, values: Values, run: &Run) -> Result<Beneath> {
-        let count = self.ranker.positions();
-        run.require_memory(format_args!("solving {count} diagrams"), 4 * count + 64 * self.cells() as u64)?;
+        self.room(run).refusal.map_or(Ok(()), Err)?;
         let by_rank = match Measure::of(values) {
             Measure::Depth => look_ups::solve::<true, false>(&self, run)?,
             Measure::Grundy => look_ups::solve::<false, true>(&self, run)?,

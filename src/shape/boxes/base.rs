@@ -2,10 +2,12 @@ use std::fmt::Display;
 
 use crate::{
     run::{Error, Result},
-    shape::{Move, Shape},
+    shape::{Move, Position, Shape, Turn},
 };
 
 /// The columns of a box whose sides rise, and how they bound one another. A set of columns is the bits of a word.
+///
+/// Each column has a *cap*, which is the most cells that it may hold. Those with a cap of 0 are left out.
 #[derive(Clone, Debug)]
 pub(crate) struct Base {
     shape: Shape,
@@ -37,6 +39,26 @@ impl Base {
         }
         let caps = vec![shape.corner().last() as u16; shape.columns() as usize];
         Ok(Self::of_columns(shape, shape.first_cells().collect(), caps))
+    }
+
+    /// That of the positions beneath `position`, whose least box is `bounds`, turned in the same way.
+    pub fn beneath(position: &Position, bounds: Shape) -> Result<Self> {
+        let shape = bounds.rising();
+        let heights = Turn::new(bounds, shape).lengths(&position.within(bounds));
+        let filled = shape.first_cells().zip(heights).filter(|&(_, height)| height > 0);
+        let (first_cells, caps): (Vec<_>, Vec<_>) = filled.map(|(cell, height)| (cell, height as u16)).unzip();
+        if caps.len() > u64::BITS as usize {
+            return Err(unrankable(
+                position.abbreviated(),
+                "it has more than 64 lines of cells along its longest side",
+            ));
+        }
+        Ok(Self::of_columns(shape, first_cells, caps))
+    }
+
+    /// A lower bound on the positions of a box, which is found at once.
+    pub fn fewest_positions(shape: Shape) -> f64 {
+        10f64.powf(fewest_digits(shape.rising()))
     }
 
     fn of_columns(shape: Shape, first_cells: Vec<Move>, caps: Vec<u16>) -> Self {
@@ -80,6 +102,14 @@ impl Base {
     pub(super) fn next_to(&self, column: usize) -> u64 {
         let others = |column: usize| self.cuts[column] ^ 1 << column;
         members(others(column)).fold(others(column), |set, other| set & !others(other))
+    }
+
+    /// The heights of its own columns, from those of `all` the columns of its box.
+    pub(super) fn own_heights(&self, all: &[u64]) -> Vec<u16> {
+        if all.len() == self.columns() {
+            return all.iter().map(|&height| height as u16).collect();
+        }
+        self.first_cells.iter().map(|&cell| all[self.shape.column_of(cell)] as u16).collect()
     }
 
     /// The cell of the move that leaves `left` cells in `column`.

@@ -7,7 +7,7 @@ use super::{
     graph::{self, Step},
 };
 use crate::{
-    run::{Cause, Error, Result, format_bytes},
+    run::{Error, Result},
     shape::Shape,
 };
 
@@ -39,10 +39,8 @@ impl BoxRanker {
             if bytes <= FREE_BYTES || bytes <= *budget / BUDGET_PARTS {
                 return Ok(());
             }
-            let has = format_bytes(*budget);
-            let refusal = Error::limit(format!("{name} needs more memory for its ranks, and the budget is {has}"));
             // How much more is known only to one who builds it.
-            Err(refusal.because(Cause::Memory { needed: *budget, budget: *budget }))
+            Err(Error::outgrown(format_args!("{name} needs more memory for its ranks"), *budget, *budget))
         };
         Self::build(base, 0..base.columns(), name, &require)
     }

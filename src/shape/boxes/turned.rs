@@ -7,10 +7,17 @@ use crate::{
 };
 
 impl BoxRanker {
-    /// The heights of `position`, whose least box is `bounds`, when it is turned to fit this one.
+    /// The heights of `position`, when the box `bounds` around it is turned to fit this one.
     pub fn turned(&self, position: &Position, bounds: Shape) -> Vec<u16> {
         let turned = Turn::new(bounds, self.base().shape()).lengths(&position.within(bounds));
-        turned.into_iter().map(|height| height as u16).collect()
+        self.base().own_heights(&turned)
+    }
+
+    /// Whether `position`, so turned, is within the cap of every column, and has no cell in any other.
+    pub fn has_turned(&self, position: &Position, bounds: Shape) -> bool {
+        let heights = self.turned(position, bounds);
+        heights.iter().zip(self.base().caps()).all(|(height, cap)| height <= cap)
+            && heights.into_iter().map(u64::from).sum::<u64>() == position.rows().iter().sum()
     }
 
     /// The moves that lead to a rank which `passes`, as `position` stands and in its order. Ranks are tried as they rise.

@@ -4,9 +4,14 @@ use std::sync::Arc;
 
 use crate::{
     file::{Engine, Values},
-    kinds::{boxes::BoxValues, common::Answers, tails::TailsWithin, values::Outline},
-    run::{Error, Result, Run},
-    shape::{Position, Shape, boxes::BoxRanker, count_diagrams},
+    kinds::{
+        boxes::{BoxOutcomes, BoxOutline, BoxValues},
+        common::Answers,
+        tails::TailsWithin,
+        values::Outline,
+    },
+    run::{Error, Estimate, Result, Run},
+    shape::{Position, Shape, count_diagrams},
     tablebase::generator::Generator,
 };
 
@@ -14,6 +19,10 @@ use crate::{
 const QUICK_LOOK_UPS: u64 = 400_000_000;
 /// Up to so many positions times cells, the depths of a box take a second or two.
 const QUICK_BOX_MOVES: u64 = 600_000_000;
+/// A whole box is solved if it has at most so many times the positions beneath one, since it may serve others. Starting
+/// the sieve takes as long as so many positions.
+const WHOLE_BOX_TIMES: u64 = 3;
+const SIEVE_START_POSITIONS: u64 = 300_000;
 /// The steps of the tails engine that take as long as one look-up.
 const TAIL_STEPS: u64 = 14;
 
@@ -26,6 +35,8 @@ pub(super) enum Method {
     Whole(Shape),
     /// Only the diagrams beneath the position.
     Beneath(Outline),
+    /// Only the positions beneath that of a box.
+    BeneathBox(BoxOutline),
 }
 
 /// The time to solve the whole bounding board, counted in such look-ups so that the methods compare.
@@ -56,11 +67,16 @@ pub(super) fn reach(position: &Position, values: Values) -> impl Ord + use<> {
 }
 
 impl Method {
-    /// The methods to try, cheapest first. There is at least one.
-    pub(super) fn choose(position: &Position, values: Values) -> Result<Vec<Self>> {
+    /// The methods to try, cheapest first. There is at least one. The prober has done so many `solves` already.
+    pub(super) fn choose(position: &Position, values: Values, solves: u64, run: &Run) -> Result<Vec<Self>> {
         let bounds = position.bounds();
         if let Some(bounds) = bounds.filter(|bounds| bounds.is_box()) {
-            return Ok(vec![Self::Whole(bounds)]);
+            let outline = BoxOutline::beneath(position, bounds, run)?;
+            let start = if values == Values::Outcome { SIEVE_START_POSITIONS } else { 0 };
+            // The more positions have needed solving, the likelier it is that still more of this box will be asked for.
+            let worth = outline.positions().saturating_add(start).saturating_mul(WHOLE_BOX_TIMES + solves);
+            let whole = outline.is_in_box_of_at_most(worth, run).then_some(Self::Whole(bounds));
+            return Ok(whole.into_iter().chain([Self::BeneathBox(outline)]).collect());
         }
         // An infinite position has no other values.
         let outcome_suffices = values == Values::Outcome || !position.is_finite();
@@ -90,8 +106,9 @@ impl Method {
     pub(super) fn for_game(start: &Position, run: &Run) -> Result<Option<Self>> {
         let Some(bounds) = start.bounds() else { return Ok(None) };
         if bounds.is_box() {
-            let moves = BoxRanker::within(bounds, || run.memory())?.positions().saturating_mul(bounds.cells());
-            return Ok((moves <= QUICK_BOX_MOVES).then_some(Self::Whole(bounds)));
+            let outline = BoxOutline::beneath(start, bounds, run)?;
+            let moves = outline.positions().saturating_mul(outline.cells());
+            return Ok((moves <= QUICK_BOX_MOVES).then_some(Self::BeneathBox(outline)));
         }
         Ok(match Outline::new(start) {
             Some(outline) if outline.look_ups() <= QUICK_LOOK_UPS => Some(Self::Beneath(outline)),
@@ -101,17 +118,63 @@ impl Method {
 
     /// Solves for these `values` if the method has them, and says which it has found. Errors call the position `name`.
     pub(super) fn solve(self, name: &str, values: Values, run: &Run) -> Result<(Arc<dyn Answers>, Values)> {
-        let generator = match self {
-            Self::Beneath(outline) => return Ok((Arc::new(outline.solve(values, run)?), values)),
-            Self::Tails(tails) => return Ok((Arc::new(tails.solve(name, run)?), Values::Outcome)),
-            Self::ThreeRows(third) => Generator::new(Shape::board(3, third)?).engine(Engine::ThreeRows),
-            Self::Whole(shape) if shape.is_flat() => {
-                Generator::new(if shape.is_box() { shape.face() } else { shape }).engine(Engine::Sieve).values(values)
+        if let Some(generator) = self.generator(values)? {
+            let table = generator.solve_in(run)?;
+            return Ok((table.stored.clone(), table.values()));
+        }
+        Ok(match self {
+            Self::Beneath(outline) => (Arc::new(outline.solve(values, run)?), values),
+            Self::Tails(tails) => (Arc::new(tails.solve(name, run)?), Values::Outcome),
+            Self::BeneathBox(outline) if values == Values::Outcome => {
+                (Arc::new(BoxOutcomes::new(outline, run)?), values)
             }
-            Self::Whole(shape) if values == Values::Outcome => Generator::new(shape),
-            Self::Whole(shape) => return Ok((Arc::new(BoxValues::new(shape, run)?), values)),
-        };
-        let table = generator.solve_in(run)?;
-        Ok((table.stored.clone(), table.values()))
+            Self::BeneathBox(outline) => (Arc::new(BoxValues::new(outline, run)?), values),
+            Self::Whole(shape) => (Arc::new(BoxValues::new(BoxOutline::whole(shape, run)?, run)?), values),
+            Self::ThreeRows(_) => unreachable!("it has a generator"),
+        })
+    }
+
+    /// What [`Self::solve`] would take.
+    pub(super) fn estimate(&self, name: &str, values: Values, run: &Run) -> Result<Estimate> {
+        if let Some(generator) = self.generator(values)? {
+            return generator.estimate_in(None, run);
+        }
+        match self {
+            Self::Beneath(outline) => outline.estimate(run),
+            Self::Tails(tails) => tails.estimate(name, run),
+            Self::BeneathBox(outline) if values == Values::Outcome => BoxOutcomes::estimate(outline, run),
+            Self::BeneathBox(outline) => BoxValues::estimate(outline, run),
+            Self::Whole(shape) => BoxValues::estimate(&BoxOutline::whole(*shape, run)?, run),
+            Self::ThreeRows(_) => unreachable!("it has a generator"),
+        }
+    }
+
+    /// What makes its table, if it solves into one.
+    fn generator(&self, values: Values) -> Result<Option<Generator>> {
+        Ok(match *self {
+            Self::ThreeRows(third) => Some(Generator::new(Shape::board(3, third)?).engine(Engine::ThreeRows)),
+            Self::Whole(shape) if shape.is_flat() => {
+                let board = if shape.is_box() { shape.face() } else { shape };
+                Some(Generator::new(board).engine(Engine::Sieve).values(values))
+            }
+            Self::Whole(shape) if values == Values::Outcome => Some(Generator::new(shape)),
+            _ => None,
+        })
+    }
+
+    /// Whether solving `position` in this way would answer for `other` too.
+    pub(super) fn would_cover(&self, position: &Position, other: &Position) -> bool {
+        let rows = other.rows();
+        match self {
+            Self::Whole(shape) => other.bounds().is_some_and(|bounds| shape.holds(bounds)),
+            Self::BeneathBox(outline) => outline.covers(other),
+            _ if other.is_box() => false,
+            Self::ThreeRows(third) => rows.len() <= 3 && rows.get(2).is_none_or(|length| length <= third),
+            Self::Tails(tails) => tails.covers(other),
+            Self::Beneath(_) => {
+                other.height() <= position.height()
+                    && rows.iter().zip(position.rows()).all(|(length, cap)| length <= cap)
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Answers positions from a table or, with none, by the cheapest way to solve each.
 
 mod best_moves;
+mod estimate;
 mod method;
 mod prober;
 mod proofs;

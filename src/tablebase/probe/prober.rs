@@ -35,11 +35,13 @@ const MOST_KEPT: usize = 64;
 /// # Ok::<(), chomp_tablebase::Error>(())
 /// ```
 pub struct Prober {
-    values: Values,
+    pub(super) values: Values,
     /// Oldest first.
     solved: Vec<Solved>,
     /// False if the one table must answer everything.
-    may_solve: bool,
+    pub(super) may_solve: bool,
+    /// How many times it has solved something.
+    solves: u64,
     pub(super) run: Run,
 }
 
@@ -66,13 +68,13 @@ impl Prober {
     }
 
     pub(crate) fn in_run(values: Values, run: Run) -> Self {
-        Self { values, solved: Vec::new(), may_solve: true, run }
+        Self { values, solved: Vec::new(), may_solve: true, solves: 0, run }
     }
 
     /// Answers from `table` alone, with the values that it has.
     pub fn with_table(table: Table) -> Self {
         let solved = Solved { answers: table.stored.clone(), values: table.values() };
-        Self { values: table.values(), run: table.run().clone(), may_solve: false, solved: vec![solved] }
+        Self { values: table.values(), run: table.run().clone(), may_solve: false, solves: 0, solved: vec![solved] }
     }
 
     /// Solves now all that perfect play from `start` leads to, with depths if they take seconds at most.
@@ -255,7 +257,7 @@ impl Prober {
     }
 
     /// The answer of a known strategy, if there is no table and the rule has the values wanted.
-    fn by_rule(&self, position: &Position) -> Option<Result<Evaluation>> {
+    pub(super) fn by_rule(&self, position: &Position) -> Option<Result<Evaluation>> {
         let suffices = |it: &Ruling| self.values != Values::Grundy || it.grundy.is_some() || !position.is_finite();
         let ruling = self.may_solve.then(|| Ruling::on(&flattened(position)))?.filter(suffices)?;
         let wanted = |values, value: Option<u64>| {
@@ -283,7 +285,7 @@ impl Prober {
         }
         self.run.check_cancelled()?;
         let mut refusals = Vec::new();
-        for method in Method::choose(&flattened(position), self.values)? {
+        for method in Method::choose(&flattened(position), self.values, self.solves, &self.run)? {
             match self.keep(&position.abbreviated(), method) {
                 Ok(()) => return Ok(&self.solved[self.solved.len() - 1]),
                 Err(refusal) if refusal.kind() == ErrorKind::Limit => refusals.push(refusal),
@@ -297,14 +299,18 @@ impl Prober {
     /// Solves by `method`, after dropping the oldest results if they would strain the budget.
     fn keep(&mut self, name: &str, method: Method) -> Result<()> {
         let room = self.run.memory() / 8;
-        while self.solved.len() >= MOST_KEPT
-            || self.solved.iter().map(|solved| solved.answers.bytes()).sum::<u64>() > room
-        {
+        while self.solved.len() >= MOST_KEPT || self.held_bytes() > room {
             self.solved.remove(0);
         }
         let (answers, values) = method.solve(name, self.values, &self.run)?;
         self.solved.push(Solved { answers, values });
+        self.solves += 1;
         Ok(())
+    }
+
+    /// The memory of the results that it keeps.
+    pub(super) fn held_bytes(&self) -> u64 {
+        self.solved.iter().map(|solved| solved.answers.bytes()).sum()
     }
 }
 

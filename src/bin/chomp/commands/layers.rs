@@ -5,6 +5,7 @@ use indicatif::HumanCount;
 use serde::Serialize;
 
 use crate::{
+    dry_run::{self, DryRun},
     json::{self, Displayed},
     options::{Machine, Style, TableFormat},
     output,
@@ -23,11 +24,17 @@ pub struct Args {
     #[command(flatten)]
     format: TableFormat,
     #[command(flatten)]
+    dry_run: DryRun,
+    #[command(flatten)]
     machine: Machine,
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
-    let counts = Source::open(&args.source, &args.machine.settings(progress)?)?.layers()?;
+    let source = Source::open(&args.source, &args.machine.settings(progress)?)?;
+    if args.dry_run.is_set {
+        return Ok(dry_run::print(&source.estimate_layers()?, args.format.style() == Style::Json)?);
+    }
+    let counts = source.layers()?;
     progress.clear();
     Ok(print(&counts, args.format.style())?)
 }

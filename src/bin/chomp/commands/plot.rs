@@ -3,11 +3,12 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{Oriented, Position, Prober, Result, Source, Table, Values};
+use chomp_tablebase::{Estimate, Oriented, Position, Prober, Result, Settings, Source, Table, Values};
 use clap::ValueEnum;
 
 use crate::{
     destination::Destination,
+    dry_run::{self, DryRun},
     options::{Machine, parser_for},
     plot::{
         self, Figure, Format, Size,
@@ -15,7 +16,7 @@ use crate::{
     },
     progress::Progress,
     refusal,
-    span::Span,
+    span::{Span, rows_up_to},
 };
 
 /// Draw a position, the openings, the three-row geometry, the periods or the layers, as SVG, PNG or PDF
@@ -48,6 +49,11 @@ pub struct Args {
     /// WIDTHxHEIGHT or a width alone: in pixels, like 1200x800, or with in, cm or mm [default: 6.6in]
     #[arg(long)]
     size: Option<Size>,
+    /// With --dry-run, print the estimate as JSON
+    #[arg(long, requires = "is_set")]
+    json: bool,
+    #[command(flatten)]
+    dry_run: DryRun,
     #[command(flatten)]
     machine: Machine,
 }
@@ -75,13 +81,15 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let format = Format::of(&args.output)?;
     refuse_stray_options(&args)?;
     format.check_title(args.title.as_deref().unwrap_or_default())?;
+    if args.dry_run.is_set {
+        return Ok(dry_run::print(&estimate(&args, &settings)?, args.json)?);
+    }
     let destination = |table: Option<&Table>| Destination::new(&args.output, args.force, table);
     let (destination, mut figure) = if args.kind == Kind::Position {
         let table = names_file(&args.source).then(|| Table::open_with(&args.source, &settings)).transpose()?;
         let position = position(&args, table.as_ref())?;
         let destination = destination(table.as_ref())?;
-        let mut prober =
-            table.map_or_else(|| Prober::new(Values::Outcome, &settings), |table| Ok(Prober::with_table(table)))?;
+        let mut prober = prober(table, &settings)?;
         let figure = match position.position.is_box() {
             true => kinds::slices(&position.position, &mut prober),
             false => kinds::position(&position, &mut prober),
@@ -106,6 +114,33 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         figure = figure.titled(title);
     }
     Ok(plot::save(&figure, format, args.size.unwrap_or_default(), settings.memory_budget()?, &destination)?)
+}
+
+/// That of solving or reading what the picture shows.
+fn estimate(args: &Args, settings: &Settings) -> Result<Estimate> {
+    let source = || {
+        let source = Source::open(&args.source, settings)?;
+        source.shape().require_board().map(|()| source)
+    };
+    match args.kind {
+        Kind::Position => {
+            let table = names_file(&args.source).then(|| Table::open_with(&args.source, settings)).transpose()?;
+            let asked = position(args, table.as_ref())?;
+            prober(table, settings)?.estimate(&[asked.position])
+        }
+        Kind::Openings => source()?.estimate_openings(),
+        Kind::Sheet | Kind::Winners => {
+            let source = source()?;
+            rows_up_to(&source, args.r.unwrap_or(source.max_r()?), settings)?.estimate_table(Values::Outcome)
+        }
+        Kind::Residuals => source()?.estimate_rows(),
+        Kind::Periods => kinds::four_rows(&source()?, settings)?.estimate_tails(),
+        Kind::Layers => source()?.estimate_table(Values::Depth),
+    }
+}
+
+fn prober(table: Option<Table>, settings: &Settings) -> Result<Prober> {
+    table.map_or_else(|| Prober::new(Values::Outcome, settings), |table| Ok(Prober::with_table(table)))
 }
 
 fn refuse_stray_options(args: &Args) -> Result<()> {

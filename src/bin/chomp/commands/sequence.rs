@@ -3,7 +3,12 @@ use std::{path::PathBuf, sync::Arc};
 use chomp_tablebase::{Sequence, Source};
 use serde::Serialize;
 
-use crate::{options::Machine, output, progress::Progress};
+use crate::{
+    dry_run::{self, DryRun},
+    options::Machine,
+    output,
+    progress::Progress,
+};
 
 /// Print an OEIS sequence of Chomp as a b-file, as far as a source settles it
 #[derive(clap::Args)]
@@ -17,10 +22,15 @@ use crate::{options::Machine, output, progress::Progress};
   A029905  those r
   A069001  the Grundy value of 3xn
   A147983  the r with a period above 1
+  A152001  five rows: the p of the P-positions (p,r,r,r,r)
+  A152004  four rows: the p of the P-positions (p,p,r,r)
   A225366  the Grundy value of nxn
+  A389258  four rows: the r of the P-positions (p,p,r,r), by p
+  A395126  four rows: the fourth row of each P-position, in order
 
 Examples:
   chomp sequence A029900 3x1000
+  chomp sequence A152004 4x200
   chomp sequence A225366 12x12")]
 pub struct Args {
     /// The sequence's number
@@ -30,6 +40,8 @@ pub struct Args {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    dry_run: DryRun,
     #[command(flatten)]
     machine: Machine,
 }
@@ -43,6 +55,11 @@ struct TermJson {
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let sequence: Sequence = args.name.parse()?;
     let source = Source::open(&args.source, &args.machine.settings(progress)?)?;
+    if args.dry_run.is_set {
+        let printing =
+            dry_run::printing(sequence.expected_terms(&source), || format!("{0} {0}", std::hint::black_box(1000)));
+        return Ok(dry_run::print(&sequence.estimate(&source)?.then(printing), args.json)?);
+    }
     Ok(sequence.for_each_term(&source, |index, value| match args.json {
         true => output::json(&TermJson { n: index, value }),
         false => output::line(format_args!("{index} {value}")),

@@ -21,5 +21,5 @@ mod solver;
 mod tests;
 mod tiling;
 
-pub(crate) use plan::{BoxPlan, expected_p_positions};
+pub(crate) use plan::{BoxPlan, usual_p_positions};
 pub(crate) use solver::BoxSolver;

@@ -4,7 +4,10 @@ use super::{plan::Parts, *};
 use crate::{
     file::{StoredRanks, testing::scattered_blocks},
     games::oracle,
-    kinds::{board::BoardPlan, boxes::BoxValues},
+    kinds::{
+        board::BoardPlan,
+        boxes::{BoxOutline, BoxValues},
+    },
     run::{Run, Settings},
     shape::{Outcome, Shape, boxes::BoxRanker},
     sweep::outcomes::testing::{p_ranks, p_ranks_together, runs},
@@ -44,7 +47,8 @@ fn every_position_of_small_boxes_is_as_the_naive_solver_has_it() {
         let solutions = Vec::from_iter((1..).zip(oracle(shape).unwrap()).map(|(rank, (_, solution))| (rank, solution)));
         let p_ranks = Vec::from_iter(solutions.iter().filter(|(_, solution)| solution.is_p()).map(|&(rank, _)| rank));
         check_every_split(shape, &p_ranks, &mut random);
-        let values = BoxValues::new(shape, &Run::new(&Settings::new().threads(3)).unwrap()).unwrap();
+        let run = &Run::new(&Settings::new().threads(3)).unwrap();
+        let values = BoxValues::new(BoxOutline::whole(shape, run).unwrap(), run).unwrap();
         for (rank, solution) in solutions {
             assert_eq!(values.at(rank).plies, Some(solution.plies as u32), "{shape}");
             assert_eq!(values.at(rank).grundy, Some(solution.grundy as u32), "{shape}");
@@ -70,9 +74,9 @@ fn wide_leaves_agree_with_looking_up_every_move() {
     let run = Run::new(&Settings::new()).unwrap();
     for text in ["2x2x45", "2x3x16"] {
         let shape = text.parse().unwrap();
-        let values = BoxValues::new(shape, &run).unwrap();
+        let values = BoxValues::new(BoxOutline::whole(shape, &run).unwrap(), &run).unwrap();
         let p_ranks =
-            Vec::from_iter((1..values.ranker.positions()).filter(|&rank| values.at(rank).outcome == Outcome::P));
+            Vec::from_iter((1..values.outline.positions()).filter(|&rank| values.at(rank).outcome == Outcome::P));
         check_every_split(shape, &p_ranks, &mut random);
         assert!(usual_p_ranks(shape, &run) == p_ranks, "{shape}");
     }

@@ -126,7 +126,7 @@ impl TailTable {
                     false => ranker.rank(&rows[..height]),
                 });
             }
-            self.run.require_memory(format_args!("listing {board}"), 8 * p_ranks.capacity() as u64)?;
+            self.run.require_memory_so_far(format_args!("listing {board}"), 8 * p_ranks.capacity() as u64)?;
         }
         p_ranks.sort_unstable();
         Ok(p_ranks)

@@ -67,7 +67,7 @@ impl<'a> TailSweep<'a> {
     ) -> Result<Vec<Arc<Offsets>>> {
         let count = self.tails.count();
         let bytes = FIXED_BYTES + (count * size_of::<Option<PaddedTail>>()) as u64;
-        run.require_memory(name, bytes)?;
+        run.require_memory_so_far(name, bytes)?;
         run.observer().begin(name, self.total_weight());
         let mut solved = EarlierLayers { tails: (0..count).map(|_| None).collect(), bytes: bytes.into() };
         let most_workers = Self::workers(self.tails, run);
@@ -131,7 +131,7 @@ impl<'a> TailSweep<'a> {
         let name = || tails.rows(rank).iter().map(u64::to_string).collect::<Vec<_>>().join(",");
         // The name is made only for a refusal.
         let require_memory = |bytes: u64| match bytes > run.memory() {
-            true => run.require_memory(format_args!("going on to the tail {}", name()), bytes),
+            true => run.require_memory_so_far(format_args!("going on to the tail {}", name()), bytes),
             false => Ok(()),
         };
         let check = |columns: usize| {

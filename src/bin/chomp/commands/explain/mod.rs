@@ -14,6 +14,7 @@ pub use self::{
     text::{headline, plies_text},
 };
 use crate::{
+    dry_run::{self, DryRun},
     options::{Machine, listed_position},
     progress::Progress,
 };
@@ -34,6 +35,8 @@ pub struct Args {
     #[command(flatten)]
     proof: ProofOptions,
     #[command(flatten)]
+    dry_run: DryRun,
+    #[command(flatten)]
     machine: Machine,
 }
 
@@ -43,11 +46,21 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         if args.table.is_some() {
             return Err(Error::new(ErrorKind::NotCovered, "no table covers infxinf; leave out --table").into());
         }
+        if args.dry_run.is_set {
+            return Ok(dry_run::print(&Default::default(), args.proof.is_json())?);
+        }
         let depth = args.proof.depth(Outcome::N);
         return Ok(args.proof.print(&Proof::of_infinite_square(depth), &InfiniteNotation, progress)?);
     }
     let table = args.table.as_ref().map(|path| Table::open_with(path, &settings)).transpose()?;
     let position = listed_position(&args.position, table.as_ref())?;
+    if args.dry_run.is_set {
+        let estimate = match table {
+            Some(table) => Prober::with_table(table).estimate(&[position]),
+            None => Prober::estimate_for_strategy(&position, &settings),
+        };
+        return Ok(dry_run::print(&estimate?, args.proof.is_json())?);
+    }
     let mut prober = match table {
         Some(table) => Prober::with_table(table),
         None => Prober::for_strategy(&position, &settings)?,

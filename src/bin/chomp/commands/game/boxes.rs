@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use chomp_tablebase::{Layer, Outcome, Position, Prober, Result, Shape, Values};
+use chomp_tablebase::{Layer, Outcome, Position, Prober, Result, Shape, Source, Values};
 use indicatif::HumanCount;
 use serde::Serialize;
 
@@ -10,6 +10,7 @@ use crate::{
         explain::{ChompNotation, headline},
         layers,
     },
+    dry_run::{self, DryRun},
     json::{self, Displayed, MoveJson},
     options::Style,
     output,
@@ -29,6 +30,8 @@ pub struct Args {
     sides: String,
     #[command(flatten)]
     view: View,
+    #[command(flatten)]
+    dry_run: DryRun,
 }
 
 #[derive(Serialize)]
@@ -43,9 +46,12 @@ struct BoxJson {
     winning_moves: Vec<MoveJson>,
 }
 
-pub fn run(Args { sides, view }: &Args, progress: &Arc<Progress>) -> Result<()> {
+pub fn run(Args { sides, view, dry_run }: &Args, progress: &Arc<Progress>) -> Result<()> {
     let shape: Shape = sides.parse()?;
     let settings = view.start(progress)?;
+    if dry_run.is_set {
+        return dry_run::print(&Source::from_shape(shape, &settings)?.estimate_layers()?, view.proof.is_json());
+    }
     let mut prober = Prober::new(Values::Depth, &settings)?;
     let counts = prober.layers(shape)?;
     if view.layers {

@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{Move, Result, Table};
+use chomp_tablebase::{Move, Prober, Result, Table};
 use clap::ColorChoice;
 
 use self::{
@@ -18,6 +18,7 @@ use self::{
 use super::explain::plies_text;
 use crate::{
     drawing,
+    dry_run::{self, DryRun},
     options::{Machine, listed_position},
     output,
     progress::Progress,
@@ -39,6 +40,11 @@ pub struct Args {
     /// When to colour the board; auto does on a terminal, unless NO_COLOR is set
     #[arg(long, alias = "colour", value_enum, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
+    /// With --dry-run, print the estimate as JSON
+    #[arg(long, requires = "is_set")]
+    json: bool,
+    #[command(flatten)]
+    dry_run: DryRun,
     #[command(flatten)]
     machine: Machine,
 }
@@ -47,6 +53,14 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let settings = args.machine.settings(progress)?;
     let table = args.table.map(|path| Table::open_with(path, &settings)).transpose()?;
     let start = listed_position(&args.board, table.as_ref())?;
+    if args.dry_run.is_set {
+        let estimate = match (table, args.first) {
+            (Some(table), _) => Prober::with_table(table).estimate(&[start]),
+            (None, Side::Computer) => Prober::estimate_for_strategy(&start, &settings),
+            (None, Side::Human) => Prober::estimate_for_any_opening(&start, &settings),
+        };
+        return Ok(dry_run::print(&estimate?, args.json)?);
+    }
     let duel = Duel::new(start, args.first, table, &settings)?;
     progress.clear();
     Ok(Console { duel, coloured: is_coloured(args.color) }.play(progress)?)

@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use self::answer::Report;
 use crate::{
+    dry_run::{self, DryRun},
     input::{Columns, Entry, PositionFile},
     options::{Machine, ValuesChoice, parser_for},
     output,
@@ -51,6 +52,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    dry_run: DryRun,
+    #[command(flatten)]
     machine: Machine,
 }
 
@@ -75,6 +78,11 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         }
         None => Prober::new(values, &settings)?,
     };
+    if args.dry_run.is_set {
+        let mut prober = prober;
+        let positions = all_positions(&args, parse, progress)?;
+        return Ok(dry_run::print(&prober.estimate(&positions)?, args.json)?);
+    }
     let mut session = Session { args: &args, prober, values, progress, counts_bytes: false };
     let Some(path) = &args.file else {
         let entry = |(line, text): (u64, &String)| Entry { line, bytes: 0, position: parse(text) };
@@ -85,6 +93,21 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     session.counts_bytes = bytes > 0;
     progress.begin_outer("answering", bytes);
     Ok(batches::for_each(file, bytes == 0, settings.memory_budget()?, progress, |batch| session.answer(batch))?)
+}
+
+/// Those that would be asked. A line of a file that cannot be read costs nothing, and is left out.
+fn all_positions(args: &Args, parse: fn(&str) -> Result<Oriented>, progress: &Arc<Progress>) -> Result<Vec<Position>> {
+    let Some(path) = &args.file else {
+        return args.positions.iter().map(|text| Ok(parse(text)?.position)).collect();
+    };
+    let (mut file, _) = open(path, args.columns.clone(), progress)?;
+    file.parse = parse;
+    let mut positions = Vec::new();
+    while let Some(entry) = file.next_entry()? {
+        progress.check_cancelled()?;
+        positions.extend(entry.position.map(|asked| asked.position));
+    }
+    Ok(positions)
 }
 
 /// The file at `path`, or standard input for `-`, with its size, or 0 if it has none.

@@ -13,7 +13,7 @@ mod winners;
 
 pub use layers::layers;
 pub use openings::openings;
-pub use periods::periods;
+pub use periods::{four_rows, periods};
 pub use position::position;
 pub use residuals::residuals;
 pub use sheet::sheet;

@@ -15,16 +15,24 @@ use crate::{
 /// The longest periods of the first classes. The other colours share the rest of the tails about equally.
 const SHORT: [u64; 2] = [1, 16];
 
-/// Of a source with more rows, it draws the tails that have only two.
-pub fn periods(source: &Source, settings: &Settings) -> Result<Figure> {
+/// The source of the map's tails. Of a board with more rows, only four are solved.
+pub fn four_rows(source: &Source, settings: &Settings) -> Result<Source> {
     let board = source.shape();
-    let side = source.shape().cols();
     let rows = if source.stored().is_some() || source.has_tails() { board.rows() } else { 3 };
     if rows < 4 {
         return Err(refusal::input(format!("the map of periods needs four rows, and {board} stands for {rows}")));
     }
-    let source =
-        if source.stored().is_some() { source } else { &Source::from_shape(Shape::board(4, side)?, settings)? };
+    if source.stored().is_some() {
+        Ok(source.clone())
+    } else {
+        Source::from_shape(Shape::board(4, board.cols())?, settings)
+    }
+}
+
+/// Of a source with more rows, it draws the tails that have only two.
+pub fn periods(source: &Source, settings: &Settings) -> Result<Figure> {
+    let source = four_rows(source, settings)?;
+    let side = source.shape().cols();
     let mut tails = Vec::new();
     let mut periods = Vec::new();
     source.for_each_tail(|tail| {

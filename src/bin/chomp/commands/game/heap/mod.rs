@@ -1,3 +1,4 @@
+mod heaps;
 mod rules;
 mod starts;
 
@@ -8,6 +9,7 @@ use clap::ArgGroup;
 use serde::Serialize;
 
 use self::{
+    heaps::Heaps,
     rules::{Goal, HeapGame, Operation},
     starts::Starts,
 };
@@ -82,7 +84,7 @@ pub fn run(args: &Args, progress: &Arc<Progress>) -> Result<()> {
     let is_json = view.proof.is_json();
     progress.begin("solving", 0);
     if view.explain {
-        view.print_proof(&mut solver, &args.heaps, &HeapNotation, progress)
+        view.print_proof(&mut solver, &Heaps::new(&args.heaps), &HeapNotation, progress)
     } else if view.layers {
         let layers = starts.layers(&mut solver)?;
         if !is_json {
@@ -96,10 +98,10 @@ pub fn run(args: &Args, progress: &Arc<Progress>) -> Result<()> {
 
 #[derive(Serialize)]
 struct HeapStartJson<'a> {
-    position: HeapsJson<'a>,
+    position: &'a Heaps,
     layer: Displayed<Layer>,
     /// The positions that they leave.
-    winning_moves: Vec<HeapsJson<'a>>,
+    winning_moves: Vec<&'a Heaps>,
 }
 
 #[derive(Serialize)]
@@ -110,14 +112,14 @@ struct HeapLayerJson {
     heaps: Vec<[u64; 2]>,
 }
 
-fn print_start(solver: &mut Retrograde<HeapGame>, heaps: &Vec<u64>, is_json: bool) -> Result<()> {
+fn print_start(solver: &mut Retrograde<HeapGame>, heaps: &Heaps, is_json: bool) -> Result<()> {
     let layer = Layer(solver.solve(heaps)?.plies);
     let winning = solver.winning_moves(heaps)?;
     if is_json {
         return output::json(&HeapStartJson {
-            position: HeapsJson::new(heaps),
+            position: heaps,
             layer: Displayed(layer),
-            winning_moves: winning.iter().map(|(_, result)| HeapsJson::new(result)).collect(),
+            winning_moves: winning.iter().map(|(_, result)| result).collect(),
         });
     }
     let moves: String = winning
@@ -138,31 +140,17 @@ fn print_layer(layer: Layer, runs: &[RangeInclusive<u64>], is_json: bool) -> Res
     output::line(format_args!("{layer:<6} {count:>8}   {}", runs.join(", ")))
 }
 
-/// One heap is a number, and several are a list.
-#[derive(Serialize)]
-#[serde(untagged)]
-enum HeapsJson<'a> {
-    One(u64),
-    Several(&'a [u64]),
-}
-
-impl<'a> HeapsJson<'a> {
-    fn new(heaps: &'a [u64]) -> Self {
-        if let [heap] = *heaps { Self::One(heap) } else { Self::Several(heaps) }
-    }
-}
-
 struct HeapNotation;
 
-impl Notation<Vec<u64>, Operation> for HeapNotation {
+impl Notation<Heaps, Operation> for HeapNotation {
     const END: &str = "no move is left";
 
-    fn position(&self, heaps: &Vec<u64>) -> String {
-        output::joined(heaps, ",")
+    fn position(&self, heaps: &Heaps) -> String {
+        heaps.to_string()
     }
 
-    fn position_json(&self, heaps: &Vec<u64>) -> impl Serialize {
-        HeapsJson::new(heaps)
+    fn position_json(&self, heaps: &Heaps) -> impl Serialize {
+        heaps
     }
 
     fn play_json(&self, operation: &Operation) -> impl Serialize {

@@ -4,6 +4,7 @@ use std::{fmt, str::FromStr};
 
 use chomp_tablebase::{Error, Result, games::Game};
 
+use super::heaps::Heaps;
 use crate::refusal;
 
 /// What a move does to a heap.
@@ -109,13 +110,13 @@ fn check_number(number: u64) -> Result<()> {
 }
 
 impl Game for HeapGame {
-    type Position = Vec<u64>;
+    type Position = Heaps;
     type Move = Operation;
 
     /// Each move from `heaps`, as its operation and its result. Of moves with one result, the first.
-    fn moves(&self, heaps: &Vec<u64>) -> Vec<(Operation, Vec<u64>)> {
+    fn moves(&self, heaps: &Heaps) -> Vec<(Operation, Heaps)> {
         let total: u64 = heaps.iter().sum();
-        let mut moves: Vec<(Operation, Vec<u64>)> = Vec::new();
+        let mut moves: Vec<(Operation, Heaps)> = Vec::new();
         match self.goal {
             Goal::AtMost(goal) if total <= goal => return moves,
             Goal::AtLeast(goal) if total >= goal => return moves,
@@ -125,8 +126,7 @@ impl Game for HeapGame {
             for (operation, changed) in
                 self.operations.iter().filter_map(|&operation| Some((operation, operation.apply(heap)?)))
             {
-                let mut result = heaps.to_vec();
-                result[index] = changed;
+                let result = heaps.with(index, changed);
                 if moves.iter().all(|(_, other)| *other != result) {
                     moves.push((operation, result));
                 }
@@ -135,8 +135,10 @@ impl Game for HeapGame {
         moves
     }
 
-    fn heap_bytes(&self, heaps: &Vec<u64>) -> usize {
-        size_of_val(&heaps[..])
+    fn heap_bytes(&self, heaps: &Heaps) -> usize {
+        /// What the allocator adds to each block.
+        const OVERHEAD: usize = 16;
+        if heaps.len() > 1 { size_of_val(&heaps[..]) + OVERHEAD } else { 0 }
     }
 }
 
@@ -199,7 +201,7 @@ mod tests {
             };
             let heaps: Vec<u64> = (0..random.u8(1..=3)).map(|_| random.u64(1..20)).collect();
             let mut solver = Retrograde::new(game.clone(), &Settings::new()).unwrap();
-            solver.solve(&heaps).unwrap();
+            solver.solve(&Heaps::new(&heaps)).unwrap();
             assert!(game.fewest_positions(&heaps) <= solver.solved().count() as f64, "{game:?} {heaps:?}");
         }
     }

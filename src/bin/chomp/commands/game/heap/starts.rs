@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use chomp_tablebase::{Layer, Result, Settings, games::Retrograde};
 
-use super::rules::HeapGame;
+use super::{heaps::Heaps, rules::HeapGame};
 use crate::refusal;
 
 /// The starts that have the `fixed` heaps, and then one of each size in `last`.
@@ -25,12 +25,12 @@ impl Starts {
     }
 
     /// Each start, in order.
-    pub fn iter(&self) -> impl Iterator<Item = Vec<u64>> {
+    pub fn iter(&self) -> impl Iterator<Item = Heaps> {
         self.last.clone().map(|last| self.with(last))
     }
 
-    fn with(&self, last: u64) -> Vec<u64> {
-        [&self.fixed[..], &[last]].concat()
+    fn with(&self, last: u64) -> Heaps {
+        Heaps::new(&[&self.fixed[..], &[last]].concat())
     }
 
     /// A solver for these starts, unless play from one can cycle or is sure to be over a limit.
