@@ -8,9 +8,9 @@ use std::{
 
 use chomp_tablebase::three_rows::{Ending, Row};
 
-/// A line that one measure of a row is conjectured to stay near.
+/// A measure of a row, which is conjectured to stay near a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Line {
+pub enum RowMeasure {
     /// f(r, r) against (1 + 1/√2)·r.
     First,
     /// The column where a row ends, against √2·r.
@@ -21,7 +21,7 @@ pub enum Line {
     PeriodicRow,
 }
 
-impl Line {
+impl RowMeasure {
     /// A short name.
     pub fn name(self) -> &'static str {
         match self {
@@ -43,11 +43,11 @@ impl Line {
     }
 }
 
-/// The distances that one row decides alone: all but [`Line::PeriodicRow`].
-pub fn distances(row: &Row) -> impl Iterator<Item = (Line, f64)> + use<> {
+/// The distances that one row decides alone: all but [`RowMeasure::PeriodicRow`].
+pub fn distances(row: &Row) -> impl Iterator<Item = (RowMeasure, f64)> + use<> {
     let r = row.r as f64;
-    let line = if matches!(row.ending, Ending::Ends { .. }) { Line::End } else { Line::Start };
-    [(Line::First, row.first as f64 - (1.0 + FRAC_1_SQRT_2) * r), (line, row.ending.column() as f64 - SQRT_2 * r)]
+    let line = if matches!(row.ending, Ending::Ends { .. }) { RowMeasure::End } else { RowMeasure::Start };
+    [(RowMeasure::First, row.first as f64 - (1.0 + FRAC_1_SQRT_2) * r), (line, row.ending.column() as f64 - SQRT_2 * r)]
         .into_iter()
 }
 
@@ -71,19 +71,19 @@ pub struct Extremes {
 
 /// A summary of the rows from 1 on. Row 0 is two-row Chomp, and the literature leaves it out.
 #[derive(Clone, Debug, Default)]
-pub struct Summary {
+pub struct RowSummary {
     /// The last row.
     pub max_r: u64,
     /// By period.
     pub periods: BTreeMap<usize, PeriodCount>,
     /// By line.
-    pub extremes: BTreeMap<Line, Extremes>,
+    pub extremes: BTreeMap<RowMeasure, Extremes>,
     /// By line, for the rows of each number of digits.
-    pub by_decade: BTreeMap<(u32, Line), Extremes>,
+    pub by_decade: BTreeMap<(u32, RowMeasure), Extremes>,
     periodic_rows: u64,
 }
 
-impl Summary {
+impl RowSummary {
     /// Adds the next row.
     pub fn add(&mut self, row: &Row) {
         let r = row.r;
@@ -93,7 +93,7 @@ impl Summary {
         self.periods.entry(period).or_insert(PeriodCount { rows: 0, first_row: r }).rows += 1;
         self.periodic_rows += u64::from(period > 0);
         let counted =
-            (period > 0).then_some((Line::PeriodicRow, r as f64 - (1.0 + SQRT_2) * self.periodic_rows as f64));
+            (period > 0).then_some((RowMeasure::PeriodicRow, r as f64 - (1.0 + SQRT_2) * self.periodic_rows as f64));
         for (line, distance) in distances(row).chain(counted) {
             let alone = Extremes { least: (distance, r), greatest: (distance, r) };
             for known in

@@ -11,7 +11,7 @@ use crate::{
     dry_run::{self, DryRun},
     options::{Machine, parser_for},
     plot::{
-        self, Figure, Format, Size,
+        self, Figure, PictureFormat, PictureSize,
         kinds::{self, Window},
     },
     progress::Progress,
@@ -25,7 +25,7 @@ use crate::{
                         chomp plot sheet 3x500 --r 402 -o sheet.png\n  chomp plot openings 10x42.chomp --size 8x6cm -o map.pdf")]
 pub struct Args {
     /// What to draw
-    kind: Kind,
+    kind: Picture,
     /// A table file, or a board to solve on the spot; for `position`, also a box, or a position like 5,4,2 or "[[3,3],[3,2]]"
     source: PathBuf,
     /// The file to write, ending in .svg, .png or .pdf
@@ -48,7 +48,7 @@ pub struct Args {
     title: Option<String>,
     /// WIDTHxHEIGHT or a width alone: in pixels, like 1200x800, or with in, cm or mm [default: 6.6in]
     #[arg(long)]
-    size: Option<Size>,
+    size: Option<PictureSize>,
     /// With --dry-run, print the estimate as JSON
     #[arg(long, requires = "is_set")]
     json: bool,
@@ -59,12 +59,12 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Kind {
+enum Picture {
     /// The board, or the slices of a box, with its winning moves marked
     Position,
     /// How many winning openings each board has; for three rows, the opening against n
     Openings,
-    /// Three rows: the P-positions of one r, with the two lines and the tail
+    /// Three rows: the P-positions of one r, with the two lines and the period
     Sheet,
     /// Three rows: the positions of one r that a move in the third row wins
     Winners,
@@ -78,14 +78,14 @@ enum Kind {
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let settings = args.machine.settings(progress)?;
-    let format = Format::of(&args.output)?;
+    let format = PictureFormat::of(&args.output)?;
     refuse_stray_options(&args)?;
     format.check_title(args.title.as_deref().unwrap_or_default())?;
     if args.dry_run.is_set {
         return Ok(dry_run::print(&estimate(&args, &settings)?, args.json)?);
     }
     let destination = |table: Option<&Table>| Destination::new(&args.output, args.force, table);
-    let (destination, mut figure) = if args.kind == Kind::Position {
+    let (destination, mut figure) = if args.kind == Picture::Position {
         let table = names_file(&args.source).then(|| Table::open_with(&args.source, &settings)).transpose()?;
         let position = position(&args, table.as_ref())?;
         let destination = destination(table.as_ref())?;
@@ -101,11 +101,11 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         let destination = destination(source.stored())?;
         let window = || Window::new(&source, args.r, args.q.clone(), &settings);
         let figure = match args.kind {
-            Kind::Sheet => kinds::sheet(&window()?),
-            Kind::Winners => kinds::winners(&window()?),
-            Kind::Residuals => kinds::residuals(&source),
-            Kind::Periods => kinds::periods(&source, &settings),
-            Kind::Layers => kinds::layers(&source),
+            Picture::Sheet => kinds::sheet(&window()?),
+            Picture::Winners => kinds::winners(&window()?),
+            Picture::Residuals => kinds::residuals(&source),
+            Picture::Periods => kinds::periods(&source, &settings),
+            Picture::Layers => kinds::layers(&source),
             _ => kinds::openings(&source),
         };
         (destination, figure?)
@@ -123,19 +123,19 @@ fn estimate(args: &Args, settings: &Settings) -> Result<Estimate> {
         source.shape().require_board().map(|()| source)
     };
     match args.kind {
-        Kind::Position => {
+        Picture::Position => {
             let table = names_file(&args.source).then(|| Table::open_with(&args.source, settings)).transpose()?;
             let asked = position(args, table.as_ref())?;
             prober(table, settings)?.estimate(&[asked.position])
         }
-        Kind::Openings => source()?.estimate_openings(),
-        Kind::Sheet | Kind::Winners => {
+        Picture::Openings => source()?.estimate_openings(),
+        Picture::Sheet | Picture::Winners => {
             let source = source()?;
             rows_up_to(&source, args.r.unwrap_or(source.max_r()?), settings)?.estimate_table(Values::Outcome)
         }
-        Kind::Residuals => source()?.estimate_rows(),
-        Kind::Periods => kinds::four_rows(&source()?, settings)?.estimate_tails(),
-        Kind::Layers => source()?.estimate_table(Values::Depth),
+        Picture::Residuals => source()?.estimate_rows(),
+        Picture::Periods => kinds::four_rows(&source()?, settings)?.estimate_tails(),
+        Picture::Layers => source()?.estimate_table(Values::Depth),
     }
 }
 
@@ -144,9 +144,9 @@ fn prober(table: Option<Table>, settings: &Settings) -> Result<Prober> {
 }
 
 fn refuse_stray_options(args: &Args) -> Result<()> {
-    if !matches!(args.kind, Kind::Sheet | Kind::Winners) && (args.r.is_some() || args.q.is_some()) {
+    if !matches!(args.kind, Picture::Sheet | Picture::Winners) && (args.r.is_some() || args.q.is_some()) {
         Err(refusal::input("--r and --q go only with `plot sheet` and `plot winners`"))
-    } else if args.kind != Kind::Position && args.position.is_some() {
+    } else if args.kind != Picture::Position && args.position.is_some() {
         Err(refusal::input("--position goes only with `plot position`"))
     } else {
         Ok(())

@@ -25,8 +25,13 @@ pub(super) struct Axis {
 impl Axis {
     /// An axis that holds all `values`, with a margin.
     pub fn around(label: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
-        let widen = |[low, high]: [f64; 2], [value, _]: [f64; 2]| [low.min(value), high.max(value)];
-        let [low, high] = values.into_iter().map(|value| [value; 2]).reduce(widen).unwrap_or_default();
+        let mut values = values.into_iter();
+        let mut low = values.next().unwrap_or_default();
+        let mut high = low;
+        for value in values {
+            low = low.min(value);
+            high = high.max(value);
+        }
         let margin = if high - low < 2.0 { 1.0 } else { (high - low) * MARGIN };
         Self { label: label.into(), ends: [low - margin, high + margin], scale: Scale::Whole }
     }

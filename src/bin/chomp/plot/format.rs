@@ -9,7 +9,7 @@ use resvg::{
 };
 use svg2pdf::{ConversionOptions, PageOptions};
 
-use super::{canvas, layout::Page};
+use super::{canvas, layout::Drawing};
 use crate::refusal;
 
 /// The pixels of a PNG to a unit of the layout: 300 to the inch.
@@ -19,13 +19,13 @@ const PIXEL_BYTES: u64 = 5;
 const UNITS_PER_METRE: f64 = 10_000.0 / 2.54;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum PictureFormat {
     Svg,
     Png,
     Pdf,
 }
 
-impl Format {
+impl PictureFormat {
     /// The format that the extension of `path` names.
     pub fn of(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
@@ -48,24 +48,25 @@ impl Format {
         }
     }
 
-    /// What drawing `page` takes, beyond its elements.
-    pub(super) fn memory_bytes(self, page: &Page) -> u64 {
-        let pixels = page.extent.iter().map(|length| length * page.scale * page.pixels.unwrap_or(PRINT_PIXELS));
+    /// What drawing `drawing` takes, beyond its elements.
+    pub(super) fn memory_bytes(self, drawing: &Drawing) -> u64 {
+        let pixels =
+            drawing.extent.iter().map(|length| length * drawing.scale * drawing.pixels.unwrap_or(PRINT_PIXELS));
         if self == Self::Png { pixels.product::<f64>() as u64 * PIXEL_BYTES } else { 0 }
     }
 
-    pub(super) fn encode(self, page: &Page) -> io::Result<Vec<u8>> {
-        let [width, height] = page.extent;
-        let pixels = page.pixels.unwrap_or(PRINT_PIXELS);
-        let [across, down] = page.extent.map(|length| match page.pixels {
-            None if self != Self::Png => format!("{:.3}in", length * page.scale / 100.0),
-            _ => (length * page.scale * pixels).round().to_string(),
+    pub(super) fn encode(self, drawing: &Drawing) -> io::Result<Vec<u8>> {
+        let [width, height] = drawing.extent;
+        let pixels = drawing.pixels.unwrap_or(PRINT_PIXELS);
+        let [across, down] = drawing.extent.map(|length| match drawing.pixels {
+            None if self != Self::Png => format!("{:.3}in", length * drawing.scale / 100.0),
+            _ => (length * drawing.scale * pixels).round().to_string(),
         });
         let svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{across}\" height=\"{down}\" \
              viewBox=\"0 0 {width:.1} {height:.1}\" font-family=\"DejaVu Sans, Helvetica, Arial, sans-serif\">\n\
              <rect x=\"-1\" y=\"-1\" width=\"102%\" height=\"102%\" fill=\"#ffffff\"/>\n{}</svg>\n",
-            page.canvas.elements
+            drawing.canvas.elements
         );
         match self {
             Self::Svg => Ok(svg.into_bytes()),

@@ -40,7 +40,9 @@ impl Grid {
             let mut start = 0;
             for run in numbers.chunk_by(|a, b| class.contains(a) == class.contains(b)) {
                 let end = start + run.len();
-                boxes.extend(class.contains(&run[0]).then(|| [self.corner(start, line), self.corner(end, line + 1)]));
+                if class.contains(&run[0]) {
+                    boxes.push([self.corner(start, line), self.corner(end, line + 1)]);
+                }
                 start = end;
             }
         }

@@ -8,7 +8,7 @@ use super::{
     axis::Axis,
     canvas::{Anchor, Canvas, Colour, Marker, Point, Stroke, text_width},
     figure::{Figure, Marks, Panel, Series},
-    size::Size,
+    size::PictureSize,
 };
 use crate::refusal;
 
@@ -30,14 +30,14 @@ const THINNEST: f64 = 90.0;
 const SCALES: [f64; 5] = [1.0, 0.9, 0.8, 0.7, 0.6];
 
 /// A panel's place on the canvas.
-struct Frame<'a> {
+struct PanelArea<'a> {
     corner: Point,
     size: Point,
     axes: [&'a Axis; 2],
 }
 
 /// A figure as it was laid out.
-pub struct Page {
+pub struct Drawing {
     pub canvas: Canvas,
     /// The width and the height, in the units of the canvas.
     pub extent: Point,
@@ -48,13 +48,13 @@ pub struct Page {
 }
 
 /// At the largest scale that leaves room for the panels.
-pub fn draw(figure: &Figure, size: Size) -> Result<Page> {
-    let page = SCALES.into_iter().find_map(|scale| {
+pub fn draw(figure: &Figure, size: PictureSize) -> Result<Drawing> {
+    let drawing = SCALES.into_iter().find_map(|scale| {
         let width = size.width / scale;
         let (canvas, height) = fill(figure, width, size.height.map(|height| height / scale))?;
-        Some(Page { canvas, extent: [width, height], scale, pixels: size.pixels })
+        Some(Drawing { canvas, extent: [width, height], scale, pixels: size.pixels })
     });
-    page.ok_or_else(|| refusal::input("--size leaves no room below the title and the legend; make it higher"))
+    drawing.ok_or_else(|| refusal::input("--size leaves no room below the title and the legend; make it higher"))
 }
 
 /// The canvas and its height, if there is room.
@@ -84,8 +84,8 @@ fn fill(figure: &Figure, width: f64, height: Option<f64>) -> Option<(Canvas, f64
         let square = [0, 1].map(|axis| (cell * axes[axis].length()).max(THINNEST).min(room[axis]));
         let size = if figure.square_cells { square } else { room };
         top += if panel.caption.is_empty() { 0.0 } else { LINE } + height.map_or(0.0, |_| (room[1] - size[1]) / 2.0);
-        let frame = Frame { corner: [EDGE + indent + (room[0] - size[0]) / 2.0, top], size, axes };
-        frame.draw(&mut canvas, panel, indent, index + 1 == figure.panels.len());
+        let area = PanelArea { corner: [EDGE + indent + (room[0] - size[0]) / 2.0, top], size, axes };
+        area.draw(&mut canvas, panel, indent, index + 1 == figure.panels.len());
         top += size[1] + PANEL_GAP;
     }
     Some((canvas, height.unwrap_or((top - PANEL_GAP + FOOT + EDGE).ceil())))
@@ -119,7 +119,13 @@ fn legend(canvas: &mut Canvas, figure: &Figure, room: f64, mut top: f64) -> f64 
     let width = |(_, series): (&Panel, &Series)| 36.0 + text_width(&series.name, size(series));
     let all = figure.panels.iter().flat_map(|panel| panel.series.iter().map(move |series| (panel, series)));
     let mut named = BTreeSet::from([""]);
-    for line in wrap(all.filter(|(_, series)| !series.is_empty() && named.insert(&series.name)), room, width) {
+    let mut entries = Vec::new();
+    for (panel, series) in all.filter(|(_, series)| !series.is_empty()) {
+        if named.insert(&series.name) {
+            entries.push((panel, series));
+        }
+    }
+    for line in wrap(entries.into_iter(), room, width) {
         let mut left = (room - line.iter().copied().map(width).sum::<f64>()) / 2.0 + 4.0;
         let y = top + LINE / 2.0;
         for (panel, series) in line {
@@ -145,7 +151,7 @@ fn dot_size(panel: &Panel) -> f64 {
     (48.0 / (panel.series.iter().map(count).sum::<usize>() as f64).sqrt()).clamp(panel.least_dot, 6.0)
 }
 
-impl Frame<'_> {
+impl PanelArea<'_> {
     /// A point outside the axes moves to their edge, as the corner of a last, partial bin must.
     fn place(&self, point: Point) -> Point {
         let [x, y] = [0, 1].map(|axis| self.axes[axis].share(point[axis]).clamp(0.0, 1.0));
@@ -163,7 +169,9 @@ impl Frame<'_> {
         let room = text_width(&x.ends[1].round().to_string(), SMALL_SIZE).clamp(14.0, TICK_ROOM[0]) + 18.0;
         for (value, label) in x.ticks(self.size[0] / if x.has_grid() { room.max(TICK_ROOM[0]) } else { room }) {
             let at = self.place([value, 0.0])[0];
-            grid.extend(x.has_grid().then_some([[at, top], [at, bottom]]));
+            if x.has_grid() {
+                grid.push([[at, top], [at, bottom]]);
+            }
             strokes.push([[at, bottom], [at, bottom + TICK]]);
             if is_lowest {
                 canvas.text(&label, [at, bottom + 13.0], SMALL_SIZE, Anchor::Middle);
@@ -171,7 +179,9 @@ impl Frame<'_> {
         }
         for (value, label) in y.ticks(self.size[1] / if y.has_grid() { TICK_ROOM[1] } else { 13.0 }) {
             let at = self.place([0.0, value])[1];
-            grid.extend(y.has_grid().then_some([[left, at], [right, at]]));
+            if y.has_grid() {
+                grid.push([[left, at], [right, at]]);
+            }
             strokes.push([[left - TICK, at], [left, at]]);
             canvas.text(&label, [left - TICK - 3.0, at], SMALL_SIZE, Anchor::End);
         }

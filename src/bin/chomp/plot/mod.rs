@@ -18,16 +18,22 @@ mod size;
 
 use chomp_tablebase::{Estimate, Result};
 pub use figure::Figure;
-pub use format::Format;
-pub use size::Size;
+pub use format::PictureFormat;
+pub use size::PictureSize;
 
 use crate::destination::Destination;
 
 /// Draws `figure` within a `budget` of memory.
-pub fn save(figure: &Figure, format: Format, size: Size, budget: u64, destination: &Destination) -> Result<()> {
-    let page = layout::draw(figure, size)?;
-    let needs = Estimate::new(0.0, format.memory_bytes(&page), 0).within_memory("a picture of this --size", budget);
+pub fn save(
+    figure: &Figure,
+    format: PictureFormat,
+    size: PictureSize,
+    budget: u64,
+    destination: &Destination,
+) -> Result<()> {
+    let drawing = layout::draw(figure, size)?;
+    let needs = Estimate::new(0.0, format.memory_bytes(&drawing), 0).within_memory("a picture of this --size", budget);
     needs.refusal.map_or(Ok(()), Err)?;
-    let bytes = format.encode(&page);
+    let bytes = format.encode(&drawing);
     destination.write(|file| bytes.and_then(|it| file.write_all(&it)).map_err(|error| destination.failure(error)))
 }

@@ -8,7 +8,7 @@ const PAGE_WIDTH: f64 = 660.0;
 const UNITS: [(&str, f64); 3] = [("in", 100.0), ("cm", 100.0 / 2.54), ("mm", 10.0 / 2.54)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Size {
+pub struct PictureSize {
     pub width: f64,
     /// `None` leaves it to the figure.
     pub height: Option<f64>,
@@ -16,13 +16,13 @@ pub struct Size {
     pub pixels: Option<f64>,
 }
 
-impl Default for Size {
+impl Default for PictureSize {
     fn default() -> Self {
         Self { width: PAGE_WIDTH, height: None, pixels: None }
     }
 }
 
-impl FromStr for Size {
+impl FromStr for PictureSize {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -33,7 +33,8 @@ impl FromStr for Size {
         let Ok(sides @ ([_] | [_, _])) = sides.as_deref() else {
             return Err("write WIDTHxHEIGHT or a width alone, in pixels or with in, cm or mm, like 1200x800 or 8x6cm");
         };
-        let (per_unit, most) = unit.map_or((1.0, 6000.0), |unit| (unit.1, 2000.0));
+        let per_unit = unit.map_or(1.0, |unit| unit.1);
+        let most = if unit.is_some() { 2000.0 } else { 6000.0 };
         if !sides.iter().all(|side| (200.0..=most).contains(&(side * per_unit))) {
             return Err("each side must be from 200 to 6000 pixels, or from 2 to 20 inches with a unit: in, cm or mm");
         }

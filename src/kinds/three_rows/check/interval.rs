@@ -4,8 +4,8 @@
 use std::collections::VecDeque;
 
 use super::{
-    plain::{Column, Diagonal, expand, same_values},
-    tails::{Tails, is_least_period},
+    periods::{Periods, is_least_period},
+    plain::{Column, Firsts, expand, same_values},
 };
 use crate::{
     kinds::{
@@ -26,25 +26,27 @@ const PATIENCE: u64 = 4096;
 pub(super) struct Claims<'a> {
     stored: &'a StoredRows,
     rows: &'a [Row],
-    tails: Tails<'a>,
-    diagonal: Diagonal,
+    periods: Periods<'a>,
+    firsts: Firsts,
     horizon: u64,
 }
 
 /// The check of one interval, before some column.
-struct Progress<'a> {
+struct Interval<'a> {
     /// The rows whose endings are not yet confirmed.
     open: VecDeque<(&'a Row, FreeValues)>,
-    /// The offsets of the confirmed rows of period 1, and the other periodic ones.
+    /// The offsets p − q of the confirmed rows of period 1.
     flat: Vec<u32>,
+    /// The endings of the confirmed rows with longer periods.
     waves: Vec<&'a Ending>,
     column: Column,
+    /// How many values were checked.
     values: u64,
 }
 
 impl<'a> Claims<'a> {
-    pub fn new(stored: &'a StoredRows, rows: &'a [Row], tails: Tails<'a>, horizon: u64) -> Result<Self> {
-        let claims = Self { stored, rows, tails, diagonal: Diagonal::new(rows), horizon };
+    pub fn new(stored: &'a StoredRows, rows: &'a [Row], horizon: u64) -> Result<Self> {
+        let claims = Self { stored, rows, periods: Periods::new(rows), firsts: Firsts::new(rows), horizon };
         match rows.iter().find(|row| !is_least_period(row.ending.offsets())) {
             Some(row) => Err(claims.wrong(row, "has a shorter period than the table says")),
             None => Ok(claims),
@@ -57,23 +59,23 @@ impl<'a> Claims<'a> {
         let rows = self.rows.len() as u32;
         let from = index.checked_sub(1).map(|index| &checkpoints[index]);
         let to = checkpoints.get(index);
-        let (open, mut horizon) = match from {
-            Some(from) => (self.expand(from)?, self.stored.horizon_at(from)?),
-            None => (VecDeque::new(), u32::MAX),
-        };
-        let mut progress = Progress { open, flat: Vec::new(), waves: Vec::new(), column: Column::default(), values: 0 };
-        self.rows[..from.map_or(0, |from| from.rows().start as usize)].iter().for_each(|row| progress.close(row));
+        let open = from.map_or(Ok(VecDeque::new()), |from| self.expand(from))?;
+        let mut horizon = from.map_or(Ok(u32::MAX), |from| self.stored.horizon_at(from))?;
+        let mut interval = Interval { open, flat: Vec::new(), waves: Vec::new(), column: Column::default(), values: 0 };
+        for row in &self.rows[..from.map_or(0, |from| from.rows().start as usize)] {
+            interval.close(row);
+        }
 
         let mut q = from.map_or(0, |from| from.column);
         let mut above = self.rows[..q.min(rows) as usize].iter().fold(1, |above, row| above.max(row.first as u32 + 1));
         while to.map_or(q < horizon || q < rows, |to| q < to.column) {
             if let Some(row) = self.rows.get(q as usize) {
-                progress.open.push_back((row, FreeValues { low: above, high: above, holes: Vec::new() }));
+                interval.open.push_back((row, FreeValues { low: above, high: above, holes: Vec::new() }));
                 above = above.max(row.first as u32 + 1);
             }
-            self.sweep_column(q, &mut progress, run)?;
+            self.sweep_column(q, &mut interval, run)?;
             if q >= rows {
-                horizon = horizon.min(progress.column.least_off_diagonal(rows, &self.diagonal));
+                horizon = horizon.min(interval.column.least_off_diagonal(rows, &self.firsts));
             }
             q += 1;
         }
@@ -81,39 +83,44 @@ impl<'a> Claims<'a> {
             return Err(self.stored.container.damaged("its horizon is wrong"));
         }
         if let Some(to) = to {
-            self.compare(to, &mut progress.open)?;
+            self.compare(to, &mut interval.open)?;
         }
         // The next interval takes the endings of these rows as given.
-        let values = progress.values;
-        while !progress.open.is_empty() {
-            self.sweep_column(q, &mut progress, run)?;
+        let values = interval.values;
+        while !interval.open.is_empty() {
+            self.sweep_column(q, &mut interval, run)?;
             q += 1;
         }
-        Ok(if to.is_some() { values } else { progress.values })
+        Ok(if to.is_some() { values } else { interval.values })
     }
 
-    fn sweep_column(&self, q: u32, progress: &mut Progress<'a>, run: &Run) -> Result<()> {
-        let Progress { open, flat, waves, column, values } = &mut *progress;
+    /// Checks the open rows' values in column `q`, and closes the rows whose endings that confirms.
+    fn sweep_column(&self, q: u32, interval: &mut Interval<'a>, run: &Run) -> Result<()> {
+        let Interval { open, flat, waves, column, values } = &mut *interval;
         let wide_q = u64::from(q);
         column.begin(q);
-        flat.iter().for_each(|offset| column.take(q + offset));
-        waves.iter().filter_map(|wave| wave.value(wide_q)).for_each(|value| column.take(value as u32));
+        for offset in flat.iter() {
+            column.take(q + offset);
+        }
+        for value in waves.iter().filter_map(|wave| wave.value(wide_q)) {
+            column.take(value as u32);
+        }
         let before = *values;
         for (row, free) in open.iter_mut().filter(|(row, _)| !has_ended(row, q)) {
-            let value = u64::from(column.value(row.r as u32, free, &self.diagonal));
+            let value = u64::from(column.value(row.r as u32, free, &self.firsts));
             self.check_value(row, wide_q, value)?;
             *values += 1;
         }
         run.observer().advance(*values - before);
-        while let Some((row, free)) = progress.open.front().filter(|(row, _)| row.ending.column() <= wide_q) {
-            if !has_ended(row, q + 1) && !self.tails.hold(row, free, wide_q + 1) {
+        while let Some((row, free)) = interval.open.front().filter(|(row, _)| row.ending.column() <= wide_q) {
+            if !has_ended(row, q + 1) && !self.periods.hold(row, free, wide_q + 1) {
                 if wide_q > row.ending.column() + PATIENCE {
                     return Err(self.wrong(row, "has a period that cannot be confirmed"));
                 }
                 break;
             }
-            progress.close(row);
-            progress.open.pop_front();
+            interval.close(row);
+            interval.open.pop_front();
         }
         run.check_cancelled()
     }
@@ -133,8 +140,9 @@ impl<'a> Claims<'a> {
         Err(self.wrong(row, &format!("{fault}: {value},{q},{} is P by the rules", row.r)))
     }
 
+    /// The rows of `checkpoint`, each with the values that it claims are free.
     fn expand(&self, checkpoint: &Checkpoint) -> Result<VecDeque<(&'a Row, FreeValues)>> {
-        let gaps = self.diagonal.gaps(checkpoint.column);
+        let gaps = self.firsts.gaps(checkpoint.column);
         let mut open = VecDeque::new();
         for piece in &checkpoint.pieces {
             let states = self.stored.states(checkpoint, piece)?;
@@ -158,8 +166,7 @@ impl<'a> Claims<'a> {
     fn compare(&self, checkpoint: &Checkpoint, open: &mut VecDeque<(&'a Row, FreeValues)>) -> Result<()> {
         let column = checkpoint.column;
         for (row, claimed) in self.expand(checkpoint)?.into_iter().rev() {
-            let is_same =
-                |(_, free): (_, FreeValues)| same_values(&free, &claimed, row.r as u32, column, &self.diagonal);
+            let is_same = |(_, free): (_, FreeValues)| same_values(&free, &claimed, row.r as u32, column, &self.firsts);
             if !open.pop_back().is_some_and(is_same) {
                 return Err(self.wrong(row, &format!("has another state before column {column}")));
             }
@@ -173,7 +180,7 @@ impl<'a> Claims<'a> {
     }
 }
 
-impl<'a> Progress<'a> {
+impl<'a> Interval<'a> {
     fn close(&mut self, row: &'a Row) {
         match *row.ending.offsets() {
             [] => {}

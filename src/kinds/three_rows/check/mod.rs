@@ -1,13 +1,16 @@
 //! Checks of a three-row table.
+//!
+//! The full check reads the stored blocks, and runs none of the solver's code. The sample asks the table as a probe does,
+//! and so tests the solver's replays too.
 
 mod interval;
+mod periods;
 mod plain;
 mod sample;
-mod tails;
 #[cfg(test)]
 mod tests;
 
-use self::{interval::Claims, tails::Tails};
+use self::interval::Claims;
 use super::{codec::digest, query::ThreeRowTable};
 use crate::{
     kinds::common::checks::stage,
@@ -40,7 +43,7 @@ pub(super) fn estimate(table: &ThreeRowTable, full: bool, run: &Run) -> Result<E
         return Ok(Estimate::new(states + sample::seconds(table)?, stored.replay_bytes(), 0));
     }
     let first = stored.rows(0..rows.min(2 * u64::from(TIMED_COLUMN)) as u32)?;
-    let claims = Claims::new(stored, &first, Tails::new(&first), table.horizon()?)?;
+    let claims = Claims::new(stored, &first, table.horizon()?)?;
     let early = checkpoints.partition_point(|checkpoint| checkpoint.column <= TIMED_COLUMN.min(rows as u32));
     let (seconds, timed_values) = timed(|| claims.check(early.saturating_sub(1), &run.for_sample()?))?;
     // A row ends about 0.414·r columns after it starts.
@@ -81,7 +84,7 @@ pub(super) fn check(table: &ThreeRowTable, full: bool, run: &Run) -> Result<u64>
     let workers = workers(table, run);
     run.observer().begin("checking the recurrence", values);
     let rows = stored.rows(0..rows as u32)?;
-    let claims = Claims::new(stored, &rows, Tails::new(&rows), horizon)?;
+    let claims = Claims::new(stored, &rows, horizon)?;
     let checked = in_one_layer(run, workers, checkpoints.len() + 1, || Ok(()), |index, ()| claims.check(index, run))?;
     Ok(checked.iter().sum())
 }

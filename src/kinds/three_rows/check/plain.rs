@@ -4,15 +4,17 @@
 use crate::kinds::{common::periods::Row, three_rows::terms::FreeValues};
 
 /// The claimed first values. Each is checked in its own column, which needs only earlier ones.
-pub(super) struct Diagonal {
+pub(super) struct Firsts {
     /// For each value, the row that has it first.
     rows: Vec<u32>,
 }
 
-impl Diagonal {
+impl Firsts {
     pub fn new(rows: &[Row]) -> Self {
         let mut owners = vec![u32::MAX; 2 * rows.len() + 64];
-        rows.iter().rev().for_each(|row| owners[row.first as usize] = row.r as u32);
+        for row in rows.iter().rev() {
+            owners[row.first as usize] = row.r as u32;
+        }
         Self { rows: owners }
     }
 
@@ -70,18 +72,18 @@ impl Column {
     }
 
     /// The least value that is neither taken nor barred to row `r`. Rows come in rising order.
-    pub fn least_off_diagonal(&mut self, r: u32, diagonal: &Diagonal) -> u32 {
-        while !self.allows(self.least) || diagonal.bars(self.least, r) {
+    pub fn least_off_diagonal(&mut self, r: u32, firsts: &Firsts) -> u32 {
+        while !self.allows(self.least) || firsts.bars(self.least, r) {
             self.least += 1;
         }
         self.least
     }
 
     /// f(q, r), which the row and the column both take.
-    pub fn value(&mut self, r: u32, free: &mut FreeValues, diagonal: &Diagonal) -> u32 {
-        let mut value = self.least_off_diagonal(r, diagonal);
+    pub fn value(&mut self, r: u32, free: &mut FreeValues, firsts: &Firsts) -> u32 {
+        let mut value = self.least_off_diagonal(r, firsts);
         if value < free.low {
-            let passed = (value + 1..free.low).filter(|&passed| !diagonal.bars(passed, r));
+            let passed = (value + 1..free.low).filter(|&passed| !firsts.bars(passed, r));
             free.holes.splice(..0, passed);
             free.low = value;
         } else if let Some(index) = free.holes.iter().position(|&hole| self.allows(hole)) {
@@ -100,9 +102,9 @@ impl Column {
 }
 
 /// Whether row `r` may take the same values from `column` on in both states.
-pub(super) fn same_values(a: &FreeValues, b: &FreeValues, r: u32, column: u32, diagonal: &Diagonal) -> bool {
+pub(super) fn same_values(a: &FreeValues, b: &FreeValues, r: u32, column: u32, firsts: &Firsts) -> bool {
     let is_free = |free: &FreeValues, value: u32| match value < free.low {
-        true => !diagonal.bars(value, r),
+        true => !firsts.bars(value, r),
         false => value >= free.high || free.holes.contains(&value),
     };
     let lows = a.low.min(b.low)..a.low.max(b.low);

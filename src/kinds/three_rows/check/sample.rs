@@ -19,11 +19,13 @@ fn samples(table: &ThreeRowTable) -> u64 {
 /// Returns how many positions were checked. Each call draws another sample.
 pub(super) fn check(table: &ThreeRowTable, run: &Run) -> Result<u64> {
     run.observer().begin("checking a sample", samples(table));
-    let check = |sample| {
+    let mut checked = 0;
+    for sample in 0..samples(table) {
         run.check_cancelled()?;
-        check_one(table, sample, fastrand::u64(..=table.max_r())).inspect(|_| run.observer().advance(1))
-    };
-    (0..samples(table)).map(check).sum()
+        checked += check_one(table, sample, fastrand::u64(..=table.max_r()))?;
+        run.observer().advance(1);
+    }
+    Ok(checked)
 }
 
 pub(super) fn seconds(table: &ThreeRowTable) -> Result<f64> {
@@ -35,8 +37,8 @@ pub(super) fn seconds(table: &ThreeRowTable) -> Result<f64> {
 fn check_one(table: &ThreeRowTable, sample: u64, r: u64) -> Result<u64> {
     let mut checked = 0;
     let row = table.row(r)?;
-    let is_in_tail = sample % 2 == 1 && !row.ending.offsets().is_empty();
-    let q = fastrand::u64(if is_in_tail { row.ending.column()..=1 << 40 } else { row.r..=row.ending.column() });
+    let is_in_period = sample % 2 == 1 && !row.ending.offsets().is_empty();
+    let q = fastrand::u64(if is_in_period { row.ending.column()..=1 << 40 } else { row.r..=row.ending.column() });
     let mut lengths = vec![fastrand::u64(q.max(1)..=q + row.r + 1)];
     lengths.extend(table.f(q, row.r)?);
     for p in lengths {

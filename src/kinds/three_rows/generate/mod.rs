@@ -3,6 +3,7 @@
 mod recorder;
 mod start;
 
+use self::start::Start;
 use super::{
     codec::{BLOCK_ROWS, states},
     query::ThreeRowTable,
@@ -50,7 +51,7 @@ pub(super) fn generate(job: &Job<'_, ThreeRowTable>) -> Result<Finished> {
     let last_row = last_row_within_memory(board, run)?;
     let writer = job.writer()?;
     writer.require_disk(needs(board, run)?.table_bytes)?;
-    let (mut solver, mut recorder, resumed) = start::start(job, last_row, writer)?;
+    let Start { mut solver, mut recorder, resumed } = start::start(job, last_row, writer)?;
     begin(board, solver.column(), last_row, run);
     let encoder = Encoder { block_rows: BLOCK_ROWS, encode: &states::encode };
     finish(&mut solver, last_row, Some(encoder), None, run, |report| recorder.record(report))?;
@@ -93,7 +94,8 @@ fn finish(
 /// The last row of `board`, if its sweep fits.
 fn last_row_within_memory(board: Shape, run: &Run) -> Result<u32> {
     let last_row = last_row(board)?;
-    run.require_memory(board, memory_bytes(last_row, 1)).map(|()| last_row)
+    run.require_memory(board, memory_bytes(last_row, 1))?;
+    Ok(last_row)
 }
 
 fn begin(board: Shape, column: u32, last_row: u32, run: &Run) {

@@ -11,7 +11,7 @@ use crate::{
         common::periods::Row,
         three_rows::{
             codec::{BLOCK_ROWS, BlockKind, Key, digest, rows, states},
-            solve::{Block, Report, blocks_of},
+            solve::{EncodedStates, Report, blocks_of},
             terms::over_root_two,
         },
     },
@@ -23,10 +23,10 @@ use crate::{
 const ENDINGS_AHEAD: u32 = 64;
 
 /// A checkpoint that is not written yet.
-struct Waiting {
+struct Unwritten {
     column: u32,
     horizon: u32,
-    blocks: Vec<Block>,
+    blocks: Vec<EncodedStates>,
 }
 
 pub(super) struct Recorder {
@@ -39,7 +39,7 @@ pub(super) struct Recorder {
     firsts: Vec<u32>,
     /// The rows from the first that the next checkpoint could hold.
     proved: VecDeque<Row>,
-    waiting: VecDeque<Waiting>,
+    waiting: VecDeque<Unwritten>,
 }
 
 /// How many endings are written before the checkpoint at `column`, whose first row is `first_row`.
@@ -74,22 +74,24 @@ impl Recorder {
     }
 
     /// Takes the next report of the sweep, and writes the checkpoints that are ready.
-    pub fn record(&mut self, Report { column, horizon, firsts, proved, blocks }: Report) -> Result<()> {
+    pub fn record(&mut self, report: Report) -> Result<()> {
+        let Report { column, horizon, firsts, proved, blocks } = report;
         self.firsts.extend(firsts);
         self.proved.extend(proved);
         while let Some(first_row) = self.first_row_of_next() {
             let Some(checkpoint) = self.waiting.pop_front() else { break };
             self.write_checkpoint(checkpoint, first_row)?;
         }
-        self.waiting.push_back(Waiting { column, horizon, blocks });
+        self.waiting.push_back(Unwritten { column, horizon, blocks });
         Ok(())
     }
 
-    fn write_checkpoint(&mut self, Waiting { column, horizon, mut blocks }: Waiting, first_row: u32) -> Result<()> {
+    fn write_checkpoint(&mut self, checkpoint: Unwritten, first_row: u32) -> Result<()> {
+        let Unwritten { column, horizon, mut blocks } = checkpoint;
         self.write_rows(column.min(self.last_row + 1), endings_before(column, first_row, self.last_row))?;
         self.proved.retain(|row| row.r >= first_row.into());
         blocks.retain(|block| block.rows.end > first_row);
-        if let Some(Block { rows, bytes }) = blocks.first_mut().filter(|block| block.rows.start < first_row) {
+        if let Some(EncodedStates { rows, bytes }) = blocks.first_mut().filter(|block| block.rows.start < first_row) {
             let unreadable =
                 |fault| Error::limit(format!("the checkpoint at column {column} {fault}; please report this"));
             let all = states::decode(bytes, rows.clone(), column).map_err(unreadable)?;
@@ -110,8 +112,8 @@ impl Recorder {
     /// Writes first values and endings, until the file has so many of each.
     fn write_rows(&mut self, firsts: u32, endings: u32) -> Result<()> {
         for block in blocks_of(self.firsts_written..firsts, BLOCK_ROWS) {
-            self.writer
-                .append(key(BlockKind::Firsts, 0, block.start), &rows::encode_firsts(&self.firsts[..block.len()])?)?;
+            let payload = rows::encode_firsts(&self.firsts[..block.len()])?;
+            self.writer.append(key(BlockKind::Firsts, 0, block.start), &payload)?;
             self.firsts.drain(..block.len());
         }
         let proved = self.proved.make_contiguous();

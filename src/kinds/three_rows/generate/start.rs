@@ -14,12 +14,14 @@ use crate::{
     run::Result,
 };
 
-/// The sweep, its recorder, and whether it goes on from a work file.
-pub(super) fn start(
-    job: &Job<'_, ThreeRowTable>,
-    last_row: u32,
-    mut writer: TableWriter,
-) -> Result<(ThreeRowSolver, Recorder, bool)> {
+pub(super) struct Start {
+    pub solver: ThreeRowSolver,
+    pub recorder: Recorder,
+    /// Whether the work file had a checkpoint.
+    pub resumed: bool,
+}
+
+pub(super) fn start(job: &Job<'_, ThreeRowTable>, last_row: u32, mut writer: TableWriter) -> Result<Start> {
     let own = |writer: &TableWriter| writer.written()?.map(|written| StoredRows::new(written, last_row)).transpose();
     let kept = own(&writer)?.and_then(|stored| stored.index.checkpoints.last().cloned());
     writer.truncate(kept.as_ref().map_or(0, Checkpoint::blocks_through))?;
@@ -38,29 +40,25 @@ pub(super) fn start(
                 job.run.check_cancelled()?;
                 writer.append(other.container.key(block), &other.container.payload(block)?)?;
             }
-            let (solver, recorder) = restore(other, checkpoint, last_row, writer)?;
-            return Ok((solver, recorder, kept.is_some()));
+            let start = restore(other, checkpoint, last_row, writer)?;
+            return Ok(Start { resumed: kept.is_some(), ..start });
         }
     }
     let Some((mut stored, checkpoint)) = own(&writer)?.zip(kept) else {
-        return Ok((ThreeRowSolver::new(last_row, Tuning::default()), Recorder::new(writer, last_row), false));
+        let solver = ThreeRowSolver::new(last_row, Tuning::default());
+        return Ok(Start { solver, recorder: Recorder::new(writer, last_row), resumed: false });
     };
     stored.index.close(checkpoint.rows().end, endings_before(column, checkpoint.rows().start, last_row));
-    restore(&stored, &checkpoint, last_row, writer).map(|(solver, recorder)| (solver, recorder, true))
+    restore(&stored, &checkpoint, last_row, writer)
 }
 
 /// Goes on from `checkpoint`, whose blocks are the last that `writer` has.
-fn restore(
-    stored: &StoredRows,
-    checkpoint: &Checkpoint,
-    last_row: u32,
-    writer: TableWriter,
-) -> Result<(ThreeRowSolver, Recorder)> {
+fn restore(stored: &StoredRows, checkpoint: &Checkpoint, last_row: u32, writer: TableWriter) -> Result<Start> {
     let known = endings_before(checkpoint.column, checkpoint.rows().start, last_row);
     let solver = stored.restore(checkpoint, last_row, &stored.firsts(0..checkpoint.rows().end)?, known)?;
     let mut recorder = Recorder::new(writer, last_row);
     for piece in stored.index.endings.iter().take_while(|piece| piece.rows.start < known) {
         recorder.restore(stored.rows(piece.rows.start..piece.rows.end.min(known))?, checkpoint.rows());
     }
-    Ok((solver, recorder))
+    Ok(Start { solver, recorder, resumed: true })
 }

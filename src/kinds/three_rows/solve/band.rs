@@ -47,12 +47,23 @@ pub(super) struct Scratch {
     exact: ExactRow,
 }
 
+/// What a sweep notes on its way, besides the rows' endings.
 #[derive(Default)]
 pub(super) struct Findings {
     /// The P-positions that the [`Watch`] wants.
     pub seen: Vec<PPosition>,
     /// How often a check of the kernel failed.
     pub fallbacks: u64,
+}
+
+/// What came of giving some rows to the kernel.
+enum Attempt {
+    /// So many rows have passed the band.
+    Passed(usize),
+    /// A check failed within so many rows, and nothing was changed.
+    Failed(usize),
+    /// The first row needs the exact step.
+    Unfit,
 }
 
 /// One band at work. It [begins](Self::begin) at the edge, [advances](Self::advance) through each segment in turn,
@@ -71,13 +82,17 @@ impl<'a, L: Lanes> Band<'a, L> {
         self.columns.begin(start, &edge.retired.pattern);
         let Segment { rows, words, listed } = segment.take_before(Edge::end(start));
         let mut listed = listed.into_iter();
-        edge.rows.extend(rows.zip(words).map(|(r, word)| EdgeRow::new(self.write_out(r, *word, &mut listed))));
-        edge.rows.iter_mut().for_each(|row| self.step_at_edge(row));
+        for (r, word) in rows.zip(words) {
+            let row = self.write_out(r, *word, &mut listed);
+            edge.rows.push_back(EdgeRow::new(row));
+        }
+        for row in &mut edge.rows {
+            self.step_at_edge(row);
+        }
     }
 
     /// Takes the band through `segment`.
     pub fn advance(&mut self, segment: &mut Segment<'_>) {
-        let Context { diagonal, tuning, .. } = self.context;
         let span = segment.rows.clone();
         let mut listed = std::mem::take(&mut segment.listed).into_iter();
         segment.listed.reserve(listed.len());
@@ -87,27 +102,27 @@ impl<'a, L: Lanes> Band<'a, L> {
         let mut r = span.start;
         while r < span.end {
             let words = &mut segment.words[(r - span.start) as usize..];
-            let end = listed.as_slice().first().map_or(span.end, |row| row.r).min(self.next_watched(r));
+            let next_listed = listed.as_slice().first().map_or(span.end, |row| row.r);
+            let end = next_listed.min(self.next_watched(r));
             let wanted = ((end - r) as usize).min(if r < suspect_end { longest } else { MOST_ROWS });
             match self.try_stretch(r, &mut words[..wanted]) {
-                Some(Ok(done)) => r += done as u32,
-                Some(Err(failed)) => {
+                Attempt::Passed(done) => r += done as u32,
+                Attempt::Failed(failed) => {
                     longest = failed / 2;
                     suspect_end = r + failed as u32;
                 }
-                None => {
+                Attempt::Unfit => {
                     let mut row = self.write_out(r, words[0], &mut listed);
                     self.step(&mut row);
-                    let next = self.columns.start + BAND;
-                    let word = (next - r >= YOUNGEST_WORD).then(|| tuning.pack(&row, next, diagonal.gaps()));
-                    words[0] = word.flatten().unwrap_or_else(|| {
+                    let word = self.word_after_band(&row);
+                    words[0] = word.unwrap_or(RowStates::LISTED);
+                    if word.is_none() {
                         segment.listed.push(row);
-                        RowStates::LISTED
-                    });
+                    }
                     r += 1;
                 }
             }
-            self.columns.release(self.column_reader(), diagonal);
+            self.columns.release(self.column_reader(), self.context.diagonal);
         }
     }
 
@@ -140,21 +155,32 @@ impl<'a, L: Lanes> Band<'a, L> {
         self.columns.finish(self.column_reader(), diagonal);
     }
 
-    /// How many of `words` the kernel did, or how many it failed in; `None` if it cannot start.
-    fn try_stretch(&mut self, r: u32, words: &mut [u64]) -> Option<Result<usize, usize>> {
+    /// Gives the kernel as many of `words` as it can take. They are the rows from `r` on.
+    fn try_stretch(&mut self, r: u32, words: &mut [u64]) -> Attempt {
         if words.len() < SHORTEST_STRETCH || !r.is_multiple_of(SQUARE as u32) {
-            return None;
+            return Attempt::Unfit;
         }
-        let Self { lanes, context: Context { diagonal, tuning, .. }, columns, scratch, findings } = self;
+        let Self { lanes, context, columns, scratch, findings } = self;
+        let Context { diagonal, tuning, .. } = *context;
         lanes.enter(
             #[inline(always)]
             || {
-                let stretch = Stretch::measure(r, words.len(), tuning.margins, columns, diagonal)?;
+                let stretch = Stretch::measure(r, words.len(), tuning.margins, columns, diagonal);
+                let Some(stretch) = stretch else { return Attempt::Unfit };
                 let held = stretch.run(*lanes, &mut words[..stretch.rows], columns, diagonal, &mut scratch.buffers);
                 findings.fallbacks += u64::from(!held);
-                Some(if held { Ok(stretch.rows) } else { Err(stretch.rows) })
+                if held { Attempt::Passed(stretch.rows) } else { Attempt::Failed(stretch.rows) }
             },
         )
+    }
+
+    /// The word of a `row` that has passed the band, if the kernel could take it in the next one.
+    fn word_after_band(&self, row: &ListedRow) -> Option<u64> {
+        let next = self.columns.start + BAND;
+        if next - row.r < YOUNGEST_WORD {
+            return None;
+        }
+        self.context.tuning.pack(row, next, self.context.diagonal.gaps())
     }
 
     /// Row `r` in full: from its word or, if it has none, the next of `listed`.
@@ -163,7 +189,7 @@ impl<'a, L: Lanes> Band<'a, L> {
             RowStates::LISTED => listed.next(),
             _ => self.context.tuning.unpack(r, word, self.columns.start, self.context.diagonal.gaps()),
         }
-        .expect("every row is listed, or is a word in a sound frame")
+        .expect("every row is listed, or is a word with sound windows")
     }
 
     fn column_reader(&self) -> Option<&'a dyn Watch> {

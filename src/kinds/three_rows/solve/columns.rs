@@ -7,7 +7,7 @@ use std::array::from_fn;
 
 use super::{
     diagonal::Diagonal,
-    layout::{BAND, GROUPS, PAGE_VALUES, PAGE_WORDS, Page, SLOTS, Words, low_bits, slot},
+    layout::{BAND, ColumnWords, GROUPS, PAGE_VALUES, PAGE_WORDS, Page, SLOTS, low_bits, slot},
     retired::Pattern,
     watch::Watch,
 };
@@ -33,7 +33,7 @@ pub(super) struct Columns {
     /// The places in `store` that are not in use.
     spare: Vec<u32>,
     /// All bits set. It stands for each word before the floor.
-    full: Words,
+    full: ColumnWords,
 }
 
 impl Columns {
@@ -52,11 +52,13 @@ impl Columns {
         self.start = start;
         self.floor = 0;
         self.released = 0;
-        self.full = Words([!0; SLOTS]);
+        self.full = ColumnWords([!0; SLOTS]);
         self.retired = retired.clone();
         self.top = from_fn(|column| start + column as u32 + retired.top);
         let first = self.words(0);
-        (0..BAND).for_each(|column| first[slot(column)] |= low_bits(column));
+        for column in 0..BAND {
+            first[slot(column)] |= low_bits(column);
+        }
     }
 
     /// The word that holds `value`.
@@ -76,7 +78,7 @@ impl Columns {
     }
 
     #[inline(always)]
-    pub fn words(&mut self, index: usize) -> &mut Words {
+    pub fn words(&mut self, index: usize) -> &mut ColumnWords {
         if index < self.floor { &mut self.full } else { &mut self.page(index / PAGE_WORDS)[index % PAGE_WORDS] }
     }
 
@@ -95,10 +97,10 @@ impl Columns {
     /// Returns its place in the store.
     #[inline(never)]
     fn make_page(&mut self, number: usize) -> u32 {
-        let place = self.spare.pop().unwrap_or_else(|| {
+        let place = self.spare.pop().unwrap_or(self.store.len() as u32);
+        if place as usize == self.store.len() {
             self.store.push(Page::default());
-            self.store.len() as u32 - 1
-        });
+        }
         self.retired.print(self.start, number, &mut self.store[place as usize]);
         self.pages[number] = Some(place);
         place
@@ -106,26 +108,27 @@ impl Columns {
 
     /// In each column, the bits of the 64 values from its group's start on. The `starts` rise by less than 64.
     #[inline(always)]
-    pub fn read(&mut self, starts: [u32; GROUPS]) -> Words {
+    pub fn read(&mut self, starts: [u32; GROUPS]) -> ColumnWords {
         let first = self.index(starts[0]);
         let low = *self.words(first);
         let middle = *self.words(first + 1);
         let high = *self.words(first + 2);
         let shifts = starts.map(|start| (start - self.base(first)) as usize);
-        Words::by_slot(|slot| {
+        ColumnWords::by_slot(|slot| {
             let shift = shifts[slot % GROUPS];
-            let [low, high] = if shift < 64 { [low[slot], middle[slot]] } else { [middle[slot], high[slot]] };
-            funnel(low, high, shift % 64)
+            let lower = if shift < 64 { low[slot] } else { middle[slot] };
+            let higher = if shift < 64 { middle[slot] } else { high[slot] };
+            funnel(lower, higher, shift % 64)
         })
     }
 
     /// Takes the values whose `bits` are set, in each column from its group's start on. The
     /// `starts` lie within 64 of each other. The caller sees to `top`.
     #[inline(always)]
-    pub fn take_all(&mut self, starts: [u32; GROUPS], bits: &[Words]) {
+    pub fn take_all(&mut self, starts: [u32; GROUPS], bits: &[ColumnWords]) {
         let first = self.index(starts.into_iter().fold(u32::MAX, u32::min));
-        let shifts = Words::by_slot(|slot| u64::from(starts[slot % GROUPS] - self.base(first)));
-        let none = Words::default();
+        let shifts = ColumnWords::by_slot(|slot| u64::from(starts[slot % GROUPS] - self.base(first)));
+        let none = ColumnWords::default();
         // What the shift pushed out of the last word; and that word itself, for a shift of 64 or more.
         let mut carried = none;
         let mut delayed = none;
@@ -180,7 +183,9 @@ impl Columns {
         self.floor = self.floor.max(self.index(end).min(self.highest_floor(r, diagonal)));
         for index in self.floor..=self.index(end) {
             let taken = !diagonal.bits_from(self.base(index)) & low_bits(end - self.base(index));
-            self.words(index).iter_mut().for_each(|word| *word |= taken);
+            for word in self.words(index).iter_mut() {
+                *word |= taken;
+            }
         }
     }
 
@@ -196,14 +201,17 @@ impl Columns {
     }
 
     fn release_before(&mut self, end: usize, reader: Option<&dyn Watch>, diagonal: &Diagonal) {
-        for number in std::mem::replace(&mut self.released, end)..end {
+        for number in self.released..end {
             if let Some(reader) = reader {
                 for index in number * PAGE_WORDS..(number + 1) * PAGE_WORDS {
                     reader.read_columns(self.start, self.base(index), &self.taken(index, diagonal));
                 }
             }
-            self.spare.extend(self.pages.get_mut(number).and_then(Option::take));
+            if let Some(place) = self.pages.get_mut(number).and_then(Option::take) {
+                self.spare.push(place);
+            }
         }
+        self.released = end;
     }
 
     /// The values of word `index` that rows have taken, in the order of the columns.

@@ -29,7 +29,9 @@ impl Diagonal {
         let diagonal = Self::new(rows.max(firsts.len() as u32));
         let mut frontier = Frontier::new(slack);
         frontier.firsts.reserve_exact(rows as usize);
-        firsts.iter().for_each(|&first| frontier.push(first, &diagonal));
+        for &first in firsts {
+            frontier.push(first, &diagonal);
+        }
         (diagonal, frontier)
     }
 
@@ -65,6 +67,7 @@ impl Diagonal {
         Gaps(&self.gaps[..self.gap_count.load(Acquire)])
     }
 
+    /// Adds the next value, as a gap or as one on the diagonal. It fails if there is no room left.
     fn settle(&self, value: u32, is_gap: bool) -> Option<()> {
         if is_gap {
             let count = self.gap_count.load(Relaxed);

@@ -19,6 +19,7 @@ use crate::{
 /// Rows come here this many columns before √2·r, in time to see where their periods start.
 const LEAD: u32 = 32;
 
+/// A row at the edge, with what is kept to find and prove its period.
 pub(super) struct EdgeRow {
     pub row: ListedRow,
     /// p − q, in the latest columns.
@@ -54,7 +55,7 @@ impl EdgeRow {
     }
 
     /// The ending of a row that repeats every `stride` columns, up to `column`.
-    fn tail(&self, column: u32, stride: usize) -> Result<Ending> {
+    fn periodic_ending(&self, column: u32, stride: usize) -> Result<Ending> {
         let offsets = &self.history;
         let r = self.row.r;
         let last = &offsets[offsets.len() - stride..];
@@ -115,7 +116,6 @@ impl Edge {
     /// Retires every row that it can, once the columns before `column` are done.
     pub fn retire(&mut self, column: u32) -> Result<()> {
         let stride = column - self.snapshot_column;
-        let first_row = self.first_row;
         // A row that retires here took values during the stride, which the rows above it saw.
         // They repeat only if it does.
         let mut all_repeat = true;
@@ -128,10 +128,11 @@ impl Edge {
             let ending = match (self.known.front(), oldest.row.ended) {
                 (Some(known), _) if known.column() < column.into() => known.clone(),
                 (None, Some(end)) => Ending::Ends { q: end.into() },
-                (None, None) if all_repeat => oldest.tail(column, stride as usize)?,
+                (None, None) if all_repeat => oldest.periodic_ending(column, stride as usize)?,
                 _ => break,
             };
-            if self.known.pop_front().is_none() {
+            let known = self.known.pop_front();
+            if known.is_none() {
                 let top = ending.offsets().iter().max().map(|top| ending.column() + top);
                 let reach = top.unwrap_or(oldest.row.free.high.into());
                 self.proved.push(Row { r: oldest.row.r.into(), first: 0, ending: ending.clone(), reach });
@@ -140,15 +141,21 @@ impl Edge {
             self.rows.pop_front();
             self.first_row += 1;
         }
-        endings.iter().for_each(|ending| self.retired.add(ending));
-        if self.first_row > first_row || stride >= self.patience {
-            self.patience = if self.first_row > first_row { BAND } else { 2 * self.patience };
-            self.snapshot_column = column;
-            for EdgeRow { row, snapshot, least_offset, .. } in &mut self.rows {
-                *snapshot = (row.free.low <= column).then(|| row.free.clone());
-                *least_offset = u32::MAX;
-            }
+        for ending in &endings {
+            self.retired.add(ending);
+        }
+        if !endings.is_empty() || stride >= self.patience {
+            self.patience = if endings.is_empty() { 2 * self.patience } else { BAND };
+            self.take_snapshot(column);
         }
         Ok(())
+    }
+
+    fn take_snapshot(&mut self, column: u32) {
+        self.snapshot_column = column;
+        for EdgeRow { row, snapshot, least_offset, .. } in &mut self.rows {
+            *snapshot = (row.free.low <= column).then(|| row.free.clone());
+            *least_offset = u32::MAX;
+        }
     }
 }

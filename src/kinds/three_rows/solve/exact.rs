@@ -42,7 +42,9 @@ impl ExactRow {
                 _ => self.words.push((index, bits)),
             }
         };
-        free.holes.iter().filter(|&&hole| hole >= columns.start).for_each(|&hole| add(hole, 1));
+        for &hole in free.holes.iter().filter(|&&hole| hole >= columns.start) {
+            add(hole, 1);
+        }
         add(free.high.max(columns.start), !0);
     }
 
@@ -124,6 +126,7 @@ impl ExactRow {
         found
     }
 
+    /// Writes the row's free values back from its words, without those that the band has passed.
     #[inline(always)]
     fn list_holes(&self, free: &mut FreeValues, columns: &Columns) {
         let from = free.low.max(columns.start + BAND);

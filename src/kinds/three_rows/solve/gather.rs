@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::{
     columns::Columns,
     diagonal::Diagonal,
-    layout::{SLOTS, Words, low_bits},
+    layout::{ColumnWords, SLOTS, low_bits},
 };
 use crate::run::vector::Lanes;
 
@@ -52,11 +52,11 @@ pub(super) fn gather<L: Lanes>(
     lead: usize,
     columns: &mut Columns,
     diagonal: &Diagonal,
-    gathered: &mut [Words],
+    gathered: &mut [ColumnWords],
 ) {
     let mut filled = lead;
     let end = columns.index(values.end) + 1;
-    gathered[0] = Words::default();
+    gathered[0] = ColumnWords::default();
     for first in (columns.index(values.start)..end).step_by(BATCH) {
         let mut masks = [0; BATCH];
         for (mask, base) in masks.iter_mut().zip((columns.base(first)..).step_by(64)) {

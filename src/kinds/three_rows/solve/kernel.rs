@@ -16,7 +16,7 @@
 //! the top bit. That is checked for every square.
 
 use super::{
-    layout::{GROUPS, SQUARE, Words},
+    layout::{ColumnWords, GROUPS, SQUARE},
     windows::LOWER_BITS,
 };
 use crate::run::vector::Lanes;
@@ -59,9 +59,9 @@ macro_rules! each {
 pub(super) struct Kernel<'a> {
     /// How far each group moves the upper window of a row.
     pub rises: &'a [u64; GROUPS],
-    pub columns: &'a mut Words,
+    pub columns: &'a mut ColumnWords,
     /// The bits that enter each column at each step. They are replaced by those that leave it.
-    pub queues: &'a mut [Words],
+    pub queues: &'a mut [ColumnWords],
     pub squares: &'a mut Squares,
 }
 
@@ -69,7 +69,8 @@ impl Kernel<'_> {
     /// Whether every value stayed in its windows. If not, `rows` are unchanged, and the columns and queues mean nothing.
     #[inline(always)]
     pub fn run<L: Lanes>(self, lanes: L, rows: &mut [[u64; SQUARE]]) -> bool {
-        let Self { rises, columns, queues, squares: Squares(squares) } = self;
+        let Self { rises, columns, queues, squares } = self;
+        let squares = &mut squares.0;
         let count = rows.len();
         let used = FIRST_SQUARE + 1 - count..FIRST_SQUARE + 1;
         for (square, at) in rows.iter().rev().zip(used.clone()) {
@@ -77,15 +78,17 @@ impl Kernel<'_> {
         }
         let mut registers = Registers::new(lanes);
         each!(|row| registers.begin(row, &squares[row][FIRST_SQUARE..], &columns[row * GROUPS..]));
-        let shifts = &[*rises, rises.map(|rise| SQUARE as u64 - rise)];
+        let falls = &rises.map(|rise| SQUARE as u64 - rise);
         for (first, queue) in (0..steps(count)).step_by(STEPS_PER_WORD).zip(queues) {
             let end = steps(count).min(first + STEPS_PER_WORD);
-            queue.iter_mut().for_each(|word| *word = word.rotate_left(GATE));
+            for word in queue.iter_mut() {
+                *word = word.rotate_left(GATE);
+            }
             for step in (first..end).step_by(2) {
                 let [a, b, c, d] = squares;
                 let near = FIRST_SQUARE - step - 2..FIRST_SQUARE - step + GROUPS;
                 let rows = [&mut a[near.clone()], &mut b[near.clone()], &mut c[near.clone()], &mut d[near]];
-                let mut memory = Memory { rows, columns, queue, shifts };
+                let mut memory = Memory { rows, columns, queue, rises, falls };
                 if step + 1 >= GROUPS && step + 1 < count {
                     registers.step(&mut memory, false, None);
                     registers.step(&mut memory, true, None);
@@ -97,13 +100,17 @@ impl Kernel<'_> {
                 }
             }
             let unused = SQUARE * (first + STEPS_PER_WORD - end);
-            queue.iter_mut().for_each(|word| *word = word.rotate_right(GATE) >> unused);
+            for word in queue.iter_mut() {
+                *word = word.rotate_right(GATE) >> unused;
+            }
         }
-        let held = registers.checks_held();
-        for (square, at) in rows.iter_mut().rev().zip(used).filter(|_| held) {
+        if !registers.checks_held() {
+            return false;
+        }
+        for (square, at) in rows.iter_mut().rev().zip(used) {
             *square = each!(|row| squares[row][at]);
         }
-        held
+        true
     }
 }
 
@@ -111,10 +118,12 @@ impl Kernel<'_> {
 struct Memory<'a> {
     /// Of [`Squares`]: the even step's rows start at 2, the odd one's at 1, and the next one's at 0.
     rows: [&'a mut [u64]; SQUARE],
-    columns: &'a mut Words,
-    queue: &'a mut Words,
-    /// For each group, how far a row's upper window shifts down, and how far its lower one shifts up.
-    shifts: &'a [[u64; GROUPS]; 2],
+    columns: &'a mut ColumnWords,
+    queue: &'a mut ColumnWords,
+    /// For each group, how far a row's upper window moves up, so that its bits shift down.
+    rises: &'a [u64; GROUPS],
+    /// How far its lower window moves down.
+    falls: &'a [u64; GROUPS],
 }
 
 /// The values of a square are done by antidiagonals, and its last three go with the first three of the
@@ -171,7 +180,7 @@ impl<L: Lanes> Registers<L> {
     #[inline(always)]
     fn square(&mut self, memory: &mut Memory<'_>, group: usize, is_odd: bool, busy: Option<&[u64]>) {
         let lanes = self.lanes;
-        let Memory { rows, columns, queue, shifts: [down, up] } = memory;
+        let Memory { rows, columns, queue, rises, falls } = memory;
         macro_rules! if_busy {
             ($new:expr, $old:expr) => {
                 if let Some(busy) = busy { lanes.select(lanes.load(&busy[group..]), $new, $old) } else { $new }
@@ -189,13 +198,13 @@ impl<L: Lanes> Registers<L> {
             let row = self.rows[index];
             let column = self.columns[index];
             let slot = index * GROUPS + group;
-            let lowered = lanes.shift_down(row, lanes.load(&down[group..]));
-            let raised = lanes.shift_up(row, lanes.load(&up[group..]));
+            let lowered = lanes.shift_down(row, lanes.load(&rises[group..]));
+            let raised = lanes.shift_up(row, lanes.load(&falls[group..]));
             lanes.store(lanes.select(lower, raised, lowered), &mut rows[index][first + group..]);
-            let Self { in_any_row: any_row, in_every_row: every_row, in_every_column: every_column, .. } = *self;
-            self.in_any_row = if_busy!(lanes.in_order(lanes.or(any_row, row)), any_row);
-            self.in_every_row = if_busy!(lanes.in_order(lanes.and(every_row, lowered)), every_row);
-            self.in_every_column = if_busy!(lanes.in_order(lanes.and(every_column, column)), every_column);
+            self.in_any_row = if_busy!(lanes.in_order(lanes.or(self.in_any_row, row)), self.in_any_row);
+            self.in_every_row = if_busy!(lanes.in_order(lanes.and(self.in_every_row, lowered)), self.in_every_row);
+            self.in_every_column =
+                if_busy!(lanes.in_order(lanes.and(self.in_every_column, column)), self.in_every_column);
 
             let column = if_busy!(if is_odd { column } else { lanes.shift_down(column, nibble) }, lanes.splat(0));
             let waiting = lanes.load(&queue[slot..]);
@@ -212,7 +221,9 @@ impl<L: Lanes> Registers<L> {
 
     #[inline(always)]
     fn checks_held(&self) -> bool {
-        let [mut any_row, mut every_row, mut every_column] = [[0; GROUPS]; 3];
+        let mut any_row = [0; GROUPS];
+        let mut every_row = [0; GROUPS];
+        let mut every_column = [0; GROUPS];
         self.lanes.store(self.in_any_row, &mut any_row);
         self.lanes.store(self.in_every_row, &mut every_row);
         self.lanes.store(self.in_every_column, &mut every_column);

@@ -13,21 +13,21 @@ pub(super) const GROUPS: usize = SLOTS / SQUARE;
 /// One word of each column of a band, in the order of [`slot`].
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Words(pub [u64; SLOTS]);
+pub(super) struct ColumnWords(pub [u64; SLOTS]);
 
 /// Memory for columns is taken and given back by the page.
-pub(super) type Page = [Words; PAGE_WORDS];
+pub(super) type Page = [ColumnWords; PAGE_WORDS];
 pub(super) const PAGE_WORDS: usize = 16;
 /// The values that a page has a bit for, in each column.
 pub(super) const PAGE_VALUES: u32 = 64 * PAGE_WORDS as u32;
 
-/// Where the band's `column` is in [`Words`]. The groups lie side by side, so that a vector has one of each.
+/// Where the band's `column` is in [`ColumnWords`]. The groups lie side by side, so that a vector has one of each.
 #[inline(always)]
 pub(super) fn slot(column: u32) -> usize {
     (column as usize % SQUARE * GROUPS + column as usize / SQUARE) % SLOTS
 }
 
-impl Words {
+impl ColumnWords {
     /// `array::from_fn` might call `word` out of line, without the vector instructions.
     #[inline(always)]
     pub fn by_slot(mut word: impl FnMut(usize) -> u64) -> Self {
@@ -39,7 +39,7 @@ impl Words {
     }
 }
 
-impl Deref for Words {
+impl Deref for ColumnWords {
     type Target = [u64; SLOTS];
 
     #[inline(always)]
@@ -48,7 +48,7 @@ impl Deref for Words {
     }
 }
 
-impl DerefMut for Words {
+impl DerefMut for ColumnWords {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.0

@@ -50,7 +50,7 @@ mod tests;
 pub use estimates::{cells_before, memory_bytes, workers};
 pub use layout::BAND;
 pub use pace::time_left;
-pub use reports::{Block, Encoder, Report, Reporting, blocks_of};
+pub use reports::{EncodedStates, Encoder, Report, Reporting, blocks_of};
 pub use solver::ThreeRowSolver;
 pub use tuning::{StateReader, Tuning};
 pub use watch::{PPosition, Watch};

@@ -21,7 +21,7 @@ use super::{
     layout::{BAND, SQUARE},
     plan::Plan,
     reports::{Draft, Encoder, Report},
-    segment::Segment,
+    segment::{Loan, Segment},
     strip::{Passage, Strip},
     tuning::Tuning,
 };
@@ -61,6 +61,7 @@ enum Tile<'a, 'rows> {
     Encode { draft: &'a Draft, encoder: Encoder<'a>, rows: Range<u32> },
 }
 
+/// The strips of one leg, on their way through the rows.
 pub(super) struct Pipeline<'a> {
     front: &'a mut Front,
     diagonal: &'a Diagonal,
@@ -77,7 +78,6 @@ pub(super) struct Pipeline<'a> {
 
 impl<'a> Pipeline<'a> {
     pub fn new(front: &'a mut Front, diagonal: &'a Diagonal, tuning: Tuning, leg: Leg<'a>) -> Self {
-        let findings = Findings::default();
         Self {
             front,
             diagonal,
@@ -86,7 +86,7 @@ impl<'a> Pipeline<'a> {
             strips: VecDeque::new(),
             spare_bands: Vec::new(),
             unencoded: None,
-            findings,
+            findings: Findings::default(),
         }
     }
 
@@ -111,13 +111,15 @@ impl<'a> Pipeline<'a> {
     fn solve_layer(&mut self, sweep: Sweep<'_>, workers: &Workers<'_, Scratch>) -> Result<Option<Report>> {
         let has_new_strip = self.open_strip();
         let closes_strip = self.strips.back().is_some_and(|oldest| oldest.tiles_left == 1);
-        let ranges = self.next_rows(has_new_strip, closes_strip);
+        let loans = self.next_rows(has_new_strip, closes_strip);
         let Front { edge, rows, tip, .. } = &mut *self.front;
-        let mut segments = Segment::lend(rows, &ranges);
+        let mut segments = Segment::lend(rows, &loans);
 
-        let mut edge = has_new_strip.then_some(edge);
-        let passage = |(strip, segment)| Passage { strip, segment, edge: edge.take(), tip: None };
+        let passage = |(strip, segment)| Passage { strip, segment, edge: None, tip: None };
         let mut passages = Vec::from_iter(self.strips.iter_mut().zip(&mut segments).map(passage));
+        if let Some(newest) = passages.first_mut() {
+            newest.edge = has_new_strip.then_some(edge);
+        }
         if let Some(oldest) = passages.last_mut() {
             oldest.tip = closes_strip.then_some(tip);
         }
@@ -138,7 +140,9 @@ impl<'a> Pipeline<'a> {
             self.close_strip();
         }
         // A strip cannot end before the one ahead of it, so its last tile may have to wait.
-        self.strips.iter_mut().for_each(|strip| strip.tiles_left = (strip.tiles_left - 1).max(1));
+        for strip in &mut self.strips {
+            strip.tiles_left = (strip.tiles_left - 1).max(1);
+        }
         Ok(draft.map(|draft| Report { blocks: blocks.into_iter().flatten().collect(), ..draft.report }))
     }
 
@@ -171,20 +175,20 @@ impl<'a> Pipeline<'a> {
         true
     }
 
-    /// For each open strip, the rows of its next segment, and where those will end once it has started its new rows.
-    fn next_rows(&self, has_new_strip: bool, closes_strip: bool) -> Vec<(Range<u32>, u32)> {
+    /// For each open strip, the rows of its next segment.
+    fn next_rows(&self, has_new_strip: bool, closes_strip: bool) -> Vec<Loan> {
         let next_rows = |(index, strip): (usize, &Strip)| {
             let tip_row = self.front.rows_before(strip.columns.start);
             let ahead = self.strips.get(index + 1);
             if closes_strip && ahead.is_none() {
-                return (strip.next_row..tip_row, self.front.rows_before(strip.columns.end));
+                return Loan { rows: strip.next_row..tip_row, room_end: self.front.rows_before(strip.columns.end) };
             }
             let edge = (has_new_strip && index == 0).then_some(&self.front.edge);
             let share =
                 self.leg.plan.share(tip_row - strip.next_row, strip.tiles_left, edge.map(|edge| edge.rows.len()));
             let wanted = strip.next_row.max(Edge::end(strip.columns.end - BAND)) + share;
             let end = wanted.next_multiple_of(SQUARE as u32).min(ahead.map_or(tip_row, |ahead| ahead.next_row));
-            (strip.next_row..end, end)
+            Loan { rows: strip.next_row..end, room_end: end }
         };
         self.strips.iter().enumerate().map(next_rows).collect()
     }

@@ -28,7 +28,7 @@ pub struct Encoder<'a> {
 }
 
 /// The encoded states of some rows.
-pub struct Block {
+pub struct EncodedStates {
     /// Which rows.
     pub rows: Range<u32>,
     /// From [`Encoder::encode`].
@@ -47,7 +47,7 @@ pub struct Report {
     /// The rows whose endings were proved, in order.
     pub proved: Vec<Row>,
     /// The states of all rows that have not retired, if there is an [`Encoder`].
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<EncodedStates>,
 }
 
 /// A report in the making. Each tile of the strip before the stop adds to it.
@@ -79,7 +79,7 @@ impl Draft {
         encoder: Encoder<'_>,
         tuning: Tuning,
         diagonal: &Diagonal,
-    ) -> Result<Option<Block>> {
+    ) -> Result<Option<EncodedStates>> {
         let Some(all_states) = &self.states else { return Ok(None) };
         let mut states = all_states.slice(rows.clone());
         let gaps = diagonal.gaps().first(self.gap_count);
@@ -89,7 +89,7 @@ impl Draft {
         } else {
             tuning.pack_all(&mut states, self.report.column, gaps);
         }
-        Ok(Some(Block { rows, bytes: (encoder.encode)(&states, self.report.horizon)? }))
+        Ok(Some(EncodedStates { rows, bytes: (encoder.encode)(&states, self.report.horizon)? }))
     }
 }
 

@@ -5,18 +5,18 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::layout::{BAND, PAGE_VALUES, Page, slot};
 use crate::kinds::common::periods::Ending;
 
-/// A row retires with offsets p − q near the highest so far, so only this many of the last [`Sheet`]s still change.
-const CHANGING_SHEETS: usize = 2;
+/// A row retires with offsets p − q near the highest so far, so only this many of the last [`Stencil`]s still change.
+const CHANGING_STENCILS: usize = 2;
 
 /// The value q + `offset`, in each column q that is `phase` modulo `period`.
 #[derive(Clone, Copy)]
-struct Repeat {
+struct PeriodicValue {
     period: u32,
     phase: u32,
     offset: u32,
 }
 
-impl Repeat {
+impl PeriodicValue {
     /// Sets its bits in page `number` of the band at `start`.
     fn mark(self, start: u32, number: usize, page: &mut Page) {
         let first = (self.phase + self.period - start % self.period) % self.period;
@@ -31,19 +31,19 @@ impl Repeat {
 
 /// What is taken in one page of every band, with values counted from the band's first column.
 #[derive(Clone, Default)]
-struct Sheet {
+struct Stencil {
     /// From the periods that divide the band, which look the same in each.
     page: Page,
-    other_periods: Vec<Repeat>,
+    other_periods: Vec<PeriodicValue>,
 }
 
-/// All that the retired rows take, a [`Sheet`] for each page of values.
+/// All that the retired rows take, a [`Stencil`] for each page of values.
 ///
 /// A clone costs the same at any size, and is not changed by rows that retire later. So each band has its own.
 #[derive(Clone, Default)]
 pub(super) struct Pattern {
-    older: Arc<Vec<Arc<Sheet>>>,
-    newest: Vec<Arc<Sheet>>,
+    older: Arc<Vec<Arc<Stencil>>>,
+    newest: Vec<Arc<Stencil>>,
     /// Above every offset.
     pub top: u32,
 }
@@ -53,31 +53,34 @@ impl Pattern {
     #[inline(always)]
     pub fn print(&self, start: u32, number: usize, page: &mut Page) {
         match self.older.get(number).or_else(|| self.newest.get(number - self.older.len())) {
-            Some(sheet) => {
-                *page = sheet.page;
-                sheet.other_periods.iter().for_each(|repeat| repeat.mark(start, number, page));
+            Some(stencil) => {
+                *page = stencil.page;
+                for value in &stencil.other_periods {
+                    value.mark(start, number, page);
+                }
             }
             None => *page = Page::default(),
         }
     }
 
-    fn add(&mut self, repeat: Repeat) {
-        self.top = self.top.max(repeat.offset + 1);
-        for number in (repeat.offset / PAGE_VALUES) as usize..=((repeat.offset + BAND - 1) / PAGE_VALUES) as usize {
-            let sheet = self.sheet_mut(number);
-            if BAND.is_multiple_of(repeat.period) {
-                repeat.mark(0, number, &mut sheet.page);
+    fn add(&mut self, value: PeriodicValue) {
+        self.top = self.top.max(value.offset + 1);
+        for number in (value.offset / PAGE_VALUES) as usize..=((value.offset + BAND - 1) / PAGE_VALUES) as usize {
+            let stencil = self.stencil_mut(number);
+            if BAND.is_multiple_of(value.period) {
+                value.mark(0, number, &mut stencil.page);
             } else {
-                sheet.other_periods.push(repeat);
+                stencil.other_periods.push(value);
             }
         }
     }
 
-    /// Sheet `number`, to be changed. Whatever a clone shares is copied first.
-    fn sheet_mut(&mut self, number: usize) -> &mut Sheet {
+    /// The stencil of page `number`, to be changed. Whatever a clone shares is copied first.
+    fn stencil_mut(&mut self, number: usize) -> &mut Stencil {
         while self.older.len() + self.newest.len() <= number {
-            if self.newest.len() == CHANGING_SHEETS {
-                Arc::make_mut(&mut self.older).push(self.newest.remove(0));
+            if self.newest.len() == CHANGING_STENCILS {
+                let oldest = self.newest.remove(0);
+                Arc::make_mut(&mut self.older).push(oldest);
             }
             self.newest.push(Arc::default());
         }
@@ -102,7 +105,7 @@ impl Retired {
         for (column, &offset) in (ending.column() as u32..).zip(ending.offsets()) {
             let highest = self.highest.entry(period).or_default();
             *highest = (offset as u32).max(*highest);
-            self.pattern.add(Repeat { period, phase: column % period, offset: offset as u32 });
+            self.pattern.add(PeriodicValue { period, phase: column % period, offset: offset as u32 });
         }
     }
 

@@ -13,19 +13,29 @@ pub(super) struct Segment<'a> {
     pub listed: Vec<ListedRow>,
 }
 
+/// The rows that a segment is to have.
+pub(super) struct Loan {
+    pub rows: Range<u32>,
+    /// Where they will end, once the tile has started its new rows.
+    pub room_end: u32,
+}
+
 impl<'a> Segment<'a> {
-    /// Lends out some rising ranges of `states`, each with room up to a further row. The listed rows are moved out.
-    pub fn lend(states: &'a mut RowStates, ranges: &[(Range<u32>, u32)]) -> Vec<Self> {
+    /// Lends out some rising ranges of `states`. The listed rows are moved out.
+    pub fn lend(states: &'a mut RowStates, loans: &[Loan]) -> Vec<Self> {
         let mut rest = &mut states.words[..];
         let mut rest_start = states.first_row;
-        let lend = |(rows, room_end): &(Range<u32>, u32)| {
+        let mut segments = Vec::with_capacity(loans.len());
+        for Loan { rows, room_end } in loans {
             let words = rest.split_off_mut(..(room_end - rest_start) as usize).expect("every row has a word");
             let words = &mut words[(rows.start - rest_start) as usize..];
             rest_start = *room_end;
-            let [from, to] = [rows.start, rows.end].map(|r| states.listed.partition_point(|row| row.r < r));
-            Self { rows: rows.clone(), words, listed: states.listed.drain(from..to).collect() }
-        };
-        ranges.iter().map(lend).collect()
+            let from = states.listed.partition_point(|row| row.r < rows.start);
+            let to = states.listed.partition_point(|row| row.r < rows.end);
+            let listed = states.listed.drain(from..to).collect();
+            segments.push(Self { rows: rows.clone(), words, listed });
+        }
+        segments
     }
 
     /// Takes out the rows before `r`.

@@ -8,8 +8,8 @@ use super::{
     diagonal::{Diagonal, Gaps},
     gather::gather,
     kernel::{Kernel, STEPS_PER_WORD, Squares, steps},
-    layout::{BAND, GROUPS, SLOTS, SQUARE, Words, low_bits, slot},
-    windows::{Frame, LOWER_BITS, Margins, UPPER_BITS},
+    layout::{BAND, ColumnWords, GROUPS, SLOTS, SQUARE, low_bits, slot},
+    windows::{LOWER_BITS, Margins, UPPER_BITS, Windows},
 };
 use crate::{
     kinds::three_rows::terms::over_root_two,
@@ -24,8 +24,8 @@ const LEAD: usize = 8;
 pub(super) struct Buffers {
     squares: Box<Squares>,
     /// For each column, which of the gaps that its lower window will pass are taken.
-    gathered: Vec<Words>,
-    queues: Vec<Words>,
+    gathered: Vec<ColumnWords>,
+    queues: Vec<ColumnWords>,
 }
 
 pub(super) struct Stretch {
@@ -52,26 +52,14 @@ impl Stretch {
         columns: &mut Columns,
         diagonal: &Diagonal,
     ) -> Option<Self> {
-        let frame = margins.frame(first_row, columns.start)?;
+        let first = margins.windows(first_row, columns.start)?;
         let gaps = diagonal.gaps();
-        // A binary search for the most squares, which first tries all that are wanted.
-        let mut squares = 0;
-        let mut too_many = wanted / SQUARE + 1;
-        while squares + 1 < too_many {
-            let middle =
-                if squares == 0 && too_many > wanted / SQUARE { too_many - 1 } else { squares.midpoint(too_many) };
-            let end = Frame { lower: frame.lower + middle * SQUARE, ..frame };
-            if end.is_sound(0, gaps) {
-                squares = middle;
-            } else {
-                too_many = middle;
-            }
-        }
+        let squares = most_squares(first, wanted / SQUARE, gaps);
         let lines: [u32; GROUPS + 1] = from_fn(|group| over_root_two(columns.start + (group * SQUARE) as u32));
         let rises = from_fn(|group| (lines[group + 1] - lines[group]).into());
-        let uppers: [u32; GROUPS] = from_fn(|group| frame.upper + lines[group] - lines[0]);
+        let uppers: [u32; GROUPS] = from_fn(|group| first.upper + lines[group] - lines[0]);
         let lifts = from_fn(|group| (GROUPS - group) * SQUARE - (lines[GROUPS] - lines[group]) as usize);
-        let first_gap = frame.lower.checked_sub(lifts[0])?;
+        let first_gap = first.lower.checked_sub(lifts[0])?;
         let fits = squares > 0
             && gaps.at(first_gap) >= columns.start + BAND
             && (0..SLOTS).all(|column| columns.top[column] < uppers[column / SQUARE] + UPPER_BITS as u32)
@@ -98,13 +86,13 @@ impl Stretch {
         gather(lanes, passed, LEAD, columns, diagonal, gathered);
 
         let uppers = columns.read(self.uppers);
-        let lifts = Words::by_slot(|slot| (LEAD + self.lifts[slot % GROUPS]) as u64);
+        let lifts = ColumnWords::by_slot(|slot| (LEAD + self.lifts[slot % GROUPS]) as u64);
         let lower = |slot: usize| gathered[0][slot] >> lifts[slot] & low_bits(LOWER_BITS as u32);
-        let mut windows = Words::by_slot(|slot| lower(slot) | uppers[slot] << LOWER_BITS);
+        let mut windows = ColumnWords::by_slot(|slot| lower(slot) | uppers[slot] << LOWER_BITS);
         // Each group starts a square later than the one before.
-        let skips = Words::by_slot(|slot| lifts[slot] + (LOWER_BITS as u64) - (slot % GROUPS * SQUARE) as u64);
+        let skips = ColumnWords::by_slot(|slot| lifts[slot] + (LOWER_BITS as u64) - (slot % GROUPS * SQUARE) as u64);
         for (queue, pair) in queues.iter_mut().zip(gathered.windows(2)) {
-            *queue = Words::by_slot(|slot| funnel(pair[0][slot], pair[1][slot], skips[slot] as usize % 64));
+            *queue = ColumnWords::by_slot(|slot| funnel(pair[0][slot], pair[1][slot], skips[slot] as usize % 64));
         }
 
         let kernel = Kernel { rises: &self.rises, columns: &mut windows, queues, squares: &mut buffers.squares };
@@ -119,7 +107,7 @@ impl Stretch {
 
     /// Takes what is in the columns' last `windows`.
     #[inline(always)]
-    fn write_back(&self, windows: &Words, gathered: &[Words], columns: &mut Columns, gaps: Gaps<'_>) {
+    fn write_back(&self, windows: &ColumnWords, gathered: &[ColumnWords], columns: &mut Columns, gaps: Gaps<'_>) {
         let uppers = self.uppers.map(|upper| upper + self.rows as u32);
         let end = LEAD + self.rows;
         for column in 0..BAND {
@@ -136,15 +124,35 @@ impl Stretch {
             }
             columns.top[column as usize] = uppers[group] + (64 - (window >> LOWER_BITS).leading_zeros());
         }
-        columns.take_all(uppers, &[Words::by_slot(|slot| windows[slot] >> LOWER_BITS)]);
+        columns.take_all(uppers, &[ColumnWords::by_slot(|slot| windows[slot] >> LOWER_BITS)]);
     }
+}
+
+/// Through how many of the `wanted` squares the lower window stays below where the `first` upper one starts.
+#[inline(always)]
+fn most_squares(first: Windows, wanted: usize, gaps: Gaps<'_>) -> usize {
+    let fits = |squares: usize| Windows { lower: first.lower + squares * SQUARE, ..first }.is_sound(0, gaps);
+    if fits(wanted) {
+        return wanted;
+    }
+    let mut squares = 0;
+    let mut too_many = wanted;
+    while squares + 1 < too_many {
+        let middle = squares.midpoint(too_many);
+        if fits(middle) {
+            squares = middle;
+        } else {
+            too_many = middle;
+        }
+    }
+    squares
 }
 
 /// `length` items of `buffer`, with whatever they last held.
 #[inline(always)]
-fn room(buffer: &mut Vec<Words>, length: usize) -> &mut [Words] {
+fn room(buffer: &mut Vec<ColumnWords>, length: usize) -> &mut [ColumnWords] {
     if buffer.len() < length {
-        buffer.resize(length, Words::default());
+        buffer.resize(length, ColumnWords::default());
     }
     &mut buffer[..length]
 }

@@ -1,9 +1,6 @@
 //! A *strip*: a few neighbouring bands of columns, which pass through the rows together, a segment in each layer.
 
-use std::{
-    mem::{replace, take},
-    ops::Range,
-};
+use std::{mem::take, ops::Range};
 
 use super::{
     band::{Band, Context, Findings, Scratch, Tip},
@@ -67,7 +64,9 @@ impl Passage<'_, '_> {
                 let end_row = self.strip.columns.end.min(context.last_row + 1);
                 states.first_row = edge.first_row;
                 states.words.reserve_exact((end_row - edge.first_row) as usize);
-                edge.rows.iter().for_each(|edge_row| states.push_listed(edge_row.row.clone()));
+                for edge_row in &edge.rows {
+                    states.push_listed(edge_row.row.clone());
+                }
             }
         }
         if let Some(states) = &mut draft.states {
@@ -75,8 +74,11 @@ impl Passage<'_, '_> {
         }
         if let Some(tip) = self.tip {
             let firsts = &tip.frontier.firsts;
-            draft.report.proved.iter_mut().for_each(|row| row.first = firsts[row.r as usize].into());
-            draft.report.firsts = firsts[replace(&mut tip.firsts_reported, firsts.len())..].to_vec();
+            for row in &mut draft.report.proved {
+                row.first = firsts[row.r as usize].into();
+            }
+            draft.report.firsts = firsts[tip.firsts_reported..].to_vec();
+            tip.firsts_reported = firsts.len();
             draft.report.horizon = tip.horizon;
             draft.gap_count = context.diagonal.gaps().len();
             draft.has_stray = tip.frontier.has_stray();

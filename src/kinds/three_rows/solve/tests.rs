@@ -4,7 +4,7 @@ use super::{
     columns::Columns,
     diagonal::Diagonal,
     gather::gather,
-    layout::{SLOTS, Words},
+    layout::{ColumnWords, SLOTS},
     pipeline::Leg,
     plan::Plan,
     retired::Pattern,
@@ -128,13 +128,16 @@ fn values_and_endings_follow_the_recurrence() {
         let seen = solver.advance(columns, Some(&watch), &run(path, 1)).unwrap();
         let rows = finish(ThreeRowSolver::new(900, Tuning::default()), &run(path, 1)).0;
         assert!(rows.len() == 901 && seen.len() > 2000);
-        seen.into_iter().for_each(|[p, q, r]| assert_eq!(p, expected[r as usize][q as usize], "f({q}, {r})"));
+        for [p, q, r] in seen {
+            assert_eq!(p, expected[r as usize][q as usize], "f({q}, {r})");
+        }
         for (row, values) in rows.into_iter().zip(&expected) {
             let from = row.ending.column() as usize;
             let period = row.ending.offsets().len();
             assert_eq!(row.first, u64::from(values[row.r as usize]));
-            (from..columns as usize)
-                .for_each(|q| assert_eq!(row.ending.value(q as u64).unwrap_or(0), u64::from(values[q])));
+            for (q, &value) in values.iter().enumerate().skip(from) {
+                assert_eq!(row.ending.value(q as u64).unwrap_or(0), u64::from(value));
+            }
             assert!(values[..from].iter().all(|&value| u64::from(value) < row.reach));
             let starts_sooner = from > row.r as usize && values[from - 1] + period as u32 == values[from - 1 + period];
             assert!(period == 0 || !starts_sooner, "{row:?}");
@@ -213,13 +216,15 @@ fn every_path_gathers_the_bits_of_the_gaps() {
     let mut columns = Columns::default();
     let gaps = diagonal.gaps();
     columns.begin(32, &Pattern::default());
-    (0..40).for_each(|index| *columns.words(index) = Words::by_slot(|_| random.u64(..)));
+    for index in 0..40 {
+        *columns.words(index) = ColumnWords::by_slot(|_| random.u64(..));
+    }
     for path in CpuPath::available().repeat(20) {
         let first = random.usize(20..200);
         let count = random.usize(1..700);
         let lead = random.usize(..64);
         let values = gaps.at(first)..gaps.at(first + count);
-        let mut gathered = [Words([!0; SLOTS]); 16];
+        let mut gathered = [ColumnWords([!0; SLOTS]); 16];
         with_lanes!(path, |lanes| gather(lanes, values, lead, &mut columns, &diagonal, &mut gathered));
         for (bit, value) in (lead..).zip((first..first + count).map(|gap| gaps.at(gap))) {
             let taken = columns.words(columns.index(value)).map(|word| word >> ((value - 32) % 64) & 1);
@@ -245,9 +250,11 @@ fn the_periods_up_to_ten_thousand_are_the_published_ones() {
     let with_period = |period| -> Vec<u64> {
         rows.iter().filter(|row| row.ending.offsets().len() == period).map(|row| row.r).collect()
     };
-    assert_eq!((with_period(2).len(), &with_period(2)[..3]), (141, &[120, 400, 422][..]));
+    assert_eq!(with_period(2).len(), 141);
+    assert_eq!(with_period(2)[..3], [120, 400, 422]);
     assert_eq!(with_period(3), [2027, 2751, 6539, 6746, 7693, 7961, 8765]);
-    assert_eq!((with_period(4).len(), &with_period(4)[..3]), (54, &[402, 424, 585][..]));
+    assert_eq!(with_period(4).len(), 54);
+    assert_eq!(with_period(4)[..3], [402, 424, 585]);
     assert_eq!(with_period(9), [6541, 8767]);
     assert!(rows[782].ending.offsets().len() == 1 && matches!(rows[7751].ending, Ending::Ends { .. }));
 }

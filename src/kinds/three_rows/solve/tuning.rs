@@ -25,31 +25,33 @@ impl Default for Tuning {
 impl Tuning {
     /// The word of `row` before `column`, if it has one.
     pub(super) fn pack(self, row: &ListedRow, column: u32, gaps: Gaps<'_>) -> Option<u64> {
-        let frame = self.margins.frame(row.r, column)?;
-        (row.ended.is_none() && frame.is_sound(column, gaps)).then(|| frame.pack(&row.free, gaps))?
+        let windows = self.margins.windows(row.r, column)?;
+        (row.ended.is_none() && windows.is_sound(column, gaps)).then(|| windows.pack(&row.free, gaps))?
     }
 
     /// The row that `word` stands for before `column`, if any can.
     pub(super) fn unpack(self, r: u32, word: u64, column: u32, gaps: Gaps<'_>) -> Option<ListedRow> {
-        let frame = self.margins.frame(r, column)?;
-        frame.is_sound(column, gaps).then(|| ListedRow { r, free: frame.unpack(word, gaps), ended: None })
+        let windows = self.margins.windows(r, column)?;
+        windows.is_sound(column, gaps).then(|| ListedRow { r, free: windows.unpack(word, gaps), ended: None })
     }
 
     /// Makes a word of every row that has one, so that `states` do not depend on how the sweep came to them.
     pub(super) fn pack_all(self, states: &mut RowStates, column: u32, gaps: Gaps<'_>) {
         let RowStates { first_row, words, listed } = states;
-        listed.retain(|row| {
-            let word = self.pack(row, column, gaps);
-            words[(row.r - *first_row) as usize] = word.unwrap_or(RowStates::LISTED);
-            word.is_none()
-        });
+        for row in std::mem::take(listed) {
+            match self.pack(&row, column, gaps) {
+                Some(word) => words[(row.r - *first_row) as usize] = word,
+                None => listed.push(row),
+            }
+        }
     }
 
     /// Lists every row.
     pub(super) fn unpack_all(self, states: &mut RowStates, column: u32, gaps: Gaps<'_>) {
         let RowStates { first_row, words, listed } = states;
         for (r, word) in (*first_row..).zip(words).filter(|(_, word)| **word != RowStates::LISTED) {
-            listed.extend(self.unpack(r, std::mem::replace(word, RowStates::LISTED), column, gaps));
+            listed.extend(self.unpack(r, *word, column, gaps));
+            *word = RowStates::LISTED;
         }
         listed.sort_by_key(|row| row.r);
     }

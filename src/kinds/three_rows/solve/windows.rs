@@ -10,7 +10,10 @@
 //! Counted so, both windows move up by exactly one from row to row. From column to column either the
 //! upper one moves up by one or the lower one moves down. They stand still within a square.
 
-use super::{diagonal::Gaps, layout::SQUARE};
+use super::{
+    diagonal::Gaps,
+    layout::{SQUARE, low_bits},
+};
 use crate::kinds::three_rows::terms::{FreeValues, over_root_two};
 
 pub(super) const LOWER_BITS: usize = 24;
@@ -31,29 +34,29 @@ impl Margins {
 
     /// The windows of the square that holds row `r` and starts at `column`.
     #[inline]
-    pub(super) fn frame(self, r: u32, column: u32) -> Option<Frame> {
+    pub(super) fn windows(self, r: u32, column: u32) -> Option<Windows> {
         let line = r - r % SQUARE as u32 + over_root_two(column);
-        Some(Frame { lower: line.checked_sub(column + self.lower)? as usize, upper: line.checked_sub(self.upper)? })
+        Some(Windows { lower: line.checked_sub(column + self.lower)? as usize, upper: line.checked_sub(self.upper)? })
     }
 }
 
 /// Where the windows start.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Frame {
+pub(super) struct Windows {
     /// The index of a gap.
     pub lower: usize,
     /// A value.
     pub upper: u32,
 }
 
-impl Frame {
+impl Windows {
     /// Whether a word can stand for a row: the lower window's gaps are known, from `column` on, and below the upper window.
     pub fn is_sound(self, column: u32, gaps: Gaps<'_>) -> bool {
         let end = self.lower + LOWER_BITS;
         end < gaps.len() && gaps.at(end) < self.upper && gaps.at(self.lower) >= column
     }
 
-    /// The word of `free` in a sound frame, if it has one.
+    /// The word of `free` in sound windows, if it has one.
     pub fn pack(self, free: &FreeValues, gaps: Gaps<'_>) -> Option<u64> {
         let gap_bit = |value| (0..=LOWER_BITS).find(|bit| gaps.at(self.lower + bit) == value);
         let upper_bit = |value: u32| value.checked_sub(self.upper).map(|above| LOWER_BITS + above as usize);
@@ -71,10 +74,12 @@ impl Frame {
         let high = (64 - word.leading_zeros() as usize).max(LOWER_BITS);
         let upper_value = |bit: usize| self.upper + (bit - LOWER_BITS) as u32;
         let value = |bit| if bit < LOWER_BITS { gaps.at(self.lower + bit) } else { upper_value(bit) };
-        let clear = Some(!word & !u64::MAX.unbounded_shl(high as u32) & !0 << low);
-        let rests =
-            std::iter::successors(clear, |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0);
-        let holes = rests.map(|rest| value(rest.trailing_zeros() as usize)).collect();
+        let mut clear = !word & low_bits(high as u32) & !low_bits(low as u32);
+        let mut holes = Vec::new();
+        while clear != 0 {
+            holes.push(value(clear.trailing_zeros() as usize));
+            clear &= clear - 1;
+        }
         FreeValues { low: gaps.at(self.lower + low), high: upper_value(high), holes }
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::args::Args;
 use crate::{
-    distances::{Extremes, Line, Summary},
+    distances::{Extremes, RowMeasure, RowSummary},
     dry_run, json, output,
     progress::Progress,
 };
@@ -18,18 +18,20 @@ pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
         return dry_run::print(&source.estimate_rows()?.then(printing), args.json);
     }
     if args.summary {
-        let mut summary = Summary::default();
+        let mut summary = RowSummary::default();
         source.for_each_row(|row| {
             summary.add(row);
             Ok(())
         })?;
         progress.clear();
-        return if args.json { output::json(&SummaryJson::new(&summary)) } else { print_summary(&summary) };
+        return if args.json { output::json(&RowSummaryJson::new(&summary)) } else { print_summary(&summary) };
     }
     // The header waits for the first row, so that a refusal prints nothing.
     let mut header = (!args.json).then_some("r,first_p,period,q,offsets");
     source.for_each_row(|row| {
-        header.take().map(output::line).transpose()?;
+        if let Some(header) = header.take() {
+            output::line(header)?;
+        }
         let is_wanted = row.ending.offsets().len() >= args.min_period;
         if is_wanted { output::line(line(row.r, row.first, &row.ending, args.json)) } else { Ok(()) }
     })?;
@@ -60,15 +62,15 @@ fn line(r: u64, first: u64, ending: &Ending, as_json: bool) -> String {
 }
 
 #[derive(Serialize)]
-struct SummaryJson {
+struct RowSummaryJson {
     max_r: u64,
-    periods: Vec<PeriodJson>,
+    periods: Vec<RowPeriodJson>,
     distances: Vec<ExtremesJson>,
     distances_by_decade: Vec<DecadeJson>,
 }
 
 #[derive(Serialize)]
-struct PeriodJson {
+struct RowPeriodJson {
     period: usize,
     rows: u64,
     first_r: u64,
@@ -92,16 +94,16 @@ struct DecadeJson {
 }
 
 impl ExtremesJson {
-    fn new(line: Line, extremes: &Extremes) -> Self {
+    fn new(line: RowMeasure, extremes: &Extremes) -> Self {
         let (least, least_r) = extremes.least;
         let (greatest, greatest_r) = extremes.greatest;
         Self { line: line.name(), least, least_r, greatest, greatest_r }
     }
 }
 
-impl SummaryJson {
-    fn new(summary: &Summary) -> Self {
-        let periods = summary.periods.iter().map(|(&period, count)| PeriodJson {
+impl RowSummaryJson {
+    fn new(summary: &RowSummary) -> Self {
+        let periods = summary.periods.iter().map(|(&period, count)| RowPeriodJson {
             period,
             rows: count.rows,
             first_r: count.first_row,
@@ -120,7 +122,7 @@ impl SummaryJson {
     }
 }
 
-fn print_summary(summary: &Summary) -> Result<()> {
+fn print_summary(summary: &RowSummary) -> Result<()> {
     output::line(format_args!("Rows 1 to {}\n\n{:>6} {:>10} {:>10}", summary.max_r, "period", "rows", "first r"))?;
     for (&period, count) in &summary.periods {
         let period = if period == 0 { "ends".to_owned() } else { period.to_string() };

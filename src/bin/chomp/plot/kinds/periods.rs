@@ -40,12 +40,16 @@ pub fn periods(source: &Source, settings: &Settings) -> Result<Figure> {
             // Below the periods come the tails with no P-position, and those that end.
             let number = tail.ending.as_ref().map_or(1, |_| 2 + tail.period() as u64);
             tails.push(([tail.rows[0] as f64, tail.rows[1] as f64], number));
-            periods.extend((tail.period() > 0).then_some(tail.period() as u64));
+            if tail.period() > 0 {
+                periods.push(tail.period() as u64);
+            }
         }
         Ok(())
     })?;
     let mut grid = Grid::new([-0.5; 2], [1.0; 2], side + 1);
-    tails.into_iter().for_each(|(point, number)| *grid.at(point) = number);
+    for (point, number) in tails {
+        *grid.at(point) = number;
+    }
     let class = |name: String, colour, numbers| Series::new(name, colour, Marks::Boxes(grid.boxes(numbers)));
     let mut series =
         vec![class("no P-position".into(), Colour::GRID, 1..=1), class("ends".into(), Colour::GREY, 2..=2)];
@@ -57,7 +61,9 @@ pub fn periods(source: &Source, settings: &Settings) -> Result<Figure> {
         };
         series.push(class(name, colour, 2 + least..=2 + most));
     }
-    let [x, y] = ["third row", "fourth row"].map(|label| Axis::spanning(label, [-0.5, side as f64 + 0.5]));
+    let ends = [-0.5, side as f64 + 0.5];
+    let x = Axis::spanning("third row", ends);
+    let y = Axis::spanning("fourth row", ends);
     let title = format!("Periods of the four-row tails, for a third row up to {side}");
     Ok(Figure { square_cells: true, ..Figure::new(title, x, y, series) })
 }

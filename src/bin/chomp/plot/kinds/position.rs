@@ -15,8 +15,10 @@ use crate::plot::{
 const MOST_BANDS: usize = 400;
 /// The columns that show of an infinite row, past all that is finite.
 const INFINITE_COLUMNS: u64 = 4;
-/// A legend names this many moves at most, and a title this many characters of a position.
-pub(super) const MOST_NAMED: (usize, usize) = (5, 44);
+/// A legend names this many moves at most.
+const MOST_NAMED_MOVES: usize = 5;
+/// A title has this many characters of a position at most.
+const LONGEST_NAME: usize = 44;
 
 /// The position with its winning moves, as `prober` finds them.
 pub fn position(asked: &Oriented, prober: &mut Prober) -> Result<Figure> {
@@ -36,8 +38,9 @@ pub fn position(asked: &Oriented, prober: &mut Prober) -> Result<Figure> {
         Marks::Boxes(bands.into_iter().map(|band| cover(band).map(turn)).collect())
     };
     let bites = moves.iter().map(|bite| turn([bite.col as f64, bite.row as f64])).collect();
-    let (line, [down, across]) =
-        if is_turned { ("column", [cols, position.height()]) } else { ("row", [position.height(), cols]) };
+    let line = if is_turned { "column" } else { "row" };
+    let down = if is_turned { cols } else { position.height() };
+    let across = if is_turned { position.height() } else { cols };
     let series = vec![
         Series::new(
             if infinite.is_empty() { String::new() } else { format!("finite {line}") },
@@ -70,10 +73,16 @@ fn name(asked: &Oriented) -> String {
     } else if rows.len() > 1 && rows.last() == rows.first() {
         format!("{}×{}", rows.len(), text.split([',', '^']).next().unwrap_or_default())
     } else {
-        let cut = text.get(..MOST_NAMED.1).map(|start| start.rsplit_once(',').map_or(start, |(whole, _)| whole));
-        format!("({})", cut.map_or(text.clone(), |start| format!("{start},…")))
+        format!("({})", shortened(&text))
     };
     name.replace("inf", "∞")
+}
+
+/// The `text` of a position, cut at a comma if it is too long for a title.
+pub(super) fn shortened(text: &str) -> String {
+    let Some(start) = text.get(..LONGEST_NAME) else { return text.to_owned() };
+    let whole = start.rsplit_once(',').map_or(start, |(whole, _)| whole);
+    format!("{whole},…")
 }
 
 pub(super) fn moves_name(mut moves: Vec<impl Display + Ord>) -> String {
@@ -81,7 +90,7 @@ pub(super) fn moves_name(mut moves: Vec<impl Display + Ord>) -> String {
     let list = moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
     match moves.len() {
         1 => format!("winning move {list}"),
-        count if count <= MOST_NAMED.0 => format!("winning moves {list}"),
+        count if count <= MOST_NAMED_MOVES => format!("winning moves {list}"),
         count => format!("{count} winning moves"),
     }
 }

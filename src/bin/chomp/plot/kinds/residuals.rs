@@ -3,7 +3,7 @@
 use chomp_tablebase::{Result, Source};
 
 use crate::{
-    distances::{Line, distances},
+    distances::{RowMeasure, distances},
     plot::{
         axis::Axis,
         canvas::{Colour, Marker, Stroke},
@@ -17,10 +17,10 @@ const MOST_DOTS: u64 = 10_000;
 /// The height of a bin.
 const BIN: f64 = 0.125;
 /// Each panel's line and caption.
-const PANELS: [(Line, &str); 3] = [
-    (Line::First, "first value: f(r, r) − (1 + 1/√2)·r"),
-    (Line::End, "where the row ends: q − √2·r"),
-    (Line::Start, "where its period starts: q − √2·r"),
+const PANELS: [(RowMeasure, &str); 3] = [
+    (RowMeasure::First, "first value: f(r, r) − (1 + 1/√2)·r"),
+    (RowMeasure::End, "where the row ends: q − √2·r"),
+    (RowMeasure::Start, "where its period starts: q − √2·r"),
 ];
 
 /// One panel a line, against r.
@@ -35,13 +35,16 @@ pub fn residuals(source: &Source) -> Result<Figure> {
             let point = [row.r as f64, distance];
             let (grid, points) = &mut found[panel];
             *grid.at(point) += 1;
-            points.extend((last <= MOST_DOTS).then_some(point));
+            if last <= MOST_DOTS {
+                points.push(point);
+            }
         }
         Ok(())
     })?;
     let x = Axis::around("r", [0.0, last as f64]);
     let classes = classes(found.iter().map(|found| found.0.most()).max().unwrap_or(1));
-    let panels = PANELS.into_iter().zip(found).map(|((_, caption), (grid, points))| {
+    let panels = PANELS.into_iter().zip(found).map(|(panel, (grid, points))| {
+        let (_, caption) = panel;
         let shade = |(&[least, most], colour): (&[u64; 2], Colour)| {
             let rows = if least == most { least.to_string() } else { format!("{least}–{most}") };
             Series::new(

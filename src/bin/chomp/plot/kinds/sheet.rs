@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! y │·..            upper line, p = r + q/√2
-//!   │ ·  ``··..____ the tail, if the row does not end
+//!   │ ·  ``··..____ the period, if the row does not end
 //!   │  ·
 //!   │   ·           lower line, p = (1+√2)·r − q/√2
 //!   └────·───────── x
@@ -23,20 +23,22 @@ use crate::{
     refusal,
 };
 
-/// A tail is shown for at least this many periods, and this share of what comes before it.
-const TAIL: (u64, f64) = (4, 0.35);
+/// A periodic ending is shown for at least this many periods,
+const PERIODS_SHOWN: u64 = 4;
+/// and for this share of the columns before it.
+const SHARE_SHOWN: f64 = 0.35;
 
-/// By default, from the row's start into its tail.
+/// By default, from the row's start into its period.
 pub fn sheet(window: &Window) -> Result<Figure> {
     let r = window.r;
     let ending = window.table.three_rows()?.row(window.r)?.ending;
     let turn = ending.column();
     let period = ending.offsets().len() as u64;
-    let tail = (TAIL.0 * period).max((TAIL.1 * turn.saturating_sub(r) as f64) as u64);
+    let shown = (PERIODS_SHOWN * period).max((SHARE_SHOWN * turn.saturating_sub(r) as f64) as u64);
     let mut irregular = Vec::new();
     let mut after = Vec::new();
-    window.for_each(window.q.clone().unwrap_or(r..=turn + tail), r..=r, |point, q, _| {
-        if q < turn { &mut irregular } else { &mut after }.push(point);
+    window.for_each(window.q.clone().unwrap_or(r..=turn + shown), r..=r, |point, q, _| {
+        if q < turn { irregular.push(point) } else { after.push(point) }
     })?;
     if irregular.is_empty() && after.is_empty() {
         return Err(refusal::input(format!("row {r} ends at q = {turn}, so --q holds none of its P-positions")));

@@ -4,7 +4,7 @@ use chomp_tablebase::{Position, Prober, Result, Shape};
 
 use super::{
     grids::rules,
-    position::{MOST_NAMED, moves_name, title},
+    position::{moves_name, shortened, title},
 };
 use crate::plot::{
     axis::Axis,
@@ -80,8 +80,5 @@ fn name(position: &Position, bounds: Shape) -> String {
     if Position::full(bounds).is_ok_and(|full| full == *position) {
         return bounds.to_string().replace('x', "×");
     }
-    let text = position.to_string();
-    text.get(..MOST_NAMED.1)
-        .and_then(|start| start.rsplit_once(','))
-        .map_or(text.clone(), |(start, _)| format!("{start},…"))
+    shortened(&position.to_string())
 }
