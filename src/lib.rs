@@ -74,6 +74,6 @@ pub mod tails {
 pub mod three_rows {
     pub use crate::kinds::{
         common::periods::{Ending, Row},
-        three_rows::ThreeRowTable,
+        three_rows::{Distances, Extreme, LoserLine, Spread, ThreeRowTable},
     };
 }

@@ -9,7 +9,7 @@ A box such as "3x3x3" goes wherever a board does. Its positions are nested lists
 from . import _native
 from ._errors import ChompError, DamagedError, FileError, InputError, LimitError, NotCoveredError
 from ._no_table import Board, explain, probe, probe_many
-from ._results import Answer, Answers, Estimate, Info, Node, Row, Tail, Verified
+from ._results import Answer, Answers, Distances, Estimate, Info, Node, Row, Spread, Tail, Verified
 from ._table import Table, estimate, generate, open
 
 __version__ = _native.VERSION
@@ -19,6 +19,7 @@ __all__ = [
     "Board",
     "ChompError",
     "DamagedError",
+    "Distances",
     "Estimate",
     "FileError",
     "Info",
@@ -27,6 +28,7 @@ __all__ = [
     "Node",
     "NotCoveredError",
     "Row",
+    "Spread",
     "Table",
     "Tail",
     "Verified",

@@ -51,6 +51,36 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Spread:
+    """How far the P-positions (p, q, r) of some r lie from the "rising" or the "falling" line, if that is the nearer.
+
+    `histogram` has how many have each whole part (floor) of the distance, from that of the least up.
+    """
+
+    line: str
+    from_r: int
+    to_r: int
+    least: float
+    least_position: tuple[int, int, int]
+    greatest: float
+    greatest_position: tuple[int, int, int]
+    histogram: tuple[int, ...]
+
+    @property
+    def positions(self) -> int:
+        """How many P-positions were measured."""
+        return sum(self.histogram)
+
+
+@dataclass(frozen=True)
+class Distances:
+    """A `Spread` for each line, over all r from 1 on, and for each decade of r."""
+
+    overall: list[Spread]
+    by_decade: list[Spread]
+
+
+@dataclass(frozen=True)
 class Tail:
     """As `Row`, over one choice of the rows from the third down. If it has no P-position at all, `q` is `None`."""
 

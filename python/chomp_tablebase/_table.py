@@ -11,7 +11,21 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native, _probing
 from ._arguments import BoardLike, PositionLike, board_text, count, machine, whole_numbers
 from ._errors import InputError, LimitError, checked
-from ._results import Answer, Answers, Engine, Estimate, Info, Layout, Node, Row, Tail, Values, Verified
+from ._results import (
+    Answer,
+    Answers,
+    Distances,
+    Engine,
+    Estimate,
+    Info,
+    Layout,
+    Node,
+    Row,
+    Spread,
+    Tail,
+    Values,
+    Verified,
+)
 
 _MOST_VALUES = 2**30
 _Whole = int | np.integer[Any]
@@ -42,6 +56,11 @@ class Source:
         tails = self._native.tails(count("min_period", min_period))
         return [Tail(tuple(tail), len(offsets), q, tuple(offsets)) for tail, q, offsets in tails]
 
+    def distances(self) -> Distances:
+        """Three rows: how far every P-position lies from its conjectured line. It sweeps the rows, even for a table."""
+        overall, by_decade = self._native.distances()
+        return Distances(_spreads(overall), _spreads(by_decade))
+
     @checked
     def sequence(self, name: str) -> dict[int, int]:
         """The terms of an OEIS sequence such as "A029900", by index, as far as they are settled."""
@@ -58,6 +77,10 @@ class Source:
     def estimate_periods(self) -> Estimate:
         """What finding the `periods` would take, apart from the list that holds them."""
         return Estimate(*self._native.estimate_periods())
+
+    def estimate_distances(self) -> Estimate:
+        """What finding the `distances` would take."""
+        return Estimate(*self._native.estimate_distances())
 
 
 class Table(Source):
@@ -209,6 +232,13 @@ def estimate(
 def open(path: str | PathLike[str], *, threads: int | None = None, memory: int | str | None = None) -> Table:
     """Opens a table file. Each of its blocks is checked when first read."""
     return Table(_native.open(path, machine(threads, memory)))
+
+
+def _spreads(found: "list[_native._Spread]") -> list[Spread]:
+    return [
+        Spread(line, from_r, to_r, *least, *greatest, tuple(histogram))
+        for line, from_r, to_r, least, greatest, histogram in found
+    ]
 
 
 def _zeros(shape: tuple[int, ...]) -> NDArray[np.int64]:

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chomp_tablebase::{Check, Filter, Move, Result, Sequence, Settings, Shape, Table, Values, verify};
+use chomp_tablebase::{Check, Filter, Move, Result, Sequence, Settings, Shape, Table, Values, three_rows, verify};
 use pyo3::prelude::*;
 
 use crate::{
@@ -16,6 +16,11 @@ pub type Pair = (u64, u64);
 type Row = (u64, u64, u64, Vec<u64>);
 /// Its rows, the q of its ending, and the offsets of a period.
 type Tail = (Vec<u64>, Option<u64>, Vec<u64>);
+
+/// A distance, and its position.
+type Extreme = (f64, (u64, u64, u64));
+/// Its line, its first and last r, its least and greatest distance, and its histogram.
+type Spread = (String, u64, u64, Extreme, Extreme, Vec<u64>);
 
 /// Seconds, memory, disk, and why the job would be refused.
 pub type Estimate = (f64, u64, u64, Option<String>);
@@ -106,6 +111,16 @@ impl Source {
         self.stop.run(py, estimate).map(figures)
     }
 
+    fn estimate_distances(&self, py: Python<'_>) -> PyResult<Estimate> {
+        self.stop.run(py, || self.source.estimate_distances().map(figures))
+    }
+
+    /// Over all rows, and by decade.
+    fn distances(&self, py: Python<'_>) -> PyResult<(Vec<Spread>, Vec<Spread>)> {
+        let found = self.stop.run(py, || self.source.distances())?;
+        Ok((found.overall.into_iter().map(spread).collect(), found.by_decade.into_iter().map(spread).collect()))
+    }
+
     fn has_tails(&self) -> bool {
         self.source.has_tails()
     }
@@ -147,7 +162,7 @@ impl Source {
 
     fn rows(&self, py: Python<'_>, min_period: usize) -> PyResult<Vec<Row>> {
         let mut rows = Vec::new();
-        let keep = |row: &chomp_tablebase::three_rows::Row| {
+        let keep = |row: &three_rows::Row| {
             let q = row.ending.column();
             let offsets = row.ending.offsets();
             rows.extend((offsets.len() >= min_period).then(|| (row.r, row.first, q, offsets.to_vec())));
@@ -178,6 +193,12 @@ impl Source {
     fn layers(&self, py: Python<'_>) -> PyResult<Vec<u64>> {
         self.stop.run(py, || self.source.layers())
     }
+}
+
+fn spread(found: three_rows::Spread) -> Spread {
+    let extreme = |extreme: three_rows::Extreme| (extreme.distance, extreme.position.into());
+    let (from_r, to_r) = found.rows.into_inner();
+    (found.line.to_string(), from_r, to_r, extreme(found.least), extreme(found.greatest), found.histogram)
 }
 
 fn check(full: bool) -> Check {

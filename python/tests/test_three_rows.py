@@ -25,6 +25,22 @@ def test_it_answers_every_board_below_its_horizon(table: chomp.Table) -> None:
     assert table.probe([horizon - 1] * 3) == chomp.probe([horizon - 1] * 3)
 
 
+def test_distances_are_those_of_a_plain_pass(table: chomp.Table) -> None:
+    p = table.f(range(640), range(451))
+    q, r = np.indices(p.shape)
+    rising = p - r - q / math.sqrt(2)
+    falling = p - r - (2 * r - q) / math.sqrt(2)
+    measured = falling[(p > 0) & (r > 0) & (q * q <= 2 * r * r) & (abs(falling) < abs(rising))]
+    found = table.distances()
+    spread = found.overall[1]
+    assert (spread.line, spread.from_r, spread.to_r, spread.positions) == ("falling", 1, 450, len(measured))
+    assert list(spread.histogram) == np.bincount(np.floor(measured).astype(int) - math.floor(spread.least)).tolist()
+    assert (spread.least, spread.greatest) == pytest.approx((measured.min(), measured.max()))
+    assert table.f(*spread.greatest_position[1:]) == spread.greatest_position[0]
+    assert found == chomp.Board("3x450").distances()
+    assert table.estimate_distances().fits
+
+
 def test_f_agrees_with_the_sieve(table: chomp.Table) -> None:
     expected = np.zeros((41, 41), np.int64)
     p, q, r = np.concatenate(list(chomp.generate("3x80", engine="sieve").p_positions())).T

@@ -8,10 +8,13 @@ use crate::{
     kinds::{
         common::periods::{Row, Tail},
         tails::{self, TailTable},
-        three_rows::{self, ThreeRowTable, last_row},
+        three_rows::{self, Distances, ThreeRowTable, last_row},
     },
     run::{Cause, Error, Estimate, Result},
 };
+
+/// With fewer rows, measuring every distance is too quick to be worth an estimate first.
+const ANNOUNCED_ROWS: u64 = 150_000;
 
 impl Table {
     /// What a table of the three-row engine has besides: its rows, their periods, and f(q, r).
@@ -74,6 +77,52 @@ impl Source {
         };
         table.three_rows()?.for_each_row(&mut visit)?;
         table.three_rows()?.horizon()
+    }
+
+    /// How far every three-row P-position lies from its conjectured line. No table holds that, so the rows are swept,
+    /// even for a table.
+    ///
+    /// # Errors
+    /// As [`Self::for_each_row`].
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Settings, Source, three_rows::LoserLine};
+    /// let source = Source::open("3x9999", &Settings::new())?;
+    /// let falling = &source.distances()?.overall[1];
+    /// assert_eq!(falling.line, LoserLine::Falling);
+    /// assert_eq!(falling.greatest.position, [15393, 12330, 9978]);
+    /// assert!(source.estimate_distances()?.fits());
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn distances(&self) -> Result<Distances> {
+        self.distances_with_rows(|_| Ok(()))
+    }
+
+    /// As [`Self::distances`], and visits each row in the same sweep.
+    ///
+    /// # Errors
+    /// As [`Self::for_each_row`].
+    pub fn distances_with_rows(&self, mut visit: impl FnMut(&Row) -> Result<()> + Send) -> Result<Distances> {
+        let board = self.board()?;
+        self.stored().map(Table::three_rows).transpose()?;
+        if self.max_r()? >= ANNOUNCED_ROWS {
+            self.run.announce_if_long(format_args!("solving {board}"), self.estimate_distances());
+        }
+        three_rows::measure_distances(board, &self.run, &mut visit)
+    }
+
+    /// What [`Self::distances`] would take.
+    ///
+    /// # Errors
+    /// As that method, except that a job over a limit is an estimate that does not fit.
+    pub fn estimate_distances(&self) -> Result<Estimate> {
+        let board = self.board()?;
+        self.stored().map(Table::three_rows).transpose()?;
+        let mut estimate = self.estimate_without_table(Spec::of_outcomes(board, Some(Engine::ThreeRows))?)?;
+        if estimate.seconds.is_finite() {
+            estimate.seconds = three_rows::seconds_for_distances(board, &self.run)?;
+        }
+        Ok(estimate)
     }
 
     /// Whether its periods are those of tails, and not of three rows: it is a table of tails, a board of 4 to 16 rows,

@@ -17,6 +17,11 @@ fn svg(options: &str) -> String {
     String::from_utf8(desk.read("out.svg")).unwrap()
 }
 
+/// What an SVG shows: all but its metadata.
+fn drawn(svg: impl Into<Vec<u8>>) -> String {
+    String::from_utf8(svg.into()).unwrap().lines().filter(|line| !line.starts_with("<metadata>")).collect()
+}
+
 /// Where each mark of this colour starts, but for its sample in the legend.
 fn marks(svg: &str, colour: &str) -> Vec<[f64; 2]> {
     let paths = svg.lines().filter(|line| line.starts_with("<path") && line.contains(colour)).skip(1);
@@ -45,7 +50,8 @@ fn a_position_shows_its_winning_moves_in_their_columns() {
     desk.text("generate 8x10");
     desk.text("plot position 8x10.chomp -o whole.svg");
     desk.text("plot position 8x10.chomp --position 5,4,2 -o part.svg");
-    assert_eq!((desk.read("whole.svg"), desk.read("part.svg")), (picture.into(), svg("position 5,4,2").into()));
+    assert_eq!(drawn(desk.read("whole.svg")), drawn(picture));
+    assert_eq!(drawn(desk.read("part.svg")), drawn(svg("position 5,4,2")));
 }
 
 #[test]
@@ -56,11 +62,60 @@ fn the_map_marks_the_boards_with_two_openings() {
 
 #[test]
 fn three_rows_have_one_opening_for_each_n_by_either_engine() {
-    let (desk, picture) = (Desk::new(), svg("openings 3x60"));
+    let desk = Desk::new();
+    let picture = svg("openings 3x60");
     assert_eq!(marks(&picture, BLUE).len() + marks(&picture, RED).len(), 60);
     desk.text("generate 60x3 --engine sieve");
     desk.text("plot openings 60x3.chomp -o out.svg");
-    assert!(desk.read("out.svg") == picture.as_bytes() && svg("openings 60x3") == picture);
+    assert_eq!(drawn(desk.read("out.svg")), drawn(picture.clone()));
+    assert_eq!(drawn(svg("openings 60x3")), drawn(picture));
+}
+
+#[test]
+fn a_thin_board_has_its_openings_coloured_by_row() {
+    let boards = Desk::new().json("openings 4x40");
+    let openings = boards.iter().filter(|board| board["rows"] == 4).flat_map(|it| it["openings"].as_array().unwrap());
+    let picture = svg("openings 4x40");
+    for (row, colour) in [(2, BLUE), (3, RED)] {
+        assert_eq!(marks(&picture, colour).len(), openings.clone().filter(|bite| bite[0] == row).count());
+    }
+    assert!(picture.contains("openings of 4×n") && picture.contains("in row 4"));
+    assert_eq!(drawn(svg("openings 40x4")), drawn(picture));
+}
+
+#[test]
+fn distances_have_a_dot_for_each_extreme_and_a_bar_for_each_floor() {
+    let summary = Desk::new().json("periods 3x999 --summary --every-position").remove(0);
+    let falling = summary["distances"].as_array().unwrap().last().unwrap();
+    let floors = falling["histogram"].as_array().unwrap().iter().filter(|&count| count != 0).count();
+    let picture = svg("distances 3x999");
+    let red = |style: &'static str| picture.lines().filter(move |line| line.contains(RED) && line.contains(style));
+    let count = |style| red(style).map(|line| line.matches('M').count()).sum::<usize>();
+    assert_eq!(count("crispEdges"), floors);
+    // Two for each of three decades, and one in the legend.
+    assert_eq!(count("square"), 7);
+}
+
+#[test]
+fn a_picture_cites_the_version_the_source_and_its_digest() {
+    let version = concat!("chomp ", env!("CARGO_PKG_VERSION"));
+    for (kind, board, options, name) in [
+        ("openings", "4x7", "", "digest"),
+        ("layers", "4x7", "--values depth", "values_digest"),
+        ("distances", "3x50", "", "rows_digest"),
+        ("sheet", "3x50", "", "rows_digest"),
+        ("periods", "4x9", "--engine tails", "rows_digest"),
+    ] {
+        let desk = Desk::new();
+        let info = desk.json(&format!("generate {board} -o table.chomp {options}")).remove(0);
+        let digest = format!("{name} {}", info[name].as_str().unwrap());
+        for (source, output) in [("table.chomp", "out.pdf"), (board, "out.svg")] {
+            desk.text(&format!("plot {kind} {source} -o {output}"));
+            let file = String::from_utf8_lossy(&desk.read(output)).into_owned();
+            assert!(file.contains(version) && file.contains(board) && file.contains(&digest), "{kind} {output}");
+        }
+    }
+    assert!(svg("position 5,4,2").contains("<dc:source>5,4,2</dc:source></rdf:Description>"));
 }
 
 #[test]
@@ -94,7 +149,8 @@ fn a_png_has_the_marks_where_the_svg_has_them() {
 
 #[test]
 fn winners_are_the_positions_with_a_winning_move_in_the_third_row() {
-    let (picture, r) = (svg("winners 3x100000000 --r 7"), 7);
+    let r = 7;
+    let picture = svg("winners 3x100000000 --r 7");
     let table = Generator::new("3x40".parse().unwrap()).engine(Engine::Sieve).solve().unwrap();
     let path = picture.lines().rfind(|line| line.contains(BLUE)).unwrap();
     let numbers = |text: &str| text.split([' ', 'H', 'V', 'z']).take(4).map(|it| it.parse().unwrap()).collect();
@@ -148,6 +204,7 @@ fn what_cannot_be_drawn_is_refused() {
         ("layers 4x7 --position 3", 2, "only with `plot position`"),
         ("layers 4x7.chomp", 3, "no depth values"),
         ("residuals 30x30", 2, "three-row board"),
+        ("distances 30x30", 2, "three-row board"),
         ("winners 3x9 --r 0", 2, "no third row"),
         ("layers 4x7 --size 6x4", 2, "with a unit"),
         ("layers 4x7 --size 6x4x2in", 2, "WIDTHxHEIGHT"),

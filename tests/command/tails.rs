@@ -115,5 +115,8 @@ fn the_map_of_periods_names_the_periods_that_occur() {
     desk.text("plot periods 5x8.tails.chomp -o stored.svg");
     desk.text("plot periods 4x8 -o solved.svg");
     let map = String::from_utf8(desk.read("solved.svg")).unwrap();
-    assert!(desk.read("stored.svg") == map.as_bytes() && map.contains(">period 1<") && map.contains(">2–16<"));
+    let stored = String::from_utf8(desk.read("stored.svg")).unwrap();
+    // Each cites its own source.
+    assert_eq!(stored.split_once("</metadata>").unwrap().1, map.split_once("</metadata>").unwrap().1);
+    assert!(map.contains(">period 1<") && map.contains(">2–16<"));
 }

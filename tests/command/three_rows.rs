@@ -241,6 +241,45 @@ fn periods_are_the_same_from_a_table_and_from_a_board() {
     assert!(desk.text("periods 3x2100.chomp --summary").contains("conjecture"));
 }
 
+#[test]
+fn every_position_is_measured_as_a_plain_pass_over_a_listing_does() {
+    // Floats are exact enough here, and these give equal distances the same bits.
+    let mut lines = [("rising", Vec::new()), ("falling", Vec::new())];
+    let table = solve("3x3000", Engine::ThreeRows);
+    for [p, q, r] in cells(table.three_rows().unwrap().p_positions(0..=4243, 1..=3000)) {
+        let rising = (p - r) as f64 - q as f64 / 2f64.sqrt();
+        let falling = (p - r) as f64 - (2.0 * r as f64 - q as f64) / 2f64.sqrt();
+        let is_falling = falling.abs() < rising.abs();
+        if q * q <= 2 * r * r {
+            lines[usize::from(is_falling)].1.push((if is_falling { falling } else { rising }, [p, q, r]));
+        }
+    }
+    let desk = Desk::new();
+    let command = "periods 3x3000 --summary --every-position";
+    let summary = desk.json(command).remove(0);
+    for (found, (name, measured)) in summary["distances"].as_array().unwrap()[4..].iter().zip(&lines) {
+        let least = measured.iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+        let greatest = measured.iter().min_by(|a, b| b.0.total_cmp(&a.0)).unwrap();
+        let mut histogram = vec![0; (greatest.0.floor() - least.0.floor()) as usize + 1];
+        for (distance, _) in measured {
+            histogram[(distance.floor() - least.0.floor()) as usize] += 1;
+        }
+        assert_eq!(found["line"], *name);
+        assert_eq!(found["least_position"], json!(least.1));
+        assert_eq!(found["greatest_position"], json!(greatest.1));
+        assert_eq!(found["histogram"], json!(histogram));
+        assert_eq!(found["positions"], measured.len());
+    }
+    assert_eq!(summary["distances"].as_array().unwrap().len(), 6);
+    desk.text("generate 3x3000");
+    assert_eq!(desk.json("periods 3x3000.chomp --summary --every-position --cpu portable"), [summary]);
+    assert!(desk.text(command).contains("falling"));
+    assert_eq!(desk.json(&format!("{command} --dry-run"))[0]["fits"], true);
+    assert_eq!(desk.json(&format!("{command} --dry-run --memory 1K"))[0]["fits"], false);
+    desk.fails("periods 3x3000 --every-position", 2, "--summary");
+    desk.fails("periods 4x30 --summary --every-position", 2, "three rows");
+}
+
 /// The first terms are those in the OEIS.
 #[test]
 fn sequences_are_b_files() {

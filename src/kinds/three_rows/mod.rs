@@ -3,18 +3,27 @@
 mod check;
 mod codec;
 mod counts;
+mod distances;
 mod generate;
 mod query;
 mod solve;
 mod terms;
 
-pub use self::query::ThreeRowTable;
 use self::{
     codec::Index,
     query::OpeningFinder,
     solve::{cells_before, time_left},
 };
-pub(crate) use self::{counts::count_p_positions, generate::for_each_row, query::estimate_replays, terms::last_row};
+pub(crate) use self::{
+    counts::count_p_positions,
+    generate::{for_each_row, measure_distances, seconds_for_distances},
+    query::estimate_replays,
+    terms::last_row,
+};
+pub use self::{
+    distances::{Distances, Extreme, LoserLine, Spread},
+    query::ThreeRowTable,
+};
 use super::common::{Check, Finished, Job, Kind, Needs, VisitOpenings};
 use crate::{
     file::{Container, Spec},

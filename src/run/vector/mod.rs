@@ -49,6 +49,17 @@ pub(crate) trait Lanes: Copy + Send + Sync {
     /// Bit i is set if lane i has no zero.
     fn filled(self, vector: Self::Vector) -> u32;
 
+    /// For each lane with one bit set, which bit that is. A lane with none gives any byte.
+    #[inline(always)]
+    fn bit_number(self, vector: Self::Vector) -> Self::Vector {
+        let mut words = [0; 8];
+        self.store(vector, &mut words);
+        for word in &mut words[..Self::COUNT] {
+            *word = word.trailing_zeros().into();
+        }
+        self.load(&words)
+    }
+
     /// The top bit of each of `bytes`, whose other bits are clear.
     #[inline(always)]
     fn top_bits(self, bytes: &[u8; 64]) -> u64 {

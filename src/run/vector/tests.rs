@@ -28,6 +28,7 @@ fn check<L: Lanes>(lanes: L) {
         expect("shift_down", lanes.shift_down(x, lanes.load(&bits)), &|i| a[i] >> bits[i]);
         expect("select", lanes.select(lanes.load(&mask), x, y), &|i| a[i] & mask[i] | b[i] & !mask[i]);
         expect("rotate_down", lanes.rotate_down(x, turn.into()), &|i| a[i].rotate_right(turn));
+        expect("bit_number", lanes.bit_number(lanes.load(&bits.map(|bit| 1 << bit))), &|i| bits[i]);
         let filled = random.u32(..1 << L::COUNT);
         let words: [u64; 8] = from_fn(|lane| !(u64::from(!filled >> lane & 1) << bits[lane]));
         assert_eq!(lanes.filled(lanes.load(&words)), filled);

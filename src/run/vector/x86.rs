@@ -63,6 +63,17 @@ impl Lanes for Avx2 {
         unsafe { _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpeq_epi64(vector, self.splat(!0)))) as u32 }
     }
 
+    /// As a float, the half of a lane that has the bit has the exponent 127 + its number, and the other has 0.
+    #[inline(always)]
+    fn bit_number(self, vector: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let exponents = _mm256_slli_epi32::<1>(_mm256_castps_si256(_mm256_cvtepi32_ps(vector)));
+            let numbers = _mm256_subs_epu8(exponents, self.splat((127 - 32) << 56 | 127 << 24));
+            _mm256_sad_epu8(numbers, self.splat(0))
+        }
+    }
+
     #[inline(always)]
     fn top_bits(self, bytes: &[u8; 64]) -> u64 {
         // SAFETY: `self` proves AVX2, and each half of `bytes` is as long as a vector.
@@ -102,6 +113,12 @@ impl Lanes for Avx512 {
     fn filled(self, vector: __m512i) -> u32 {
         // SAFETY: `self` proves AVX-512 F.
         unsafe { _mm512_cmpeq_epi64_mask(vector, self.splat(!0)).into() }
+    }
+
+    #[inline(always)]
+    fn bit_number(self, vector: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512 CD.
+        self.xor(unsafe { _mm512_lzcnt_epi64(vector) }, self.splat(63))
     }
 
     #[inline(always)]

@@ -3,7 +3,9 @@ use std::{
     sync::Arc,
 };
 
-use chomp_tablebase::{Estimate, Oriented, Position, Prober, Result, Settings, Source, Table, Values};
+use chomp_tablebase::{
+    Engine, Estimate, Generator, Oriented, Position, Prober, Result, Settings, Source, Table, Values,
+};
 use clap::ValueEnum;
 
 use crate::{
@@ -11,13 +13,16 @@ use crate::{
     dry_run::{self, DryRun},
     options::{Machine, parser_for},
     plot::{
-        self, Figure, PictureFormat, PictureSize,
+        self, Citation, Figure, PictureFormat, PictureSize,
         kinds::{self, Window},
     },
     progress::Progress,
     refusal,
     span::{Span, rows_up_to},
 };
+
+/// In bytes. A larger one is not worth making only for its digest.
+const LARGEST_TEMPORARY_TABLE: u64 = 256 << 20;
 
 /// Draw a position, the openings, the three-row geometry, the periods or the layers, as SVG, PNG or PDF
 #[derive(clap::Args)]
@@ -62,14 +67,16 @@ pub struct Args {
 enum Picture {
     /// The board, or the slices of a box, with its winning moves marked
     Position,
-    /// How many winning openings each board has; for three rows, the opening against n
+    /// How many winning openings each board has; for a thin board, the openings against n
     Openings,
     /// Three rows: the P-positions of one r, with the two lines and the period
     Sheet,
     /// Three rows: the positions of one r that a move in the third row wins
     Winners,
-    /// Three rows: the distances from the conjectured lines
+    /// Three rows: how far each row starts and ends from the conjectured lines
     Residuals,
+    /// Three rows: the extreme distances of all P-positions from the conjectured lines, and their histogram
+    Distances,
     /// Four rows: a map of the tails, coloured by period
     Periods,
     /// The histogram of depths
@@ -84,36 +91,74 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     if args.dry_run.is_set {
         return Ok(dry_run::print(&estimate(&args, &settings)?, args.json)?);
     }
-    let destination = |table: Option<&Table>| Destination::new(&args.output, args.force, table);
-    let (destination, mut figure) = if args.kind == Picture::Position {
+    let destination;
+    let Cited { mut figure, citation } = if args.kind == Picture::Position {
         let table = names_file(&args.source).then(|| Table::open_with(&args.source, &settings)).transpose()?;
         let position = position(&args, table.as_ref())?;
-        let destination = destination(table.as_ref())?;
-        let mut prober = prober(table, &settings)?;
-        let figure = match position.position.is_box() {
-            true => kinds::slices(&position.position, &mut prober),
-            false => kinds::position(&position, &mut prober),
-        };
-        (destination, figure?)
+        destination = Destination::new(&args.output, args.force, table.as_ref())?;
+        draw_position(&position, table, &settings)?
     } else {
         let source = Source::open(&args.source, &settings)?;
         source.shape().require_board()?;
-        let destination = destination(source.stored())?;
-        let window = || Window::new(&source, args.r, args.q.clone(), &settings);
-        let figure = match args.kind {
-            Picture::Sheet => kinds::sheet(&window()?),
-            Picture::Winners => kinds::winners(&window()?),
-            Picture::Residuals => kinds::residuals(&source),
-            Picture::Periods => kinds::periods(&source, &settings),
-            Picture::Layers => kinds::layers(&source),
-            _ => kinds::openings(&source),
-        };
-        (destination, figure?)
+        destination = Destination::new(&args.output, args.force, source.stored())?;
+        draw_source(&args, source, &settings)?
     };
     if let Some(title) = args.title {
         figure = figure.titled(title);
     }
-    Ok(plot::save(&figure, format, args.size.unwrap_or_default(), settings.memory_budget()?, &destination)?)
+    Ok(plot::save(&figure, &citation, format, args.size.unwrap_or_default(), settings.memory_budget()?, &destination)?)
+}
+
+/// A figure, and what it was drawn from.
+struct Cited {
+    figure: Figure,
+    citation: Citation,
+}
+
+fn draw_position(asked: &Oriented, table: Option<Table>, settings: &Settings) -> Result<Cited> {
+    let citation = table.as_ref().map_or_else(|| Ok(Citation::without_table(asked)), Citation::of_table)?;
+    let mut prober = prober(table, settings)?;
+    let figure = match asked.position.is_box() {
+        true => kinds::slices(&asked.position, &mut prober)?,
+        false => kinds::position(asked, &mut prober)?,
+    };
+    Ok(Cited { figure, citation })
+}
+
+fn draw_source(args: &Args, source: Source, settings: &Settings) -> Result<Cited> {
+    if matches!(args.kind, Picture::Sheet | Picture::Winners) {
+        let window = Window::new(&source, args.r, args.q.clone(), settings)?;
+        let figure = if args.kind == Picture::Sheet { kinds::sheet(&window)? } else { kinds::winners(&window)? };
+        return Ok(Cited { figure, citation: Citation::of_table(&window.table)? });
+    }
+    let source = match table_to_cite(args.kind, &source, settings)? {
+        Some(generator) => generator.solve()?.into(),
+        None if args.kind == Picture::Layers => source.table(Values::Depth)?.into(),
+        None => source,
+    };
+    let figure = match args.kind {
+        Picture::Residuals => kinds::residuals(&source)?,
+        Picture::Distances => kinds::distances(&source)?,
+        Picture::Periods => kinds::periods(&source, settings)?,
+        Picture::Layers => kinds::layers(&source)?,
+        _ => kinds::openings(&source)?,
+    };
+    let citation = source.stored().map_or_else(|| Ok(Citation::without_table(source.shape())), Citation::of_table)?;
+    Ok(Cited { figure, citation })
+}
+
+/// What solves a board into a temporary table, only so that there is a digest to cite. None if that would be large.
+fn table_to_cite(kind: Picture, source: &Source, settings: &Settings) -> Result<Option<Generator>> {
+    let generator = match kind {
+        _ if source.stored().is_some() => return Ok(None),
+        Picture::Openings => source.generator(),
+        Picture::Residuals | Picture::Distances => source.generator().engine(Engine::ThreeRows),
+        Picture::Periods => kinds::four_rows(source, settings)?.generator().engine(Engine::Tails),
+        _ => return Ok(None),
+    };
+    let generator = generator.settings(settings.clone());
+    let is_small = generator.estimate(None).is_ok_and(|it| it.fits() && it.disk_bytes <= LARGEST_TEMPORARY_TABLE);
+    Ok(is_small.then_some(generator))
 }
 
 /// That of solving or reading what the picture shows.
@@ -122,19 +167,21 @@ fn estimate(args: &Args, settings: &Settings) -> Result<Estimate> {
         let source = Source::open(&args.source, settings)?;
         source.shape().require_board().map(|()| source)
     };
+    let table = || table_to_cite(args.kind, &source()?, settings)?.map(|it| it.estimate(None)).transpose();
     match args.kind {
         Picture::Position => {
             let table = names_file(&args.source).then(|| Table::open_with(&args.source, settings)).transpose()?;
             let asked = position(args, table.as_ref())?;
             prober(table, settings)?.estimate(&[asked.position])
         }
-        Picture::Openings => source()?.estimate_openings(),
+        Picture::Openings => table()?.map_or_else(|| source()?.estimate_openings(), Ok),
         Picture::Sheet | Picture::Winners => {
             let source = source()?;
             rows_up_to(&source, args.r.unwrap_or(source.max_r()?), settings)?.estimate_table(Values::Outcome)
         }
-        Picture::Residuals => source()?.estimate_rows(),
-        Picture::Periods => kinds::four_rows(&source()?, settings)?.estimate_tails(),
+        Picture::Residuals => table()?.map_or_else(|| source()?.estimate_rows(), Ok),
+        Picture::Distances => Ok(table()?.unwrap_or_default().then(source()?.estimate_distances()?)),
+        Picture::Periods => table()?.map_or_else(|| kinds::four_rows(&source()?, settings)?.estimate_tails(), Ok),
         Picture::Layers => source()?.estimate_table(Values::Depth),
     }
 }

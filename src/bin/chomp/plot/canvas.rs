@@ -27,6 +27,7 @@ impl Colour {
     pub const RED: Self = Self("#d55e00");
     pub const GREEN: Self = Self("#009e73");
     pub const ORANGE: Self = Self("#e69f00");
+    pub const PURPLE: Self = Self("#cc79a7");
     pub const GREY: Self = Self("#c4c4c4");
     /// From little to much, for classes that lie in no order on the page: steps of Smith and van der Walt's viridis.
     pub const VIRIDIS: [Self; 6] =
@@ -99,7 +100,7 @@ impl Canvas {
         };
         let y = y + BASELINE * size;
         let ink = Colour::INK.0;
-        let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let text = escape(text);
         let style = format!(r#"font-size="{size:.1}" text-anchor={anchor} fill="{ink}""#);
         self.elements += &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {style}>{text}</text>\n");
     }
@@ -110,6 +111,11 @@ impl Canvas {
             self.elements += &format!("<path {style} d=\"{path}\"/>\n");
         }
     }
+}
+
+/// `text` as the content of an element.
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 fn pen(Colour(colour): Colour, width: f64, cap: &str) -> String {

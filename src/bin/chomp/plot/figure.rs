@@ -18,6 +18,8 @@ pub struct Figure {
     pub(super) panels: Vec<Panel>,
     /// Whether a unit is as long across as down, if the shape of the data allows.
     pub(super) square_cells: bool,
+    /// A narrower panel to the right of the stack, with its own horizontal axis.
+    pub(super) aside: Option<(Axis, Panel)>,
 }
 
 pub(super) struct Panel {
@@ -55,6 +57,7 @@ impl Figure {
             x,
             panels: vec![Panel { caption: String::new(), y, least_dot: 1.6, series }],
             square_cells: false,
+            aside: None,
         }
     }
 

@@ -3,19 +3,25 @@
 use std::{io, path::Path};
 
 use chomp_tablebase::Result;
+use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, TextStr};
 use resvg::{
     tiny_skia::{Pixmap, Transform},
     usvg::{Options, Tree},
 };
-use svg2pdf::{ConversionOptions, PageOptions};
+use svg2pdf::ConversionOptions;
 
-use super::{canvas, layout::Drawing};
+use super::{
+    canvas,
+    citation::{CREATOR, Citation},
+    layout::Drawing,
+};
 use crate::refusal;
 
 /// The pixels of a PNG to a unit of the layout: 300 to the inch.
 const PRINT_PIXELS: f64 = 3.0;
 /// A pixel takes four bytes as it is drawn, and under one in the file.
 const PIXEL_BYTES: u64 = 5;
+const POINTS_PER_INCH: f32 = 72.0;
 const UNITS_PER_METRE: f64 = 10_000.0 / 2.54;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,28 +61,25 @@ impl PictureFormat {
         if self == Self::Png { pixels.product::<f64>() as u64 * PIXEL_BYTES } else { 0 }
     }
 
-    pub(super) fn encode(self, drawing: &Drawing) -> io::Result<Vec<u8>> {
+    pub(super) fn encode(self, drawing: &Drawing, citation: &Citation) -> io::Result<Vec<u8>> {
         let [width, height] = drawing.extent;
         let pixels = drawing.pixels.unwrap_or(PRINT_PIXELS);
         let [across, down] = drawing.extent.map(|length| match drawing.pixels {
             None if self != Self::Png => format!("{:.3}in", length * drawing.scale / 100.0),
             _ => (length * drawing.scale * pixels).round().to_string(),
         });
+        let metadata = citation.svg_element();
         let svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{across}\" height=\"{down}\" \
              viewBox=\"0 0 {width:.1} {height:.1}\" font-family=\"DejaVu Sans, Helvetica, Arial, sans-serif\">\n\
+             {metadata}\n\
              <rect x=\"-1\" y=\"-1\" width=\"102%\" height=\"102%\" fill=\"#ffffff\"/>\n{}</svg>\n",
             drawing.canvas.elements
         );
         match self {
             Self::Svg => Ok(svg.into_bytes()),
             Self::Png => png(&parse(&svg)?, pixels),
-            Self::Pdf => svg2pdf::to_pdf(
-                &parse(&svg)?,
-                ConversionOptions::default(),
-                PageOptions { dpi: Options::default().dpi },
-            )
-            .map_err(|error| io::Error::other(error.to_string())),
+            Self::Pdf => pdf(&parse(&svg)?, citation),
         }
     }
 }
@@ -107,4 +110,34 @@ fn png(tree: &Tree, pixels: f64) -> io::Result<Vec<u8>> {
     writer.write_image_data(&opaque)?;
     writer.finish()?;
     Ok(bytes)
+}
+
+/// One page with the picture as its only object, since svg2pdf's own page takes no metadata.
+fn pdf(tree: &Tree, citation: &Citation) -> io::Result<Vec<u8>> {
+    const PICTURE: Name<'_> = Name(b"Picture");
+    const CATALOG: Ref = Ref::new(1);
+    const PAGES: Ref = Ref::new(2);
+    const PAGE: Ref = Ref::new(3);
+    const CONTENT: Ref = Ref::new(4);
+    const INFO: Ref = Ref::new(5);
+    let converted = svg2pdf::to_chunk(tree, ConversionOptions::default());
+    let (objects, picture) = converted.map_err(|error| io::Error::other(error.to_string()))?;
+    let after_ours = |number: Ref| Ref::new(INFO.get() + number.get());
+    let width = tree.size().width() * POINTS_PER_INCH / Options::default().dpi;
+    let height = tree.size().height() * POINTS_PER_INCH / Options::default().dpi;
+
+    let mut pdf = Pdf::new();
+    pdf.catalog(CATALOG).pages(PAGES);
+    pdf.pages(PAGES).kids([PAGE]).count(1);
+    let mut page = pdf.page(PAGE);
+    page.parent(PAGES).media_box(Rect::new(0.0, 0.0, width, height)).contents(CONTENT);
+    page.resources().x_objects().pair(PICTURE, after_ours(picture));
+    page.finish();
+    // The picture is a unit square.
+    let mut content = Content::new();
+    content.transform([width, 0.0, 0.0, height, 0.0, 0.0]).x_object(PICTURE);
+    pdf.stream(CONTENT, &content.finish());
+    pdf.document_info(INFO).creator(TextStr(CREATOR)).subject(TextStr(&citation.line()));
+    pdf.extend(&objects.renumber(after_ours));
+    Ok(pdf.finish())
 }

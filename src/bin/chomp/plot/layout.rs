@@ -26,6 +26,8 @@ const TICK: f64 = 4.0;
 const TICK_ROOM: Point = [58.0, 26.0];
 /// Cells are stretched rather than let a panel be thinner than this.
 const THINNEST: f64 = 90.0;
+/// The share of the width that a panel to the side takes.
+const ASIDE_SHARE: f64 = 0.4;
 /// On a crowded page everything shrinks, until the least type is of 5 points.
 const SCALES: [f64; 5] = [1.0, 0.9, 0.8, 0.7, 0.6];
 
@@ -77,7 +79,14 @@ fn fill(figure: &Figure, width: f64, height: Option<f64>) -> Option<(Canvas, f64
     }
     let labels = figure.panels.iter().flat_map(|panel| panel.y.ticks(stack / count / TICK_ROOM[1]));
     let indent = labels.map(|tick| text_width(&tick.1, SMALL_SIZE)).fold(0.0, f64::max) + 30.0;
-    let room = [width - indent - 4.0 * EDGE, stack / count];
+    let mut room = [width - indent - 4.0 * EDGE, stack / count];
+    if let Some((x, panel)) = &figure.aside {
+        let aside = ASIDE_SHARE * width;
+        room[0] -= aside;
+        let corner = [EDGE + indent + room[0] + EDGE + indent, top];
+        let area = PanelArea { corner, size: [aside - EDGE - indent, stack], axes: [x, &panel.y] };
+        area.draw(&mut canvas, panel, indent, true);
+    }
     for (index, panel) in figure.panels.iter().enumerate() {
         let axes = [&figure.x, &panel.y];
         let cell = (room[0] / axes[0].length()).min(room[1] / axes[1].length());

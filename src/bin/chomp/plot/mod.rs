@@ -9,6 +9,7 @@
 
 mod axis;
 mod canvas;
+mod citation;
 mod figure;
 mod format;
 mod grid;
@@ -17,6 +18,7 @@ mod layout;
 mod size;
 
 use chomp_tablebase::{Estimate, Result};
+pub use citation::Citation;
 pub use figure::Figure;
 pub use format::PictureFormat;
 pub use size::PictureSize;
@@ -26,6 +28,7 @@ use crate::destination::Destination;
 /// Draws `figure` within a `budget` of memory.
 pub fn save(
     figure: &Figure,
+    citation: &Citation,
     format: PictureFormat,
     size: PictureSize,
     budget: u64,
@@ -34,6 +37,6 @@ pub fn save(
     let drawing = layout::draw(figure, size)?;
     let needs = Estimate::new(0.0, format.memory_bytes(&drawing), 0).within_memory("a picture of this --size", budget);
     needs.refusal.map_or(Ok(()), Err)?;
-    let bytes = format.encode(&drawing);
+    let bytes = format.encode(&drawing, citation);
     destination.write(|file| bytes.and_then(|it| file.write_all(&it)).map_err(|error| destination.failure(error)))
 }

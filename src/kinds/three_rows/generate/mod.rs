@@ -6,13 +6,20 @@ mod start;
 use self::start::Start;
 use super::{
     codec::{BLOCK_ROWS, states},
+    distances::{Distances, Spread, Tally, last_measured_column},
     query::ThreeRowTable,
-    solve::{Encoder, Report, Reporting, ThreeRowSolver, Tuning, Watch, cells_before, memory_bytes, workers},
+    solve::{
+        Encoder, Report, Reporting, ThreeRowSolver, Tuning, Watch, cells_before, memory_bytes, time_with_distances,
+        workers,
+    },
     terms::last_row,
 };
 use crate::{
-    kinds::common::{Finished, Job, Needs, periods::Row},
-    run::{Result, Run},
+    kinds::common::{
+        Finished, Job, Needs,
+        periods::{Ending, Row},
+    },
+    run::{Error, Result, Run},
     shape::Shape,
 };
 
@@ -70,6 +77,49 @@ pub(crate) fn for_each_row(
     begin(board, 0, last_row, run);
     finish(&mut solver, last_row, None, watch, run, |report| report.proved.iter().try_for_each(&mut *visit))?;
     Ok(solver.horizon().into())
+}
+
+/// As [`for_each_row`], and returns the distances of every P-position.
+pub(crate) fn measure_distances(
+    board: Shape,
+    run: &Run,
+    visit: &mut (dyn FnMut(&Row) -> Result<()> + Send),
+) -> Result<Distances> {
+    let last_row = last_row_within_memory(board, run)?;
+    let mut solver = ThreeRowSolver::new(last_row, Tuning::default());
+    solver.tally = Some(Tally::default());
+    let mut expected = 0;
+    begin(board, 0, last_row, run);
+    finish(&mut solver, last_row, None, None, run, |report| {
+        expected += report.proved.iter().map(measured_positions).sum::<u64>();
+        report.proved.iter().try_for_each(&mut *visit)
+    })?;
+    let distances = solver.tally.unwrap_or_default().distances(last_row);
+    // Nothing proves that a periodic row stays in the sweep until its last measured column.
+    let measured: u64 = distances.overall.iter().map(Spread::positions).sum();
+    if measured != expected {
+        return Err(Error::limit(format!(
+            "the sweep of {board} measured {measured} P-positions, where its rows have {expected}; please report this"
+        )));
+    }
+    Ok(distances)
+}
+
+/// How many P-positions of `row` have a distance.
+fn measured_positions(row: &Row) -> u64 {
+    let last = u64::from(last_measured_column(row.r as u32));
+    match row.ending {
+        _ if row.r == 0 => 0,
+        Ending::Ends { q } => q.min(last) + 1 - row.r,
+        Ending::Periodic { .. } => last + 1 - row.r,
+    }
+}
+
+/// About how long [`measure_distances`] takes.
+pub(crate) fn seconds_for_distances(board: Shape, run: &Run) -> Result<f64> {
+    let last_row = last_row(board)?;
+    let alone = time_with_distances(last_row, &run.for_sample()?)?;
+    Ok(alone.as_secs_f64() / run.at_once(workers(last_row, run)))
 }
 
 /// Sweeps to the end, with a report and a step of progress at each checkpoint.

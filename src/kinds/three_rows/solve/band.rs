@@ -1,6 +1,7 @@
 //! Takes one band of columns through rows, by the vector kernel where it can and by the exact step elsewhere.
 
 use super::{
+    census::{FallingTables, take_census},
     columns::Columns,
     diagonal::{Diagonal, Frontier},
     edge::{Edge, EdgeRow},
@@ -13,7 +14,10 @@ use super::{
     watch::{PPosition, Watch},
 };
 use crate::{
-    kinds::three_rows::terms::{ListedRow, RowStates},
+    kinds::three_rows::{
+        distances::{Tally, decade_end},
+        terms::{ListedRow, RowStates},
+    },
     run::vector::Lanes,
 };
 
@@ -45,6 +49,7 @@ pub(super) struct Tip {
 pub(super) struct Scratch {
     buffers: Buffers,
     exact: ExactRow,
+    tables: FallingTables,
 }
 
 /// What a sweep notes on its way, besides the rows' endings.
@@ -54,6 +59,23 @@ pub(super) struct Findings {
     pub seen: Vec<PPosition>,
     /// How often a check of the kernel failed.
     pub fallbacks: u64,
+    /// The distances of all values, if they are wanted.
+    pub tally: Option<Tally>,
+}
+
+impl Findings {
+    /// Those of a new strip, which are [added](Self::add) to these when it ends.
+    pub fn branch(&self) -> Self {
+        Self { tally: self.tally.as_ref().map(Tally::branch), ..Self::default() }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.seen.extend(other.seen);
+        self.fallbacks += other.fallbacks;
+        if let Some((tally, other)) = self.tally.as_mut().zip(other.tally) {
+            tally.merge(&other);
+        }
+    }
 }
 
 /// What came of giving some rows to the kernel.
@@ -103,7 +125,8 @@ impl<'a, L: Lanes> Band<'a, L> {
         while r < span.end {
             let words = &mut segment.words[(r - span.start) as usize..];
             let next_listed = listed.as_slice().first().map_or(span.end, |row| row.r);
-            let end = next_listed.min(self.next_watched(r));
+            let next_decade = if self.findings.tally.is_some() { decade_end(r) } else { u32::MAX };
+            let end = next_listed.min(next_decade).min(self.next_watched(r));
             let wanted = ((end - r) as usize).min(if r < suspect_end { longest } else { MOST_ROWS });
             match self.try_stretch(r, &mut words[..wanted]) {
                 Attempt::Passed(done) => r += done as u32,
@@ -162,14 +185,22 @@ impl<'a, L: Lanes> Band<'a, L> {
         }
         let Self { lanes, context, columns, scratch, findings } = self;
         let Context { diagonal, tuning, .. } = *context;
+        let is_traced = findings.tally.is_some();
         lanes.enter(
             #[inline(always)]
             || {
                 let stretch = Stretch::measure(r, words.len(), tuning.margins, columns, diagonal);
                 let Some(stretch) = stretch else { return Attempt::Unfit };
-                let held = stretch.run(*lanes, &mut words[..stretch.rows], columns, diagonal, &mut scratch.buffers);
-                findings.fallbacks += u64::from(!held);
-                if held { Attempt::Passed(stretch.rows) } else { Attempt::Failed(stretch.rows) }
+                let words = &mut words[..stretch.rows];
+                if !stretch.run(*lanes, words, columns, diagonal, &mut scratch.buffers, is_traced) {
+                    findings.fallbacks += 1;
+                    return Attempt::Failed(stretch.rows);
+                }
+                if let Some(tally) = &mut findings.tally {
+                    let Scratch { buffers, tables, .. } = scratch;
+                    take_census(*lanes, &stretch, columns.start, &buffers.trace, diagonal.gaps(), tables, tally);
+                }
+                Attempt::Passed(stretch.rows)
             },
         )
     }
@@ -219,6 +250,9 @@ impl<'a, L: Lanes> Band<'a, L> {
         if let Some(watch) = self.context.watch.filter(|_| self.next_watched(row.r) == row.r) {
             let positions = (first..).zip(values).map(|(q, &p)| [p, q, row.r]);
             self.findings.seen.extend(positions.filter(|&position| watch.wants(position)));
+        }
+        if let Some(tally) = &mut self.findings.tally {
+            tally.add(row.r, first, values);
         }
         (first, values)
     }

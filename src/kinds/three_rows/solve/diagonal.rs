@@ -1,8 +1,11 @@
 //! The diagonal values f(a, a), which no later row may take.
 
-use std::sync::atomic::{
-    AtomicU32, AtomicU64, AtomicUsize,
-    Ordering::{Acquire, Relaxed, Release},
+use std::{
+    ops::Range,
+    sync::atomic::{
+        AtomicU32, AtomicU64, AtomicUsize,
+        Ordering::{Acquire, Relaxed, Release},
+    },
 };
 
 use crate::{kinds::three_rows::terms::FreeValues, run::vector::funnel};
@@ -92,6 +95,11 @@ impl Gaps<'_> {
     #[inline(always)]
     pub fn len(self) -> usize {
         self.0.len()
+    }
+
+    #[inline(always)]
+    pub fn among(self, indices: Range<usize>) -> impl Iterator<Item = u32> {
+        self.0[indices].iter().map(|gap| gap.load(Relaxed))
     }
 
     #[inline(always)]

@@ -14,6 +14,9 @@
 //!
 //! The words are exact as long as each bit that is dropped from a window is set, and no value is
 //! the top bit. That is checked for every square.
+//!
+//! The kernel keeps no value. If asked, it leaves a *trace*: for each column, a byte for each row, with the number of
+//! the bit that was taken. A word of it serves two steps, so the rows of group g start at byte 4·g.
 
 use super::{
     layout::{ColumnWords, GROUPS, SQUARE},
@@ -25,6 +28,8 @@ use crate::run::vector::Lanes;
 pub(super) const MOST_ROWS: usize = 4096;
 /// The steps that one word of a queue serves.
 pub(super) const STEPS_PER_WORD: usize = 64 / SQUARE;
+/// The words of a column's trace for those steps.
+pub(super) const TRACE_WORDS: usize = STEPS_PER_WORD / 2;
 const NIBBLE: u64 = (1 << SQUARE) - 1;
 /// The bit at which the top [`SQUARE`] bits of a lower window start.
 const GATE: u32 = (LOWER_BITS - SQUARE) as u32;
@@ -68,7 +73,26 @@ pub(super) struct Kernel<'a> {
 impl Kernel<'_> {
     /// Whether every value stayed in its windows. If not, `rows` are unchanged, and the columns and queues mean nothing.
     #[inline(always)]
-    pub fn run<L: Lanes>(self, lanes: L, rows: &mut [[u64; SQUARE]]) -> bool {
+    pub fn run(self, lanes: impl Lanes, rows: &mut [[u64; SQUARE]]) -> bool {
+        self.run_as::<_, false>(lanes, rows, &mut [])
+    }
+
+    /// As [`Self::run`], with a `trace`. It is compiled apart, so that it takes no registers from that.
+    #[inline(never)]
+    pub fn run_traced(self, lanes: impl Lanes, rows: &mut [[u64; SQUARE]], trace: &mut [ColumnWords]) -> bool {
+        lanes.enter(
+            #[inline(always)]
+            || self.run_as::<_, true>(lanes, rows, trace),
+        )
+    }
+
+    #[inline(always)]
+    fn run_as<L: Lanes, const TRACED: bool>(
+        self,
+        lanes: L,
+        rows: &mut [[u64; SQUARE]],
+        trace: &mut [ColumnWords],
+    ) -> bool {
         let Self { rises, columns, queues, squares } = self;
         let squares = &mut squares.0;
         let count = rows.len();
@@ -76,7 +100,7 @@ impl Kernel<'_> {
         for (square, at) in rows.iter().rev().zip(used.clone()) {
             each!(|row| squares[row][at] = square[row]);
         }
-        let mut registers = Registers::new(lanes);
+        let mut registers = Registers::<L, TRACED>::new(lanes);
         each!(|row| registers.begin(row, &squares[row][FIRST_SQUARE..], &columns[row * GROUPS..]));
         let falls = &rises.map(|rise| SQUARE as u64 - rise);
         for (first, queue) in (0..steps(count)).step_by(STEPS_PER_WORD).zip(queues) {
@@ -88,7 +112,8 @@ impl Kernel<'_> {
                 let [a, b, c, d] = squares;
                 let near = FIRST_SQUARE - step - 2..FIRST_SQUARE - step + GROUPS;
                 let rows = [&mut a[near.clone()], &mut b[near.clone()], &mut c[near.clone()], &mut d[near]];
-                let mut memory = Memory { rows, columns, queue, rises, falls };
+                let trace = if TRACED { &mut trace[step / 2][..] } else { &mut [] };
+                let mut memory = Memory { rows, columns, queue, rises, falls, trace };
                 if step + 1 >= GROUPS && step + 1 < count {
                     registers.step(&mut memory, false, None);
                     registers.step(&mut memory, true, None);
@@ -124,14 +149,18 @@ struct Memory<'a> {
     rises: &'a [u64; GROUPS],
     /// How far its lower window moves down.
     falls: &'a [u64; GROUPS],
+    /// A word for each column, if there is a trace.
+    trace: &'a mut [u64],
 }
 
 /// The values of a square are done by antidiagonals, and its last three go with the first three of the
 /// next. So there are always four values that do not wait on each other, which a CPU needs to keep busy.
-struct Registers<L: Lanes> {
+struct Registers<L: Lanes, const TRACED: bool> {
     lanes: L,
     rows: [L::Vector; SQUARE],
     columns: [L::Vector; SQUARE],
+    /// The trace of each of `columns`, in its square so far.
+    traces: [L::Vector; SQUARE],
     /// The bits that were set in any row, for the check of the top bit.
     in_any_row: L::Vector,
     /// The bits that were set in every row once it was shifted down, which puts those that it drops at the [`GATE`].
@@ -140,20 +169,28 @@ struct Registers<L: Lanes> {
     in_every_column: L::Vector,
 }
 
-impl<L: Lanes> Registers<L> {
+impl<L: Lanes, const TRACED: bool> Registers<L, TRACED> {
     #[inline(always)]
     fn new(lanes: L) -> Self {
         let all = lanes.splat(!0);
         let none = lanes.splat(0);
         // A vector whose address is seen aligns the stack. Without one, spills straddle cache lines.
         std::hint::black_box(&mut lanes.splat(0));
-        Self { lanes, rows: [none; _], columns: [none; _], in_any_row: none, in_every_row: all, in_every_column: all }
+        Self {
+            lanes,
+            rows: [none; _],
+            columns: [none; _],
+            traces: [none; _],
+            in_any_row: none,
+            in_every_row: all,
+            in_every_column: all,
+        }
     }
 
     /// Takes up row and column `index` of the next square, and does an antidiagonal.
     #[inline(always)]
     fn begin(&mut self, index: usize, row: &[u64], column: &[u64]) {
-        let Self { lanes, rows, columns, .. } = self;
+        let Self { lanes, rows, columns, traces, .. } = self;
         let across = |row: usize| (index + SQUARE - row) % SQUARE;
         rows[index] = lanes.load(row);
         columns[index] = lanes.load(column);
@@ -163,6 +200,13 @@ impl<L: Lanes> Registers<L> {
             rows[row] = lanes.in_order(lanes.or(rows[row], least[row]));
             columns[across(row)] = lanes.in_order(lanes.or(columns[across(row)], least[row]));
         });
+        if TRACED {
+            traces[index] = lanes.splat(0);
+            each!(|row| {
+                let byte = lanes.shift_up(lanes.bit_number(least[row]), lanes.splat(8 * row as u64));
+                traces[across(row)] = lanes.or(traces[across(row)], byte);
+            });
+        }
     }
 
     /// One square of each group. Those that are not `busy` keep their columns, and are not checked.
@@ -180,7 +224,7 @@ impl<L: Lanes> Registers<L> {
     #[inline(always)]
     fn square(&mut self, memory: &mut Memory<'_>, group: usize, is_odd: bool, busy: Option<&[u64]>) {
         let lanes = self.lanes;
-        let Memory { rows, columns, queue, rises, falls } = memory;
+        let Memory { rows, columns, queue, rises, falls, trace } = memory;
         macro_rules! if_busy {
             ($new:expr, $old:expr) => {
                 if let Some(busy) = busy { lanes.select(lanes.load(&busy[group..]), $new, $old) } else { $new }
@@ -215,6 +259,15 @@ impl<L: Lanes> Registers<L> {
             lanes.store(if_busy!(column, lanes.load(&columns[slot..])), &mut columns[slot..]);
             lanes.store(if is_odd { lanes.rotate_down(waiting, 8) } else { waiting }, &mut queue[slot..]);
 
+            if TRACED {
+                let bytes = self.traces[index];
+                let word = if is_odd {
+                    lanes.or(lanes.load(&trace[slot..]), lanes.shift_up(bytes, lanes.splat(32)))
+                } else {
+                    bytes
+                };
+                lanes.store(word, &mut trace[slot..]);
+            }
             self.begin(index, &rows[index][next..], &columns[index * GROUPS + next_group..]);
         });
     }

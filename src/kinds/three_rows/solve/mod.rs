@@ -32,6 +32,8 @@ mod segment;
 
 mod stretch;
 
+mod census;
+
 mod band;
 
 mod strip;
@@ -49,7 +51,7 @@ mod tests;
 
 pub use estimates::{cells_before, memory_bytes, workers};
 pub use layout::BAND;
-pub use pace::time_left;
+pub use pace::{time_left, time_with_distances};
 pub use reports::{EncodedStates, Encoder, Report, Reporting, blocks_of};
 pub use solver::ThreeRowSolver;
 pub use tuning::{StateReader, Tuning};

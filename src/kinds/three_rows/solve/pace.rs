@@ -6,7 +6,10 @@ use std::{
 };
 
 use super::{estimates::cells_before, layout::BAND, solver::ThreeRowSolver, tuning::Tuning};
-use crate::run::{Result, Run};
+use crate::{
+    kinds::three_rows::distances::Tally,
+    run::{Result, Run},
+};
 
 /// The sample has too few rows for a second worker, and takes some tens of milliseconds.
 const SAMPLE_ROWS: u32 = 13 * LAP_COLUMNS;
@@ -22,11 +25,20 @@ struct Lap {
 }
 
 /// About how long one thread takes to sweep the rows up to `last_row`, from `column` on.
-///
+pub fn time_left(column: u32, last_row: u32, run: &Run) -> Result<Duration> {
+    time_by_sample(column, last_row, None, run)
+}
+
+/// The same for a whole sweep that tallies every distance.
+pub fn time_with_distances(last_row: u32, run: &Run) -> Result<Duration> {
+    time_by_sample(0, last_row, Some(Tally::default()), run)
+}
+
 /// A band takes a fixed time for the rows at its two ends, and a further time for each cell (q, r). The
 /// sample's first laps show the one, and its last laps the other.
-pub fn time_left(column: u32, last_row: u32, run: &Run) -> Result<Duration> {
+fn time_by_sample(column: u32, last_row: u32, tally: Option<Tally>, run: &Run) -> Result<Duration> {
     let mut solver = ThreeRowSolver::new(SAMPLE_ROWS, Tuning::default());
+    solver.tally = tally;
     let mut laps = Vec::new();
     for start in (0..SAMPLE_ROWS).step_by(LAP_COLUMNS as usize) {
         let end = start + LAP_COLUMNS;

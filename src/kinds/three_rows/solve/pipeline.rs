@@ -77,7 +77,7 @@ pub(super) struct Pipeline<'a> {
 }
 
 impl<'a> Pipeline<'a> {
-    pub fn new(front: &'a mut Front, diagonal: &'a Diagonal, tuning: Tuning, leg: Leg<'a>) -> Self {
+    pub fn new(front: &'a mut Front, diagonal: &'a Diagonal, tuning: Tuning, leg: Leg<'a>, findings: Findings) -> Self {
         Self {
             front,
             diagonal,
@@ -86,7 +86,7 @@ impl<'a> Pipeline<'a> {
             strips: VecDeque::new(),
             spare_bands: Vec::new(),
             unencoded: None,
-            findings: Findings::default(),
+            findings,
         }
     }
 
@@ -168,7 +168,7 @@ impl<'a> Pipeline<'a> {
             next_row: self.front.edge.end_row(),
             tiles_left: plan.tiles(self.front.rows_before(start).saturating_sub(edge_end)),
             bands,
-            findings: Findings::default(),
+            findings: self.findings.branch(),
             draft: (next_stop == Some(columns.end)).then(|| Draft::new(columns.end, encoder.is_some())),
             columns,
         });
@@ -196,8 +196,7 @@ impl<'a> Pipeline<'a> {
     fn close_strip(&mut self) {
         let Some(Strip { bands, findings, draft, .. }) = self.strips.pop_back() else { return };
         self.spare_bands.push(bands);
-        self.findings.seen.extend(findings.seen);
-        self.findings.fallbacks += findings.fallbacks;
+        self.findings.add(findings);
         self.unencoded = draft;
     }
 }

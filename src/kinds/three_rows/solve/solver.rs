@@ -3,7 +3,7 @@
 use std::{f64::consts::SQRT_2, iter::successors};
 
 use super::{
-    band::{Context, Scratch, Tip},
+    band::{Context, Findings, Scratch, Tip},
     diagonal::Diagonal,
     edge::Edge,
     estimates::workers,
@@ -16,7 +16,10 @@ use super::{
     watch::{PPosition, Watch},
 };
 use crate::{
-    kinds::{common::periods::Ending, three_rows::terms::RowStates},
+    kinds::{
+        common::periods::Ending,
+        three_rows::{distances::Tally, terms::RowStates},
+    },
     run::{
         Result, Run,
         vector::{Lanes, with_lanes},
@@ -30,6 +33,8 @@ pub struct ThreeRowSolver {
     tuning: Tuning,
     /// How often a check of the kernel failed.
     pub(super) fallbacks: u64,
+    /// If there is one, the sweep adds the distance of each value that it finds.
+    pub(crate) tally: Option<Tally>,
 }
 
 impl ThreeRowSolver {
@@ -45,7 +50,7 @@ impl ThreeRowSolver {
         let tip = Tip { frontier, horizon, firsts_reported: firsts.len() };
         let edge = Edge::new(column, column.min(last_row + 1));
         let rows = RowStates { first_row: edge.first_row, ..RowStates::default() };
-        Self { front: Front { column, last_row, edge, rows, tip }, diagonal, tuning, fallbacks: 0 }
+        Self { front: Front { column, last_row, edge, rows, tip }, diagonal, tuning, fallbacks: 0, tally: None }
     }
 
     /// Adds the next rows of a checkpoint. It fails if a word stands for no row.
@@ -115,7 +120,10 @@ impl ThreeRowSolver {
     ) -> Result<Vec<PPosition>> {
         let context = Context { last_row: self.front.last_row, diagonal: &self.diagonal, tuning: self.tuning, watch };
         let sweep = |passage: Passage<'_, '_>, scratch: &mut Scratch| passage.sweep(lanes, context, scratch);
-        let findings = Pipeline::new(&mut self.front, &self.diagonal, self.tuning, leg).run(&sweep, receive, run)?;
+        let findings = Findings { tally: self.tally.take(), ..Findings::default() };
+        let pipeline = Pipeline::new(&mut self.front, &self.diagonal, self.tuning, leg, findings);
+        let findings = pipeline.run(&sweep, receive, run)?;
+        self.tally = findings.tally;
         self.fallbacks += findings.fallbacks;
         Ok(findings.seen)
     }

@@ -1,13 +1,13 @@
 //! Takes a *stretch* of consecutive rows through a band with the kernel: cuts the columns' bits into
 //! the kernel's windows and queues, and writes them back only if every check held.
 
-use std::array::from_fn;
+use std::{array::from_fn, ops::Range};
 
 use super::{
     columns::Columns,
     diagonal::{Diagonal, Gaps},
     gather::gather,
-    kernel::{Kernel, STEPS_PER_WORD, Squares, steps},
+    kernel::{Kernel, STEPS_PER_WORD, Squares, TRACE_WORDS, steps},
     layout::{BAND, ColumnWords, GROUPS, SLOTS, SQUARE, low_bits, slot},
     windows::{LOWER_BITS, Margins, UPPER_BITS, Windows},
 };
@@ -26,19 +26,21 @@ pub(super) struct Buffers {
     /// For each column, which of the gaps that its lower window will pass are taken.
     gathered: Vec<ColumnWords>,
     queues: Vec<ColumnWords>,
+    /// The kernel's trace of the last stretch that had one.
+    pub trace: Vec<[ColumnWords; TRACE_WORDS]>,
 }
 
 pub(super) struct Stretch {
-    first_row: u32,
+    pub first_row: u32,
     pub rows: usize,
     /// How far each group moves the upper window of a row.
     rises: [u64; GROUPS],
     /// The value at which each group's upper window starts.
-    uppers: [u32; GROUPS],
+    pub uppers: [u32; GROUPS],
     /// The lowest gap of any window: that of the first rows once they have left the band.
     first_gap: usize,
     /// How many gaps above that each group's lower window starts.
-    lifts: [usize; GROUPS],
+    pub lifts: [usize; GROUPS],
 }
 
 impl Stretch {
@@ -76,13 +78,14 @@ impl Stretch {
         columns: &mut Columns,
         diagonal: &Diagonal,
         buffers: &mut Buffers,
+        is_traced: bool,
     ) -> bool {
         let count = self.rows;
         let gaps = diagonal.gaps();
         let queue_words = steps(count / SQUARE).div_ceil(STEPS_PER_WORD);
         let gathered = room(&mut buffers.gathered, queue_words + 4);
         let queues = room(&mut buffers.queues, queue_words);
-        let passed = gaps.at(self.first_gap)..gaps.at(self.first_gap + self.lifts[0] + count + LOWER_BITS);
+        let passed = gaps.at(self.first_gap)..gaps.at(self.gap_indices().end);
         gather(lanes, passed, LEAD, columns, diagonal, gathered);
 
         let uppers = columns.read(self.uppers);
@@ -96,13 +99,35 @@ impl Stretch {
         }
 
         let kernel = Kernel { rises: &self.rises, columns: &mut windows, queues, squares: &mut buffers.squares };
-        if !kernel.run(lanes, rows.as_chunks_mut().0) {
+        let squares = rows.as_chunks_mut().0;
+        let held = if is_traced {
+            buffers.trace.resize(queue_words, Default::default());
+            kernel.run_traced(lanes, squares, buffers.trace.as_flattened_mut())
+        } else {
+            kernel.run(lanes, squares)
+        };
+        if !held {
             return false;
         }
         columns.fill_below(gaps.at(self.first_gap + count), self.first_row + count as u32, diagonal);
         columns.take_all(from_fn(|group| self.uppers[group] - (group * SQUARE) as u32), queues);
         self.write_back(&windows, gathered, columns, gaps);
         true
+    }
+
+    /// The gaps that any of its lower windows has.
+    #[inline(always)]
+    pub fn gap_indices(&self) -> Range<usize> {
+        self.first_gap..self.first_gap + self.lifts[0] + self.rows + LOWER_BITS
+    }
+
+    /// The value that `bit` stands for in row `r`, in the columns of `group`.
+    pub fn value(&self, group: usize, r: u32, bit: usize, gaps: Gaps<'_>) -> u32 {
+        let rows_before_square = (r - self.first_row) as usize / SQUARE * SQUARE;
+        match bit.checked_sub(LOWER_BITS) {
+            Some(above) => self.uppers[group] + (rows_before_square + above) as u32,
+            None => gaps.at(self.first_gap + self.lifts[group] + rows_before_square + bit),
+        }
     }
 
     /// Takes what is in the columns' last `windows`.

@@ -1,4 +1,4 @@
-use std::{ops::Range, sync::Mutex};
+use std::{collections::BTreeMap, ops::Range, sync::Mutex};
 
 use super::{
     columns::Columns,
@@ -14,7 +14,10 @@ use super::{
 use crate::{
     kinds::{
         common::periods::{Ending, Row},
-        three_rows::terms::{RowStates, over_root_two},
+        three_rows::{
+            distances::{Distances, LoserLine, Tally},
+            terms::{RowStates, over_root_two},
+        },
     },
     run::{
         CpuPath, Run, Settings,
@@ -205,6 +208,66 @@ fn every_path_and_plan_reaches_the_states_of_the_exact_step() {
             let plan = any_plan(&mut random);
             assert_eq!(with_lanes!(path, |lanes| states(lanes, plan, None, threads)), exact, "{plan:?}");
         }
+    }
+}
+
+/// The distances that a sweep by this `plan` tallies.
+fn tallied(lanes: impl Lanes, tuning: Tuning, plan: Plan, run: &Run) -> Distances {
+    let mut solver = ThreeRowSolver::new(LAST_ROW, tuning);
+    solver.tally = Some(Tally::default());
+    sweep(&mut solver, lanes, plan, &[992, 2560], None, run);
+    solver.tally.unwrap().distances(LAST_ROW)
+}
+
+#[test]
+fn every_path_plan_and_tuning_tallies_the_distances_of_the_recurrence() {
+    // Floats are exact enough here, and these give equal distances the same bits.
+    let mut plain = BTreeMap::<_, Vec<(f64, [u64; 3])>>::new();
+    for (r, values) in (0u64..).zip(recurrence(LAST_ROW, 2200)).skip(1) {
+        for (q, p) in (0u64..).zip(values).filter(|&(q, p)| p > 0 && q * q <= 2 * r * r) {
+            let whole = f64::from(p) - r as f64;
+            let rising = whole - q as f64 / 2f64.sqrt();
+            let falling = whole - (2 * r - q) as f64 / 2f64.sqrt();
+            let is_rising = rising.abs() <= falling.abs();
+            let line = if is_rising { LoserLine::Rising } else { LoserLine::Falling };
+            let distance = if is_rising { rising } else { falling };
+            plain.entry((r.ilog10(), line)).or_default().push((distance, [p.into(), q, r]));
+        }
+    }
+    let expected = tallied(Portable::<1>, Tuning::default(), ONE_TILE, &fastest());
+    assert_eq!(expected.by_decade.len(), plain.len());
+    for (spread, found) in expected.by_decade.iter().zip(plain.values()) {
+        let least = found.iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+        let greatest = found.iter().min_by(|a, b| b.0.total_cmp(&a.0)).unwrap();
+        let count = |bin| found.iter().filter(|found| found.0.floor() as i64 == bin).count() as u64;
+        let histogram = Vec::from_iter((least.0.floor() as i64..=greatest.0.floor() as i64).map(count));
+        assert_eq!(spread.histogram, histogram, "{spread:?}");
+        for (extreme, plain) in [(spread.least, least), (spread.greatest, greatest)] {
+            assert!(extreme.position == plain.1 && (extreme.distance - plain.0).abs() < 1e-9, "{extreme:?} {plain:?}");
+        }
+    }
+
+    let mut random = fastrand::Rng::with_seed(7);
+    for path in CpuPath::available() {
+        for round in 0..8 {
+            let margins = Margins { lower: random.u32(..20), upper: random.u32(..36) };
+            let tuning =
+                if round < 3 { Tuning::default() } else { Tuning { margins, diagonal_slack: random.u32(..20) } };
+            let plan = any_plan(&mut random);
+            let run = run(path, random.usize(1..9));
+            assert_eq!(with_lanes!(path, |lanes| tallied(lanes, tuning, plan, &run)), expected, "{tuning:?} {plan:?}");
+        }
+    }
+}
+
+#[test]
+fn distances_that_nearly_tie_are_told_apart() {
+    // A convergent p/q of 1/√2 puts (r + p, q, r) very near the rising line, on the side that 2p² − q² gives.
+    let convergents = std::iter::successors(Some((1u32, 1u32)), |&(p, q)| Some((p + q, 2 * p + q)));
+    for (p, q) in convergents.take_while(|&(_, q)| q < 1 << 29) {
+        let floor = if 2 * u64::from(p).pow(2) > u64::from(q).pow(2) { 0 } else { -1 };
+        assert_eq!(LoserLine::Rising.distance([7 + p, q, 7]).floor(), floor, "{p}/{q}");
+        assert_eq!(LoserLine::Falling.distance([q + p, q, q]).floor(), floor, "{p}/{q}");
     }
 }
 

@@ -9,6 +9,7 @@ use crate::{dry_run::DryRun, options::Machine};
 /// down) stands in the place of r and first_p, and q is empty if the tail has no P-position.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  chomp periods 3x10000 --min-period 3\n  chomp periods 3x10000 --summary\n  \
+                        chomp periods 3x9999 --summary --every-position\n  \
                         chomp periods 4x100 --summary")]
 pub struct Args {
     /// A table of three rows or of tails, or a board to solve on the spot
@@ -16,6 +17,9 @@ pub struct Args {
     /// Count those of each period; for three rows, give the extreme distances from the conjectured lines too
     #[arg(long)]
     pub summary: bool,
+    /// With --summary, for three rows: sweep, and measure the distance of every P-position from the nearer line
+    #[arg(long, requires = "summary")]
+    pub every_position: bool,
     /// Only those whose period is at least this
     #[arg(long, value_name = "K", default_value_t = 0, conflicts_with = "summary")]
     pub min_period: usize,

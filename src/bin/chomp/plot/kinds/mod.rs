@@ -1,5 +1,6 @@
 //! One file a kind of picture.
 
+mod distances;
 mod grids;
 mod layers;
 mod openings;
@@ -11,6 +12,7 @@ mod slices;
 mod window;
 mod winners;
 
+pub use distances::distances;
 pub use layers::layers;
 pub use openings::openings;
 pub use periods::{four_rows, periods};

@@ -19,11 +19,19 @@ const CLASSES: [(&str, Colour); 4] = [
     ("three", Colour::BLUE),
     ("four or more", Colour::INK),
 ];
+/// A board is *thin* if it has three rows, or is at least so many times as long as it is high.
+const THIN_RATIO: u64 = 10;
+/// By the row of an opening. Each list repeats, so 21 rows look different.
+const ROW_COLOURS: [Colour; 7] =
+    [Colour::GREEN, Colour::BLUE, Colour::RED, Colour::INK, Colour::ORANGE, Colour::SKY, Colour::PURPLE];
+const ROW_MARKERS: [Marker; 3] = [Marker::Cross, Marker::Disc, Marker::Square];
 
-/// For three rows, the opening against n. Otherwise a map of how many openings each board has.
+/// For a thin board, the openings against n. Otherwise a map of how many openings each board has.
 pub fn openings(source: &Source) -> Result<Figure> {
     let board = source.shape();
-    if board.rows().min(board.cols()) == 3 { against_n(source, board) } else { map(source, board) }
+    let short = board.rows().min(board.cols());
+    let long = board.rows().max(board.cols());
+    if short == 3 || long / short >= THIN_RATIO { against_n(source, board) } else { map(source, board) }
 }
 
 fn map(source: &Source, board: Shape) -> Result<Figure> {
@@ -46,27 +54,31 @@ fn map(source: &Source, board: Shape) -> Result<Figure> {
     Ok(Figure { square_cells: true, ..Figure::new(title, x, y, series) })
 }
 
+/// The boards as high as the short side of `board`, which is turned if it is tall.
 fn against_n(source: &Source, board: Shape) -> Result<Figure> {
+    let rows = board.rows().min(board.cols());
     let longest = board.rows().max(board.cols());
-    let mut by_row = [Vec::new(), Vec::new(), Vec::new()];
+    let is_tall = board.rows() > board.cols();
+    let mut by_row = vec![Vec::new(); rows as usize];
     source.for_each_opening(|within, moves| {
-        let within = if board.rows() > board.cols() { within.transposed() } else { within };
-        if within.rows() == 3 && within.cols() <= longest {
-            for bite in moves.iter().map(|&bite| if board.rows() > board.cols() { bite.transposed() } else { bite }) {
+        let within = if is_tall { within.transposed() } else { within };
+        if within.rows() == rows && within.cols() <= longest {
+            for bite in moves.iter().map(|&bite| if is_tall { bite.transposed() } else { bite }) {
                 by_row[bite.row as usize - 1].push([within.cols() as f64, bite.col as f64]);
             }
         }
         Ok(())
     })?;
     let y = Axis::around("column of the opening", by_row.iter().flatten().map(|point| point[1]).chain([0.0]));
-    let styles = [
-        ("in row 1", Colour::GREEN, Marker::Cross),
-        ("in row 2, leaving (n, a, a)", Colour::BLUE, Marker::Disc),
-        ("in row 3, leaving (n, n, r)", Colour::RED, Marker::Square),
-    ];
-    let series = styles.into_iter().zip(by_row);
-    let series =
-        series.map(|((name, colour, marker), points)| Series::new(name, colour, Marks::Points(marker, points)));
-    let title = format!("Winning openings of 3×n, for n ≤ {longest}");
+    let series = by_row.into_iter().enumerate().map(|(index, points)| {
+        let leaves = match (rows, index + 1) {
+            (3, 2) => ", leaving (n, a, a)",
+            (3, 3) => ", leaving (n, n, r)",
+            _ => "",
+        };
+        let marks = Marks::Points(ROW_MARKERS[index % ROW_MARKERS.len()], points);
+        Series::new(format!("in row {}{leaves}", index + 1), ROW_COLOURS[index % ROW_COLOURS.len()], marks)
+    });
+    let title = format!("Winning openings of {rows}×n, for n ≤ {longest}");
     Ok(Figure::new(title, Axis::around("n", [0.0, longest as f64]), y, series.collect()))
 }

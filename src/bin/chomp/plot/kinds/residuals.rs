@@ -66,7 +66,7 @@ pub fn residuals(source: &Source) -> Result<Figure> {
         }
     });
     let title = format!("Three rows: distances from the conjectured lines, for r ≤ {last}");
-    Ok(Figure { title, panels: panels.collect(), x, square_cells: false })
+    Ok(Figure { title, panels: panels.collect(), x, square_cells: false, aside: None })
 }
 
 /// A range of counts for each shade, up to `most`. They widen as squares do, so that rare distances stand apart.

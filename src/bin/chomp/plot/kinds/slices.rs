@@ -68,7 +68,7 @@ pub fn slices(position: &Position, prober: &mut Prober) -> Result<Figure> {
     };
     let panels = corners.iter().map(panel).collect();
     let x = Axis::cells("x", bounds[across]);
-    Ok(Figure { title: title(&name(position, shape), outcome), x, panels, square_cells: true })
+    Ok(Figure { title: title(&name(position, shape), outcome), x, panels, square_cells: true, aside: None })
 }
 
 fn has_cell(position: &Position, cell: &[u64]) -> bool {

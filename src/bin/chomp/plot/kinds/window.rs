@@ -14,7 +14,7 @@ use crate::{
 const MOST_COLUMNS: u64 = 1_000_000;
 
 pub struct Window {
-    pub(super) table: Table,
+    pub table: Table,
     pub(super) r: u64,
     /// The columns that were asked for, from r on.
     pub(super) q: Option<RangeInclusive<u64>>,
