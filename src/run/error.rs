@@ -136,7 +136,7 @@ impl Error {
     /// The same error, with where it arose before its message.
     ///
     /// ```
-    /// let error = "0x3".parse::<chomp_tablebase::Board>().unwrap_err().context("line 7");
+    /// let error = "0x3".parse::<chomp_tablebase::Shape>().unwrap_err().context("line 7");
     /// assert!(error.to_string().starts_with("line 7: the board 0x3 is empty"));
     /// ```
     #[must_use]

@@ -97,15 +97,15 @@ fn sigterm_and_sighup_stop_a_run_as_ctrl_c_does_unless_they_were_ignored() {
 }
 
 #[test]
-fn a_proof_shows_progress_with_no_terminal_to_draw_on() {
+fn a_long_job_shows_progress_with_no_terminal_to_draw_on() {
     let desk = Desk::new();
-    let mut command = desk.command("explain 40000,30000,20000 --threads 1");
+    let mut command = desk.command("periods 3x50000000 --summary --threads 1");
     let mut child = command.env("TERM", "dumb").stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(child.stderr.take().unwrap()).take(1 << 16).lines();
-    let line = lines.map(Result::unwrap).find(|line| line.contains(" ply "));
+    let line = lines.map(Result::unwrap).find(|line| line.contains("%, "));
     child.kill().unwrap();
     child.wait().unwrap();
-    assert!(line.as_ref().is_some_and(|line| line.contains("%, ") && line.ends_with(" left")), "{line:?}");
+    assert!(line.as_ref().is_some_and(|line| line.ends_with(" left")), "{line:?}");
 }
 
 #[test]
