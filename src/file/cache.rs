@@ -66,15 +66,15 @@ impl PieceChecksums {
 }
 
 /// A place for each block. None is ever emptied, so a look-up takes no lock.
-struct Places<T>(OnceLock<Box<[OnceLock<T>]>>);
+struct BlockSlots<T>(OnceLock<Box<[OnceLock<T>]>>);
 
-impl<T> Default for Places<T> {
+impl<T> Default for BlockSlots<T> {
     fn default() -> Self {
         Self(OnceLock::new())
     }
 }
 
-impl<T> Places<T> {
+impl<T> BlockSlots<T> {
     #[inline]
     fn get(&self, block: usize) -> Option<&T> {
         self.0.get()?.get(block)?.get()
@@ -92,8 +92,8 @@ impl<T> Places<T> {
 pub(super) struct Cache {
     /// Whose budget bounds what is kept.
     pub run: Option<Run>,
-    kept: Places<Payload>,
-    piece_checksums: Places<PieceChecksums>,
+    kept: BlockSlots<Payload>,
+    piece_checksums: BlockSlots<PieceChecksums>,
     /// This table's part of [`KEPT_BYTES`].
     kept_bytes: AtomicU64,
     /// The latest blocks and their numbers, for readers that take a block in several parts.

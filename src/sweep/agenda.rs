@@ -19,7 +19,7 @@ pub(crate) struct Tile<Detail> {
 }
 
 /// Work that can be done side by side, once all earlier layers are done.
-pub(crate) struct Layer<Detail> {
+pub(crate) struct LayerWork<Detail> {
     /// In rank order.
     pub tiles: Vec<Tile<Detail>>,
     /// The ranks of each batch to pack, in order.
@@ -91,9 +91,9 @@ impl<'a, Detail> Agenda<'a, Detail> {
 }
 
 impl<Detail> Iterator for Agenda<'_, Detail> {
-    type Item = Layer<Detail>;
+    type Item = LayerWork<Detail>;
 
-    fn next(&mut self) -> Option<Layer<Detail>> {
+    fn next(&mut self) -> Option<LayerWork<Detail>> {
         if self.open_stage.is_empty() {
             self.open_next_stage();
         }
@@ -104,7 +104,7 @@ impl<Detail> Iterator for Agenda<'_, Detail> {
         }
         // Solving waits for packing to catch up, since an interruption loses all that is not written.
         let tiles = if self.solved_batch().is_some() { Vec::new() } else { self.take_lowest_layer() };
-        (!tiles.is_empty() || !batches.is_empty()).then_some(Layer { tiles, batches })
+        (!tiles.is_empty() || !batches.is_empty()).then_some(LayerWork { tiles, batches })
     }
 }
 
@@ -126,7 +126,7 @@ mod tests {
             let mut is_solved = [false; 300];
             let mut packed = 2;
             let mut last_place = None;
-            for Layer { tiles, batches } in Agenda::new(Box::new(tiles.into_iter()), packed..300, 7, workers) {
+            for LayerWork { tiles, batches } in Agenda::new(Box::new(tiles.into_iter()), packed..300, 7, workers) {
                 assert!(batches.len() <= most_batches(workers));
                 for batch in batches {
                     assert_eq!(batch, packed..300.min(packed + 7));

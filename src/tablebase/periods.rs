@@ -199,4 +199,9 @@ impl Source {
     pub(super) fn count_by_first_row(&self, visit: &mut dyn FnMut(u64) -> Result<()>) -> Result<()> {
         three_rows::count_p_positions(self.board()?, &self.run, visit)
     }
+
+    /// What [`Self::count_by_first_row`] takes. It sweeps, even from a table.
+    pub(super) fn estimate_count_by_first_row(&self) -> Result<Estimate> {
+        self.estimate_without_table(Spec::of_outcomes(self.board()?, Some(Engine::ThreeRows))?)
+    }
 }

@@ -2,7 +2,7 @@ use std::{ops::RangeInclusive, str::FromStr};
 
 use super::source::Source;
 use crate::{
-    file::{Engine, Spec, Values},
+    file::Values,
     kinds::common::{
         Filter,
         periods::{Ending, Row},
@@ -113,9 +113,7 @@ impl Sequence {
     pub fn estimate(self, source: &Source) -> Result<Estimate> {
         let narrowed = || self.board(source).map(|board| source.narrowed(board));
         match self {
-            Self::A029899 => {
-                source.estimate_without_table(Spec::of_outcomes(source.board()?, Some(Engine::ThreeRows))?)
-            }
+            Self::A029899 => source.estimate_count_by_first_row(),
             Self::A069001 | Self::A225366 => narrowed()?.estimate_table(Values::Grundy),
             Self::A152001 | Self::A152004 | Self::A389258 => narrowed()?.estimate_openings(),
             Self::A395126 => narrowed()?.estimate_table(Values::Outcome),

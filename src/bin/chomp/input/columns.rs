@@ -27,9 +27,9 @@ const NOT_ROWS: [&str; 3] = ["height#", "h#", "count#"];
 ///
 /// It parses from names, numbers from 1, and ranges: `p,q,r`, `2,3,4` or `2-4`.
 #[derive(Clone, Debug)]
-pub struct Columns(Vec<String>);
+pub struct PositionColumns(Vec<String>);
 
-impl FromStr for Columns {
+impl FromStr for PositionColumns {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -51,7 +51,7 @@ impl FromStr for Columns {
     }
 }
 
-impl Columns {
+impl PositionColumns {
     pub fn is_by_number(&self) -> bool {
         self.0.iter().all(|column| column.parse::<usize>().is_ok())
     }

@@ -4,13 +4,13 @@ use chomp_tablebase::{Oriented, Result};
 
 use super::{
     cells::{self, quoted, refusal},
-    columns::{self, Columns, HINT},
-    lines::Line,
+    columns::{self, HINT, PositionColumns},
+    lines::InputLine,
     record::{self, Parse},
 };
 
 #[derive(Default)]
-pub struct Layout {
+pub struct FileLayout {
     /// The places of the rows from the top, or of the whole position. With none, each line is a position.
     pub places: Vec<usize>,
     /// The cells of the header, if there is one.
@@ -24,13 +24,13 @@ pub struct Layout {
     base: Option<Vec<u64>>,
 }
 
-impl Layout {
-    pub fn without_header(chosen: Option<&Columns>) -> Self {
+impl FileLayout {
+    pub fn without_header(chosen: Option<&PositionColumns>) -> Self {
         Self { places: chosen.and_then(|chosen| chosen.find(&[])).unwrap_or_default(), ..Self::default() }
     }
 
     /// The layout under `text`, if that is a line of names. It has no places if the names leave doubt.
-    pub fn under(text: &str, is_in_comment: bool, chosen: Option<&Columns>, may_count: bool) -> Option<Self> {
+    pub fn under(text: &str, is_in_comment: bool, chosen: Option<&PositionColumns>, may_count: bool) -> Option<Self> {
         cells::check_count(text).ok()?;
         let delimiter = cells::delimiter(text);
         let names = Some(cells::filled(text, delimiter)).filter(|names| cells::are_names(names, may_count))?;
@@ -61,7 +61,7 @@ impl Layout {
     }
 
     /// Refuses a file whose `first` record shows that none can be read.
-    pub fn check_first(&self, first: &Line, has_chosen: bool) -> Result<()> {
+    pub fn check_first(&self, first: &InputLine, has_chosen: bool) -> Result<()> {
         let text = first.text.trim();
         let width = || self.split(text).len().max(self.names.len());
         // Each number of an indented document stands on its own line, and would pass for a position.

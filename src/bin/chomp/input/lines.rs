@@ -17,7 +17,7 @@ const MOST_LINES_AHEAD: usize = 10_000;
 /// Room for the most rows that a position may have, each of many digits.
 const LONGEST_LINE: usize = 32 << 20;
 
-pub struct Line {
+pub struct InputLine {
     /// From 1.
     pub number: u64,
     pub text: String,
@@ -26,7 +26,7 @@ pub struct Line {
 pub struct Lines {
     pub name: PathBuf,
     text: BufReader<Box<dyn Read + Send>>,
-    ahead: VecDeque<Line>,
+    ahead: VecDeque<InputLine>,
     count: u64,
     bytes_a_letter: u64,
     /// About how many bytes of the input the lines so far took.
@@ -51,7 +51,7 @@ impl Lines {
     }
 
     /// The next line that is not blank. Unless it `is_comment`, it takes in the lines that a quoted cell runs on into.
-    pub fn next(&mut self, is_comment: impl Fn(&str) -> bool) -> Result<Option<Line>> {
+    pub fn next(&mut self, is_comment: impl Fn(&str) -> bool) -> Result<Option<InputLine>> {
         while self.peek(0)?.is_some_and(|line| cells::is_blank(&line.text)) {
             self.ahead.pop_front();
         }
@@ -65,7 +65,7 @@ impl Lines {
 
     /// The text of the next line that is not blank or a comment, or none.
     pub fn peek_record(&mut self) -> Result<&str> {
-        let is_skipped = |line: &Line| cells::is_blank(&line.text) || cells::comment(&line.text).is_some();
+        let is_skipped = |line: &InputLine| cells::is_blank(&line.text) || cells::comment(&line.text).is_some();
         let mut skipped = 0;
         while skipped < MOST_LINES_AHEAD && self.peek(skipped)?.is_some_and(is_skipped) {
             skipped += 1;
@@ -91,7 +91,7 @@ impl Lines {
     }
 
     /// The line that comes after `skipped` more. It never waits for more input than that.
-    fn peek(&mut self, skipped: usize) -> Result<Option<&Line>> {
+    fn peek(&mut self, skipped: usize) -> Result<Option<&InputLine>> {
         while self.ahead.len() <= skipped {
             let mut bytes = Vec::new();
             let read = self.text.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes);
@@ -105,7 +105,7 @@ impl Lines {
                 self.count += 1;
                 // A byte order mark starts each of several files that were joined, and DOS ends a file with ^Z.
                 let text = text.trim_start_matches(['\u{feff}', '\u{1a}']).to_owned();
-                self.ahead.push_back(Line { number: self.count, text });
+                self.ahead.push_back(InputLine { number: self.count, text });
             }
         }
         Ok(self.ahead.get(skipped))

@@ -13,14 +13,14 @@ mod tests;
 use std::{io::Read, mem, path::Path, sync::Arc};
 
 use chomp_tablebase::{ErrorKind, Observer, Oriented, Result};
-pub use columns::Columns;
+pub use columns::PositionColumns;
 pub use record::Parse;
 
 use self::{
     cells::{quoted, refusal},
     columns::HINT,
-    layout::Layout,
-    lines::{Line, Lines},
+    layout::FileLayout,
+    lines::{InputLine, Lines},
 };
 
 /// With more lines of words than this, the file is not one of positions.
@@ -37,8 +37,8 @@ pub struct Entry {
 /// Reads positions in order, a line at a time.
 pub struct PositionFile {
     lines: Lines,
-    chosen: Option<Columns>,
-    layout: Layout,
+    chosen: Option<PositionColumns>,
+    layout: FileLayout,
     titles: u64,
     has_begun: bool,
     observer: Arc<dyn Observer>,
@@ -50,11 +50,11 @@ impl PositionFile {
     pub fn new(
         input: Box<dyn Read + Send>,
         name: &Path,
-        chosen: Option<Columns>,
+        chosen: Option<PositionColumns>,
         observer: Arc<dyn Observer>,
     ) -> Result<Self> {
         let lines = Lines::new(input, name)?;
-        let layout = Layout::without_header(chosen.as_ref());
+        let layout = FileLayout::without_header(chosen.as_ref());
         Ok(Self { lines, chosen, layout, titles: 0, has_begun: false, observer, parse: str::parse })
     }
 
@@ -80,7 +80,7 @@ impl PositionFile {
     }
 
     /// The position on `line`, or `None` if that is a comment, a header or a title.
-    fn judge(&mut self, line: &Line) -> Result<Option<Result<Oriented>>> {
+    fn judge(&mut self, line: &InputLine) -> Result<Option<Result<Oriented>>> {
         if let Some(comment) = self.layout.comment(&line.text) {
             // NumPy and gnuplot put the header in a comment.
             if self.layout.names.is_empty() || self.layout.is_in_comment {
@@ -109,11 +109,11 @@ impl PositionFile {
     }
 
     /// Follows `text`, which is `line` or its comment, if it is a header. One that cannot be followed ends the file.
-    fn take_header(&mut self, line: &Line, text: &str) -> Result<bool> {
+    fn take_header(&mut self, line: &InputLine, text: &str) -> Result<bool> {
         // pandas names its columns 0, 1 and so on. Among records, such a line is more likely a bad one.
         let may_count = !self.has_begun || self.layout.names.iter().any(|name| name == "0");
         let is_in_comment = text != line.text;
-        let Some(header) = Layout::under(text, is_in_comment, self.chosen.as_ref(), may_count) else {
+        let Some(header) = FileLayout::under(text, is_in_comment, self.chosen.as_ref(), may_count) else {
             return Ok(false);
         };
         if header.names == self.layout.names {
@@ -124,7 +124,7 @@ impl PositionFile {
         if !header.is_sure && (may_be_record || !header.fits(self.lines.peek_record()?)) {
             return Ok(false);
         }
-        let is_by_number = self.chosen.as_ref().is_some_and(Columns::is_by_number);
+        let is_by_number = self.chosen.as_ref().is_some_and(PositionColumns::is_by_number);
         if header.places.is_empty() || is_by_number && self.has_begun {
             return Err(refusal(format!("line {}: the columns {} are ambiguous; {HINT}", line.number, quoted(text))));
         }

@@ -14,7 +14,7 @@ use crate::{
     run::{Error, Result, Run, vector::dispatch},
     sweep::{
         Workers,
-        agenda::{Agenda, Layer, Tile, stage_of},
+        agenda::{Agenda, LayerWork, Tile, stage_of},
         in_layers,
     },
 };
@@ -28,7 +28,7 @@ const TAILS_A_WORKER: usize = 256;
 const WORKER_BYTES_A_COLUMN: u64 = 8;
 
 /// Gives the tail of a rank, if it was solved before.
-pub(crate) type Earlier<'a> = &'a (dyn Fn(usize) -> Result<Option<Offsets>> + Sync);
+pub(crate) type EarlierTails<'a> = &'a (dyn Fn(usize) -> Result<Option<Offsets>> + Sync);
 
 /// What to solve.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub(crate) struct TailSweep<'a> {
     pub most_columns: u64,
     /// The tails in a batch.
     pub batch: usize,
-    pub earlier: Earlier<'a>,
+    pub earlier: EarlierTails<'a>,
 }
 
 impl<'a> TailSweep<'a> {
@@ -74,7 +74,7 @@ impl<'a> TailSweep<'a> {
         let mut agenda = Agenda::new(Box::new(self.tiles(most_workers)), 0..count, self.batch, most_workers);
 
         let next_layer = |workers: &Workers<'_, Vec<u16>>| {
-            let Some(Layer { tiles, batches }) = agenda.next() else { return Ok(None) };
+            let Some(LayerWork { tiles, batches }) = agenda.next() else { return Ok(None) };
             let to_solve = tiles.iter().map(|tile| TailTask::Solve(tile.ranks.start));
             // A batch takes longer than a tail, so the batches start first.
             let work = Vec::from_iter(batches.into_iter().map(TailTask::Pack).chain(to_solve));

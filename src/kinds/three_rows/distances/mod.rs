@@ -7,4 +7,4 @@ mod tally;
 pub use lines::LoserLine;
 pub(super) use lines::last_measured_column;
 pub use spread::{Distances, Extreme, Spread};
-pub(super) use tally::{Tally, decade_end};
+pub(super) use tally::{DistanceTally, decade_end};

@@ -75,11 +75,11 @@ impl Histogram {
 
 /// The distances so far, by decade of rows and by line.
 #[derive(Clone, Default)]
-pub(crate) struct Tally {
+pub(crate) struct DistanceTally {
     decades: Box<[[Option<Histogram>; 2]; DECADES]>,
 }
 
-impl Tally {
+impl DistanceTally {
     /// Adds the `values` of row `r`, from column `first` on, as far as they are measured.
     #[inline]
     pub fn add(&mut self, r: u32, first: u32, values: &[u32]) {

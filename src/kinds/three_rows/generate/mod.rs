@@ -3,10 +3,10 @@
 mod recorder;
 mod start;
 
-use self::start::Start;
+use self::start::FirstState;
 use super::{
     codec::{BLOCK_ROWS, states},
-    distances::{Distances, Spread, Tally, last_measured_column},
+    distances::{DistanceTally, Distances, Spread, last_measured_column},
     query::ThreeRowTable,
     solve::{
         Encoder, Report, Reporting, ThreeRowSolver, Tuning, Watch, cells_before, memory_bytes, time_with_distances,
@@ -58,7 +58,7 @@ pub(super) fn generate(job: &Job<'_, ThreeRowTable>) -> Result<Finished> {
     let last_row = last_row_within_memory(board, run)?;
     let writer = job.writer()?;
     writer.require_disk(needs(board, run)?.table_bytes)?;
-    let Start { mut solver, mut recorder, resumed } = start::start(job, last_row, writer)?;
+    let FirstState { mut solver, mut recorder, resumed } = start::start(job, last_row, writer)?;
     begin(board, solver.column(), last_row, run);
     let encoder = Encoder { block_rows: BLOCK_ROWS, encode: &states::encode };
     finish(&mut solver, last_row, Some(encoder), None, run, |report| recorder.record(report))?;
@@ -87,7 +87,7 @@ pub(crate) fn measure_distances(
 ) -> Result<Distances> {
     let last_row = last_row_within_memory(board, run)?;
     let mut solver = ThreeRowSolver::new(last_row, Tuning::default());
-    solver.tally = Some(Tally::default());
+    solver.tally = Some(DistanceTally::default());
     let mut expected = 0;
     begin(board, 0, last_row, run);
     finish(&mut solver, last_row, None, None, run, |report| {

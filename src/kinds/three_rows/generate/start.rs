@@ -14,14 +14,14 @@ use crate::{
     run::Result,
 };
 
-pub(super) struct Start {
+pub(super) struct FirstState {
     pub solver: ThreeRowSolver,
     pub recorder: Recorder,
     /// Whether the work file had a checkpoint.
     pub resumed: bool,
 }
 
-pub(super) fn start(job: &Job<'_, ThreeRowTable>, last_row: u32, mut writer: TableWriter) -> Result<Start> {
+pub(super) fn start(job: &Job<'_, ThreeRowTable>, last_row: u32, mut writer: TableWriter) -> Result<FirstState> {
     let own = |writer: &TableWriter| writer.written()?.map(|written| StoredRows::new(written, last_row)).transpose();
     let kept = own(&writer)?.and_then(|stored| stored.index.checkpoints.last().cloned());
     writer.truncate(kept.as_ref().map_or(0, Checkpoint::blocks_through))?;
@@ -41,24 +41,24 @@ pub(super) fn start(job: &Job<'_, ThreeRowTable>, last_row: u32, mut writer: Tab
                 writer.append(other.container.key(block), &other.container.payload(block)?)?;
             }
             let start = restore(other, checkpoint, last_row, writer)?;
-            return Ok(Start { resumed: kept.is_some(), ..start });
+            return Ok(FirstState { resumed: kept.is_some(), ..start });
         }
     }
     let Some((mut stored, checkpoint)) = own(&writer)?.zip(kept) else {
         let solver = ThreeRowSolver::new(last_row, Tuning::default());
-        return Ok(Start { solver, recorder: Recorder::new(writer, last_row), resumed: false });
+        return Ok(FirstState { solver, recorder: Recorder::new(writer, last_row), resumed: false });
     };
     stored.index.close(checkpoint.rows().end, endings_before(column, checkpoint.rows().start, last_row));
     restore(&stored, &checkpoint, last_row, writer)
 }
 
 /// Goes on from `checkpoint`, whose blocks are the last that `writer` has.
-fn restore(stored: &StoredRows, checkpoint: &Checkpoint, last_row: u32, writer: TableWriter) -> Result<Start> {
+fn restore(stored: &StoredRows, checkpoint: &Checkpoint, last_row: u32, writer: TableWriter) -> Result<FirstState> {
     let known = endings_before(checkpoint.column, checkpoint.rows().start, last_row);
     let solver = stored.restore(checkpoint, last_row, &stored.firsts(0..checkpoint.rows().end)?, known)?;
     let mut recorder = Recorder::new(writer, last_row);
     for piece in stored.index.endings.iter().take_while(|piece| piece.rows.start < known) {
         recorder.restore(stored.rows(piece.rows.start..piece.rows.end.min(known))?, checkpoint.rows());
     }
-    Ok(Start { solver, recorder, resumed: true })
+    Ok(FirstState { solver, recorder, resumed: true })
 }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     kinds::three_rows::{
-        distances::{Tally, decade_end},
+        distances::{DistanceTally, decade_end},
         terms::{ListedRow, RowStates},
     },
     run::vector::Lanes,
@@ -60,13 +60,13 @@ pub(super) struct Findings {
     /// How often a check of the kernel failed.
     pub fallbacks: u64,
     /// The distances of all values, if they are wanted.
-    pub tally: Option<Tally>,
+    pub tally: Option<DistanceTally>,
 }
 
 impl Findings {
     /// Those of a new strip, which are [added](Self::add) to these when it ends.
     pub fn branch(&self) -> Self {
-        Self { tally: self.tally.as_ref().map(Tally::branch), ..Self::default() }
+        Self { tally: self.tally.as_ref().map(DistanceTally::branch), ..Self::default() }
     }
 
     pub fn add(&mut self, other: Self) {

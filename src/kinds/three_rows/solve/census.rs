@@ -16,7 +16,7 @@ use super::{
     windows::LOWER_BITS,
 };
 use crate::{
-    kinds::three_rows::distances::{LoserLine, Tally},
+    kinds::three_rows::distances::{DistanceTally, LoserLine},
     run::vector::Lanes,
 };
 
@@ -108,7 +108,7 @@ struct Coder<'a> {
 
 impl<'a> Coder<'a> {
     #[inline(always)]
-    fn new(stretch: &'a Stretch, start: u32, gaps: Gaps<'_>, tables: &'a FallingTables, tally: &Tally) -> Self {
+    fn new(stretch: &'a Stretch, start: u32, gaps: Gaps<'_>, tables: &'a FallingTables, tally: &DistanceTally) -> Self {
         let r = stretch.first_row;
         // Within a column, all distances from the rising line have the same fraction.
         let at_place_zero = |column: usize| {
@@ -187,7 +187,7 @@ pub(super) fn take_census(
     trace: &[[ColumnWords; TRACE_WORDS]],
     gaps: Gaps<'_>,
     tables: &mut FallingTables,
-    tally: &mut Tally,
+    tally: &mut DistanceTally,
 ) {
     tables.fill(stretch, start, gaps);
     let coder = Coder::new(stretch, start, gaps, tables, tally);

@@ -7,7 +7,7 @@ use std::{
 
 use super::{estimates::cells_before, layout::BAND, solver::ThreeRowSolver, tuning::Tuning};
 use crate::{
-    kinds::three_rows::distances::Tally,
+    kinds::three_rows::distances::DistanceTally,
     run::{Result, Run},
 };
 
@@ -31,12 +31,12 @@ pub fn time_left(column: u32, last_row: u32, run: &Run) -> Result<Duration> {
 
 /// The same for a whole sweep that tallies every distance.
 pub fn time_with_distances(last_row: u32, run: &Run) -> Result<Duration> {
-    time_by_sample(0, last_row, Some(Tally::default()), run)
+    time_by_sample(0, last_row, Some(DistanceTally::default()), run)
 }
 
 /// A band takes a fixed time for the rows at its two ends, and a further time for each cell (q, r). The
 /// sample's first laps show the one, and its last laps the other.
-fn time_by_sample(column: u32, last_row: u32, tally: Option<Tally>, run: &Run) -> Result<Duration> {
+fn time_by_sample(column: u32, last_row: u32, tally: Option<DistanceTally>, run: &Run) -> Result<Duration> {
     let mut solver = ThreeRowSolver::new(SAMPLE_ROWS, Tuning::default());
     solver.tally = tally;
     let mut laps = Vec::new();

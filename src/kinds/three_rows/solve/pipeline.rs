@@ -56,7 +56,7 @@ pub(super) struct Front {
 /// [`Passage::sweep`] on some CPU path. It is called through a pointer so that the layers are compiled only once.
 pub(super) type Sweep<'a> = &'a (dyn Fn(Passage<'_, '_>, &mut Scratch) -> Result<()> + Sync);
 
-enum Tile<'a, 'rows> {
+enum StripTile<'a, 'rows> {
     Sweep(Passage<'a, 'rows>),
     Encode { draft: &'a Draft, encoder: Encoder<'a>, rows: Range<u32> },
 }
@@ -123,14 +123,14 @@ impl<'a> Pipeline<'a> {
         if let Some(oldest) = passages.last_mut() {
             oldest.tip = closes_strip.then_some(tip);
         }
-        let mut tiles = Vec::from_iter(passages.into_iter().map(Tile::Sweep));
+        let mut tiles = Vec::from_iter(passages.into_iter().map(StripTile::Sweep));
         let draft = self.unencoded.take();
         if let Some((draft, encoder)) = draft.as_ref().zip(self.leg.encoder) {
-            tiles.extend(draft.block_rows(encoder).map(|rows| Tile::Encode { draft, encoder, rows }));
+            tiles.extend(draft.block_rows(encoder).map(|rows| StripTile::Encode { draft, encoder, rows }));
         }
         let blocks = workers.solve(tiles, |tile, scratch| match tile {
-            Tile::Sweep(passage) => sweep(passage, scratch).map(|()| None),
-            Tile::Encode { draft, encoder, rows } => draft.encode(rows, encoder, self.tuning, self.diagonal),
+            StripTile::Sweep(passage) => sweep(passage, scratch).map(|()| None),
+            StripTile::Encode { draft, encoder, rows } => draft.encode(rows, encoder, self.tuning, self.diagonal),
         })?;
 
         let listed = Vec::from_iter(segments.into_iter().flat_map(|segment| segment.listed));

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     kinds::{
         common::periods::Ending,
-        three_rows::{distances::Tally, terms::RowStates},
+        three_rows::{distances::DistanceTally, terms::RowStates},
     },
     run::{
         Result, Run,
@@ -34,7 +34,7 @@ pub struct ThreeRowSolver {
     /// How often a check of the kernel failed.
     pub(super) fallbacks: u64,
     /// If there is one, the sweep adds the distance of each value that it finds.
-    pub(crate) tally: Option<Tally>,
+    pub(crate) tally: Option<DistanceTally>,
 }
 
 impl ThreeRowSolver {

@@ -15,7 +15,7 @@ use crate::{
     kinds::{
         common::periods::{Ending, Row},
         three_rows::{
-            distances::{Distances, LoserLine, Tally},
+            distances::{DistanceTally, Distances, LoserLine},
             terms::{RowStates, over_root_two},
         },
     },
@@ -214,7 +214,7 @@ fn every_path_and_plan_reaches_the_states_of_the_exact_step() {
 /// The distances that a sweep by this `plan` tallies.
 fn tallied(lanes: impl Lanes, tuning: Tuning, plan: Plan, run: &Run) -> Distances {
     let mut solver = ThreeRowSolver::new(LAST_ROW, tuning);
-    solver.tally = Some(Tally::default());
+    solver.tally = Some(DistanceTally::default());
     sweep(&mut solver, lanes, plan, &[992, 2560], None, run);
     solver.tally.unwrap().distances(LAST_ROW)
 }

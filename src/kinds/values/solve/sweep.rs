@@ -12,7 +12,7 @@ use crate::{
     run::{Result, Run},
     sweep::{
         Workers,
-        agenda::{Agenda, Layer, Tile},
+        agenda::{Agenda, LayerWork, Tile},
         in_layers,
     },
 };
@@ -72,7 +72,7 @@ impl<PackedBatch: Send> ValueSweep<'_, PackedBatch> {
         let codes: &mut [M::Code] = bytemuck::cast_slice_mut(self.codes);
         let mut carries = method.no_carries();
         let next_layer = |workers: &Workers<'_, Workspace<M>>| {
-            let Some(Layer { tiles, batches }) = self.agenda.next() else { return Ok(None) };
+            let Some(LayerWork { tiles, batches }) = self.agenda.next() else { return Ok(None) };
             let (own_codes, earlier) = split(codes, tiles.iter().map(|tile| tile.ranks.clone()));
             let tasks = M::share_out(tiles.iter().zip(own_codes).map(OwnedTile::new).collect(), &mut carries);
             let work = Vec::from_iter(batches.into_iter().map(Chore::Pack).chain(tasks.into_iter().map(Chore::Solve)));

@@ -9,7 +9,7 @@ use crate::output::{self, Stdout};
 /// No command is nearly this long, so the rest of a longer line is not kept.
 const MOST_BYTES: u64 = 200;
 
-pub enum Request {
+pub enum Typed {
     /// The coordinates of a cell.
     Bite(Vec<u64>),
     Hint,
@@ -21,7 +21,7 @@ pub enum Request {
 }
 
 /// Prompts for one line. The end of the input quits.
-pub fn ask() -> Result<Request> {
+pub fn ask() -> Result<Typed> {
     let failed = |error| Error::new(ErrorKind::File, format!("cannot ask for a move: {error}"));
     write!(Stdout, "Your move: ").map_err(failed)?;
     output::flush()?;
@@ -38,14 +38,14 @@ pub fn ask() -> Result<Request> {
         output::line(line.trim())?;
     }
     Ok(match line.trim().to_lowercase().as_str() {
-        _ if bytes.is_empty() => Request::Quit,
-        _ if !is_whole => Request::Unknown,
-        "" => Request::Nothing,
-        "h" | "hint" => Request::Hint,
-        "u" | "undo" => Request::Undo,
-        "?" | "help" => Request::Help,
-        "q" | "quit" | "exit" => Request::Quit,
-        text => parse_move(text).map_or(Request::Unknown, Request::Bite),
+        _ if bytes.is_empty() => Typed::Quit,
+        _ if !is_whole => Typed::Unknown,
+        "" => Typed::Nothing,
+        "h" | "hint" => Typed::Hint,
+        "u" | "undo" => Typed::Undo,
+        "?" | "help" => Typed::Help,
+        "q" | "quit" | "exit" => Typed::Quit,
+        text => parse_move(text).map_or(Typed::Unknown, Typed::Bite),
     })
 }
 

@@ -13,7 +13,7 @@ use clap::ColorChoice;
 
 use self::{
     duel::{Duel, Hint, Side},
-    input::Request,
+    input::Typed,
 };
 use super::explain::plies_text;
 use crate::{
@@ -98,23 +98,23 @@ impl Console {
                 continue;
             }
             match input::ask()? {
-                Request::Bite(cell) if cell.len() == sides => {
+                Typed::Bite(cell) if cell.len() == sides => {
                     match Move::at(&cell).and_then(|bite| self.duel.play(bite)) {
                         Ok(()) => self.show(&[]),
                         Err(error) => output::line(format_args!("Illegal move: {error}. Try again.")),
                     }
                 }
-                Request::Hint => self.hint(),
-                Request::Undo if self.duel.undo() => {
+                Typed::Hint => self.hint(),
+                Typed::Undo if self.duel.undo() => {
                     output::line("Your move is taken back.").and_then(|()| self.show(&[]))
                 }
-                Request::Undo => output::line("You have no move to take back."),
-                Request::Help => output::line(&help),
-                Request::Bite(_) | Request::Unknown => {
+                Typed::Undo => output::line("You have no move to take back."),
+                Typed::Help => output::line(&help),
+                Typed::Bite(_) | Typed::Unknown => {
                     output::line(format_args!("That is not a move; type {form}. Try again."))
                 }
-                Request::Nothing => Ok(()),
-                Request::Quit => {
+                Typed::Nothing => Ok(()),
+                Typed::Quit => {
                     return progress.check_cancelled().and_then(|()| output::line("The game is left unfinished."));
                 }
             }?;

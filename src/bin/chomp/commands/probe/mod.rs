@@ -15,7 +15,7 @@ use serde::Serialize;
 use self::answer::Report;
 use crate::{
     dry_run::{self, DryRun},
-    input::{Columns, Entry, PositionFile},
+    input::{Entry, PositionColumns, PositionFile},
     options::{Machine, ValuesChoice, parser_for},
     output,
     progress::Progress,
@@ -38,7 +38,7 @@ pub struct Args {
     file: Option<PathBuf>,
     /// The columns of the file that hold the rows, by name or from 1: p,q,r or 2,3,4 or 2-4
     #[arg(long, value_name = "LIST", conflicts_with = "positions")]
-    columns: Option<Columns>,
+    columns: Option<PositionColumns>,
     /// The table to ask [default: solve on the spot]
     #[arg(short, long)]
     table: Option<PathBuf>,
@@ -111,7 +111,7 @@ fn all_positions(args: &Args, parse: fn(&str) -> Result<Oriented>, progress: &Ar
 }
 
 /// The file at `path`, or standard input for `-`, with its size, or 0 if it has none.
-fn open(path: &Path, columns: Option<Columns>, progress: &Arc<Progress>) -> Result<(PositionFile, u64)> {
+fn open(path: &Path, columns: Option<PositionColumns>, progress: &Arc<Progress>) -> Result<(PositionFile, u64)> {
     if path == Path::new("-") {
         return Ok((
             PositionFile::new(Box::new(io::stdin()), Path::new("standard input"), columns, progress.clone())?,
