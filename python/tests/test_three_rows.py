@@ -21,7 +21,8 @@ def test_periods_are_those_that_nivasch_lists(table: chomp.Table) -> None:
 
 def test_it_answers_every_board_below_its_horizon(table: chomp.Table) -> None:
     horizon = table.info().horizon
-    assert horizon is not None and 630 < horizon < 645
+    assert horizon is not None
+    assert 630 < horizon < 645
     assert table.probe([horizon - 1] * 3) == chomp.probe([horizon - 1] * 3)
 
 
