@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use crate::{
     file::Values,
-    kinds::common::{Answer, Answers, Evaluation},
+    kinds::common::{Answer, Answers, Evaluation, fallible::ask_sound},
     run::{Cause, Error, Result, Run},
     shape::{Move, Position, Shape, Turn},
 };
@@ -85,10 +85,7 @@ fn ask_fitted<T>(
         return ask(positions);
     }
     let fitted = Vec::from_iter(positions.iter().map(|position| fitted(answers, position)));
-    let taken = Vec::from_iter(fitted.iter().flatten().map(Cow::as_ref));
-    let mut found = ask(&taken).into_iter();
-    let result = |fitted: Result<_>| fitted.and_then(|_| found.next().expect("each position has a result"));
-    fitted.into_iter().map(result).collect()
+    ask_sound(fitted, |taken| ask(&Vec::from_iter(taken.iter().copied().map(Cow::as_ref))))
 }
 
 pub(super) fn winning_moves(answers: &dyn Answers, position: &Position) -> Result<Vec<Move>> {

@@ -118,7 +118,7 @@ impl Source {
     pub fn estimate_distances(&self) -> Result<Estimate> {
         let board = self.board()?;
         self.stored().map(Table::three_rows).transpose()?;
-        let mut estimate = self.estimate_without_table(Spec::of_outcomes(board, Some(Engine::ThreeRows))?)?;
+        let mut estimate = self.estimate_row_sweep()?;
         if estimate.seconds.is_finite() {
             estimate.seconds = three_rows::seconds_for_distances(board, &self.run)?;
         }
@@ -171,10 +171,10 @@ impl Source {
     /// # Errors
     /// As that method, except that a job over a limit is an estimate that does not fit.
     pub fn estimate_rows(&self) -> Result<Estimate> {
-        let board = self.board()?;
+        self.board()?;
         match self.stored() {
             Some(table) => table.three_rows().and_then(|_| table.estimate_reading()),
-            None => self.estimate_without_table(Spec::of_outcomes(board, Some(Engine::ThreeRows))?),
+            None => self.estimate_row_sweep(),
         }
     }
 
@@ -200,8 +200,8 @@ impl Source {
         three_rows::count_p_positions(self.board()?, &self.run, visit)
     }
 
-    /// What [`Self::count_by_first_row`] takes. It sweeps, even from a table.
-    pub(super) fn estimate_count_by_first_row(&self) -> Result<Estimate> {
+    /// What sweeping the three rows takes, with no table kept, even if the source is one.
+    pub(super) fn estimate_row_sweep(&self) -> Result<Estimate> {
         self.estimate_without_table(Spec::of_outcomes(self.board()?, Some(Engine::ThreeRows))?)
     }
 }

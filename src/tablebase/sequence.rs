@@ -113,7 +113,7 @@ impl Sequence {
     pub fn estimate(self, source: &Source) -> Result<Estimate> {
         let narrowed = || self.board(source).map(|board| source.narrowed(board));
         match self {
-            Self::A029899 => source.estimate_count_by_first_row(),
+            Self::A029899 => source.estimate_row_sweep(),
             Self::A069001 | Self::A225366 => narrowed()?.estimate_table(Values::Grundy),
             Self::A152001 | Self::A152004 | Self::A389258 => narrowed()?.estimate_openings(),
             Self::A395126 => narrowed()?.estimate_table(Values::Outcome),

@@ -1,4 +1,4 @@
-//! Iterators whose items can fail.
+//! Sequences in which an item may be an error.
 
 use crate::run::Result;
 
@@ -23,4 +23,14 @@ pub(crate) fn flatten<C: IntoIterator>(
         let error = chunk.as_ref().err().cloned();
         chunk.into_iter().flatten().map(Ok).chain(error.map(Err))
     })
+}
+
+/// Has `ask` give a result for each of the `questions` that is no error, all at once. The errors stay in their places.
+pub(crate) fn ask_sound<Question, T>(
+    questions: Vec<Result<Question>>,
+    ask: impl FnOnce(&[&Question]) -> Vec<Result<T>>,
+) -> Vec<Result<T>> {
+    let mut found = ask(&Vec::from_iter(questions.iter().flatten())).into_iter();
+    let result = |question: Result<_>| question.and_then(|_| found.next().expect("each question has a result"));
+    questions.into_iter().map(result).collect()
 }

@@ -33,6 +33,12 @@ impl Outline {
         (outline.look_ups() <= MAX_LOOK_UPS).then_some(outline)
     }
 
+    /// Whether `position` is among them.
+    pub(crate) fn covers(&self, position: &Position) -> bool {
+        let rows = position.rows();
+        rows.len() <= self.caps.len() && rows.iter().zip(&self.caps).all(|(length, cap)| length <= cap)
+    }
+
     /// About how many moves all the diagrams have.
     pub(crate) fn look_ups(&self) -> u64 {
         self.ranker.positions().saturating_mul(self.cells().div_ceil(2) as u64)
@@ -123,10 +129,7 @@ pub(crate) struct Beneath {
 impl Beneath {
     /// The value of `position`, if it is among them.
     pub(super) fn value(&self, position: &Position) -> Option<u32> {
-        let Outline { caps, ranker } = &self.outline;
-        let rows = position.rows();
-        let fits = rows.len() <= caps.len() && rows.iter().zip(caps).all(|(length, cap)| length <= cap);
-        fits.then(|| self.by_rank[ranker.rank(rows) as usize])
+        self.outline.covers(position).then(|| self.by_rank[self.outline.ranker.rank(position.rows()) as usize])
     }
 }
 

@@ -44,9 +44,7 @@ impl Prober {
             let (method, estimate) = self.estimate_solving(&position, solves)?;
             total = total.then(estimate);
             solves += 1;
-            open.retain(|other| {
-                *other != position && !method.as_ref().is_some_and(|it| it.would_cover(&position, other))
-            });
+            open.retain(|other| *other != position && !method.as_ref().is_some_and(|it| it.would_cover(other)));
         }
         Ok(total)
     }

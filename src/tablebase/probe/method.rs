@@ -162,8 +162,8 @@ impl Method {
         })
     }
 
-    /// Whether solving `position` in this way would answer for `other` too.
-    pub(super) fn would_cover(&self, position: &Position, other: &Position) -> bool {
+    /// Whether solving its position in this way would answer for `other` too.
+    pub(super) fn would_cover(&self, other: &Position) -> bool {
         let rows = other.rows();
         match self {
             Self::Whole(shape) => other.bounds().is_some_and(|bounds| shape.holds(bounds)),
@@ -171,10 +171,7 @@ impl Method {
             _ if other.is_box() => false,
             Self::ThreeRows(third) => rows.len() <= 3 && rows.get(2).is_none_or(|length| length <= third),
             Self::Tails(tails) => tails.covers(other),
-            Self::Beneath(_) => {
-                other.height() <= position.height()
-                    && rows.iter().zip(position.rows()).all(|(length, cap)| length <= cap)
-            }
+            Self::Beneath(outline) => outline.covers(other),
         }
     }
 }

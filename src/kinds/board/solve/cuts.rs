@@ -12,7 +12,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{leaf::leaf_width, places::Places};
-use crate::{shape::Ranker, sweep::outcomes::Tiling};
+use crate::{run::first_where, shape::Ranker, sweep::outcomes::Tiling};
 
 /// A row of diagrams has at most one P-position, and most of a long one is skipped. So it counts as no more work than
 /// this many positions.
@@ -124,14 +124,17 @@ impl Cuts {
         let mut levels = vec![BlockCuts::default(), one_row];
         for rows in 2..=ranker.rows() {
             let lower = &levels[rows - 1];
-            let work = |length: usize| work_below(&ranker, rows, length as u64);
+            let work = |length: u64| work_below(&ranker, rows, length);
+            let first_cut = lower.widest as u64 + 1;
             let most = if rows == 2 { grain.two_row_piece } else { grain.piece };
-            let fitting = last_where(0..lower.widest + 1, |width| work(width + 1) <= most);
+            let fitting = first_where(1..first_cut, |width| work(width + 1) > most) as usize - 1;
             let widest = fitting.max(leaf_width(rows) as usize).min(lower.widest);
 
             let mut starts = vec![widest + 1];
             while let Some(&start) = starts.last().filter(|&&start| start <= lower.widest) {
-                starts.push(1 + last_where(start..lower.widest + 1, |last| work(last + 1) - work(start) <= grain.tile));
+                let start = start as u64;
+                let next = first_where(start + 1..first_cut, |child| work(child + 1) - work(start) > grain.tile);
+                starts.push(next as usize);
             }
             let mut before = Location { tile: starts.len(), piece: lower.widest + 1 - widest };
             let mut before_cut = vec![before];
@@ -274,13 +277,4 @@ pub(super) struct MoveTarget {
 /// The work of the diagrams of `rows` whose first row is shorter than `length`.
 fn work_below(ranker: &Ranker, rows: usize, length: u64) -> u64 {
     ranker.below(rows, length).min(ranker.below(rows - 1, length).saturating_mul(ROW_WORK))
-}
-
-/// The last of `range` that `fits`, where all before it do too; or else its first.
-fn last_where(mut range: Range<usize>, fits: impl Fn(usize) -> bool) -> usize {
-    while range.len() > 1 {
-        let middle = range.start.midpoint(range.end);
-        range = if fits(middle) { middle..range.end } else { range.start..middle };
-    }
-    range.start
 }

@@ -8,7 +8,7 @@ use std::{mem, ops::Range};
 
 use super::{cursor::RankCursor, table::RankedTable};
 use crate::{
-    run::{Result, Run},
+    run::{Result, Run, first_where},
     shape::{Move, Ranker},
     sweep::in_one_layer,
 };
@@ -89,15 +89,6 @@ impl<'a> MoveWalk<'a> {
         }
         child
     }
-}
-
-/// The first of `range` that passes a test which, once passed, stays passed; else the range's end.
-fn first_where(mut range: Range<u64>, passes: impl Fn(u64) -> bool) -> u64 {
-    while !range.is_empty() {
-        let middle = range.start.midpoint(range.end);
-        range = if passes(middle) { range.start..middle } else { middle + 1..range.end };
-    }
-    range.start
 }
 
 /// The moves from the diagram `rows` to P-positions, in lexicographic order.

@@ -4,7 +4,8 @@ use super::table::ThreeRowTable;
 use crate::{
     file::Container,
     kinds::common::{
-        Answer, Answers, Batches, Evaluation, Filter, OpeningList, Stored, periods::TailForm, turned_batches,
+        Answer, Answers, Batches, Evaluation, Filter, OpeningList, Stored, fallible::ask_sound, periods::TailForm,
+        turned_batches,
     },
     run::{ErrorKind, Result, Run, pace::seconds_for},
     shape::{Move, Position, Shape},
@@ -18,10 +19,7 @@ impl ThreeRowTable {
         ask: impl FnOnce(&Self, &[&TailForm]) -> Result<Vec<Result<T>>>,
     ) -> Vec<Result<T>> {
         let forms = Vec::from_iter(positions.iter().map(|position| self.form_of(position)));
-        let settled = Vec::from_iter(forms.iter().flatten());
-        let mut found = ask(self, &settled).unwrap_or_else(|error| vec![Err(error); settled.len()]).into_iter();
-        let result = |form: Result<_>| form.and_then(|_| found.next().expect("each form has a result"));
-        forms.into_iter().map(result).collect()
+        ask_sound(forms, |settled| ask(self, settled).unwrap_or_else(|error| vec![Err(error); settled.len()]))
     }
 }
 
