@@ -5,6 +5,7 @@
 //! only the ranks, and the format of a block.
 
 use std::{
+    hint::black_box,
     ops::Range,
     sync::{
         Mutex,
@@ -18,12 +19,8 @@ use super::codec::{self, BLOCK_RANKS};
 use crate::{
     file::Values,
     kinds::common::{checks::stage, ranked::RankedTable},
-    run::{
-        Estimate, Result, Run, lock, mapping,
-        pace::{seconds_for, timed},
-        temporary_folder,
-    },
-    shape::{Position, advance_diagram},
+    run::{Estimate, Result, Run, lock, mapping, pace::seconds_for, temporary_folder},
+    shape::{Position, Ranker, advance_diagram},
 };
 
 /// Blocks that a sample draws from. Each gives a random position and a random P-position.
@@ -31,8 +28,10 @@ const SAMPLE_BLOCKS: usize = 250;
 /// A table this small is checked whole in the time that a sample takes.
 const SMALL_TABLE: u64 = 50_000;
 
-/// An estimate of the full check times the last of so many blocks.
-const TIMED_BLOCKS: usize = 16;
+/// An estimate of the full check times runs of so many ranks.
+const TIMED_RANKS: u64 = 1024;
+/// Looking up a move's value, and using it, adds about so much to finding its rank.
+const WITH_VALUES: f64 = 1.5;
 
 /// Checks the `values_digest`, and the values of a sample of positions, or with `full` of all,
 /// against their moves. Returns how many positions were checked by the rules.
@@ -54,13 +53,17 @@ pub(super) fn estimate(table: &RankedTable, full: bool, run: &Run) -> Result<Est
         let seconds = seconds_for(ranks.len(), |index| check_rank(table, ranks[index]))?;
         return Ok(Estimate::new(seconds / run.at_once(ranks.len()), 0, 0));
     }
-    let first = (0..blocks.min(TIMED_BLOCKS)).map(|block| unpack(table, block)).collect::<Result<Vec<_>>>()?;
-    let span = table.span(first.len() - 1);
-    let first = first.concat();
-    let (seconds, moves) = timed(|| check_span(table, &first, span))?;
-    // A position has a move for each of its cells, which on average are half of the board's.
-    let all_moves = ranker.positions() as f64 * ranker.rows() as f64 * ranker.cols() as f64 / 2.0;
-    let seconds = seconds * all_moves / moves.max(1) as f64 / run.at_once(blocks);
+    // Finding a move's rank is most of the work, so a sample need not hold the values that it would look up.
+    let visit_moves = |run: usize| {
+        let mut moves = Moves::at(ranker, (run as u64 * TIMED_RANKS).max(1));
+        while moves.rank < ranker.positions().min((run as u64 + 1) * TIMED_RANKS) {
+            moves.for_each_child(|child| _ = black_box(child));
+            moves.advance();
+        }
+        Ok(())
+    };
+    let runs = ranker.positions().div_ceil(TIMED_RANKS) as usize;
+    let seconds = WITH_VALUES * seconds_for(runs, visit_moves)? / run.at_once(blocks);
     let bytes = all_bytes(table);
     let memory = if fits_memory(bytes, run) { bytes } else { 0 };
     Ok(Estimate::new(seconds, memory, bytes - memory).within_folder("the full check", &temporary_folder(), run))
@@ -111,15 +114,17 @@ fn draw(table: &RankedTable) -> Result<Vec<u64>> {
 
 fn check_rank(table: &RankedTable, rank: u64) -> Result<()> {
     let mut cursor = table.cursor();
-    let mut judge = Judge::new(table, rank);
+    let mut moves = Moves::at(table.ranker(), rank);
     let mut children = Vec::new();
-    judge.for_each_child(rank, |child| children.push(child));
+    moves.for_each_child(|child| children.push(child));
     // In order of rank, each block is unpacked once.
     children.sort_unstable();
-    for child in children {
-        judge.children.push(cursor.value(child)?);
-    }
-    judge.agrees(cursor.value(rank)?)
+    let values = children.into_iter().map(|child| cursor.value(child)).collect::<Result<Vec<_>>>()?;
+    let expected = match table.container().spec().values {
+        Values::Depth => values.into_iter().map(merit).min().map_or(0, |best| u32::from(plies(best)) + 1),
+        _ => least_missing(values),
+    };
+    require_equal(table, &moves, cursor.value(rank)?, expected)
 }
 
 fn check_all(table: &RankedTable, run: &Run) -> Result<()> {
@@ -127,8 +132,15 @@ fn check_all(table: &RankedTable, run: &Run) -> Result<()> {
     let all: &mut [u16] = bytemuck::cast_slice_mut(&mut bytes);
     let places: Vec<_> = all.chunks_mut(BLOCK_RANKS).map(Mutex::new).collect();
     let blocks = places.len();
+    let has_depths = table.container().spec().values == Values::Depth;
+    let check_span = if has_depths { check_depths } else { check_grundy_values };
     stage(run, "unpacking the values", blocks, |block| {
-        let unpacked = unpack(table, block)?;
+        let mut unpacked = unpack(table, block)?;
+        if has_depths {
+            for value in &mut unpacked {
+                *value = merit(*value);
+            }
+        }
         lock(&places[block]).copy_from_slice(&unpacked);
         Ok(0)
     })?;
@@ -142,24 +154,69 @@ fn check_all(table: &RankedTable, run: &Run) -> Result<()> {
         Ok(0)
     })?;
     let first_wrong = first_wrong.into_inner();
-    if first_wrong < blocks { check_span(table, all, table.span(first_wrong)).map(drop) } else { Ok(()) }
+    if first_wrong < blocks { check_span(table, all, table.span(first_wrong)) } else { Ok(()) }
 }
 
-/// Checks the ranks of `span` against `all` the values up to its end. Returns how many moves they have.
-fn check_span(table: &RankedTable, all: &[u16], span: Range<u64>) -> Result<usize> {
-    let span = span.start.max(1)..span.end;
-    let mut children = Vec::new();
-    let mut moves = 0;
-    let mut judge = Judge::new(table, span.start);
-    for rank in span {
-        children.clear();
-        judge.for_each_child(rank, |child| children.push(all[child as usize]));
-        moves += children.len();
-        std::mem::swap(&mut judge.children, &mut children);
-        judge.agrees(all[rank as usize])?;
-        advance_diagram(&mut judge.rows);
+/// Checks the ranks of `span` against the `merits` of all the depths up to its end.
+fn check_depths(table: &RankedTable, merits: &[u16], span: Range<u64>) -> Result<()> {
+    let mut moves = Moves::at(table.ranker(), span.start.max(1));
+    while moves.rank < span.end {
+        let mut best = u16::MAX;
+        moves.for_each_child(|child| best = best.min(merits[child as usize]));
+        // The poison alone has no move.
+        let expected = if moves.rank == 1 { 0 } else { u32::from(plies(best)) + 1 };
+        require_equal(table, &moves, plies(merits[moves.rank as usize]), expected)?;
+        moves.advance();
     }
-    Ok(moves)
+    Ok(())
+}
+
+/// Checks the ranks of `span` against `all` the Grundy values up to its end.
+fn check_grundy_values(table: &RankedTable, all: &[u16], span: Range<u64>) -> Result<()> {
+    let mut moves = Moves::at(table.ranker(), span.start.max(1));
+    let mut seen = [false; 1 << u16::BITS];
+    while moves.rank < span.end {
+        let stored = all[moves.rank as usize];
+        // Greater values do not matter, unless the stored one is wrong.
+        seen[..=stored.into()].fill(false);
+        moves.for_each_child(|child| seen[usize::from(all[child as usize])] = true);
+        if seen[usize::from(stored)] || bytemuck::cast_slice(&seen[..stored.into()]).contains(&0u8) {
+            let mut values = Vec::new();
+            moves.for_each_child(|child| values.push(all[child as usize]));
+            require_equal(table, &moves, stored, least_missing(values))?;
+        }
+        moves.advance();
+    }
+    Ok(())
+}
+
+/// Of a move to a position of so many `plies`. Lower is better: the even depths rising, and then the odd ones falling.
+#[inline]
+fn merit(plies: u16) -> u16 {
+    if plies.is_multiple_of(2) { plies / 2 } else { u16::MAX - plies / 2 }
+}
+
+/// The depth that has this `merit`.
+#[inline]
+fn plies(merit: u16) -> u16 {
+    if merit <= u16::MAX / 2 { 2 * merit } else { 2 * (u16::MAX - merit) + 1 }
+}
+
+/// The Grundy value of a position whose children have these `values`.
+fn least_missing(mut values: Vec<u16>) -> u32 {
+    values.sort_unstable();
+    values.into_iter().fold(0, |missing, value| missing + u32::from(missing == value.into()))
+}
+
+#[inline]
+fn require_equal(table: &RankedTable, moves: &Moves, stored: u16, expected: u32) -> Result<()> {
+    if expected == stored.into() {
+        return Ok(());
+    }
+    let position = Position::new(moves.rows.clone())?.abbreviated();
+    let values = table.container().spec().values;
+    let fault = format!("it gives {position} the {values} value {stored}, and its moves give {expected}");
+    Err(table.container().damaged(fault))
 }
 
 fn all_bytes(table: &RankedTable) -> u64 {
@@ -181,55 +238,42 @@ fn allocate(bytes: u64, run: &Run) -> Result<MmapMut> {
     }
 }
 
-/// One position, and the values of its children.
-struct Judge<'a> {
-    table: &'a RankedTable,
+/// The moves of one position after another.
+struct Moves {
+    rank: u64,
     rows: Vec<u64>,
-    children: Vec<u16>,
-    seen: Vec<bool>,
+    /// From the bottom row up, what each length of it adds to a rank.
+    terms: Vec<Vec<u64>>,
+    /// For each column, the rank after the latest bite in it.
+    children: Vec<u64>,
 }
 
-impl<'a> Judge<'a> {
-    fn new(table: &'a RankedTable, rank: u64) -> Self {
-        let mut rows = vec![0; table.ranker().rows()];
-        table.ranker().unrank(rank, &mut rows);
-        Self { table, rows, children: Vec::new(), seen: Vec::new() }
+impl Moves {
+    fn at(ranker: &Ranker, rank: u64) -> Self {
+        let mut rows = vec![0; ranker.rows()];
+        ranker.unrank(rank, &mut rows);
+        let terms_of = |height| Vec::from_iter((0..=ranker.cols()).map(|length| ranker.below(height, length)));
+        let terms = (1..=ranker.rows()).map(terms_of).collect();
+        Self { rank, rows, terms, children: vec![0; ranker.cols() as usize] }
+    }
+
+    fn advance(&mut self) {
+        self.rank += 1;
+        advance_diagram(&mut self.rows);
     }
 
     /// Visits the rank after each move. A bite is the one below it, with one more row shortened.
-    fn for_each_child(&self, rank: u64, mut visit: impl FnMut(u64)) {
-        let ranker = self.table.ranker();
-        for left in 0..self.rows[0] {
-            let mut child = rank;
-            for (height, &length) in (1..).zip(self.rows.iter().rev()).filter(|&(_, &length)| length > left) {
-                child -= ranker.below(height, length) - ranker.below(height, left);
-                if child > 0 {
-                    visit(child);
-                }
+    #[inline(always)]
+    fn for_each_child(&mut self, mut visit: impl FnMut(u64)) {
+        self.children[..self.rows[0] as usize].fill(self.rank);
+        for ((row, &length), terms) in self.rows.iter().enumerate().rev().zip(&self.terms) {
+            let own_term = terms[length as usize];
+            // The poison is not eaten.
+            let columns = usize::from(row == 0)..length as usize;
+            for (child, &term) in self.children[columns.clone()].iter_mut().zip(&terms[columns]) {
+                *child -= own_term - term;
+                visit(*child);
             }
         }
-    }
-
-    fn agrees(&mut self, stored: u16) -> Result<()> {
-        let container = self.table.container();
-        let children = self.children.iter().map(|&value| usize::from(value));
-        let values = container.spec().values;
-        let expected = if values == Values::Depth {
-            let fastest_loss = children.clone().filter(|plies| plies % 2 == 0).min();
-            fastest_loss.or_else(|| children.max()).map_or(0, |plies| plies + 1)
-        } else {
-            self.seen.clear();
-            self.seen.resize(self.children.len() + 1, false);
-            for value in children {
-                self.seen[value.min(self.children.len())] = true;
-            }
-            self.seen.iter().take_while(|&&seen| seen).count()
-        };
-        if expected == usize::from(stored) {
-            return Ok(());
-        }
-        let position = Position::new(self.rows.clone())?.abbreviated();
-        Err(container
-            .damaged(format_args!("it gives {position} the {values} value {stored}, and its moves give {expected}")))
     }
 }
