@@ -126,9 +126,16 @@ impl Ranker {
     /// The rank among the diagrams of at most `height` rows.
     #[inline]
     pub fn rank_among(&self, height: usize, rows: &[u64]) -> u64 {
+        self.rank_cut_to(height, rows, u64::MAX)
+    }
+
+    /// The same, once each of the `rows` is cut to at most this `width`.
+    #[inline(always)]
+    pub fn rank_cut_to(&self, height: usize, rows: &[u64], width: u64) -> u64 {
+        let lengths = rows.iter().map(|&length| length.min(width));
         match self.tabled.get(..=height) {
-            Some(tables) => tables.iter().rev().zip(rows).map(|(table, &length)| table[length as usize]).sum(),
-            None => rows.iter().enumerate().map(|(row, &length)| self.below(height - row, length)).sum(),
+            Some(tables) => tables.iter().rev().zip(lengths).map(|(table, length)| table[length as usize]).sum(),
+            None => lengths.enumerate().map(|(row, length)| self.below(height - row, length)).sum(),
         }
     }
 

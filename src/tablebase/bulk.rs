@@ -4,7 +4,7 @@ use super::{asking, table::Table};
 use crate::{
     file::Values,
     kinds::common::{Batch, Filter, OpeningList, fallible::flatten},
-    run::{Error, Result},
+    run::{Error, Estimate, Result},
     shape::{Move, Position, Shape},
 };
 
@@ -51,6 +51,15 @@ impl Table {
         self.require(if matches!(filter, Filter::Grundy(_)) { Values::Grundy } else { Values::Outcome })?;
         Position::full(within)?;
         self.stored.clone().positions(within, filter, self.run())
+    }
+
+    /// What [`Self::positions`] takes to unpack the blocks that they are scattered over, apart from listing them.
+    ///
+    /// # Errors
+    /// As that method.
+    pub fn estimate_gathering(&self, within: Shape, filter: Filter) -> Result<Estimate> {
+        self.positions(within, filter).map(drop)?;
+        Ok(Estimate::new(self.stored.seconds_to_gather(within, filter, self.run())?, self.container().index_bytes(), 0))
     }
 
     /// Each board or box that the table settles, in lexicographic order, with its winning first moves.

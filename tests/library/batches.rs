@@ -70,3 +70,32 @@ fn answers_in_bulk_cross_blocks_and_threads_either_way_round() {
         }
     }
 }
+
+#[test]
+fn answers_in_bulk_of_a_box_cross_blocks_and_threads_however_it_is_turned() {
+    let mut random = fastrand::Rng::with_seed(23);
+    for (stored, turned, threads) in [("3x9x3", "9x3x3", 3), ("2x2x3x4", "4x2x3x2", 1), ("4x4x4", "1x4x3", 2)] {
+        let mut positions = Vec::new();
+        for shape in [stored, turned] {
+            let ranks = Ranks::new(shape.parse().unwrap()).unwrap();
+            positions.extend((0..500).map(|_| ranks.position(random.u64(1..ranks.count())).unwrap()));
+        }
+        // Grundy values come from looking up every move, with no table.
+        let mut plain = Prober::new(Values::Grundy, &Settings::new()).unwrap();
+        plain.evaluate(&stored.parse().unwrap()).unwrap();
+        let expected = Vec::from_iter(plain.answer_all(&positions).into_iter().map(Result::unwrap));
+        positions.push("10x10x10".parse().unwrap());
+        for layout in [Layout::Compressed, Layout::Dense] {
+            let generator = Generator::new(stored.parse().unwrap()).layout(layout);
+            let table = generator.settings(Settings::new().threads(threads)).solve().unwrap();
+            let mut answers = Prober::with_table(table.clone()).answer_all(&positions);
+            assert_eq!(answers.pop().unwrap().unwrap_err().kind(), ErrorKind::NotCovered);
+            for ((position, answer), expected) in positions.iter().zip(answers).zip(&expected) {
+                let answer = answer.unwrap();
+                assert_eq!(answer.evaluation.outcome, expected.evaluation.outcome, "{position}");
+                assert_eq!(answer.winning_moves, expected.winning_moves, "{position}");
+                assert_eq!(table.winning_moves(position).unwrap(), expected.winning_moves, "{position}");
+            }
+        }
+    }
+}

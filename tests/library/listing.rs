@@ -1,6 +1,8 @@
 //! The iterators, against the naive solver.
 
-use chomp_tablebase::{Engine, ErrorKind, Filter, Generator, Layout, Move, Position, Ranks, Result, Shape, Values};
+use chomp_tablebase::{
+    Engine, ErrorKind, Filter, Generator, Layout, Move, Position, Ranks, Result, Settings, Shape, Table, Values,
+};
 
 use crate::oracle::oracle;
 
@@ -79,6 +81,21 @@ fn openings_are_the_winning_moves_of_each_board() {
         assert!(openings.len() as u64 == whole.rows() * whole.cols() && openings.is_sorted_by_key(|found| found.0));
         for (board, moves) in openings.into_iter().filter(|(board, _)| board.cols() < 50 || board.cols() % 97 == 0) {
             assert_eq!(moves, table.winning_moves(&Position::full(board).unwrap()).unwrap(), "{board} in {whole}");
+        }
+    }
+}
+
+#[test]
+fn a_board_that_is_scattered_over_many_blocks_is_listed_on_any_threads() {
+    let solve = |text, threads| Generator::new(board(text)).settings(Settings::new().threads(threads)).solve().unwrap();
+    for table in [solve("9x25", 1), solve("9x25", 3)] {
+        for within in ["2x25", "4x25", "22x5", "7x15"] {
+            let lengths = |table: &Table| {
+                let batches = table.positions(board(within), Filter::P).unwrap();
+                Vec::from_iter(batches.flat_map(|batch| batch.unwrap().lengths().to_vec()))
+            };
+            assert_eq!(lengths(&table), lengths(&solve(within, 1)), "{within}");
+            assert!(table.estimate_gathering(board(within), Filter::P).unwrap().seconds > 0.0);
         }
     }
 }

@@ -2,12 +2,11 @@
 
 use std::{any::Any, sync::Arc};
 
-use super::{batch::Batches, filter::Filter};
+use super::{batch::Batches, fallible::ask_in_shares, filter::Filter};
 use crate::{
     file::Container,
     run::{Result, Run},
     shape::{Move, Outcome, Position, Shape},
-    sweep::in_one_layer,
 };
 
 /// The positions that a thread takes at a time. Fewer are not worth starting threads for.
@@ -72,13 +71,14 @@ pub(crate) trait Answers: Send + Sync {
     /// The evaluation and the winning moves of each position, in order. The prober adds the best moves.
     fn answer_all(&self, positions: &[&Position], run: &Run) -> Vec<Result<Answer>> {
         let evaluations = self.evaluate_all(positions, run);
-        on_every_thread(positions.len(), run, |index| {
+        let answer = |index: usize, (): &mut ()| {
             let mut answer = Answer::from(evaluations[index].clone()?);
             if answer.evaluation.outcome == Outcome::N {
                 answer.winning_moves = self.winning_moves(positions[index])?;
             }
             Ok(answer)
-        })
+        };
+        ask_in_shares(positions.len(), SHARE, run, || (), answer)
     }
 
     /// About the memory that it keeps.
@@ -87,23 +87,6 @@ pub(crate) trait Answers: Send + Sync {
     /// How many positions last each number of plies, if it has the depths of exactly those within `shape`.
     fn layers(&self, _shape: Shape, _run: &Run) -> Option<Result<Vec<u64>>> {
         None
-    }
-}
-
-/// The result of `ask` for each index below `count`. If the run is cancelled, that is every result.
-fn on_every_thread<T: Send>(count: usize, run: &Run, ask: impl Fn(usize) -> Result<T> + Sync) -> Vec<Result<T>> {
-    let ask_share = |share: usize, (): &mut ()| {
-        let indices = share * SHARE..count.min((share + 1) * SHARE);
-        let mut results = Vec::with_capacity(indices.len());
-        for index in indices {
-            run.check_cancelled()?;
-            results.push(ask(index));
-        }
-        Ok(results)
-    };
-    match in_one_layer(run, run.threads(), count.div_ceil(SHARE), || Ok(()), ask_share) {
-        Ok(shares) => shares.into_iter().flatten().collect(),
-        Err(error) => (0..count).map(|_| Err(error.clone())).collect(),
     }
 }
 
@@ -128,4 +111,9 @@ pub(crate) trait Stored: Answers + Any {
 
     /// What one thread takes to unpack it from end to end.
     fn seconds_to_read(&self) -> Result<f64>;
+
+    /// What a listing takes to unpack the blocks that its positions are scattered over, in a kind where they are.
+    fn seconds_to_gather(&self, _within: Shape, _filter: Filter, _run: &Run) -> Result<f64> {
+        Ok(0.0)
+    }
 }

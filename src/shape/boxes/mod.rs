@@ -8,4 +8,4 @@ mod tests;
 mod turned;
 
 pub(crate) use base::{Base, members};
-pub(crate) use rank::{BoxRanker, Unranker};
+pub(crate) use rank::{BoxRanker, Prefix, Unranker};

@@ -110,7 +110,7 @@ impl BoxRanker {
 
     /// Goes on from `prefix` through the next columns.
     #[inline]
-    fn walk(&self, prefix: Prefix, heights: impl IntoIterator<Item = u16>) -> Prefix {
+    pub fn walk(&self, prefix: Prefix, heights: impl IntoIterator<Item = u16>) -> Prefix {
         heights.into_iter().fold(prefix, |Prefix { rank, fan }, height| {
             let step = self.steps[fan + usize::from(height)];
             Prefix { rank: rank + step.below, fan: step.next as usize }
@@ -164,15 +164,20 @@ impl BoxRanker {
     pub fn for_each_bite(&self, heights: &[u16], mut visit: impl FnMut(usize, u16, u64)) {
         let mut before = Prefix::default();
         for (index, (column, &height)) in self.columns().zip(heights).enumerate() {
-            let cut = self.base.cuts(column) >> column;
             for left in 0..height {
-                // In a column that the move does not cut, the bound becomes the greatest number, with no branch.
-                let bitten =
-                    |(index, &height): (usize, &u16)| height.min(left | ((cut >> index & 1) as u16).wrapping_sub(1));
-                visit(column, left, self.walk(before, heights[index..].iter().enumerate().map(bitten)).rank);
+                visit(column, left, self.rank_after_bite(before, column, &heights[index..], left));
             }
             before = self.walk(before, [height]);
         }
+    }
+
+    /// The rank once `left` cells are left in `column`. The `heights` are those from it on, after the columns `before`.
+    #[inline(always)]
+    pub fn rank_after_bite(&self, before: Prefix, column: usize, heights: &[u16], left: u16) -> u64 {
+        let cut = self.base.cuts(column) >> column;
+        // In a column that the move does not cut, the bound becomes the greatest number, with no branch.
+        let bitten = |(index, &height): (usize, &u16)| height.min(left | ((cut >> index & 1) as u16).wrapping_sub(1));
+        self.walk(before, heights.iter().enumerate().map(bitten)).rank
     }
 
     /// The same for a position of the whole box, but for eating the poison.
@@ -188,10 +193,16 @@ impl BoxRanker {
 
 /// How far the walk through the graph has come, after some first columns.
 #[derive(Clone, Copy, Default)]
-struct Prefix {
+pub(crate) struct Prefix {
     /// That of the first position which starts so.
     rank: u64,
     fan: usize,
+}
+
+impl From<Prefix> for u64 {
+    fn from(prefix: Prefix) -> Self {
+        prefix.rank
+    }
 }
 
 /// See [`BoxRanker::unranker`].

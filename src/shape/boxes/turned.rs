@@ -9,8 +9,17 @@ use crate::{
 impl BoxRanker {
     /// The heights of `position`, when the box `bounds` around it is turned to fit this one.
     pub fn turned(&self, position: &Position, bounds: Shape) -> Vec<u16> {
-        let turned = Turn::new(bounds, self.base().shape()).lengths(&position.within(bounds));
-        self.base().own_heights(&turned)
+        let mut heights = position.within(bounds);
+        if bounds != self.base().shape() {
+            heights = Turn::new(bounds, self.base().shape()).lengths(&heights);
+        }
+        self.base().own_heights(&heights)
+    }
+
+    /// The move that leaves `left` cells in `column`, in a position whose box `bounds` was so turned.
+    pub fn turned_back(&self, bounds: Shape, column: usize, left: u16) -> Move {
+        let cell = self.base().cell(column, left);
+        if bounds == self.base().shape() { cell } else { Turn::new(self.base().shape(), bounds).cell(cell) }
     }
 
     /// Whether `position`, so turned, is within the cap of every column, and has no cell in any other.
@@ -29,11 +38,10 @@ impl BoxRanker {
     ) -> Result<Vec<Move>> {
         let mut moves = Vec::new();
         self.for_each_move(&self.turned(position, bounds), |column, left, rank| moves.push((column, left, rank)));
-        let back = Turn::new(self.base().shape(), bounds);
         let mut passing = Vec::new();
         for (column, left, rank) in moves {
             if passes(rank)? {
-                passing.push(back.cell(self.base().cell(column, left)));
+                passing.push(self.turned_back(bounds, column, left));
             }
         }
         passing.sort_unstable();

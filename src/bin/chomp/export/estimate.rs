@@ -49,9 +49,13 @@ pub fn check_room(selection: &Selection, encoding: Encoding, target: &Target) ->
 
 /// Solving and writing.
 pub fn estimate(selection: &Selection, encoding: Encoding, target: &Target) -> Result<Estimate> {
-    let solving = match selection.source.stored() {
-        Some(_) => selection.batches().map(|_| Estimate::default())?,
-        None => selection.generator().estimate(None)?,
+    let solving = match (selection.source.stored(), &selection.region) {
+        (Some(table), &Region::Within(shape)) if table.shape().holds(shape) => {
+            table.require(selection.needed())?;
+            table.estimate_gathering(shape, selection.filter)?
+        }
+        (Some(_), _) => selection.batches().map(|_| Estimate::default())?,
+        (None, _) => selection.generator().estimate(None)?,
     };
     let mut writing = writing(selection, encoding)?;
     if let Region::Sheets { r, q, .. } = &selection.region

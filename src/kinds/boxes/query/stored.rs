@@ -25,4 +25,8 @@ impl Stored for BoxTable {
     fn seconds_to_read(&self) -> Result<f64> {
         self.ranked().seconds_to_unpack()
     }
+
+    fn seconds_to_gather(&self, within: Shape, _filter: Filter, _run: &Run) -> Result<f64> {
+        listing::seconds_to_gather(self, within)
+    }
 }

@@ -1,11 +1,14 @@
 use crate::{
-    file::{Container, Values},
+    file::{Container, Spec, Values},
     kinds::common::{
-        Answers, Evaluation,
-        ranked::{RankedTable, evaluate_ranks},
+        Answer, Answers, Evaluation,
+        ranked::{Fitted, RankedTable, Ranking, probes},
     },
     run::{Cause, Error, Result, Run},
-    shape::{Move, Outcome, Position, Shape, boxes::BoxRanker},
+    shape::{
+        Move, Position, Shape,
+        boxes::{BoxRanker, Prefix},
+    },
 };
 
 pub(crate) struct BoxTable(RankedTable<BoxRanker>);
@@ -28,23 +31,42 @@ impl BoxTable {
     pub fn ranked(&self) -> &RankedTable<BoxRanker> {
         &self.0
     }
+}
 
-    fn rank(&self, position: &Position) -> Result<u64> {
-        let ranker = self.0.ranker();
-        Ok(ranker.rank(&ranker.turned(position, self.bounds_of(position)?)))
+impl Ranking for BoxRanker {
+    type Length = u16;
+    type Prefix = Prefix;
+
+    fn fit<'a>(&self, Spec { shape, .. }: Spec, position: &'a Position) -> Result<Fitted<'a, u16>> {
+        let fitted = |around| Fitted { lengths: self.turned(position, around).into(), around };
+        if self.base().shape().contains(position) {
+            return Ok(fitted(self.base().shape()));
+        }
+        let outside = || Error::not_covered(format!("{} is outside the {shape} table", position.abbreviated()));
+        let bounds = position.bounds().ok_or_else(outside)?;
+        if !shape.holds(bounds) {
+            let need = Cause::NeedsTable { board: bounds.to_string(), values: Values::Outcome.to_string() };
+            return Err(outside().because(need));
+        }
+        Ok(fitted(bounds))
     }
 
-    /// Those of a position that the table holds.
-    fn bounds_of(&self, position: &Position) -> Result<Shape> {
-        let outside =
-            || Error::not_covered(format!("{} is outside the {} table", position.abbreviated(), self.shape()));
-        let bounds = position.bounds().ok_or_else(outside)?;
-        if !self.shape().holds(bounds) {
-            return Err(
-                outside().because(Cause::NeedsTable { board: bounds.to_string(), values: Values::Outcome.to_string() })
-            );
-        }
-        Ok(bounds)
+    fn rank(&self, heights: &[u16]) -> u64 {
+        self.rank(heights)
+    }
+
+    #[inline]
+    fn extended(&self, before: Prefix, _column: usize, height: u16) -> Prefix {
+        self.walk(before, [height])
+    }
+
+    #[inline]
+    fn child(&self, before: Prefix, heights: &[u16], column: usize, left: u64) -> u64 {
+        self.rank_after_bite(before, column, &heights[column..], left as u16)
+    }
+
+    fn bite(&self, around: Shape, column: usize, left: u64) -> Move {
+        self.turned_back(around, column, left as u16)
     }
 }
 
@@ -58,16 +80,19 @@ impl Answers for BoxTable {
     }
 
     fn evaluate(&self, position: &Position) -> Result<Evaluation> {
-        Ok(Outcome::from_is_p(self.0.keeping_cursor().is_p(self.rank(position)?)?).into())
+        probes::evaluate(&self.0, position)
     }
 
     fn evaluate_all(&self, positions: &[&Position], run: &Run) -> Vec<Result<Evaluation>> {
-        evaluate_ranks(&self.0, positions.iter().map(|position| self.rank(position)), run)
+        probes::evaluate_all(&self.0, positions, run)
     }
 
     fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
-        let mut cursor = self.0.keeping_cursor();
-        self.0.ranker().moves_to(position, self.bounds_of(position)?, |rank| cursor.is_p(rank))
+        probes::winning_moves(&self.0, position)
+    }
+
+    fn answer_all(&self, positions: &[&Position], run: &Run) -> Vec<Result<Answer>> {
+        probes::answer_all(&self.0, positions, run)
     }
 
     fn bytes(&self) -> u64 {

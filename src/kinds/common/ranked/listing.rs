@@ -9,56 +9,100 @@ use super::RankedTable;
 use crate::{
     file::Values,
     kinds::common::{Fill, Filter},
-    run::Run,
+    run::{Result, Run, pace::seconds_for},
     shape::{Ranker, Shape, advance_diagram},
+    sweep::in_one_layer,
 };
+
+/// The most blocks that are sifted together, in some hundredths of a second.
+const MOST_SIFTED_BLOCKS: u64 = 4096;
+/// A worker is worth starting for so many of them.
+const BLOCKS_A_WORKER: usize = 128;
 
 /// The positions within `board`, which has rows ≤ columns and fits the table.
 pub(crate) fn within(table: Arc<RankedTable>, board: Shape, filter: Filter, run: Run) -> Fill {
-    let height = board.rows() as usize;
-    let end = table.ranker().within(table.ranker().rows(), board.cols());
-    run.observer().begin("listing positions", end);
-    match (filter, table.container().spec().values) {
-        (Filter::P, Values::Outcome) => p_positions(table, height, end, run),
-        _ => scan(table, height, end, filter, run),
+    let part = Part::new(&table, board);
+    run.observer().begin("listing positions", part.end);
+    if is_sifted(&table, filter) { p_positions(table, part, run) } else { scan(table, part, filter, run) }
+}
+
+/// What [`within`] takes to unpack its blocks.
+pub(super) fn seconds_to_gather(table: &RankedTable, board: Shape, filter: Filter, run: &Run) -> Result<f64> {
+    let part = Part::new(table, board);
+    let seconds = seconds_for(part.blocks, |block| part.sift(table, block))?;
+    Ok(seconds / if is_sifted(table, filter) { run.at_once(part.workers()) } else { 1.0 })
+}
+
+fn is_sifted(table: &RankedTable, filter: Filter) -> bool {
+    filter == Filter::P && table.container().spec().values == Values::Outcome
+}
+
+/// Where a board lies in a table.
+#[derive(Clone, Copy)]
+struct Part {
+    height: usize,
+    /// Its ranks are below this, and in so many first blocks.
+    end: u64,
+    blocks: usize,
+    /// So many blocks hold about as many of its positions as one block holds in all.
+    blocks_a_round: usize,
+}
+
+impl Part {
+    fn new(table: &RankedTable, board: Shape) -> Self {
+        let height = board.rows() as usize;
+        let end = table.ranker().within(table.ranker().rows(), board.cols());
+        let blocks_a_round = (end / table.ranker().within(height, board.cols())).min(MOST_SIFTED_BLOCKS) as usize;
+        Self { height, end, blocks: table.block_of(end - 1) + 1, blocks_a_round }
+    }
+
+    fn workers(self) -> usize {
+        self.blocks_a_round.min(self.blocks).div_ceil(BLOCKS_A_WORKER)
+    }
+
+    /// Its P ranks in one block. That is not unpacked if its diagrams are all too tall.
+    fn sift(self, table: &RankedTable, block: usize) -> Result<Vec<u64>> {
+        let span = table.span(block);
+        let mut top = TopRows::new(table.ranker(), self.height);
+        let mut ranks = Vec::new();
+        if top.next_diagram(table.ranker(), span.start) < span.end {
+            table.p_ranks(block, &mut ranks)?;
+            ranks.truncate(ranks.partition_point(|&rank| rank < self.end));
+        }
+        if self.height < table.ranker().rows() {
+            ranks = top.keep_diagrams(table.ranker(), &ranks);
+        }
+        Ok(ranks)
     }
 }
 
-/// Leaps from one P rank to the next, up to the rank `end`. It unpacks no block whose diagrams are all taller than `height`.
-fn p_positions(table: Arc<RankedTable>, height: usize, end: u64, run: Run) -> Fill {
-    let mut diagram = Diagram::new(table.ranker());
-    let mut blocks = 0..=table.block_of(end - 1);
-    let mut ranks = Vec::new();
-    let mut next = 0;
+/// Sifts a round of blocks at a time. Where they yield little, that is most of the work, and every thread helps.
+fn p_positions(table: Arc<RankedTable>, part: Part, run: Run) -> Fill {
+    let mut top = TopRows::new(table.ranker(), part.height);
+    let mut rounds = (0..part.blocks).step_by(part.blocks_a_round);
+    let mut ranks = Vec::new().into_iter();
+    let mut passed = 0;
     Box::new(move |batch| {
         while batch.has_room() {
-            if let Some(&rank) = ranks.get(next).filter(|&&rank| rank < end) {
-                diagram.seek(table.ranker(), rank);
-                if diagram.has_height(height) {
-                    batch.push(&diagram.rows[..height], true, 0);
-                    next += 1;
-                } else {
-                    let worth_a_look = diagram.first_rank_of_height(height);
-                    next += ranks[next..].partition_point(|&rank| rank < worth_a_look);
-                }
+            if let Some(rank) = ranks.next() {
+                top.seek(table.ranker(), rank);
+                batch.push(&top.rows, true, 0);
                 continue;
             }
-            let Some(block) = blocks.next() else { break };
-            run.check_cancelled()?;
-            let span = table.span(block).start..table.span(block).end.min(end);
-            run.observer().advance(span.end - if block == 0 { 0 } else { span.start });
-            diagram.seek(table.ranker(), span.start);
-            if diagram.first_rank_of_height(height) < span.end {
-                table.p_ranks(block, &mut ranks)?;
-                next = 0;
-            }
+            let Some(first) = rounds.next() else { break };
+            let blocks = part.blocks_a_round.min(part.blocks - first);
+            let sift = |index, (): &mut ()| part.sift(&table, first + index);
+            ranks = in_one_layer(&run, part.workers(), blocks, || Ok(()), sift)?.concat().into_iter();
+            let end = table.span(first + blocks - 1).end.min(part.end);
+            run.observer().advance(end - passed);
+            passed = end;
         }
         Ok(())
     })
 }
 
-/// Looks at every position, up to the rank `end`.
-fn scan(table: Arc<RankedTable>, height: usize, end: u64, filter: Filter, run: Run) -> Fill {
+/// Looks at every position.
+fn scan(table: Arc<RankedTable>, Part { height, end, .. }: Part, filter: Filter, run: Run) -> Fill {
     let has_values = table.container().spec().values != Values::Outcome;
     let mut rows = vec![0; height];
     let mut rank = 1;
@@ -90,38 +134,49 @@ fn scan(table: Arc<RankedTable>, height: usize, end: u64, filter: Filter, run: R
     })
 }
 
-/// The diagram at a rank that only rises. Near ranks share their top rows, which it keeps.
-struct Diagram {
+/// Some top rows of the diagram at a rank that only rises. Near ranks share the first of them, which it keeps.
+struct TopRows {
     rows: Vec<u64>,
     /// For each `i`, the ranks of the diagrams that share `rows[..i]`.
     sharing: Vec<Range<u64>>,
 }
 
-impl Diagram {
-    fn new(ranker: &Ranker) -> Self {
-        let mut sharing = vec![0..0; ranker.rows() + 1];
+impl TopRows {
+    fn new(ranker: &Ranker, count: usize) -> Self {
+        let mut sharing = vec![0..0; count + 1];
         sharing[0] = 0..ranker.positions();
-        Self { rows: vec![0; ranker.rows()], sharing }
+        Self { rows: vec![0; count], sharing }
     }
 
     #[inline]
     fn seek(&mut self, ranker: &Ranker, rank: u64) {
-        let height = self.rows.len();
         let kept = self.sharing.iter().rposition(|ranks| rank < ranks.end).unwrap_or(0);
-        ranker.unrank(rank - self.sharing[kept].start, &mut self.rows[kept..]);
-        for row in kept..height {
-            let rank_with = |length| self.sharing[row].start + ranker.below(height - row, length);
-            self.sharing[row + 1] = rank_with(self.rows[row])..rank_with(self.rows[row] + 1);
+        for row in kept..self.rows.len() {
+            let height = ranker.rows() - row;
+            let first = self.sharing[row].start;
+            let longest = if row == 0 { ranker.cols() } else { self.rows[row - 1] };
+            let length = ranker.first_row(height, rank - first, longest);
+            self.rows[row] = length;
+            self.sharing[row + 1] = first + ranker.below(height, length)..first + ranker.within(height, length);
         }
     }
 
+    /// The first rank from this one on whose diagram has no further rows.
     #[inline]
-    fn has_height(&self, most: usize) -> bool {
-        self.rows.get(most).is_none_or(|&length| length == 0)
+    fn next_diagram(&mut self, ranker: &Ranker, rank: u64) -> u64 {
+        self.seek(ranker, rank);
+        let sharing = &self.sharing[self.rows.len()];
+        if rank == sharing.start { rank } else { sharing.end }
     }
 
-    /// The first rank from here on whose diagram has at most this many rows.
-    fn first_rank_of_height(&self, most: usize) -> u64 {
-        if self.has_height(most) { self.sharing[most].start } else { self.sharing[most].end }
+    /// Those of the rising `ranks` whose diagrams have no further rows.
+    fn keep_diagrams(&mut self, ranker: &Ranker, mut ranks: &[u64]) -> Vec<u64> {
+        let mut kept = Vec::new();
+        while let [rank, ref rest @ ..] = *ranks {
+            let next = self.next_diagram(ranker, rank);
+            kept.extend((next == rank).then_some(rank));
+            ranks = if next == rank { rest } else { &rest[rest.partition_point(|&rank| rank < next)..] };
+        }
+        kept
     }
 }

@@ -4,11 +4,13 @@ mod cursor;
 mod listing;
 mod moves;
 pub(crate) mod openings;
-mod probes;
+pub(crate) mod probes;
+mod ranking;
 pub(crate) mod sample;
 mod stored;
 mod table;
 pub(crate) mod tally;
 
-pub(crate) use probes::evaluate_ranks;
+pub(crate) use cursor::RankCursor;
+pub(crate) use ranking::{Fitted, Ranking};
 pub(crate) use table::RankedTable;

@@ -1,51 +1,34 @@
 //! Probes of a table that is read by rank.
 
-use std::borrow::Cow;
-
-use super::{cursor::RankCursor, moves, table::RankedTable};
+use super::{
+    cursor::RankCursor,
+    moves,
+    ranking::{Fitted, Ranking},
+    table::RankedTable,
+};
 use crate::{
     file::Values,
-    kinds::common::{Answer, Evaluation},
-    run::{Error, Result, Run},
+    kinds::common::{
+        Answer, Evaluation,
+        fallible::{ask_in_shares, ask_sound},
+    },
+    run::{Result, Run},
     shape::{Move, Outcome, Position},
-    sweep::in_one_layer,
 };
 
 /// Sorted ranks for one worker at a time. Smaller batches are not worth starting threads for.
-const CHUNK: usize = 4096;
+const SHARE: usize = 4096;
 /// So few positions have too few blocks in common to be worth taking together.
 const FEW_POSITIONS: usize = 8;
 
-/// A position as the table stores it.
-struct Fitted<'a> {
-    rows: Cow<'a, [u64]>,
-    is_transposed: bool,
-}
-
-impl Fitted<'_> {
-    /// The position's own move, for a `bite` from these rows.
-    fn turn_back(&self, bite: Move) -> Move {
-        if self.is_transposed { bite.transposed() } else { bite }
+impl<R: Ranking> RankedTable<R> {
+    fn fit<'a>(&self, position: &'a Position) -> Result<Fitted<'a, R::Length>> {
+        self.ranker().fit(self.container().spec(), position)
     }
-}
 
-fn fit<'a>(table: &RankedTable, position: &'a Position) -> Result<Fitted<'a>> {
-    let board = table.container().spec().board();
-    if board.rising().contains(position) {
-        Ok(Fitted { rows: Cow::Borrowed(position.rows()), is_transposed: false })
-    } else if board.rising().transposed().contains(position) {
-        Ok(Fitted { rows: Cow::Owned(position.transposed()?.rows().to_vec()), is_transposed: true })
-    } else {
-        let need = match position.is_finite() {
-            true => format!("it needs a table of {}x{} or larger", position.height(), position.width()),
-            false => "infinite rows need a table of the three-rows engine".to_owned(),
-        };
-        Err(Error::not_covered(format!("{} is outside the {board} table; {need}", position.abbreviated())))
+    fn rank(&self, position: &Position) -> Result<u64> {
+        Ok(self.ranker().rank(&self.fit(position)?.lengths))
     }
-}
-
-fn rank(table: &RankedTable, position: &Position) -> Result<u64> {
-    Ok(table.ranker().rank(&fit(table, position)?.rows))
 }
 
 fn evaluate_rank<R>(cursor: &mut RankCursor<'_, R>, rank: u64) -> Result<Evaluation> {
@@ -62,26 +45,17 @@ fn evaluate_rank<R>(cursor: &mut RankCursor<'_, R>, rank: u64) -> Result<Evaluat
     })
 }
 
-#[inline]
-pub(super) fn evaluate(table: &RankedTable, position: &Position) -> Result<Evaluation> {
-    // A dense probe costs one cache miss. Keeping this path short lets the CPU overlap the misses of successive probes.
-    let ranker = table.ranker();
-    let fits = position.rows().len() <= ranker.rows() && position.width() <= ranker.cols();
-    if fits
-        && table.is_dense()
-        && let Some(is_p) = table.kept_bit(ranker.rank(position.rows()))
-    {
-        return Ok(Outcome::from_is_p(is_p).into());
-    }
-    evaluate_by_cursor(table, position)
+#[inline(never)]
+pub(crate) fn evaluate<R: Ranking>(table: &RankedTable<R>, position: &Position) -> Result<Evaluation> {
+    evaluate_rank(&mut table.keeping_cursor(), table.rank(position)?)
 }
 
-fn evaluate_by_cursor(table: &RankedTable, position: &Position) -> Result<Evaluation> {
-    evaluate_rank(&mut table.keeping_cursor(), rank(table, position)?)
-}
-
-pub(super) fn evaluate_all(table: &RankedTable, positions: &[&Position], run: &Run) -> Vec<Result<Evaluation>> {
-    evaluate_ranks(table, positions.iter().map(|position| rank(table, position)), run)
+pub(crate) fn evaluate_all<R: Ranking>(
+    table: &RankedTable<R>,
+    positions: &[&Position],
+    run: &Run,
+) -> Vec<Result<Evaluation>> {
+    evaluate_ranks(table, positions.iter().map(|position| table.rank(position)), run)
 }
 
 /// Sorts by rank, so that each block is unpacked once.
@@ -94,42 +68,35 @@ pub(crate) fn evaluate_ranks<R: Sync>(
     evaluate_sorted(ranks, || if table.is_dense() { table.keeping_cursor() } else { table.cursor() }, run)
 }
 
-fn evaluate_sorted<'a, R: 'a>(
+fn evaluate_sorted<'a, R: Sync + 'a>(
     ranks: impl Iterator<Item = Result<u64>>,
     new_cursor: impl Fn() -> RankCursor<'a, R> + Sync,
     run: &Run,
 ) -> Vec<Result<Evaluation>> {
-    let mut answers = Vec::with_capacity(ranks.size_hint().0);
-    let mut ranked = Vec::with_capacity(ranks.size_hint().0);
-    for (index, rank) in ranks.enumerate() {
-        match rank {
-            Ok(rank) => ranked.push((rank, index)),
-            Err(error) => answers.push((index, Err(error))),
+    ask_sound(ranks.collect(), |ranks| {
+        let mut sorted = Vec::from_iter(ranks.iter().map(|&&rank| rank).zip(0..ranks.len()));
+        sorted.sort_unstable_by_key(|&(rank, _)| rank);
+        let look_up = |place: usize, cursor: &mut _| evaluate_rank(cursor, sorted[place].0);
+        let found = ask_in_shares(sorted.len(), SHARE, run, new_cursor, look_up);
+        // Each of these is replaced.
+        let mut evaluations = vec![Ok(Outcome::N.into()); sorted.len()];
+        for (&(_, index), evaluation) in sorted.iter().zip(found) {
+            evaluations[index] = evaluation;
         }
-    }
-    ranked.sort_unstable();
-    let look_up = |chunk: &[(u64, usize)]| -> Vec<_> {
-        let mut cursor = new_cursor();
-        chunk.iter().map(|&(rank, index)| (index, evaluate_rank(&mut cursor, rank))).collect()
-    };
-    let chunks = Vec::from_iter(ranked.chunks(CHUNK));
-    match in_one_layer(run, chunks.len(), chunks.len(), || Ok(()), |chunk, ()| Ok(look_up(chunks[chunk]))) {
-        Ok(found) => answers.extend(found.into_iter().flatten()),
-        Err(error) => answers.extend(ranked.iter().map(|&(_, index)| (index, Err(error.clone())))),
-    }
-    answers.sort_unstable_by_key(|&(index, _)| index);
-    answers.into_iter().map(|(_, answer)| answer).collect()
+        evaluations
+    })
 }
 
-pub(super) fn winning_moves(table: &RankedTable, position: &Position) -> Result<Vec<Move>> {
-    let fitted = fit(table, position)?;
-    let found = moves::of_one(&mut table.keeping_cursor(), &fitted.rows)?;
-    let mut moves = Vec::from_iter(found.into_iter().map(|bite| fitted.turn_back(bite)));
+pub(crate) fn winning_moves<R: Ranking>(table: &RankedTable<R>, position: &Position) -> Result<Vec<Move>> {
+    let fitted = table.fit(position)?;
+    let found = moves::of_one(&mut table.keeping_cursor(), &fitted.lengths)?;
+    let mut moves =
+        Vec::from_iter(found.into_iter().map(|(line, left)| table.ranker().bite(fitted.around, line, left)));
     moves.sort_unstable();
     Ok(moves)
 }
 
-fn answer(table: &RankedTable, position: &Position) -> Result<Answer> {
+fn answer<R: Ranking>(table: &RankedTable<R>, position: &Position) -> Result<Answer> {
     let mut answer = Answer::from(evaluate(table, position)?);
     if answer.evaluation.outcome == Outcome::N {
         answer.winning_moves = winning_moves(table, position)?;
@@ -138,27 +105,37 @@ fn answer(table: &RankedTable, position: &Position) -> Result<Answer> {
 }
 
 /// Two passes over the table: one for the positions, and one for the moves of those that are N.
-pub(super) fn answer_all(table: &RankedTable, positions: &[&Position], run: &Run) -> Vec<Result<Answer>> {
+pub(crate) fn answer_all<R: Ranking>(
+    table: &RankedTable<R>,
+    positions: &[&Position],
+    run: &Run,
+) -> Vec<Result<Answer>> {
     if positions.len() <= FEW_POSITIONS {
         return positions.iter().map(|position| answer(table, position)).collect();
     }
+    let fitted = positions.iter().map(|position| table.fit(position)).collect();
+    ask_sound(fitted, |fitted| answer_fitted(table, fitted, run))
+}
+
+fn answer_fitted<R: Ranking>(
+    table: &RankedTable<R>,
+    positions: &[&Fitted<'_, R::Length>],
+    run: &Run,
+) -> Vec<Result<Answer>> {
+    let ranks = positions.iter().map(|fitted| Ok(table.ranker().rank(&fitted.lengths)));
     // A block that is read afresh is in the CPU's cache, and finding memory to keep it costs more than reading it twice.
-    let evaluations = evaluate_sorted(positions.iter().map(|position| rank(table, position)), || table.cursor(), run);
+    let evaluations = evaluate_sorted(ranks, || table.cursor(), run);
     let mut answers = Vec::from_iter(evaluations.into_iter().map(|found| found.map(Answer::from)));
-    let mut won = Vec::new();
-    for (position, answer) in positions.iter().zip(&mut answers) {
-        if answer.as_ref().is_ok_and(|answer| answer.evaluation.outcome == Outcome::N) {
-            won.push((fit(table, position).expect("a position with an outcome fits the table"), answer));
-        }
-    }
-    let diagrams = Vec::from_iter(won.iter().map(|(fitted, _)| &*fitted.rows));
-    match moves::of_many(table, &diagrams, run) {
+    let is_won = |answer: &Result<Answer>| answer.as_ref().is_ok_and(|it| it.evaluation.outcome == Outcome::N);
+    let mut won = Vec::from_iter(positions.iter().zip(&mut answers).filter(|(_, answer)| is_won(answer)));
+    let lengths = Vec::from_iter(won.iter().map(|&(fitted, _)| &*fitted.lengths));
+    match moves::of_many(table, &lengths, run) {
         Ok(found) => {
-            for (index, bite) in found {
+            for (index, (line, left)) in found {
                 let (fitted, Ok(answer)) = &mut won[index] else { continue };
                 // Most positions have one winning move.
                 answer.winning_moves.reserve_exact(1);
-                answer.winning_moves.push(fitted.turn_back(bite));
+                answer.winning_moves.push(table.ranker().bite(fitted.around, line, left));
                 answer.winning_moves.sort_unstable();
             }
         }

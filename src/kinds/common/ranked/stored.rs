@@ -5,7 +5,7 @@ use crate::{
     file::{Container, Values},
     kinds::common::{Answer, Answers, Batches, Evaluation, Filter, OpeningList, Stored, turned_batches},
     run::{Result, Run, lock},
-    shape::{Move, Position, Shape},
+    shape::{Move, Outcome, Position, Shape},
     sweep::in_one_layer,
 };
 
@@ -16,6 +16,15 @@ impl Answers for RankedTable {
     }
 
     fn evaluate(&self, position: &Position) -> Result<Evaluation> {
+        // A dense probe costs one cache miss. Keeping this path short lets the CPU overlap the misses of successive probes.
+        let ranker = self.ranker();
+        let fits = position.rows().len() <= ranker.rows() && position.width() <= ranker.cols();
+        if fits
+            && self.is_dense()
+            && let Some(is_p) = self.kept_bit(ranker.rank(position.rows()))
+        {
+            return Ok(Outcome::from_is_p(is_p).into());
+        }
         probes::evaluate(self, position)
     }
 
@@ -82,5 +91,9 @@ impl Stored for RankedTable {
 
     fn seconds_to_read(&self) -> Result<f64> {
         self.seconds_to_unpack()
+    }
+
+    fn seconds_to_gather(&self, within: Shape, filter: Filter, run: &Run) -> Result<f64> {
+        listing::seconds_to_gather(self, within.face(), filter, run)
     }
 }
