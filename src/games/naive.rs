@@ -89,9 +89,14 @@ impl<G: Game> Retrograde<G> {
     /// # Errors
     /// [`Limit`](crate::ErrorKind::Limit) if they do not.
     pub fn require_room(&self, sample: &G::Position, positions: f64) -> Result<()> {
-        let outside = (positions * self.game.heap_bytes(sample) as f64) as u64;
-        let bytes = Self::table_bytes(positions as u64).saturating_add(outside);
+        let bytes = self.bytes_for(sample, positions);
         self.run.require_memory_so_far(format_args!("a game of {positions:.1e} positions or more"), bytes)
+    }
+
+    /// The memory that solving this many `positions` like `sample` takes.
+    pub fn bytes_for(&self, sample: &G::Position, positions: f64) -> u64 {
+        let outside = (positions * self.game.heap_bytes(sample) as f64) as u64;
+        Self::table_bytes(positions as u64).saturating_add(outside)
     }
 
     /// The most that the hash table takes on its way to so many `positions`. It is at most seven eighths full, has a byte

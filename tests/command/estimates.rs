@@ -25,6 +25,8 @@ fn a_command_that_solves_has_a_dry_run() {
         "explain 5x7",
         "play 5x7",
         "game box 3x3x4",
+        "game heap --moves=-3,-5,/4 --win-at-most 10 47",
+        "game heap --moves=+1,x2 --win-at-least 77 --with 7 --range 1..69 --layers",
     ];
     for job in jobs {
         let estimate = &desk.json(&format!("{job} --dry-run"))[0];
@@ -64,4 +66,17 @@ fn the_figure_in_a_refusal_for_memory_is_one_that_works() {
             desk.text(&format!("{job} --memory {figure}"));
         }
     }
+}
+
+#[test]
+fn the_memory_of_a_heap_game_is_estimated_from_smaller_ones() {
+    let desk = Desk::new();
+    let estimate = |game: &str| desk.json(&format!("game heap {game} --memory 1G --dry-run")).remove(0);
+    // Both have about 2.8 million positions, and so a table of 2^22 slots.
+    for game in ["--moves=-3,-5 --win-at-most 0 2800000", "--moves=-2,-4 --win-at-most 100 5600000"] {
+        assert_eq!(estimate(game)["memory_bytes"], 207_618_048, "{game}");
+    }
+    assert_eq!(estimate("--moves=/2,/3 --win-at-most 0 1000000000")["fits"], true);
+    assert_eq!(estimate("--moves=-1 --win-at-most 0 9000,9000,9000")["fits"], false);
+    assert_eq!(estimate("--moves=-1 --win-at-most 0 2000000000")["fits"], false);
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     file::Values,
-    run::{ErrorKind, Estimate, Result, Settings, pace::seconds_for},
+    run::{ErrorKind, Estimate, Result, Settings, pace::timed},
     shape::{Position, Shape},
     tablebase::{
         asking::flattened,
@@ -16,8 +16,9 @@ use crate::{
     },
 };
 
-/// A table is timed on batches of so many positions.
-const SAMPLE_POSITIONS: usize = 256;
+/// A table is timed on ever larger batches, from so many positions, until one takes so long.
+const SAMPLE_POSITIONS: usize = 64;
+const SAMPLE_SECONDS: f64 = 0.4;
 
 impl Prober {
     /// What solving all that `positions` need would take; or with a table, what looking them up would.
@@ -102,14 +103,24 @@ impl Prober {
         Ok((None, refused.swap_remove(0)))
     }
 
+    /// The positions of a batch share the blocks that it unpacks. So the rest cost only what the last ones to join it did.
     fn estimate_look_ups(&mut self, positions: &[Position]) -> Result<Estimate> {
-        let batches = Vec::from_iter(positions.chunks(SAMPLE_POSITIONS));
-        let mut refusal = None;
-        let seconds = seconds_for(batches.len(), |batch| {
-            refusal = refusal.take().or(self.answer_all(batches[batch]).into_iter().find_map(Result::err));
-            self.run.check_cancelled()
-        })?;
-        Ok(Estimate::new(seconds, self.held_bytes(), 0).refused_by(refusal))
+        let mut sample = Vec::new();
+        let mut before = 0.0;
+        loop {
+            let known = sample.len();
+            let size = SAMPLE_POSITIONS.max(4 * known).min(positions.len());
+            sample = Vec::from_iter((0..size).map(|index| positions[index * positions.len() / size].clone()));
+            let (seconds, answers) = timed(|| Ok(self.answer_all(&sample)))?;
+            self.run.check_cancelled()?;
+            if size == positions.len() || seconds >= SAMPLE_SECONDS {
+                let rest = (positions.len() - size) as f64 / (size - known).max(1) as f64;
+                let seconds = seconds + rest * f64::max(seconds - before, 0.0);
+                let refusal = answers.into_iter().find_map(Result::err);
+                return Ok(Estimate::new(seconds, self.held_bytes(), 0).refused_by(refusal));
+            }
+            before = seconds;
+        }
     }
 }
 

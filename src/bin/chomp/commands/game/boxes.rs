@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use chomp_tablebase::{Layer, Outcome, Position, Prober, Result, Shape, Source, Values};
+use chomp_tablebase::{Estimate, Layer, Outcome, Position, Prober, Result, Settings, Shape, Source, Values};
 use indicatif::HumanCount;
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ use crate::{
         explain::{ChompNotation, headline},
         layers,
     },
-    dry_run::{self, DryRun},
+    dry_run,
     json::{self, Displayed, MoveJson},
     options::Style,
     output,
@@ -30,8 +30,6 @@ pub struct Args {
     sides: String,
     #[command(flatten)]
     view: View,
-    #[command(flatten)]
-    dry_run: DryRun,
 }
 
 #[derive(Serialize)]
@@ -46,11 +44,11 @@ struct BoxJson {
     winning_moves: Vec<MoveJson>,
 }
 
-pub fn run(Args { sides, view, dry_run }: &Args, progress: &Arc<Progress>) -> Result<()> {
+pub fn run(Args { sides, view }: &Args, progress: &Arc<Progress>) -> Result<()> {
     let shape: Shape = sides.parse()?;
     let settings = view.start(progress)?;
-    if dry_run.is_set {
-        return dry_run::print(&Source::from_shape(shape, &settings)?.estimate_layers()?, view.proof.is_json());
+    if view.dry_run.is_set {
+        return dry_run::print(&estimate(shape, view, &settings)?, view.proof.is_json());
     }
     let mut prober = Prober::new(Values::Depth, &settings)?;
     let counts = prober.layers(shape)?;
@@ -97,4 +95,13 @@ pub fn run(Args { sides, view, dry_run }: &Args, progress: &Arc<Progress>) -> Re
         HumanCount(p_positions)
     ))?;
     winning.iter().try_for_each(|bite| output::line(format_args!("Winning move: {bite}")))
+}
+
+fn estimate(shape: Shape, view: &View, settings: &Settings) -> Result<Estimate> {
+    let depths = Source::from_shape(shape, settings)?.estimate_layers()?;
+    let is_flat = shape.sides().iter().filter(|&&side| side > 1).count() <= 2;
+    if !is_flat || view.layers || view.explain || !depths.seconds.is_finite() {
+        return Ok(depths);
+    }
+    Ok(depths.then(Prober::new(Values::Grundy, settings)?.estimate(&[Position::full(shape)?])?))
 }

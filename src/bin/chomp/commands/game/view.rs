@@ -6,7 +6,7 @@ use chomp_tablebase::{
 };
 
 use crate::commands::explain::{Notation, ProofOptions};
-use crate::{options::Machine, progress::Progress, refusal};
+use crate::{dry_run::DryRun, options::Machine, progress::Progress, refusal};
 
 /// What every game can show.
 #[derive(clap::Args)]
@@ -19,6 +19,8 @@ pub struct View {
     pub explain: bool,
     #[command(flatten)]
     pub proof: ProofOptions,
+    #[command(flatten)]
+    pub dry_run: DryRun,
     #[command(flatten)]
     machine: Machine,
 }

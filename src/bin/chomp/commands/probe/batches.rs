@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use chomp_tablebase::{Error, ErrorKind, Result};
+use chomp_tablebase::{Error, ErrorKind, Position, Result};
 
 use crate::{
     input::{Entry, PositionFile},
@@ -17,9 +17,9 @@ use crate::{
 };
 
 /// About 700,000 positions of ten rows: dozens for each block of a 10×42 table.
-const MOST_BYTES: u64 = 320 << 20;
+const MOST_BYTES: u64 = 480 << 20;
 /// What a position costs in a batch besides its rows, with its rank, its answer and the search for its moves.
-const ENTRY_BYTES: u64 = 400;
+const ENTRY_BYTES: u64 = 640;
 /// The first batch is small, so that the first answers come at once. Each is this many times the last.
 const GROWTH: u64 = 64;
 const PAUSE: Duration = Duration::from_millis(10);
@@ -27,6 +27,19 @@ const PAUSE: Duration = Duration::from_millis(10);
 const NAP: Duration = Duration::from_micros(300);
 /// Entries that the reader may be ahead.
 const QUEUE: usize = 4096;
+
+/// The memory of the largest batch of these `positions`, within a budget of so much `memory`.
+pub fn most_bytes(positions: &[Position], memory: u64) -> u64 {
+    positions.iter().map(bytes_of).sum::<u64>().min(room_in(memory))
+}
+
+fn bytes_of(position: &Position) -> u64 {
+    ENTRY_BYTES + size_of_val(position.rows()) as u64
+}
+
+fn room_in(memory: u64) -> u64 {
+    MOST_BYTES.min(memory / 4)
+}
 
 /// Gives each batch to `answer`. If the file `is_stream`, its writer may be waiting for the answers.
 pub fn for_each(
@@ -44,7 +57,7 @@ pub fn for_each(
     let no_reader =
         |cause: &dyn std::fmt::Display| Error::new(ErrorKind::File, format!("cannot read positions: {cause}"));
     let reader = thread::Builder::new().spawn(read).map_err(|error| no_reader(&error))?;
-    let most = MOST_BYTES.min(memory / 4);
+    let most = room_in(memory);
     let mut room = ENTRY_BYTES * GROWTH;
     let mut batch = Vec::new();
     let mut bytes = 0;
@@ -56,7 +69,7 @@ pub fn for_each(
         });
         let pause = received.as_ref().err().copied();
         if let Ok(entry) = received {
-            bytes += ENTRY_BYTES + entry.position.as_ref().map_or(0, |asked| size_of_val(asked.position.rows()) as u64);
+            bytes += entry.position.as_ref().map_or(ENTRY_BYTES, |asked| bytes_of(&asked.position));
             batch.push(entry);
         }
         let has_ended = pause == Some(RecvTimeoutError::Disconnected);

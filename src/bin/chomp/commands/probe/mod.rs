@@ -7,9 +7,10 @@ use std::{
     io,
     path::{Path, PathBuf},
     sync::Arc,
+    time::Instant,
 };
 
-use chomp_tablebase::{Answer, Error, ErrorKind, Oriented, Position, Prober, Result, Shape, Table, Values};
+use chomp_tablebase::{Answer, Error, ErrorKind, Estimate, Oriented, Position, Prober, Result, Shape, Table, Values};
 use serde::Serialize;
 
 use self::answer::Report;
@@ -79,9 +80,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         None => Prober::new(values, &settings)?,
     };
     if args.dry_run.is_set {
-        let mut prober = prober;
-        let positions = all_positions(&args, parse, progress)?;
-        return Ok(dry_run::print(&prober.estimate(&positions)?, args.json)?);
+        return Ok(dry_run::print(&estimate(&args, prober, parse, settings.memory_budget()?, progress)?, args.json)?);
     }
     let mut session = Session { args: &args, prober, values, progress, counts_bytes: false };
     let Some(path) = &args.file else {
@@ -93,6 +92,24 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     session.counts_bytes = bytes > 0;
     progress.begin_outer("answering", bytes);
     Ok(batches::for_each(file, bytes == 0, settings.memory_budget()?, progress, |batch| session.answer(batch))?)
+}
+
+/// Reading, answering and printing.
+fn estimate(
+    args: &Args,
+    mut prober: Prober,
+    parse: fn(&str) -> Result<Oriented>,
+    budget: u64,
+    progress: &Arc<Progress>,
+) -> Result<Estimate> {
+    let started = Instant::now();
+    let positions = all_positions(args, parse, progress)?;
+    let reading = started.elapsed().as_secs_f64();
+    let mut estimate = prober.estimate(&positions)?;
+    // Printing a position and its result takes about as long as reading it.
+    estimate.seconds += 2.0 * reading;
+    estimate.memory_bytes = estimate.memory_bytes.saturating_add(batches::most_bytes(&positions, budget));
+    Ok(estimate)
 }
 
 /// Those that would be asked. A line of a file that cannot be read costs nothing, and is left out.

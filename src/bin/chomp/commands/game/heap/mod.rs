@@ -1,3 +1,4 @@
+mod estimate;
 mod heaps;
 mod rules;
 mod starts;
@@ -16,6 +17,7 @@ use self::{
 use super::view::View;
 use crate::{
     commands::{explain::Notation, layers::LayerJson},
+    dry_run,
     json::Displayed,
     output,
     progress::Progress,
@@ -80,8 +82,11 @@ pub fn run(args: &Args, progress: &Arc<Progress>) -> Result<()> {
         (None, Some((&last, fixed))) if !view.layers => Starts::new(fixed, last..=last)?,
         _ => return Err(refusal::input("--layers sorts the heaps of a range; give --range in place of one start")),
     };
-    let mut solver = starts.solver(game, &settings)?;
     let is_json = view.proof.is_json();
+    if view.dry_run.is_set {
+        return dry_run::print(&estimate::estimate(&game, &starts, &settings)?, is_json);
+    }
+    let mut solver = starts.solver(game, &settings)?;
     progress.begin("solving", 0);
     if view.explain {
         view.print_proof(&mut solver, &Heaps::new(&args.heaps), &HeapNotation, progress)

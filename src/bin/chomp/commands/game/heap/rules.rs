@@ -81,6 +81,24 @@ impl HeapGame {
         }
     }
 
+    /// The same moves, with a goal that is so many times smaller.
+    pub fn shrunk(&self, times: f64) -> Self {
+        let goal = match self.goal {
+            Goal::AtMost(total) => Goal::AtMost(shrunk(total, times)),
+            Goal::AtLeast(total) => Goal::AtLeast(shrunk(total, times)),
+        };
+        Self { goal, ..self.clone() }
+    }
+
+    /// How many stones lie between `heaps` and the goal.
+    pub fn distance(&self, heaps: &[u64]) -> u64 {
+        let total: u64 = heaps.iter().sum();
+        match self.goal {
+            Goal::AtMost(goal) => total.saturating_sub(goal),
+            Goal::AtLeast(goal) => goal.saturating_sub(total),
+        }
+    }
+
     /// A lower bound on the positions that `heaps` leads to: those where the smallest `+k` or `-k`
     /// has taken no heap more than an equal share of the way to the goal.
     pub fn fewest_positions(&self, heaps: &[u64]) -> f64 {
@@ -89,13 +107,15 @@ impl HeapGame {
             Operation::Multiply(_) | Operation::Divide(_) => None,
         });
         let Some(stride) = strides.min() else { return 1.0 };
-        let total: u64 = heaps.iter().sum();
-        let way = |heap: u64| match self.goal {
-            Goal::AtMost(goal) => heap.min(total.saturating_sub(goal) / heaps.len() as u64),
-            Goal::AtLeast(goal) => goal.saturating_sub(total) / heaps.len() as u64,
-        };
+        let share = self.distance(heaps) / heaps.len() as u64;
+        let way = |heap: u64| if matches!(self.goal, Goal::AtMost(_)) { heap.min(share) } else { share };
         heaps.iter().map(|&heap| (way(heap) / stride + 1) as f64).product()
     }
+}
+
+/// So many times fewer `stones`. It rounds up, so that no heap becomes empty.
+pub fn shrunk(stones: u64, times: f64) -> u64 {
+    (stones as f64 / times).ceil() as u64
 }
 
 fn endless(operation: Operation, fault: &str) -> Error {
@@ -115,12 +135,9 @@ impl Game for HeapGame {
 
     /// Each move from `heaps`, as its operation and its result. Of moves with one result, the first.
     fn moves(&self, heaps: &Heaps) -> Vec<(Operation, Heaps)> {
-        let total: u64 = heaps.iter().sum();
         let mut moves: Vec<(Operation, Heaps)> = Vec::new();
-        match self.goal {
-            Goal::AtMost(goal) if total <= goal => return moves,
-            Goal::AtLeast(goal) if total >= goal => return moves,
-            _ => {}
+        if self.distance(heaps) == 0 {
+            return moves;
         }
         for (index, &heap) in heaps.iter().enumerate() {
             for (operation, changed) in

@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use chomp_tablebase::{Layer, Result, Settings, games::Retrograde};
 
-use super::{heaps::Heaps, rules::HeapGame};
+use super::{
+    heaps::Heaps,
+    rules::{HeapGame, shrunk},
+};
 use crate::refusal;
 
 /// The starts that have the `fixed` heaps, and then one of each size in `last`.
@@ -33,15 +36,27 @@ impl Starts {
         Heaps::new(&[&self.fixed[..], &[last]].concat())
     }
 
+    /// The last start and the first.
+    pub fn ends(&self) -> [Heaps; 2] {
+        [self.with(*self.last.end()), self.with(*self.last.start())]
+    }
+
+    pub fn count(&self) -> f64 {
+        (self.last.end() - self.last.start()) as f64 + 1.0
+    }
+
+    /// The same, with every heap so many times smaller.
+    pub fn shrunk(&self, times: f64) -> Self {
+        let fixed = self.fixed.iter().map(|&heap| shrunk(heap, times)).collect();
+        Self { fixed, last: shrunk(*self.last.start(), times)..=shrunk(*self.last.end(), times) }
+    }
+
     /// A solver for these starts, unless play from one can cycle or is sure to be over a limit.
     pub fn solver(&self, game: HeapGame, settings: &Settings) -> Result<Retrograde<HeapGame>> {
-        let low = *self.last.start();
-        let high = *self.last.end();
         let solver = Retrograde::new(game.clone(), settings)?;
-        for heaps in [self.with(high), self.with(low)] {
+        for heaps in self.ends() {
             game.check_start(&heaps)?;
-            let positions = game.fewest_positions(&heaps).max((high - low + 1) as f64);
-            solver.require_room(&heaps, positions)?;
+            solver.require_room(&heaps, game.fewest_positions(&heaps).max(self.count()))?;
         }
         Ok(solver)
     }
