@@ -8,7 +8,7 @@ A box such as "3x3x3" goes wherever a board does. Its positions are nested lists
 
 from . import _native
 from ._errors import ChompError, DamagedError, FileError, InputError, LimitError, NotCoveredError
-from ._no_table import Board, explain, probe, probe_many
+from ._no_table import Board, estimate_explain, estimate_probe, estimate_probe_many, explain, probe, probe_many
 from ._results import Answer, Answers, Distances, Estimate, Info, Node, Row, Spread, Tail, Verified
 from ._table import Table, estimate, generate, open
 
@@ -33,6 +33,9 @@ __all__ = [
     "Tail",
     "Verified",
     "estimate",
+    "estimate_explain",
+    "estimate_probe",
+    "estimate_probe_many",
     "explain",
     "generate",
     "open",

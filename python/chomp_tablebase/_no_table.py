@@ -1,5 +1,6 @@
 """What needs no table."""
 
+from functools import cached_property
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike
 from . import _native, _probing
 from ._arguments import BoardLike, PositionLike, board_text, count, machine, position_text
 from ._errors import checked
-from ._results import Answer, Answers, Node, Values
+from ._results import Answer, Answers, Estimate, Node, Values
 from ._table import Source
 
 
@@ -24,12 +25,16 @@ class Board(Source):
     @checked
     def rank(self, position: PositionLike) -> int:
         """The index of a position within the board, as tables and digests number it. The empty board has 0."""
-        return _native.rank(board_text(self._native.board), position_text(position))
+        return self._ranks.rank(position_text(position))
 
     @checked
     def unrank(self, rank: int) -> tuple[Any, ...]:
         """The position of this rank."""
-        return _probing.nested(*_native.unrank(board_text(self._native.board), count("rank", rank)))
+        return _probing.nested(*self._ranks.unrank(count("rank", rank)))
+
+    @cached_property
+    def _ranks(self) -> _native.Ranks:
+        return _native.Ranks(board_text(self._native.board))
 
 
 @checked
@@ -59,3 +64,27 @@ def explain(
 ) -> list[Node]:
     """As `Table.explain`, solving what is needed, with plies if they take seconds at most."""
     return _probing.explain(_native.Prober("outcome", machine(threads, memory)), position, depth)
+
+
+@checked
+def estimate_probe(
+    position: PositionLike, *, values: Values = "outcome", threads: int | None = None, memory: int | str | None = None
+) -> Estimate:
+    """What `probe` would take to solve."""
+    return Estimate(*_native.Prober(values, machine(threads, memory)).estimate_probe(position_text(position)))
+
+
+@checked
+def estimate_probe_many(
+    positions: ArrayLike, *, values: Values = "outcome", threads: int | None = None, memory: int | str | None = None
+) -> Estimate:
+    """What `probe_many` would take to solve."""
+    return _probing.estimate_many(_native.Prober(values, machine(threads, memory)), positions)
+
+
+@checked
+def estimate_explain(
+    position: PositionLike, *, threads: int | None = None, memory: int | str | None = None
+) -> Estimate:
+    """What `explain` would take to solve, apart from the proof."""
+    return Estimate(*_native.Prober("outcome", machine(threads, memory)).estimate_proof(position_text(position)))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import INFINITE, PositionLike, count, lengths, position_text
-from ._results import Answer, Answers, Node, Values
+from ._results import Answer, Answers, Estimate, Node, Values
 
 
 def probe(prober: _native.Prober, position: PositionLike) -> Answer:
@@ -22,6 +22,11 @@ def probe_many(prober: _native.Prober, positions: ArrayLike, with_moves: bool) -
     is_p, values, moves = prober.evaluate_all(array.tobytes(), array.shape[1:], bool(with_moves))
     found = answers(np.frombuffer(is_p, np.bool_).copy(), np.frombuffer(values, np.int64).copy(), prober.values)
     return replace(found, winning_moves=[tuples(own) for own in moves]) if with_moves else found
+
+
+def estimate_many(prober: _native.Prober, positions: ArrayLike) -> Estimate:
+    array = lengths(positions)
+    return Estimate(*prober.estimate_all(array.tobytes(), array.shape[1:]))
 
 
 def answers(is_p: NDArray[np.bool_], values: NDArray[np.int64], kind: Values) -> Answers:

@@ -78,6 +78,15 @@ class Source:
         """What finding the `periods` would take, apart from the list that holds them."""
         return Estimate(*self._native.estimate_periods())
 
+    @checked
+    def estimate_sequence(self, name: str) -> Estimate:
+        """What finding a `sequence` would take, apart from the dict that holds it."""
+        return Estimate(*self._native.estimate_sequence(name))
+
+    def estimate_layers(self) -> Estimate:
+        """What counting the `layers` would take."""
+        return Estimate(*self._native.estimate_layers())
+
     def estimate_distances(self) -> Estimate:
         """What finding the `distances` would take."""
         return Estimate(*self._native.estimate_distances())
@@ -126,6 +135,11 @@ class Table(Source):
         With `moves`, it finds the winning moves of each too.
         """
         return _probing.probe_many(self._prober, positions, moves)
+
+    @checked
+    def estimate_probe_many(self, positions: ArrayLike) -> Estimate:
+        """What `probe_many` would take with `moves`, apart from the lists that hold them."""
+        return _probing.estimate_many(self._prober, positions)
 
     @checked
     def explain(self, position: PositionLike, depth: int | None = None) -> list[Node]:

@@ -119,6 +119,11 @@ impl Stop {
     }
 }
 
+/// The result of a `job` that is too brief to interrupt. Starting a thread for it would take longer than it does.
+pub fn run_briefly<T: Send>(py: Python<'_>, job: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+    py.detach(job).map_err(raise)
+}
+
 /// The next message, or `None` after the last. Call it without the GIL.
 fn wait<T>(messages: &Receiver<T>) -> PyResult<Option<T>> {
     loop {

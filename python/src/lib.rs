@@ -4,18 +4,18 @@
 mod choice;
 mod job;
 mod prober;
+mod ranks;
 mod source;
 mod stream;
 
 use std::{path::PathBuf, sync::Arc};
 
-use chomp_tablebase::{Engine, Generator, Layout, Ranks, Result, Shape, Table};
+use chomp_tablebase::{Engine, Generator, Layout, Result, Table};
 use pyo3::prelude::*;
 
 use crate::{
     choice::{choose, choose_values},
     job::{Machine, Stop, raise},
-    prober::{Heights, heights, listed_position},
     source::{Estimate, Source, figures},
 };
 
@@ -59,21 +59,6 @@ fn board(py: Python<'_>, board: &str, machine: Machine) -> PyResult<Source> {
     Source::new(py, machine, |settings| chomp_tablebase::Source::from_shape(board.parse()?, &settings))
 }
 
-#[pyfunction]
-fn rank(board: &str, position: &str) -> PyResult<u64> {
-    let rank = || {
-        let shape: Shape = board.parse()?;
-        Ranks::new(shape)?.rank(&listed_position(position, shape.is_box())?)
-    };
-    rank().map_err(raise)
-}
-
-#[pyfunction]
-fn unrank(board: &str, rank: u64) -> PyResult<Heights> {
-    let position = || Ranks::new(board.parse()?)?.position(rank);
-    position().map(|position| heights(&position)).map_err(raise)
-}
-
 fn generator(board: &str, kind: &Kind) -> Result<Generator> {
     let generator = Generator::new(board.parse()?).values(choose_values(&kind.values)?).layout(choose(
         "layout",
@@ -93,7 +78,7 @@ fn generator(board: &str, kind: &Kind) -> Result<Generator> {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{board, estimate, generate, open, prober::Prober, rank, source::Source, stream::Stream, unrank};
+    use super::{board, estimate, generate, open, prober::Prober, ranks::Ranks, source::Source, stream::Stream};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

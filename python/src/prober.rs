@@ -7,7 +7,8 @@ use pyo3::prelude::*;
 
 use crate::{
     choice::choose_values,
-    job::{Machine, Stop, raise},
+    job::{Machine, Stop, raise, run_briefly},
+    source::{Estimate, figures},
 };
 
 /// Positions evaluated together: dozens for each block of a large table, in about 200 MB.
@@ -41,6 +42,25 @@ fn read(text: &str, is_for_box: bool) -> Result<Oriented> {
 pub fn listed_position(text: &str, is_for_box: bool) -> Result<Position> {
     let asked = read(text, is_for_box)?;
     if asked.transposed { text.parse() } else { Ok(asked.position) }
+}
+
+/// The lengths of one position in an array, whose further axes are the `base`.
+fn line_length(base: &[u64]) -> usize {
+    base.iter().product::<u64>().max(1) as usize
+}
+
+/// Those of an array's lines, from its line `first` on.
+fn positions(lengths: &[[u8; 8]], base: &[u64], first: usize) -> Result<Vec<Position>> {
+    let position = |(line, index): (&[[u8; 8]], usize)| {
+        let line = Vec::from_iter(line.iter().copied().map(u64::from_ne_bytes));
+        if base.len() > 1 { Position::in_box(base, &line) } else { Position::new(line) }.map_err(at(index))
+    };
+    lengths.chunks(line_length(base)).zip(first..).map(position).collect()
+}
+
+/// Names the line of an array in an error.
+fn at(index: usize) -> impl Fn(Error) -> Error {
+    move |error| error.context(format_args!("positions[{index}]"))
 }
 
 /// Each call makes a prober of the library, so that threads share no lock.
@@ -78,17 +98,11 @@ impl Prober {
 
     fn evaluate_lines(&self, lengths: &[[u8; 8]], base: &[u64], with_moves: bool) -> Result<Answers> {
         let mut prober = self.start()?;
-        let height = base.iter().product::<u64>().max(1) as usize;
-        let make = |line: Vec<u64>| if base.len() > 1 { Position::in_box(base, &line) } else { Position::new(line) };
-        let at = |index: usize| move |error: Error| error.context(format_args!("positions[{index}]"));
         let mut is_p = Vec::new();
         let mut values = Vec::new();
         let mut moves = Vec::new();
-        for (batch, first) in lengths.chunks(BATCH * height).zip((0..).step_by(BATCH)) {
-            let position = |(line, index): (&[[u8; 8]], _)| {
-                make(line.iter().copied().map(u64::from_ne_bytes).collect()).map_err(at(index))
-            };
-            let positions = batch.chunks(height).zip(first..).map(position).collect::<Result<Vec<_>>>()?;
+        for (batch, first) in lengths.chunks(BATCH * line_length(base)).zip((0..).step_by(BATCH)) {
+            let positions = positions(batch, base, first)?;
             let answers: Box<dyn Iterator<Item = Result<chomp_tablebase::Answer>>> = match with_moves {
                 true => Box::new(prober.answer_all(&positions).into_iter()),
                 false => Box::new(prober.evaluate_all(&positions).into_iter().map(|found| found.map(Into::into))),
@@ -126,7 +140,7 @@ impl Prober {
     }
 
     fn probe(&self, py: Python<'_>, position: &str) -> PyResult<Answer> {
-        self.stop.run(py, || {
+        let answer = || {
             let asked = read(position, self.is_for_box())?;
             let mut prober = self.start()?;
             let evaluation = prober.evaluate(&asked.position)?;
@@ -137,7 +151,22 @@ impl Prober {
             let mut moves: Vec<Move> = moves.into_iter().map(|bite| asked.orient(bite)).collect();
             moves.sort_unstable();
             Ok((heights(&asked.position), asked.transposed, is_p, coordinates(&moves), plies, grundy))
-        })
+        };
+        if self.table.is_some() { run_briefly(py, answer) } else { self.stop.run(py, answer) }
+    }
+
+    fn estimate_probe(&self, py: Python<'_>, position: &str) -> PyResult<Estimate> {
+        self.stop.run(py, || self.start()?.estimate(&[read(position, self.is_for_box())?.position]).map(figures))
+    }
+
+    fn estimate_all(&self, py: Python<'_>, lengths: &[u8], axes: Numbers) -> PyResult<Estimate> {
+        self.stop.run(py, || self.start()?.estimate(&positions(lengths.as_chunks().0, &axes, 0)?).map(figures))
+    }
+
+    fn estimate_proof(&self, py: Python<'_>, position: &str) -> PyResult<Estimate> {
+        let estimate =
+            || chomp_tablebase::Prober::estimate_for_strategy(&listed_position(position, false)?, &self.settings);
+        self.stop.run(py, estimate).map(figures)
     }
 
     /// From native 64-bit lengths, in an array with these `axes` for each position.

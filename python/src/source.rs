@@ -6,7 +6,7 @@ use chomp_tablebase::{Check, Filter, Move, Result, Sequence, Settings, Shape, Ta
 use pyo3::prelude::*;
 
 use crate::{
-    job::{Machine, Stop, describe},
+    job::{Machine, Stop, describe, run_briefly},
     prober::{Numbers, Prober, coordinates},
     stream::Stream,
 };
@@ -111,6 +111,14 @@ impl Source {
         self.stop.run(py, estimate).map(figures)
     }
 
+    fn estimate_sequence(&self, py: Python<'_>, name: &str) -> PyResult<Estimate> {
+        self.stop.run(py, || name.parse::<Sequence>()?.estimate(&self.source).map(figures))
+    }
+
+    fn estimate_layers(&self, py: Python<'_>) -> PyResult<Estimate> {
+        self.stop.run(py, || self.source.estimate_layers().map(figures))
+    }
+
     fn estimate_distances(&self, py: Python<'_>) -> PyResult<Estimate> {
         self.stop.run(py, || self.source.estimate_distances().map(figures))
     }
@@ -126,7 +134,7 @@ impl Source {
     }
 
     fn f_over(&self, py: Python<'_>, q: u64, tail: Vec<u64>) -> PyResult<Option<u64>> {
-        self.ask(py, |table| table.tails()?.f(q, &tail))
+        run_briefly(py, || self.source.table(Values::Outcome)?.tails()?.f(q, &tail))
     }
 
     /// With the lengths of the lists of a box.

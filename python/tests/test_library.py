@@ -39,6 +39,19 @@ def test_estimates_say_whether_a_job_fits(tmp_path: Path) -> None:
     assert chomp.generate("9x9").estimate_verify(full=True).fits
 
 
+@pytest.mark.parametrize(("memory", "fits"), [(None, True), (100, False)])
+def test_each_call_that_solves_has_an_estimate(memory: int | None, fits: bool) -> None:
+    estimates = [
+        chomp.estimate_probe("9x12", values="depth", memory=memory),
+        chomp.estimate_probe_many([[500, 400, 300], [5, 4, 2]], memory=memory),
+        chomp.estimate_explain("5x7", memory=memory),
+        chomp.Board("3x3x4", memory=memory).estimate_layers(),
+        chomp.Board("3x500", memory=memory).estimate_sequence("A029900"),
+    ]
+    assert [(estimate.fits, estimate.seconds > 0) for estimate in estimates] == [(fits, True)] * len(estimates)
+    assert chomp.generate("4x7").estimate_probe_many([[5, 4, 2], [7 if fits else 8, 1, 0]]).fits == fits
+
+
 def test_positions_come_with_their_values_in_the_order_of_their_ranks() -> None:
     board, table = chomp.Board("4x7"), chomp.generate("4x7", values="grundy")
     [(positions, answers)] = table.positions()
