@@ -11,7 +11,7 @@ use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_
 
 const PROBES: usize = 10_000;
 
-fn kinds() -> [(&'static str, Generator); 9] {
+fn kinds() -> [(&'static str, Generator); 10] {
     let of = |shape: &str| Generator::new(shape.parse().unwrap());
     [
         ("square", of("16x16")),
@@ -23,6 +23,7 @@ fn kinds() -> [(&'static str, Generator); 9] {
         ("grundy", of("12x12").values(Values::Grundy)),
         ("three-rows", of("3x10000")),
         ("tails", of("4x60").engine(Engine::Tails)),
+        ("tail-values", of("3x30").engine(Engine::Tails).values(Values::Grundy).max_value(70)),
     ]
 }
 

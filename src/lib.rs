@@ -18,7 +18,7 @@
 //! | Make a table, or estimate what that takes | [`Generator`] |
 //! | Look positions up, or list P-positions, openings and layers | [`Table`] |
 //! | Read periods and f(q, r) of three rows | [`three_rows`] |
-//! | Read the periods of four and more rows | [`tails`] |
+//! | Read the periods of four and more rows, and of Grundy values | [`tails`] |
 //! | Answer a position with no table, or walk a proof | [`Prober`], [`Proof`] |
 //! | Find openings, periods or a [`Sequence`] with no table kept | [`Source`] |
 //! | Check a table by the rules | [`verify`] |
@@ -47,7 +47,7 @@ mod tablebase;
 pub mod games;
 
 pub use file::{Engine, Layout, Values};
-pub use kinds::common::{Answer, Batch, Check, Evaluation, Filter};
+pub use kinds::common::{Answer, Batch, Check, Evaluation, Filter, GrundyValue};
 pub use run::{Cause, Cpu, Error, ErrorKind, Estimate, Observer, Result, Settings};
 pub use shape::{Move, Oriented, Outcome, Position, Ranks, Shape};
 pub use tablebase::{
@@ -59,11 +59,15 @@ pub use tablebase::{
 /// Any lower rows under two rows of any length, from [`Table::tails`].
 ///
 /// A position is (p, q, T), where the *tail* T is its rows from the third down. For each q at most one p makes it a
-/// P-position. As q grows, each tail ends or becomes periodic, as a row of [`three_rows`] does.
+/// P-position. As q grows, each tail ends or becomes periodic, as a row of [`three_rows`] does. So do the positions of
+/// each other Grundy value, which gives the values of two infinite rows.
 pub mod tails {
     pub use crate::{
         file::TAIL_ROWS as ROWS,
-        kinds::{common::periods::Tail, tails::TailTable},
+        kinds::{
+            common::periods::Tail,
+            tails::{InfiniteRows, TailTable},
+        },
     };
 }
 

@@ -13,8 +13,8 @@ from ._results import Answer, Answers, Estimate, Node, Values
 
 
 def probe(prober: _native.Prober, position: PositionLike) -> Answer:
-    rows, are_columns, is_p, moves, plies, grundy = prober.probe(position_text(position))
-    return Answer(nested(*rows), "P" if is_p else "N", tuples(moves), plies, grundy, are_columns)
+    rows, are_columns, is_p, moves, may_have_more, plies, grundy = prober.probe(position_text(position))
+    return Answer(nested(*rows), "P" if is_p else "N", tuples(moves), plies, grundy, are_columns, may_have_more)
 
 
 def probe_many(prober: _native.Prober, positions: ArrayLike, with_moves: bool) -> Answers:
@@ -30,7 +30,9 @@ def estimate_many(prober: _native.Prober, positions: ArrayLike) -> Estimate:
 
 
 def answers(is_p: NDArray[np.bool_], values: NDArray[np.int64], kind: Values) -> Answers:
-    return Answers(is_p, plies=values if kind == "depth" else None, grundy=values if kind == "grundy" else None)
+    if kind != "grundy":
+        return Answers(is_p, plies=values if kind == "depth" else None, grundy=None)
+    return Answers(is_p, plies=None, grundy=np.maximum(values, -1), past_omega=np.maximum(-2 - values, -1))
 
 
 def explain(prober: _native.Prober, position: PositionLike, depth: int | None) -> list[Node]:

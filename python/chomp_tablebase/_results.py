@@ -16,24 +16,30 @@ class Answer:
     """What is known of one position. An infinite row is `math.inf`, and the heights of a box are nested tuples.
 
     If it has infinitely many rows, as "infx3" does, `by_columns` is true, and `position` holds its columns' heights.
+    One infinite row has a Grundy value such as "omega+5". Three or more over a finite one `may_have_more_moves`.
     """
 
     position: tuple[Any, ...]
     outcome: Literal["N", "P"]
     winning_moves: list[tuple[int, ...]]
     plies: int | None
-    grundy: int | None
+    grundy: int | str | None
     by_columns: bool = field(default=False, repr=False)
+    may_have_more_moves: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """What is known of many positions, in their order. `winning_moves` is `None` unless they were asked for."""
+    """What is known of many positions, in their order. `winning_moves` is `None` unless they were asked for.
+
+    Where a Grundy value is omega + k, `grundy` has -1 and `past_omega` has k. Elsewhere that has -1.
+    """
 
     is_p: NDArray[np.bool_]
     plies: NDArray[np.int64] | None
     grundy: NDArray[np.int64] | None
     winning_moves: list[list[tuple[int, ...]]] | None = field(default=None, repr=False)
+    past_omega: NDArray[np.int64] | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -82,19 +88,24 @@ class Distances:
 
 @dataclass(frozen=True)
 class Tail:
-    """As `Row`, over one choice of the rows from the third down. If it has no P-position at all, `q` is `None`."""
+    """As `Row`, over one choice of the rows from the third down. If it has no such position at all, `q` is `None`.
+
+    It is about the positions with the value `grundy`, which for P-positions is 0.
+    """
 
     tail: tuple[int, ...]
     period: int
     q: int | None
     offsets: tuple[int, ...]
+    grundy: int = 0
 
 
 @dataclass(frozen=True)
 class Info:
     """What a table holds, as `chomp info` prints it. One of three rows or of tails has no counts or `digest`.
 
-    A three-row table has every P-position whose first row is shorter than its `horizon`.
+    A three-row table has every P-position whose first row is shorter than its `horizon`. One of Grundy values over
+    tails has those up to its `max_value`.
     """
 
     board: tuple[int, ...]
@@ -108,6 +119,7 @@ class Info:
     rows_digest: str | None
     openings: list[tuple[int, ...]]
     horizon: int | None = None
+    max_value: int | None = None
 
 
 @dataclass(frozen=True)

@@ -53,8 +53,23 @@ class Source:
     @checked
     def tails(self, min_period: int = 0) -> list[Tail]:
         """How each choice of the rows from the third down ends, for those of at least this period."""
-        tails = self._native.tails(count("min_period", min_period))
-        return [Tail(tuple(tail), len(offsets), q, tuple(offsets)) for tail, q, offsets in tails]
+        return _tails(self._native.tails(count("min_period", min_period), all_values=False, max_value=None))
+
+    @checked
+    def tail_values(self, max_value: int | None = None, min_period: int = 0) -> list[Tail]:
+        """As `tails`, for each Grundy value to `max_value`: by default the table's, or as `infinite_rows` need."""
+        least = count("min_period", min_period)
+        return _tails(self._native.tails(least, all_values=True, max_value=_value(max_value)))
+
+    @checked
+    def infinite_rows(self, max_value: int | None = None) -> dict[tuple[int, ...], int | None]:
+        """The Grundy value of two infinite rows over each tail, or `None` if it is above `max_value` or the table's."""
+        return {tuple(tail): value for tail, value in self._native.infinite_rows(_value(max_value))}
+
+    @checked
+    def estimate_tail_values(self, max_value: int | None = None) -> Estimate:
+        """What finding the `tail_values` or the `infinite_rows` would take, apart from what holds them."""
+        return Estimate(*self._native.estimate_tail_values(_value(max_value)))
 
     def distances(self) -> Distances:
         """Three rows: how far every P-position lies from its conjectured line. It sweeps the rows, even for a table."""
@@ -102,7 +117,7 @@ class Table(Source):
     def __init__(self, native: _native.Source) -> None:
         if not isinstance(native, _native.Source):
             raise TypeError("a Table comes from chomp_tablebase.open or chomp_tablebase.generate")
-        self._native, self._prober = native, native.prober()
+        self._native, self._prober = native, native.prober(None)
 
     def __repr__(self) -> str:
         return f"<Table {board_text(self._native.board)}, {self._native.values}>"
@@ -124,17 +139,20 @@ class Table(Source):
         return Estimate(*self._native.estimate_verify(full))
 
     @checked
-    def probe(self, position: PositionLike) -> Answer:
-        """Who wins a position, and by which moves. It is row lengths, the nested heights of a box, or text."""
-        return _probing.probe(self._prober, position)
+    def probe(self, position: PositionLike, *, values: Values | None = None) -> Answer:
+        """Who wins a position, and by which moves. It is row lengths, the nested heights of a box, or text.
+
+        It gives the `values` that the table holds, or with "outcome" no more than that.
+        """
+        return _probing.probe(self._prober_of(values), position)
 
     @checked
-    def probe_many(self, positions: ArrayLike, *, moves: bool = False) -> Answers:
+    def probe_many(self, positions: ArrayLike, *, moves: bool = False, values: Values | None = None) -> Answers:
         """Who wins each line of a two-dimensional array, padded with zeros; or each array of a box's heights.
 
         With `moves`, it finds the winning moves of each too.
         """
-        return _probing.probe_many(self._prober, positions, moves)
+        return _probing.probe_many(self._prober_of(values), positions, moves)
 
     @checked
     def estimate_probe_many(self, positions: ArrayLike) -> Estimate:
@@ -189,6 +207,9 @@ class Table(Source):
         second, *lower = (int(length) for length in whole_numbers("each length", [q, *tail]))
         return self._native.f_over(second, lower) or 0
 
+    def _prober_of(self, values: Values | None) -> _native.Prober:
+        return self._prober if values is None else self._native.prober(values)
+
     def _f_at(self, qs: NDArray[np.int64], rs: NDArray[np.int64]) -> NDArray[np.int64] | np.int64:
         try:
             values = _zeros(np.broadcast_shapes(qs.shape, rs.shape))
@@ -214,6 +235,7 @@ def generate(
     values: Values = "outcome",
     layout: Layout = "compressed",
     engine: Engine = "auto",
+    max_value: int | None = None,
     force: bool = False,
     threads: int | None = None,
     memory: int | str | None = None,
@@ -221,8 +243,9 @@ def generate(
     """Solves a board such as "10x42", or a box, as `chomp generate` does. With no `path`, the table is temporary.
 
     An unfinished run of the same `path` is resumed. `force` replaces a file. `memory` is bytes, or text like "8GiB".
+    `max_value` is the greatest Grundy value for the "tails" engine.
     """
-    kind: dict[str, str] = {"values": values, "layout": layout, "engine": engine}
+    kind: _native._Kind = {"values": values, "layout": layout, "engine": engine, "max_value": _value(max_value)}
     return Table(_native.generate(board_text(board), path, kind, force, machine(threads, memory)))
 
 
@@ -234,11 +257,12 @@ def estimate(
     values: Values = "outcome",
     layout: Layout = "compressed",
     engine: Engine = "auto",
+    max_value: int | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
 ) -> Estimate:
     """What `generate` would take with these arguments. It writes nothing."""
-    kind: dict[str, str] = {"values": values, "layout": layout, "engine": engine}
+    kind: _native._Kind = {"values": values, "layout": layout, "engine": engine, "max_value": _value(max_value)}
     return Estimate(*_native.estimate(board_text(board), path, kind, machine(threads, memory)))
 
 
@@ -246,6 +270,15 @@ def estimate(
 def open(path: str | PathLike[str], *, threads: int | None = None, memory: int | str | None = None) -> Table:
     """Opens a table file. Each of its blocks is checked when first read."""
     return Table(_native.open(path, machine(threads, memory)))
+
+
+def _value(max_value: int | None) -> int | None:
+    # One that is too large for the native call is over the limit of any table.
+    return None if max_value is None else min(count("max_value", max_value), 2**32 - 1)
+
+
+def _tails(found: "list[_native._Tail]") -> list[Tail]:
+    return [Tail(tuple(tail), len(offsets), q, tuple(offsets), grundy) for tail, q, offsets, grundy in found]
 
 
 def _spreads(found: "list[_native._Spread]") -> list[Spread]:

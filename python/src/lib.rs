@@ -25,6 +25,7 @@ struct Kind {
     values: String,
     layout: String,
     engine: String,
+    max_value: Option<u32>,
 }
 
 #[pyfunction]
@@ -65,6 +66,7 @@ fn generator(board: &str, kind: &Kind) -> Result<Generator> {
         &kind.layout,
         &[Layout::Compressed, Layout::Dense],
     )?);
+    let generator = kind.max_value.into_iter().fold(generator, Generator::max_value);
     match kind.engine.as_str() {
         "auto" => Ok(generator),
         engine => Ok(generator.engine(choose(

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use chomp_tablebase::{Error, Evaluation, Move, Oriented, Outcome, Position, Proof, Result, Settings, Table, Values};
+use chomp_tablebase::{
+    Error, ErrorKind, Evaluation, GrundyValue, Move, Oriented, Outcome, Position, Proof, Result, Settings, Table,
+    Values,
+};
 use pyo3::prelude::*;
 
 use crate::{
@@ -18,12 +21,20 @@ const BATCH: usize = 1 << 19;
 pub type Numbers = Vec<u64>;
 /// The rows of a board and no lists, or the heights of a box and the lengths of its lists.
 pub type Heights = (Numbers, Numbers);
-/// The lengths, whether they are those of columns, whether they are P, winning moves, plies and Grundy value.
-type Answer = (Heights, bool, bool, Vec<Numbers>, Option<u32>, Option<u32>);
-/// A byte for each position that is 1 for P; its 64-bit value, or -1; and its winning moves, if they were asked for.
+/// The lengths, whether they are those of columns, whether they are P, winning moves, whether there may be more, plies
+/// and Grundy value.
+type Answer = (Heights, bool, bool, Vec<Numbers>, bool, Option<u32>, Option<Grundy>);
+/// A byte for each position that is 1 for P; its 64-bit value, or -1, or -2 - k for ω + k; and its winning moves, if they
+/// were asked for.
 type Answers = (Vec<u8>, Vec<u8>, Vec<Vec<Numbers>>);
 /// The lengths, whether they are P, plies, the known strategy, and the moves with the indices of their results.
 type Node = (Heights, bool, Option<u64>, Option<&'static str>, Option<Vec<(Numbers, usize)>>);
+
+#[derive(IntoPyObject)]
+enum Grundy {
+    Finite(u32),
+    PastOmega(String),
+}
 
 pub fn heights(position: &Position) -> Heights {
     (position.rows().to_vec(), if position.is_box() { position.base() } else { Vec::new() })
@@ -73,13 +84,16 @@ pub struct Prober {
 }
 
 impl Prober {
-    pub fn with_table(table: Table, stop: &Arc<Stop>) -> Self {
-        Self { values: table.values(), table: Some(table), settings: Settings::new(), stop: stop.clone() }
+    pub fn with_table(table: Table, values: Option<&str>, stop: &Arc<Stop>) -> Result<Self> {
+        let values = values.map_or(Ok(table.values()), choose_values)?;
+        table.require(values)?;
+        Ok(Self { values, table: Some(table), settings: Settings::new(), stop: stop.clone() })
     }
 
     fn start(&self) -> Result<chomp_tablebase::Prober> {
-        let with_table = self.table.clone().map(chomp_tablebase::Prober::with_table);
-        with_table.map_or_else(|| chomp_tablebase::Prober::new(self.values, &self.settings), Ok)
+        let Some(table) = self.table.clone() else { return chomp_tablebase::Prober::new(self.values, &self.settings) };
+        let prober = chomp_tablebase::Prober::with_table(table);
+        Ok(if self.values == Values::Grundy { prober } else { prober.without_grundy_values() })
     }
 
     fn is_for_box(&self) -> bool {
@@ -92,8 +106,8 @@ impl Prober {
     }
 
     /// The Grundy value, if that was asked for.
-    fn grundy(&self, evaluation: Evaluation) -> Option<u32> {
-        evaluation.grundy.filter(|_| self.values == Values::Grundy)
+    fn grundy(&self, evaluation: Evaluation) -> Option<GrundyValue> {
+        evaluation.grundy_value().filter(|_| self.values == Values::Grundy)
     }
 
     fn evaluate_lines(&self, lengths: &[[u8; 8]], base: &[u64], with_moves: bool) -> Result<Answers> {
@@ -110,13 +124,21 @@ impl Prober {
             for (answer, index) in answers.zip(first..) {
                 let answer = answer.map_err(at(index))?;
                 let evaluation = answer.evaluation;
+                if answer.may_have_more_moves {
+                    let why = "it may have a winning move that is not known; `probe` gives those that are";
+                    return Err(at(index)(Error::new(ErrorKind::NotCovered, why)));
+                }
                 if with_moves {
                     moves.push(coordinates(&answer.winning_moves));
                 }
                 is_p.push(u8::from(evaluation.outcome == Outcome::P));
                 if self.values != Values::Outcome {
-                    let value = self.plies(evaluation).or(self.grundy(evaluation));
-                    values.extend(value.map_or(-1, i64::from).to_ne_bytes());
+                    let value = match self.grundy(evaluation) {
+                        Some(GrundyValue::Finite(value)) => i64::from(value),
+                        Some(GrundyValue::PastOmega(more)) => -2 - i64::from(more),
+                        None => self.plies(evaluation).map_or(-1, i64::from),
+                    };
+                    values.extend(value.to_ne_bytes());
                 }
             }
         }
@@ -142,15 +164,17 @@ impl Prober {
     fn probe(&self, py: Python<'_>, position: &str) -> PyResult<Answer> {
         let answer = || {
             let asked = read(position, self.is_for_box())?;
-            let mut prober = self.start()?;
-            let evaluation = prober.evaluate(&asked.position)?;
-            let is_p = evaluation.outcome == Outcome::P;
-            let plies = self.plies(evaluation);
-            let grundy = self.grundy(evaluation);
-            let moves = if is_p { Vec::new() } else { prober.winning_moves(&asked.position)? };
-            let mut moves: Vec<Move> = moves.into_iter().map(|bite| asked.orient(bite)).collect();
+            let found = self.start()?.answer_all(std::slice::from_ref(&asked.position)).remove(0)?;
+            let is_p = found.evaluation.outcome == Outcome::P;
+            let plies = self.plies(found.evaluation);
+            let grundy = self.grundy(found.evaluation).map(|value| match value {
+                GrundyValue::Finite(value) => Grundy::Finite(value),
+                value => Grundy::PastOmega(value.to_string()),
+            });
+            let mut moves = Vec::from_iter(found.winning_moves.into_iter().map(|bite| asked.orient(bite)));
             moves.sort_unstable();
-            Ok((heights(&asked.position), asked.transposed, is_p, coordinates(&moves), plies, grundy))
+            let lengths = heights(&asked.position);
+            Ok((lengths, asked.transposed, is_p, coordinates(&moves), found.may_have_more_moves, plies, grundy))
         };
         if self.table.is_some() { run_briefly(py, answer) } else { self.stop.run(py, answer) }
     }

@@ -15,7 +15,7 @@ pub type Pair = (u64, u64);
 /// r, f(r, r), the q of the ending, and the offsets of a period.
 type Row = (u64, u64, u64, Vec<u64>);
 /// Its rows, the q of its ending, and the offsets of a period.
-type Tail = (Vec<u64>, Option<u64>, Vec<u64>);
+type Tail = (Vec<u64>, Option<u64>, Vec<u64>, u32);
 
 /// A distance, and its position.
 type Extreme = (f64, (u64, u64, u64));
@@ -37,6 +37,7 @@ struct Info {
     values_digest: Option<String>,
     rows_digest: Option<String>,
     horizon: Option<u64>,
+    max_value: Option<u32>,
     openings: Vec<Numbers>,
 }
 
@@ -84,12 +85,13 @@ impl Source {
             values_digest: hex(info.values_digest),
             rows_digest: hex(info.rows_digest),
             horizon: info.horizon,
+            max_value: info.max_value,
             openings: coordinates(&info.openings),
         })
     }
 
-    fn prober(&self, py: Python<'_>) -> PyResult<Prober> {
-        self.ask(py, |table| Ok(Prober::with_table(table, &self.stop)))
+    fn prober(&self, py: Python<'_>, values: Option<&str>) -> PyResult<Prober> {
+        self.ask(py, |table| Prober::with_table(table, values, &self.stop))
     }
 
     /// The blocks and the positions that were checked.
@@ -179,14 +181,35 @@ impl Source {
         self.stop.run(py, || self.source.for_each_row(keep)).map(|_| rows)
     }
 
-    fn tails(&self, py: Python<'_>, min_period: usize) -> PyResult<Vec<Tail>> {
+    /// Those of the P-positions, or of all Grundy values.
+    fn tails(
+        &self,
+        py: Python<'_>,
+        min_period: usize,
+        all_values: bool,
+        max_value: Option<u32>,
+    ) -> PyResult<Vec<Tail>> {
         let mut tails = Vec::new();
         let keep = |tail: &chomp_tablebase::tails::Tail| {
-            let (q, offsets) = tail.ending.as_ref().map(|ending| (ending.column(), ending.offsets().to_vec())).unzip();
-            tails.extend((tail.period() >= min_period).then(|| (tail.rows.clone(), q, offsets.unwrap_or_default())));
+            if tail.period() >= min_period {
+                let (q, offsets) =
+                    tail.ending.as_ref().map(|ending| (ending.column(), ending.offsets().to_vec())).unzip();
+                tails.push((tail.rows.clone(), q, offsets.unwrap_or_default(), tail.grundy));
+            }
             Ok(())
         };
-        self.stop.run(py, || self.source.for_each_tail(keep)).map(|()| tails)
+        let source = &self.source;
+        let list = || if all_values { source.for_each_tail_value(max_value, keep) } else { source.for_each_tail(keep) };
+        self.stop.run(py, list).map(|()| tails)
+    }
+
+    fn infinite_rows(&self, py: Python<'_>, max_value: Option<u32>) -> PyResult<Vec<(Numbers, Option<u32>)>> {
+        let found = self.stop.run(py, || self.source.infinite_rows(max_value))?;
+        Ok(found.into_iter().map(|rows| (rows.tail, rows.grundy)).collect())
+    }
+
+    fn estimate_tail_values(&self, py: Python<'_>, max_value: Option<u32>) -> PyResult<Estimate> {
+        self.stop.run(py, || self.source.estimate_tail_values(max_value).map(figures))
     }
 
     fn sequence(&self, py: Python<'_>, name: &str) -> PyResult<Vec<Pair>> {

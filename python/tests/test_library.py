@@ -66,10 +66,8 @@ def test_positions_are_answered_with_no_table() -> None:
     assert chomp.probe([5, 4, 2], values="depth") == chomp.Answer((5, 4, 2), "N", [(2, 4), (3, 1)], 9, None)
     assert chomp.probe([20000, 20000], values="grundy").grundy == 29999
     assert chomp.probe_many([[math.inf, math.inf], [3, 1]], values="grundy").grundy.tolist() == [0, 3]
-    with pytest.raises(chomp.NotCoveredError, match="not computed"):
-        chomp.probe_many([[math.inf, 3]], values="grundy")
-    with pytest.raises(chomp.NotCoveredError, match="not computed"):
-        chomp.probe("inf,inf,3", values="grundy")
+    with pytest.raises(chomp.NotCoveredError, match="open problem"):
+        chomp.probe_many([[math.inf] * 3], values="grundy")
     with pytest.raises(chomp.InputError, match="several positions"):
         chomp.probe([(5, 3, 2), (4, 2, 2)])
     assert chomp.probe("infx3") == chomp.Answer((math.inf,) * 3, "N", [(1, 3)], None, None, by_columns=True)

@@ -46,9 +46,11 @@ pub enum Layout {
 /// The rows that a board of the tails engine may have.
 pub const TAIL_ROWS: RangeInclusive<u64> = 3..=16;
 /// The newest version of the format that this release reads.
-pub(super) const FORMAT_VERSION: u32 = 3;
+pub(super) const FORMAT_VERSION: u32 = 4;
 /// The version from which compressed outcomes are in the order of their layers, and not of their keys.
 const LAYERED_VERSION: u32 = 3;
+/// The version that brought Grundy values over tails.
+const TAIL_VALUES_VERSION: u32 = 4;
 /// Each engine with the version that brought it. A code in a header is an index into one of these lists.
 const ENGINES: [(Engine, u32); 4] = [(Engine::Sieve, 1), (Engine::ThreeRows, 1), (Engine::Tails, 2), (Engine::Box, 2)];
 const VALUES: [Values; 3] = [Values::Outcome, Values::Depth, Values::Grundy];
@@ -65,15 +67,17 @@ pub struct Spec {
     pub values: Values,
     /// How it is stored.
     pub layout: Layout,
+    /// For Grundy values over tails, the greatest. With none, they go as far as two infinite rows over every tail need.
+    pub max_value: Option<u32>,
 }
 
 impl Engine {
     /// The usual name of its table of `shape`.
     pub(crate) fn file_name(self, shape: Shape, values: Values) -> String {
+        let engine = if self == Self::Tails { ".tails" } else { "" };
         match values {
-            _ if self == Self::Tails => format!("{shape}.tails.chomp"),
-            Values::Outcome => format!("{shape}.chomp"),
-            values => format!("{shape}.{values}.chomp"),
+            Values::Outcome => format!("{shape}{engine}.chomp"),
+            values => format!("{shape}{engine}.{values}.chomp"),
         }
     }
 }
@@ -87,13 +91,25 @@ impl Spec {
             false if is_plain && (shape.rows() == 3 || shape.rising().rows() == 3) => Engine::ThreeRows,
             false => Engine::Sieve,
         };
-        let spec = Self { shape, engine: engine.unwrap_or(suited), values, layout };
+        let spec = Self { shape, engine: engine.unwrap_or(suited), values, layout, max_value: None };
         spec.conflict().map_or(Ok(spec), |conflict| Err(Error::input(conflict)))
     }
 
     /// The compressed outcomes of `shape`.
     pub fn of_outcomes(shape: Shape, engine: Option<Engine>) -> Result<Self> {
         Self::new(shape, engine, Values::Outcome, Layout::Compressed)
+    }
+
+    /// The same, with the Grundy values over its tails up to `max_value`, if that is given.
+    pub fn up_to(self, max_value: Option<u32>) -> Result<Self> {
+        if max_value.is_some() && !self.has_tail_values() {
+            return Err(Error::input("a greatest value goes only with Grundy values and the tails engine"));
+        }
+        Ok(Self { max_value, ..self })
+    }
+
+    fn has_tail_values(&self) -> bool {
+        self.engine == Engine::Tails && self.values == Values::Grundy
     }
 
     /// The board as it was asked for, or the face of the box.
@@ -118,8 +134,10 @@ impl Spec {
     pub fn require_start(&self, start: Self) -> Result<()> {
         let has = start.board().rising().rows();
         let needs = self.board().rising().rows();
-        let why = if self.values != Values::Outcome || start.values != Values::Outcome {
-            "only outcome tables can be extended".to_owned()
+        let why = if self.engine == Engine::Tails && start.engine == Engine::Tails {
+            return Ok(());
+        } else if self.values != Values::Outcome || start.values != Values::Outcome {
+            "only outcome tables, and tables of tails, can be extended".to_owned()
         } else if start.shape.is_box() || self.shape.is_box() {
             if start.engine == self.engine && start.shape.has_ranks_of(self.shape) {
                 return Ok(());
@@ -139,7 +157,7 @@ impl Spec {
 
     /// Why no table can be of this kind, if none can.
     fn conflict(&self) -> Option<String> {
-        let Self { shape, engine, values, layout } = *self;
+        let Self { shape, engine, values, layout, .. } = *self;
         if shape.is_box() != (engine == Engine::Box) {
             let needed = if shape.is_box() { "a board" } else { "a box of three or more sides" };
             Some(format!("the {engine} engine needs {needed}, not {shape}"))
@@ -161,14 +179,21 @@ impl Spec {
         } else if engine == Engine::ThreeRows && shape.rows() != 3 && shape.cols() != 3 {
             Some(format!("the three-rows engine needs a board with a side of 3, not {shape}"))
         } else {
-            let is_plain = layout == Layout::Compressed && values == Values::Outcome;
-            (!is_plain).then(|| format!("the {engine} engine makes compressed outcome tables only"))
+            let is_plain = layout == Layout::Compressed && (values == Values::Outcome || self.has_tail_values());
+            let kinds = if engine == Engine::Tails { "outcome and Grundy" } else { "outcome" };
+            (!is_plain).then(|| format!("the {engine} engine makes compressed {kinds} tables only"))
         }
     }
 
     /// The version that it is written in: the oldest that has its form, so that older releases read all that they can.
     pub(super) fn version(&self) -> u32 {
-        if self.is_layered_in(LAYERED_VERSION) { LAYERED_VERSION } else { ENGINES[self.codes()[0] as usize].1 }
+        if self.has_tail_values() {
+            TAIL_VALUES_VERSION
+        } else if self.is_layered_in(LAYERED_VERSION) {
+            LAYERED_VERSION
+        } else {
+            ENGINES[self.codes()[0] as usize].1
+        }
     }
 
     /// Whether in this `version` its blocks are in no order in the file, and each says which ranks it covers.
@@ -188,11 +213,15 @@ impl Spec {
     }
 
     /// Its sides, as a header has them: two words for a board, and for a box eight numbers of 16 bits, padded with zeros.
+    /// The rows of tails leave room in their word for the greatest value plus one.
     pub(super) fn shape_bytes(&self) -> [u8; 16] {
         let mut bytes = [0; 16];
         let width = if self.shape.is_box() { 2 } else { 8 };
         for (part, side) in bytes.chunks_mut(width).zip(self.shape.sides()) {
             part.copy_from_slice(&side.to_le_bytes()[..width]);
+        }
+        if let Some(max_value) = self.max_value {
+            bytes[4..8].copy_from_slice(&max_value.saturating_add(1).to_le_bytes());
         }
         bytes
     }
@@ -202,14 +231,25 @@ impl Spec {
         let (engine, _) = ENGINES.get(usize::from(engine)).filter(|(_, since)| *since <= version)?;
         let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
         let sides = shape.chunks(if *engine == Engine::Box { 2 } else { 8 }).map(number).take_while(|&side| side > 0);
-        let shape = Shape::new(&Vec::from_iter(sides)).ok()?;
-        Self::new(shape, Some(*engine), *VALUES.get(usize::from(values))?, *LAYOUTS.get(usize::from(layout))?).ok()
+        let mut sides = Vec::from_iter(sides);
+        let mut max_value = None;
+        if let (Engine::Tails, Some(rows)) = (engine, sides.first_mut()) {
+            max_value = ((*rows >> 32) as u32).checked_sub(1);
+            *rows &= u64::from(u32::MAX);
+        }
+        let shape = Shape::new(&sides).ok()?;
+        let spec =
+            Self::new(shape, Some(*engine), *VALUES.get(usize::from(values))?, *LAYOUTS.get(usize::from(layout))?);
+        spec.and_then(|spec| spec.up_to(max_value))
+            .ok()
+            .filter(|spec| !spec.has_tail_values() || version >= TAIL_VALUES_VERSION)
     }
 }
 
 impl fmt::Display for Spec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({}, {}, {})", self.shape, self.engine, self.values, self.layout)
+        let greatest = self.max_value.map(|value| format!(" to {value}")).unwrap_or_default();
+        write!(f, "{} ({}, {}{greatest}, {})", self.shape, self.engine, self.values, self.layout)
     }
 }
 

@@ -34,6 +34,7 @@ pub struct Generator {
     engine: Option<Engine>,
     values: Values,
     layout: Layout,
+    max_value: Option<u32>,
     from: Option<PathBuf>,
     force: bool,
     settings: Settings,
@@ -57,6 +58,7 @@ impl Generator {
             engine: None,
             values: Values::Outcome,
             layout: Layout::Compressed,
+            max_value: None,
             from: None,
             force: false,
             settings: Settings::new(),
@@ -71,6 +73,12 @@ impl Generator {
     /// What to store for each position.
     pub fn values(self, values: Values) -> Self {
         Self { values, ..self }
+    }
+
+    /// For Grundy values by [`Engine::Tails`], the greatest. By default they go as far as two infinite rows over every
+    /// tail need.
+    pub fn max_value(self, max_value: u32) -> Self {
+        Self { max_value: Some(max_value), ..self }
     }
 
     /// How to store it.
@@ -151,7 +159,7 @@ impl Generator {
     }
 
     pub(crate) fn spec(&self) -> Result<Spec> {
-        Spec::new(self.shape, self.engine, self.values, self.layout)
+        Spec::new(self.shape, self.engine, self.values, self.layout)?.up_to(self.max_value)
     }
 
     fn generate(&self, output: Option<&Path>, run: Run) -> Result<Generated> {

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use super::{source::Source, table::Table};
 use crate::{
-    file::{Engine, Spec, TAIL_ROWS, Values},
+    file::{Engine, Layout, Spec, TAIL_ROWS, Values},
     kinds::{
         common::periods::{Row, Tail},
-        tails::{self, TailTable},
+        tails::{self, InfiniteRows, LongRows, TailTable},
         three_rows::{self, Distances, ThreeRowTable, last_row},
     },
     run::{Cause, Error, Estimate, Result},
@@ -148,8 +148,8 @@ impl Source {
     pub fn for_each_tail(&self, mut visit: impl FnMut(&Tail) -> Result<()> + Send) -> Result<()> {
         let board = self.board()?;
         let Some(table) = self.stored() else {
-            self.prepare_without_table(Spec::of_outcomes(board, Some(Engine::Tails))?)?;
-            return tails::for_each_tail(board, &self.run, &mut visit);
+            let spec = self.prepare_without_table(Spec::of_outcomes(board, Some(Engine::Tails))?)?;
+            return tails::for_each_tail(spec, &self.run, &mut visit);
         };
         table.tails()?.iter().try_for_each(|tail| visit(&tail?))
     }
@@ -163,7 +163,89 @@ impl Source {
         let Some(table) = self.stored() else {
             return self.estimate_without_table(Spec::of_outcomes(board, Some(Engine::Tails))?);
         };
-        Ok(Estimate { seconds: table.tails()?.seconds_to_list()?, ..table.estimate_reading()? })
+        Ok(Estimate { seconds: table.tails()?.seconds_to_list(0)?, ..table.estimate_reading()? })
+    }
+
+    /// Visits each tail with each Grundy value up to `max_value`. With none, a table gives all that it has, and a board
+    /// as many as [`Self::infinite_rows`] needs. A board is not turned.
+    ///
+    /// # Errors
+    /// As [`Self::for_each_tail`], and [`NotCovered`](crate::ErrorKind::NotCovered) if a table lacks those values.
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Settings, Source};
+    /// let (source, mut periodic) = (Source::open("3x1", &Settings::new())?, Vec::new());
+    /// source.for_each_tail_value(Some(3), |tail| Ok(periodic.extend((tail.period() > 0).then_some(tail.grundy))))?;
+    /// assert!(periodic.starts_with(&[0, 3]) && source.estimate_tail_values(None)?.fits());
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn for_each_tail_value(
+        &self,
+        max_value: Option<u32>,
+        mut visit: impl FnMut(&Tail) -> Result<()> + Send,
+    ) -> Result<()> {
+        match self.stored_tail_values(max_value)? {
+            Some((table, greatest)) => table.iter_to(greatest).try_for_each(|tail| visit(&tail?)),
+            None => {
+                tails::for_each_tail(self.prepare_without_table(self.tail_values(max_value)?)?, &self.run, &mut visit)
+            }
+        }
+    }
+
+    /// The Grundy value of two infinite rows over each tail, in rank order, where it is at most `max_value`.
+    ///
+    /// # Errors
+    /// As [`Self::for_each_tail_value`].
+    ///
+    /// ```
+    /// # use chomp_tablebase::{Settings, Source};
+    /// let found = Source::open("3x4", &Settings::new())?.infinite_rows(Some(6))?;
+    /// assert_eq!(Vec::from_iter(found.iter().map(|rows| rows.grundy)), [Some(0), Some(1), Some(3), Some(6), None]);
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn infinite_rows(&self, max_value: Option<u32>) -> Result<Vec<InfiniteRows>> {
+        match self.stored_tail_values(max_value)? {
+            Some((table, greatest)) => table.infinite_rows(greatest),
+            None => tails::infinite_rows(self.prepare_without_table(self.tail_values(max_value)?)?, &self.run),
+        }
+    }
+
+    /// What [`Self::for_each_tail_value`] would take, apart from its visitor. [`Self::infinite_rows`] takes no more.
+    ///
+    /// # Errors
+    /// As that method, except that a job over a limit is an estimate that does not fit.
+    pub fn estimate_tail_values(&self, max_value: Option<u32>) -> Result<Estimate> {
+        match self.stored_tail_values(max_value)? {
+            Some((table, greatest)) => {
+                Ok(Estimate { seconds: table.seconds_to_list(greatest)?, ..self.estimate_table(Values::Grundy)? })
+            }
+            None => self.estimate_without_table(self.tail_values(max_value)?),
+        }
+    }
+
+    fn tail_values(&self, max_value: Option<u32>) -> Result<Spec> {
+        Spec::new(self.board()?, Some(Engine::Tails), Values::Grundy, Layout::Compressed)?.up_to(max_value)
+    }
+
+    /// The table, if the source is one, with the greatest value to list.
+    fn stored_tail_values(&self, max_value: Option<u32>) -> Result<Option<(&TailTable, usize)>> {
+        let Some(table) = self.stored() else { return Ok(None) };
+        let tails = table.tails()?;
+        table.require(Values::Grundy)?;
+        Ok(Some((tails, tails.require_value(max_value.or(tails.max_value()).unwrap_or(0))?)))
+    }
+
+    /// Visits the Grundy value of each board of three rows, to so many `columns`, with no table.
+    pub(super) fn three_row_values(&self, columns: u64, visit: impl FnMut(u32) -> Result<()> + Send) -> Result<()> {
+        LongRows::three_row_boards(columns)?.for_each_value(&format!("3x{columns}"), &self.run, visit)
+    }
+
+    /// What [`Self::three_row_values`] would take.
+    pub(super) fn estimate_three_row_values(&self, columns: u64) -> Result<Estimate> {
+        match LongRows::three_row_boards(columns) {
+            Ok(boards) => boards.estimate(&format!("3x{columns}"), &self.run),
+            Err(past_limit) => Ok(Estimate::of_refused(past_limit)),
+        }
     }
 
     /// What [`Self::for_each_row`] would take, apart from its visitor.

@@ -97,6 +97,9 @@ impl Sequence {
             Self::A029904 => of_periods(source, 1..=1, |row| term(row.ending.column())),
             Self::A029905 => of_periods(source, 1..=1, |row| term(row.r)),
             Self::A147983 => of_periods(source, 2..=usize::MAX, |row| term(row.r)),
+            Self::A069001 if source.stored().is_none() => {
+                source.three_row_values(self.board(source)?.cols(), |value| term(value.into()))
+            }
             Self::A069001 => grundy_values(source, self.board(source)?, |n| Shape::board(3, n), &mut term),
             Self::A225366 => grundy_values(source, self.board(source)?, |n| Shape::board(n, n), &mut term),
             Self::A152001 => openings_in_row(source, self.board(source)?, 2, |p, _| term(p)),
@@ -114,6 +117,7 @@ impl Sequence {
         let narrowed = || self.board(source).map(|board| source.narrowed(board));
         match self {
             Self::A029899 => source.estimate_row_sweep(),
+            Self::A069001 if source.stored().is_none() => source.estimate_three_row_values(self.board(source)?.cols()),
             Self::A069001 | Self::A225366 => narrowed()?.estimate_table(Values::Grundy),
             Self::A152001 | Self::A152004 | Self::A389258 => narrowed()?.estimate_openings(),
             Self::A395126 => narrowed()?.estimate_table(Values::Outcome),
@@ -171,9 +175,12 @@ fn grundy_values(
     term: &mut dyn FnMut(u64) -> Result<()>,
 ) -> Result<()> {
     let table = source.narrowed(last).table(Values::Grundy)?;
-    (1..=last.cols()).try_for_each(|n| {
-        table.evaluate(&Position::full(of_length(n)?)?)?.grundy.map_or(Ok(()), |value| term(value.into()))
-    })
+    for length in 1..=last.cols() {
+        // A table of tails settles the terms only as far as its greatest value.
+        let Some(value) = table.evaluate(&Position::full(of_length(length)?)?)?.grundy else { break };
+        term(value.into())?;
+    }
+    Ok(())
 }
 
 /// Visits p and r for each winning opening in this `row` of a board as tall as `board` and p wide, as p rises. The opening

@@ -64,12 +64,14 @@ pub struct TableInfo {
     pub p_positions: Option<u64>,
     /// A name for the set of P-positions, whatever the layout or values.
     pub digest: Option<u64>,
-    /// In depth and Grundy tables, a name for all the values.
+    /// In depth and Grundy tables by rank, a name for all the values.
     pub values_digest: Option<u64>,
     /// In a table of periods, a name for all that it holds.
     pub rows_digest: Option<u64>,
     /// In a three-row table, its [horizon](crate::three_rows::ThreeRowTable::horizon).
     pub horizon: Option<u64>,
+    /// In a table of Grundy values over tails, the greatest.
+    pub max_value: Option<u32>,
     /// The winning first moves of the whole shape.
     pub openings: Vec<Move>,
     /// The size of the file.
@@ -165,6 +167,9 @@ impl Table {
                 "the {shape} table holds no {values} values; those of a box are solved with no table"
             )));
         }
+        if values == Values::Grundy && self.container().spec().engine == Engine::Tails {
+            return Err(Error::not_covered(format!("the {shape} table of tails was made without {values} values")));
+        }
         let cause = Cause::NeedsTable { board: shape.to_string(), values: values.to_string() };
         Err(Error::not_covered(format!("the {shape} table holds no {values} values")).because(cause))
     }
@@ -186,9 +191,10 @@ impl Table {
             positions: finite.then_some(totals.positions),
             p_positions: finite.then_some(totals.p_positions),
             digest: finite.then_some(totals.digest),
-            values_digest: (spec.values != Values::Outcome).then_some(totals.extra_digest),
+            values_digest: (finite && spec.values != Values::Outcome).then_some(totals.extra_digest),
             rows_digest: (!finite).then_some(totals.extra_digest),
             horizon: self.stored.horizon()?,
+            max_value: self.stored.greatest_value(),
             openings: self.own_openings()?,
             bytes: self.container().file_bytes(),
         })

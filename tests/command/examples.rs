@@ -72,6 +72,7 @@ fn examples_do_what_their_pages_show() {
         "docs/export.md",
         "docs/two-rows.md",
         "docs/tails.md",
+        "docs/grundy-tails.md",
         "docs/boxes.md",
     ] {
         let page = fs::read_to_string(root.join(name)).expect(name);

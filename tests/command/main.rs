@@ -23,6 +23,7 @@ mod sequences;
 mod serve;
 mod shell;
 mod strategy;
+mod tail_values;
 mod tails;
 mod three_rows;
 mod values;

@@ -105,6 +105,7 @@ fn a_picture_cites_the_version_the_source_and_its_digest() {
         ("distances", "3x50", "", "rows_digest"),
         ("sheet", "3x50", "", "rows_digest"),
         ("periods", "4x9", "--engine tails", "rows_digest"),
+        ("grundy", "3x9", "--engine tails --values grundy", "rows_digest"),
     ] {
         let desk = Desk::new();
         let info = desk.json(&format!("generate {board} -o table.chomp {options}")).remove(0);

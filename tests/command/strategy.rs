@@ -86,7 +86,7 @@ fn probe_follows_known_strategies_up_to_the_limits() {
     {
         assert_eq!(desk.json(&format!("probe {position} --values grundy"))[0]["grundy"], grundy, "{position}");
     }
-    desk.fails("probe inf,7 --values grundy", 3, "not computed");
+    assert_eq!(desk.json("probe inf,7 --values grundy")[0]["grundy"], "omega+7");
     assert!(desk.text("probe 500x500").contains("Known strategy: square (bite (2,2), then mirror"));
     desk.fails("probe 1000001x1000001", 3, "limit of rows");
     desk.fails("probe 2x1000000000000 --values depth", 3, "2^32 - 1");

@@ -97,12 +97,12 @@ fn long_rows_over_a_small_tail_need_no_table() {
 fn what_cannot_be_solved_is_refused() {
     let desk = Desk::new();
     desk.fails("generate 17x4 --engine tails", 2, "its transpose is 4x17");
-    desk.fails("generate 4x9 --engine tails --values depth", 2, "outcome tables only");
+    desk.fails("generate 4x9 --engine tails --values depth", 2, "outcome and Grundy tables only");
     desk.fails("generate 4x30001 --engine tails", 3, "60000 cells");
     desk.fails("generate 16x40 --engine tails", 3, "2^32");
     desk.fails("generate 4x3000 --engine tails", 3, "--memory");
     desk.fails("probe inf,inf,3000,3000", 3, "--memory");
-    desk.fails("probe inf,inf,inf,2", 3, "cannot be solved");
+    desk.fails("probe inf,inf,2^15", 3, "cannot be solved");
     desk.fails("export 4x9 --r 10", 3, "it needs 4x10");
     desk.fails("plot periods 3x9 -o map.svg", 2, "four rows");
     assert!(desk.names().is_empty());

@@ -150,11 +150,11 @@ fn what_a_table_lacks_is_refused_with_the_remedy() {
 }
 
 #[test]
-fn a_grundy_value_that_is_not_computed_is_an_error() {
+fn a_grundy_value_that_is_open_is_an_error() {
     let desk = Desk::new();
-    for position in ["inf,inf,3", "inf,3", "infx3", "inf,inf,3,2"] {
+    for position in ["infx3", "inf,inf,inf,2"] {
         let ran = desk.run(&format!("probe {position} --values grundy --json"));
-        assert!(ran.code == Some(3) && ran.stdout.is_empty() && ran.stderr.contains("not computed"), "{ran:?}");
+        assert!(ran.code == Some(3) && ran.stdout.is_empty() && ran.stderr.contains("open problem"), "{ran:?}");
     }
     assert_eq!(desk.json("probe inf,inf --values grundy")[0]["grundy"], 0);
 }

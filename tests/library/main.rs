@@ -9,4 +9,5 @@ mod old_work_files;
 #[path = "../common/oracle.rs"]
 mod oracle;
 mod progress;
+mod tail_values;
 mod tails;

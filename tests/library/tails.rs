@@ -154,7 +154,7 @@ fn a_period_that_was_published_as_4_is_384() {
 fn a_run_that_outgrows_its_budget_keeps_its_tails() {
     let (folder, generator) = (tempfile::tempdir().unwrap(), || generator("4x60", Engine::Tails));
     let path = |name: &str| folder.path().join(name);
-    let error = generator().settings(Settings::new().memory(9 << 19)).write(path("stopped")).unwrap_err();
+    let error = generator().settings(Settings::new().memory(7 << 19)).write(path("stopped")).unwrap_err();
     assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("going on to the tail"), "{error}");
     assert!(generator().write(path("stopped")).unwrap().resumed);
     generator().write(path("fresh")).unwrap();

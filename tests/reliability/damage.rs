@@ -149,9 +149,9 @@ fn every_command_refuses_a_damaged_or_newer_table() {
     let desk = Desk::new();
     for &job in TINY {
         let (bytes, mut newer) = (job.bytes(), job.bytes());
-        set_word(&mut newer, word::KIND, word_at(&bytes, 8 * word::KIND) & !0xff | 4);
+        set_word(&mut newer, word::KIND, word_at(&bytes, 8 * word::KIND) & !0xff | 5);
         let cases = [
-            (newer, "has format version 4, newer than the 3 that this release reads; upgrade"),
+            (newer, "has format version 5, newer than the 4 that this release reads; upgrade"),
             (bytes[..bytes.len() - 1].to_vec(), "is damaged: it is truncated"),
             (flipped(&bytes, 8 * (Image::parse(&bytes).offsets()[0] + FRAME_BYTES)), "is damaged: block 0"),
         ];

@@ -44,6 +44,17 @@ fn a_version_2_table_of_tails_opens_answers_and_verifies() {
 }
 
 #[test]
+fn a_version_4_table_of_values_over_tails_opens_answers_and_verifies() {
+    let table = Table::open(fixture("v4-tails-grundy.chomp")).unwrap();
+    let info = table.info().unwrap();
+    assert_eq!((info.format_version, info.max_value, info.shape.to_string()), (4, Some(15), "4x4".to_owned()));
+    for (position, solution) in oracle(info.shape).unwrap() {
+        assert_eq!(table.evaluate(&position).unwrap().grundy.map(u64::from), Some(solution.grundy), "{position}");
+    }
+    assert!(verify(&table, Check::Full).unwrap().positions > 0);
+}
+
+#[test]
 fn tables_of_boxes_open_answer_and_verify() {
     for (name, version) in [("v2-box", 2), ("v2-box-dense", 2), ("v3-box", 3)] {
         let table = Table::open(fixture(&format!("{name}.chomp"))).unwrap();

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::common::oracle;
 use crate::{
     image::{Block, Image, word, word_at},
-    jobs::{BOX, COMPRESSED, DENSE, DEPTH, GRUNDY, LONG, TAILS, TINY},
+    jobs::{BOX, COMPRESSED, DENSE, DEPTH, GRUNDY, LONG, TAIL_VALUES, TAILS, TINY},
 };
 
 pub struct Reader(Image);
@@ -19,6 +19,7 @@ impl Reader {
         assert_eq!(image.header[word::MAGIC].to_le_bytes(), *b"CHOMPTB\n");
         let version = match image.header[word::KIND].to_le_bytes()[4..] {
             [0 | 3, 0, 0, 0] => 3,
+            [2, 2, ..] => 4,
             [0 | 1, ..] => 1,
             _ => 2,
         };
@@ -113,27 +114,34 @@ fn the_specification_is_enough_to_check_every_byte() {
 
 #[test]
 fn the_specification_is_enough_to_read_tails() {
-    let (Reader(image), mut tails, mut digest) = (Reader::new(&TAILS.on("4x9").bytes()), Vec::new(), 0u64);
-    for block in &image.blocks {
-        let (heads, mut frames) = block.payload.split_at(16 * (55 - block.key as usize).min(32));
-        for head in heads.chunks(16) {
-            let word = |at: usize| u32::from_le_bytes(head[4 * at..][..4].try_into().unwrap()) as usize;
-            let planes = [2, 3]
-                .map(|at| zstd::bulk::decompress(frames.split_off(..word(at)).unwrap(), 2 * word(at - 2)).unwrap());
-            let seed = mix(tails.len() as u64 + 1);
-            digest = digest.wrapping_add(planes.iter().fold(seed, |seed, part| xxh3_64_with_seed(part, seed)));
-            let offsets = |at: usize| {
-                Vec::from_iter((0..word(at)).map(|i| u16::from_le_bytes([planes[at][i], planes[at][word(at) + i]])))
-            };
-            tails.push([0, 1].map(offsets));
+    for job in [TAILS.on("4x9"), TAIL_VALUES.on("4x9")] {
+        let Reader(image) = Reader::new(&job.bytes());
+        let mut pairs = Vec::new();
+        let mut digest = 0u64;
+        // The 55 tails of each value take two blocks.
+        for block in &image.blocks {
+            let (heads, mut frames) = block.payload.split_at(16 * (55 - block.key as usize % 64).min(32));
+            for (place, head) in (block.key..).zip(heads.chunks(16)) {
+                let word = |at: usize| u32::from_le_bytes(head[4 * at..][..4].try_into().unwrap()) as usize;
+                let planes = [2, 3]
+                    .map(|at| zstd::bulk::decompress(frames.split_off(..word(at)).unwrap(), 2 * word(at - 2)).unwrap());
+                let seed = mix(((place / 64) << 32) + place % 64 + 1);
+                digest = digest.wrapping_add(planes.iter().fold(seed, |seed, part| xxh3_64_with_seed(part, seed)));
+                let offsets = |at: usize| {
+                    Vec::from_iter((0..word(at)).map(|i| u16::from_le_bytes([planes[at][i], planes[at][word(at) + i]])))
+                };
+                pairs.push([0, 1].map(offsets));
+            }
         }
-    }
-    assert_eq!(digest, image.header[word::EXTRA_DIGEST]);
-    for (position, solution) in oracle("4x9".parse().unwrap()).unwrap() {
-        let [p, q, r, s] = [0, 1, 2, 3].map(|row| position.rows().get(row).map_or(0, |&length| length as usize));
-        let [lead, cycle] = &tails[r * (r + 1) / 2 + s];
-        let offset = lead.iter().chain(cycle.iter().cycle()).nth(q - r);
-        assert_eq!(offset == Some(&((p - q) as u16)), solution.is_p(), "{position}");
+        assert_eq!(digest, image.header[word::EXTRA_DIGEST]);
+        for (position, solution) in oracle("4x9".parse().unwrap()).unwrap() {
+            let [p, q, r, s] = [0, 1, 2, 3].map(|row| position.rows().get(row).map_or(0, |&length| length as usize));
+            for (value, tails) in (0..).zip(pairs.chunks(55)) {
+                let [lead, cycle] = &tails[r * (r + 1) / 2 + s];
+                let offset = lead.iter().chain(cycle.iter().cycle()).nth(q - r);
+                assert_eq!(offset == Some(&((p - q) as u16)), solution.grundy == value, "{position}");
+            }
+        }
     }
 }
 

@@ -36,10 +36,11 @@ pub const DEPTH: Job = Job { values: Values::Depth, ..COMPRESSED };
 pub const GRUNDY: Job = Job { values: Values::Grundy, ..COMPRESSED };
 pub const THREE_ROWS: Job = Job { board: "3x12", engine: Engine::ThreeRows, ..COMPRESSED };
 pub const TAILS: Job = Job { board: "4x7", engine: Engine::Tails, ..COMPRESSED };
+pub const TAIL_VALUES: Job = Job { board: "3x7", values: Values::Grundy, ..TAILS };
 pub const BOX: Job = Job { board: "3x5x2", engine: Engine::Box, ..COMPRESSED };
 
 /// A few hundred bytes each.
-pub const TINY: &[Job] = &[COMPRESSED, DENSE, DEPTH, GRUNDY, THREE_ROWS, TAILS, BOX];
+pub const TINY: &[Job] = &[COMPRESSED, DENSE, DEPTH, GRUNDY, THREE_ROWS, TAILS, TAIL_VALUES, BOX];
 /// Each is written in several steps. The two compressed boards come by their carries differently.
 pub const LONG: &[Job] = &[
     COMPRESSED.on("13x14"),
@@ -49,6 +50,7 @@ pub const LONG: &[Job] = &[
     GRUNDY.on("11x11"),
     THREE_ROWS.on("3x8000"),
     TAILS.on("4x66"),
+    TAIL_VALUES.on("3x30"),
     BOX.on("3x15x3"),
 ];
 

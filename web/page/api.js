@@ -4,11 +4,12 @@ import { href } from "./address.js";
 
 /** @typedef {number | string} Whole A string if it is `inf`, or has too many digits for a number. */
 /** @typedef {Whole | {[index: number]: Nested}} Nested Lists within lists; a plain array type may not refer to itself. */
-/** @typedef {{outcome: "N" | "P", plies?: number, grundy?: number}} Evaluation */
+/** @typedef {{outcome: "N" | "P", plies?: number, grundy?: number | string}} Evaluation */
 /** @typedef {{move: Whole[], result: Nested}} Step */
 /**
  * @typedef {Evaluation & {
- *   position: Nested, winning_moves: Step[], moves: (Step & Evaluation)[], more_moves?: true, table?: string
+ *   position: Nested, winning_moves: Step[], moves: (Step & Evaluation)[], more_moves?: true, table?: string,
+ *   may_have_more_moves?: true
  * }} Probe
  */
 /** @typedef {{rows: number, cols: number, sides?: undefined} | {sides: number[]}} Sized */

@@ -122,6 +122,13 @@ export default function (visit) {
     await reaches(page, { position: "cols:inf,3,3" });
   });
 
+  it("gives the values of infinite rows, and says what is not known", async (test) => {
+    const page = await visit(test, "position=inf,3,3&values=grundy");
+    await says(page, ".verdict", "Grundy value ω+5");
+    await page.goto(new URL("?position=inf,inf,inf,2", page.url()).href);
+    await says(page, ".verdict", "there may be one more");
+  });
+
   it("draws a box as slices, and bites through them", async (test) => {
     const page = await visit(test, "position=2x2x3");
     assert.equal(await page.locator(".heading").count(), 2);

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use chomp_tablebase::{Move, Oriented, Position, Shape};
+use chomp_tablebase::{GrundyValue, Move, Oriented, Position, Shape};
 use serde::{Serialize, Serializer};
 
 /// An object as one line of JSON.
@@ -16,6 +16,18 @@ pub struct Displayed<T>(pub T);
 impl<T: Display> Serialize for Displayed<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
+    }
+}
+
+/// A number, or a string for a value past the finite ones.
+pub struct GrundyJson(pub GrundyValue);
+
+impl Serialize for GrundyJson {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            GrundyValue::Finite(value) => value.serialize(serializer),
+            value => serializer.collect_str(&value),
+        }
     }
 }
 

@@ -58,6 +58,11 @@ pub fn line(text: impl Display) -> Result<()> {
     Stdout::with(|out| writeln!(out, "{text}")).map_err(failed)
 }
 
+/// Prints results that end their own lines.
+pub fn bytes(text: &[u8]) -> Result<()> {
+    Stdout.write_all(text).map_err(failed)
+}
+
 /// Prints one line of JSON, and warns once if it has a number that many readers would round.
 pub fn json(object: &impl Serialize) -> Result<()> {
     let text = json::text(object);
@@ -105,4 +110,13 @@ pub fn joined(items: &[impl Display], separator: &str) -> String {
         let _ = write!(text, "{}{item}", if index > 0 { separator } else { "" });
     }
     text
+}
+
+/// As [`joined`] with spaces, for millions of `numbers`.
+pub fn push_numbers(text: &mut Vec<u8>, numbers: &[u64]) {
+    let mut digits = itoa::Buffer::new();
+    for (index, &number) in numbers.iter().enumerate() {
+        text.extend((index > 0).then_some(b' '));
+        text.extend(digits.format(number).bytes());
+    }
 }

@@ -41,7 +41,7 @@ impl BoxValues {
     #[inline]
     pub fn at(&self, rank: u64) -> Evaluation {
         let (plies, grundy) = look_ups::plies_and_grundy(self.values[rank as usize]);
-        Evaluation { outcome: Outcome::from_is_p(grundy == 0), plies: Some(plies), grundy: Some(grundy) }
+        Evaluation { plies: Some(plies), grundy: Some(grundy), ..Outcome::from_is_p(grundy == 0).into() }
     }
 }
 

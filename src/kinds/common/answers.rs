@@ -1,6 +1,6 @@
 //! What every kind answers.
 
-use std::{any::Any, sync::Arc};
+use std::{any::Any, fmt, sync::Arc};
 
 use super::{batch::Batches, fallible::ask_in_shares, filter::Filter};
 use crate::{
@@ -20,13 +20,49 @@ pub struct Evaluation {
     pub outcome: Outcome,
     /// With depth values: the plies until only the poison is left.
     pub plies: Option<u32>,
-    /// With Grundy values: the Grundy value.
+    /// With Grundy values: the Grundy value, if it is finite.
     pub grundy: Option<u32>,
+    /// With Grundy values, from a [`Prober`](crate::Prober): the k of the value ω + k that one infinite row gives.
+    pub past_omega: Option<u32>,
+}
+
+impl Evaluation {
+    /// The Grundy value, finite or not.
+    ///
+    /// ```
+    /// # use chomp_tablebase::{GrundyValue, Prober, Settings, Values};
+    /// let value = Prober::new(Values::Grundy, &Settings::new())?.evaluate(&"inf,3,3".parse()?)?.grundy_value();
+    /// assert_eq!(value, Some(GrundyValue::PastOmega(5)));
+    /// assert_eq!(value.unwrap().to_string(), "omega+5");
+    /// # Ok::<(), chomp_tablebase::Error>(())
+    /// ```
+    pub fn grundy_value(&self) -> Option<GrundyValue> {
+        self.grundy.map(GrundyValue::Finite).or(self.past_omega.map(GrundyValue::PastOmega))
+    }
 }
 
 impl From<Outcome> for Evaluation {
     fn from(outcome: Outcome) -> Self {
-        Self { outcome, plies: None, grundy: None }
+        Self { outcome, plies: None, grundy: None, past_omega: None }
+    }
+}
+
+/// A Grundy value as an ordinal. It prints as `6`, `omega` or `omega+5`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum GrundyValue {
+    /// A number.
+    Finite(u32),
+    /// ω plus a number.
+    PastOmega(u32),
+}
+
+impl fmt::Display for GrundyValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Finite(value) => write!(f, "{value}"),
+            Self::PastOmega(0) => f.write_str("omega"),
+            Self::PastOmega(more) => write!(f, "omega+{more}"),
+        }
     }
 }
 
@@ -38,6 +74,8 @@ pub struct Answer {
     pub evaluation: Evaluation,
     /// Every move to a P-position, in lexicographic order.
     pub winning_moves: Vec<Move>,
+    /// Whether `winning_moves` may lack one. That happens only with three or more infinite rows over a finite one.
+    pub may_have_more_moves: bool,
     /// With depth values, the fastest win or the longest defence.
     pub best_move: Option<Move>,
 }
@@ -45,7 +83,7 @@ pub struct Answer {
 impl From<Evaluation> for Answer {
     /// An answer with no moves.
     fn from(evaluation: Evaluation) -> Self {
-        Self { evaluation, winning_moves: Vec::new(), best_move: None }
+        Self { evaluation, winning_moves: Vec::new(), may_have_more_moves: false, best_move: None }
     }
 }
 
@@ -79,6 +117,11 @@ pub(crate) trait Answers: Send + Sync {
             Ok(answer)
         };
         ask_in_shares(positions.len(), SHARE, run, || (), answer)
+    }
+
+    /// If it has the Grundy values up to some bound alone, that bound.
+    fn greatest_value(&self) -> Option<u32> {
+        None
     }
 
     /// About the memory that it keeps.

@@ -12,7 +12,7 @@ pub(crate) mod periods;
 pub(crate) mod ranked;
 mod sampling;
 
-pub use answers::{Answer, Evaluation};
+pub use answers::{Answer, Evaluation, GrundyValue};
 pub(crate) use answers::{Answers, OpeningList, Stored, VisitOpenings};
 pub use batch::Batch;
 pub(crate) use batch::{Batches, Fill, batches, turned_batches};

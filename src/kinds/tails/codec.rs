@@ -1,58 +1,63 @@
 //! Tables of tails, as docs/format-tails.md specifies them.
 //!
-//! A block holds consecutive tails: a head for each, and then for each the packed lead and period. So a period is
+//! A block holds the pairs of one value with consecutive tails: a head for each, and then for each the packed lead and period. So a period is
 //! read without its lead, which is nearly all of a table.
 
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::terms::{MAX_COLUMNS, Offsets, Tails};
+use super::{
+    offsets::Offsets,
+    terms::{BLOCK_TAILS, MAX_COLUMNS, Pair, Tails},
+};
 use crate::{
     file::{
-        Container, Fault, mix,
+        Container, Fault, Values, mix,
         packing::{DOES_NOT_UNPACK, Repeats, pack, unpack},
     },
-    kinds::common::periods::{Ending, Tail},
     run::Result,
 };
 
-/// The tails in each block but the last.
-pub const BLOCK_TAILS: usize = 32;
 const HEAD_BYTES: usize = 16;
 const IMPOSSIBLE: Fault = "holds an impossible tail";
 
-/// The low bytes of `offsets`, and then their high bytes, which seldom change.
-fn planes(offsets: &[u16]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(2 * offsets.len());
-    bytes.extend(offsets.iter().map(|&offset| offset as u8));
-    bytes.extend(offsets.iter().map(|&offset| (offset >> 8) as u8));
-    bytes
+/// The lead and the period, each as its low bytes and then its high bytes, which seldom change.
+fn parts(offsets: &Offsets) -> [Vec<u8>; 2] {
+    let [low, high] = offsets.planes();
+    [0..offsets.lead(), offsets.lead()..offsets.lead() + offsets.period()].map(|part| {
+        let mut bytes = Vec::with_capacity(2 * part.len());
+        bytes.extend_from_slice(&low[part.clone()]);
+        bytes.extend_from_slice(&high[part.start.min(high.len())..part.end.min(high.len())]);
+        bytes.resize(2 * part.len(), 0);
+        bytes
+    })
 }
 
-fn hash(rank: usize, parts: &[Vec<u8>; 2]) -> u64 {
-    parts.iter().fold(mix(rank as u64 + 1), |seed, part| xxh3_64_with_seed(part, seed))
+fn hash(pair: Pair, parts: &[Vec<u8>; 2]) -> u64 {
+    let number = ((pair.value as u64) << 32) + pair.rank as u64;
+    parts.iter().fold(mix(number + 1), |seed, part| xxh3_64_with_seed(part, seed))
 }
 
-/// One tail's term of the `rows_digest`, which is their sum modulo 2^64.
-pub fn digest(rank: usize, offsets: &Offsets) -> u64 {
-    hash(rank, &[offsets.lead(), offsets.cycle()].map(planes))
+/// One pair's term of the table's digest, which is their sum modulo 2^64.
+pub fn digest(pair: Pair, offsets: &Offsets) -> u64 {
+    hash(pair, &parts(offsets))
 }
 
-/// The payload of block `number`, and its share of the digest.
-pub fn encode(number: usize, tails: &[Arc<Offsets>]) -> Result<(Vec<u8>, u64)> {
-    let mut payload = vec![0; HEAD_BYTES * tails.len()];
+/// The payload of the block that starts with the pair `first`, and its share of the digest.
+pub fn encode(first: Pair, block: &[Arc<Offsets>]) -> Result<(Vec<u8>, u64)> {
+    let mut payload = vec![0; HEAD_BYTES * block.len()];
     let mut sum = 0u64;
-    for (index, offsets) in tails.iter().enumerate() {
-        let parts = [offsets.lead(), offsets.cycle()].map(planes);
-        let mut head = [offsets.lead().len() as u32, offsets.cycle().len() as u32, 0, 0];
+    for (index, offsets) in block.iter().enumerate() {
+        let parts = parts(offsets);
+        let mut head = [offsets.lead() as u32, offsets.period() as u32, 0, 0];
         for (part, bytes) in parts.iter().zip(&mut head[2..]).filter(|(part, _)| !part.is_empty()) {
             let frame = pack(part, Repeats::Often)?;
             *bytes = frame.len() as u32;
             payload.extend(frame);
         }
         payload[HEAD_BYTES * index..][..HEAD_BYTES].copy_from_slice(head.map(u32::to_le_bytes).as_flattened());
-        sum = sum.wrapping_add(hash(number * BLOCK_TAILS + index, &parts));
+        sum = sum.wrapping_add(hash(Pair { rank: first.rank + index, ..first }, &parts));
     }
     Ok((payload, sum))
 }
@@ -65,7 +70,7 @@ struct PackedOffsets<'a> {
 }
 
 impl PackedOffsets<'_> {
-    fn append_to(self, offsets: &mut Vec<u16>) -> Result<(), Fault> {
+    fn append_to(self, low: &mut Vec<u8>, high: &mut Vec<u8>) -> Result<(), Fault> {
         let mut bytes = Vec::with_capacity(2 * self.count);
         if !self.frame.is_empty() {
             unpack(self.frame, &mut bytes)?;
@@ -73,13 +78,13 @@ impl PackedOffsets<'_> {
         if bytes.len() != 2 * self.count {
             return Err(DOES_NOT_UNPACK);
         }
-        let (low, high) = bytes.split_at(self.count);
-        offsets.extend(low.iter().zip(high).map(|(&low, &high)| u16::from(low) | u16::from(high) << 8));
+        low.extend_from_slice(&bytes[..self.count]);
+        high.extend_from_slice(&bytes[self.count..]);
         Ok(())
     }
 }
 
-/// The lead and the period of tail `index` among the `count` in a block.
+/// The lead and the period of pair `index` among the `count` in a block.
 fn find(payload: &[u8], index: usize, count: usize) -> Result<[PackedOffsets<'_>; 2], Fault> {
     const WRONG_LENGTH: Fault = "has the wrong length";
     let (heads, mut rest) = payload.split_at_checked(HEAD_BYTES * count).ok_or(WRONG_LENGTH)?;
@@ -100,10 +105,19 @@ fn find(payload: &[u8], index: usize, count: usize) -> Result<[PackedOffsets<'_>
     found.filter(|_| rest.is_empty()).ok_or(WRONG_LENGTH)
 }
 
-/// Whether each of these `offsets` of the tail of these `rows` is from 1 to one past its cells. Only its last can be 0.
-fn are_possible(offsets: &[u16], rows: &[u64]) -> bool {
-    let most = offsets.iter().fold(0, |most, &offset| most.max(offset.wrapping_sub(1)));
-    u64::from(most) <= rows.iter().sum()
+/// The offsets of these `parts` from column `first` on. Each must be from 1 to `greatest`, but with no period the last is 0.
+fn unpack_offsets(first: u64, parts: &[PackedOffsets<'_>], period: usize, greatest: u64) -> Result<Offsets, Fault> {
+    let count = parts.iter().map(|part| part.count).sum();
+    let mut low = Vec::with_capacity(count);
+    let mut high = Vec::with_capacity(count);
+    for part in parts {
+        part.append_to(&mut low, &mut high)?;
+    }
+    let ends = period == 0 && count > 0;
+    let going_on = low[..count - usize::from(ends)].iter().zip(&high);
+    let most = going_on.fold(0, |most, (&low, &high)| most.max(u16::from_le_bytes([low, high]).wrapping_sub(1)));
+    let offsets = Offsets::from_planes(first, low, high, period);
+    if u64::from(most) < greatest && ends == offsets.end().is_some() { Ok(offsets) } else { Err(IMPOSSIBLE) }
 }
 
 /// The blocks of a whole table of tails, or of a work file.
@@ -114,66 +128,77 @@ pub struct StoredTails {
 
 impl StoredTails {
     pub fn new(container: Container) -> Result<Self> {
-        let tails =
-            Tails::of_board(container.spec().board()).map_err(|_| container.damaged("its board is too large"))?;
-        let in_place = |block: &usize| container.key(*block) == (block * BLOCK_TAILS) as u64;
-        match (0..container.blocks()).find(|block| !in_place(block) || block * BLOCK_TAILS >= tails.count()) {
+        let spec = container.spec();
+        let tails = Tails::of_board(spec.board()).map_err(|_| container.damaged("its board is too large"))?;
+        let greatest = match spec.values {
+            Values::Grundy => tails.value_limit().min(spec.max_value.map_or(usize::MAX, |value| value as usize)),
+            _ => 0,
+        };
+        let in_place = |&block: &usize| {
+            let place = block * BLOCK_TAILS;
+            container.key(block) == place as u64 && tails.pair_at(place).value <= greatest
+        };
+        match (0..container.blocks()).find(|block| !in_place(block)) {
             Some(block) => Err(container.damaged_block(block, "is out of place")),
             None => Ok(Self { container, tails }),
         }
     }
 
-    /// How many tails it holds, from rank 0 on.
+    /// The first pair that it lacks. It has all before that, by value and then by rank.
+    pub fn end(&self) -> Pair {
+        self.tails.pair_at(self.container.blocks() * BLOCK_TAILS)
+    }
+
+    /// How many pairs it holds.
     pub fn count(&self) -> usize {
-        self.tails.count().min(self.container.blocks() * BLOCK_TAILS)
+        self.index(self.end())
     }
 
-    /// Keeps the block of this `rank` in memory if there is room, since a look-up needs only a little of it.
-    pub fn keep(&self, rank: usize) -> Result<&Self> {
-        self.container.keep(rank / BLOCK_TAILS).map(|_| self)
+    /// The pair that has so many before it.
+    pub fn pair(&self, index: usize) -> Pair {
+        Pair { value: index / self.tails.count(), rank: index % self.tails.count() }
     }
 
-    /// The offsets that the tail of this `rank` has stored.
-    pub fn length(&self, rank: usize) -> Result<u64> {
-        self.read(rank, |[lead, cycle]| Ok((lead.count + cycle.count) as u64))
+    /// Undoes [`Self::pair`].
+    pub fn index(&self, pair: Pair) -> usize {
+        pair.value * self.tails.count() + pair.rank
     }
 
-    /// All of the tail of this `rank`.
-    pub fn offsets(&self, rank: usize) -> Result<Offsets> {
-        self.read(rank, |[lead, cycle]| {
-            let rows = self.tails.rows(rank);
-            let mut values = Vec::with_capacity(lead.count + cycle.count);
-            lead.append_to(&mut values)?;
-            cycle.append_to(&mut values)?;
-            let going_on = match (cycle.count, &values[..]) {
-                (0, [before @ .., 0]) => before,
-                (0, [_, ..]) => return Err(IMPOSSIBLE),
-                (_, all) => all,
-            };
-            if !are_possible(going_on, &rows) {
-                return Err(IMPOSSIBLE);
-            }
-            Ok(Offsets::new(rows[0], values, cycle.count))
+    /// Keeps the block of `pair` in memory if there is room, since a look-up needs only a little of it.
+    pub fn keep(&self, pair: Pair) -> Result<&Self> {
+        self.container.keep(self.tails.place_of(pair) / BLOCK_TAILS).map(|_| self)
+    }
+
+    /// How many offsets are in the lead of `pair`, and in its period.
+    pub fn lengths(&self, pair: Pair) -> Result<[usize; 2]> {
+        self.read(pair, |parts, _, _| Ok(parts.map(|part| part.count)))
+    }
+
+    /// All of `pair`.
+    pub fn offsets(&self, pair: Pair) -> Result<Offsets> {
+        self.read(pair, |parts, first, greatest| unpack_offsets(first, &parts, parts[1].count, greatest))
+    }
+
+    /// The offsets of `pair` from its ending on: its period, or its last column.
+    pub fn ending(&self, pair: Pair) -> Result<Offsets> {
+        self.read(pair, |[lead, cycle], first, greatest| match first + lead.count as u64 {
+            settled if cycle.count == 0 && lead.count > 0 => Ok(Offsets::from_planes(settled - 1, vec![0], vec![], 0)),
+            settled => unpack_offsets(settled, &[cycle], cycle.count, greatest),
         })
     }
 
-    /// What becomes of the tail of this `rank`.
-    pub fn tail(&self, rank: usize) -> Result<Tail> {
-        self.read(rank, |[lead, cycle]| {
-            let rows = self.tails.rows(rank);
-            let mut values = Vec::new();
-            cycle.append_to(&mut values)?;
-            let ending = Ending::after(rows[0], lead.count, &values);
-            if are_possible(&values, &rows) { Ok(Tail { rows, ending }) } else { Err(IMPOSSIBLE) }
-        })
-    }
-
-    fn read<T>(&self, rank: usize, decode: impl FnOnce([PackedOffsets<'_>; 2]) -> Result<T, Fault>) -> Result<T> {
-        let block = rank / BLOCK_TAILS;
-        let index = rank % BLOCK_TAILS;
-        let count = BLOCK_TAILS.min(self.tails.count() - block * BLOCK_TAILS);
+    /// `decode` gets the lead and the period, the first column, and the greatest offset that the pair can have.
+    fn read<T>(
+        &self,
+        pair: Pair,
+        decode: impl FnOnce([PackedOffsets<'_>; 2], u64, u64) -> Result<T, Fault>,
+    ) -> Result<T> {
+        let block = self.tails.place_of(pair) / BLOCK_TAILS;
+        let count = self.tails.block_from(self.tails.pair_at(block * BLOCK_TAILS)).len();
+        let rows = self.tails.rows(pair.rank);
+        let greatest = rows.iter().sum::<u64>() + pair.value as u64 + 1;
         let payload = self.container.payload(block)?;
-        let parts = find(&payload, index, count);
-        parts.and_then(decode).map_err(|fault| self.container.damaged_block(block, fault))
+        let decoded = find(&payload, pair.rank % BLOCK_TAILS, count).and_then(|parts| decode(parts, rows[0], greatest));
+        decoded.map_err(|fault| self.container.damaged_block(block, fault))
     }
 }

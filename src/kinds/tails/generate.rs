@@ -3,124 +3,165 @@
 use std::sync::Arc;
 
 use super::{
-    codec::{self, BLOCK_TAILS, StoredTails},
+    codec::{self, StoredTails},
+    infinite::InfiniteRows,
+    offsets::Offsets,
     query::TailTable,
-    solve::{SweepSize, TailSweep},
-    terms::{Offsets, Tails},
+    solve::{Goal, SweepSize, TailSweep},
+    terms::{BLOCK_TAILS, MAX_CELLS, Pair, Tails},
 };
 use crate::{
-    file::{Container, Totals},
+    file::{Container, Spec, Totals, Values},
     kinds::common::{Finished, Job, Needs, periods::Tail},
-    run::{Result, Run},
-    shape::Shape,
+    run::{Error, Result, Run},
 };
 
-/// About what a table has for each tail, and for each offset once compressed.
-const TABLE_BYTES_A_TAIL: f64 = 40.0;
+/// About what a table has for each pair, and for each offset once compressed.
+const TABLE_BYTES_A_PAIR: f64 = 40.0;
 const TABLE_BYTES_AN_OFFSET: f64 = 0.5;
-/// The offsets of a tail of one row lie along two lines that are far apart, and compress less.
+/// The offsets of the P-positions over one row lie along two lines that are far apart, and compress less.
 const TABLE_BYTES_AN_OFFSET_OF_ONE_ROW: f64 = 1.3;
 /// The work of one step of the solver.
 const STEP_WORK: f64 = 0.4;
 
-pub(super) fn needs(board: Shape, run: &Run) -> Result<Needs> {
-    run.require_alone("tails")?;
-    let tails = Tails::of_board(board)?;
-    SweepSize::of(&tails, u64::MAX).require_columns(board)?;
-    let needs = guess(&tails, run);
-    run.require_memory(board, needs.memory_bytes)?;
-    Ok(needs)
+/// The pairs that a table or a listing has.
+pub(super) struct Plan {
+    spec: Spec,
+    tails: Tails,
+    goal: Goal,
+    size: SweepSize,
 }
 
-fn guess(tails: &Tails, run: &Run) -> Needs {
-    let SweepSize { offsets, memory_bytes, work, .. } = SweepSize::of(tails, u64::MAX);
-    let offset_bytes =
-        if tails.outline().len() == 1 { TABLE_BYTES_AN_OFFSET_OF_ONE_ROW } else { TABLE_BYTES_AN_OFFSET };
-    let table_bytes = (TABLE_BYTES_A_TAIL * tails.count() as f64 + offset_bytes * offsets) as u64;
-    Needs {
-        memory_bytes,
-        table_bytes,
-        scratch_bytes: 0,
-        workers: TailSweep::workers(tails, run),
-        work: STEP_WORK * work,
-        ..Needs::default()
+impl Plan {
+    pub fn new(spec: Spec) -> Result<Self> {
+        let tails = Tails::of_board(spec.board())?;
+        let goal = match (spec.values, spec.max_value) {
+            (Values::Grundy, None) => Goal::EveryTail,
+            (_, greatest) => Goal::UpTo(greatest.unwrap_or(0) as usize),
+        };
+        let greatest = goal.likely_value(&tails);
+        if greatest > tails.value_limit() {
+            let limit = format!("the limit of {MAX_CELLS} for a tail's cells and a value together");
+            return Err(Error::limit(format!("the value {greatest} on {} is over {limit}", spec.shape)));
+        }
+        Ok(Self { spec, size: SweepSize::of(&tails, greatest, u64::MAX), tails, goal })
     }
-}
 
-/// How much of the work of `board` is in `start`, by the last tail that it has.
-pub(super) fn share_done(board: Shape, start: &Container) -> Result<f64> {
-    let whole = Tails::of_board(board)?;
-    let own = Tails::of_board(start.spec().board())?;
-    let length = own.rows(own.count().min(start.blocks() * BLOCK_TAILS) - 1)[0].min(board.cols());
-    let part = Tails::within(&vec![length; own.outline().len().min(whole.outline().len())])?;
-    Ok(SweepSize::of(&part, u64::MAX).work / SweepSize::of(&whole, u64::MAX).work)
-}
+    /// The same, unless it clearly does not fit.
+    fn worth_trying(spec: Spec, run: &Run) -> Result<Self> {
+        let plan = Self::new(spec)?;
+        plan.size.refuse_if_hopeless(spec.shape, run)?;
+        Ok(plan)
+    }
 
-/// The tails of `board`, unless they clearly do not fit.
-fn worth_trying(board: Shape, run: &Run) -> Result<Tails> {
-    let tails = Tails::of_board(board)?;
-    SweepSize::of(&tails, u64::MAX).refuse_if_hopeless(board, run)?;
-    Ok(tails)
+    fn sweep(&self) -> TailSweep<'_> {
+        TailSweep::new(&self.tails, self.goal)
+    }
+
+    fn name(&self) -> String {
+        format!("solving {}", self.spec.shape)
+    }
+
+    pub fn needs(&self, run: &Run) -> Result<Needs> {
+        run.require_alone("tails")?;
+        self.size.require_columns(self.spec.shape)?;
+        run.require_memory(self.spec.shape, self.size.memory_bytes)?;
+        Ok(Needs {
+            memory_bytes: self.size.memory_bytes,
+            table_bytes: self.table_bytes(),
+            workers: self.sweep().workers(run),
+            work: STEP_WORK * self.size.work,
+            ..Needs::default()
+        })
+    }
+
+    fn table_bytes(&self) -> u64 {
+        let has_two_lines = self.tails.outline().len() == 1 && self.goal == Goal::OUTCOMES;
+        let offset_bytes = if has_two_lines { TABLE_BYTES_AN_OFFSET_OF_ONE_ROW } else { TABLE_BYTES_AN_OFFSET };
+        (TABLE_BYTES_A_PAIR * self.size.pairs + offset_bytes * self.size.offsets) as u64
+    }
+
+    /// How much of the work is in `start`: by its whole values, or with none by the last tail that it has.
+    pub fn share_done(&self, start: &Container) -> Result<f64> {
+        let own = Tails::of_board(start.spec().board())?;
+        let end = own.pair_at(start.blocks() * BLOCK_TAILS);
+        let last = if end.value > 0 { own.count() } else { end.rank }.saturating_sub(1);
+        let length = own.rows(last)[0].min(self.tails.outline()[0]);
+        let part = Tails::within(&vec![length; own.outline().len().min(self.tails.outline().len())])?;
+        let greatest = end.value.saturating_sub(1).min(self.goal.likely_value(&self.tails));
+        Ok(SweepSize::of(&part, greatest, u64::MAX).work / self.size.work)
+    }
 }
 
 pub(super) fn generate(job: &Job<'_, TailTable>) -> Result<Finished> {
     job.run.require_alone("tails")?;
-    let board = job.spec.board();
-    let run = job.run;
-    let tails = worth_trying(board, run)?;
+    let plan = Plan::worth_trying(job.spec, job.run)?;
+    let tails = &plan.tails;
     let mut writer = job.writer()?;
-    writer.require_disk(guess(&tails, run).table_bytes)?;
+    writer.require_disk(plan.table_bytes())?;
     let kept = writer.written()?.map(StoredTails::new).transpose()?;
     if let Some(kept) = &kept {
-        job.announce_resume(kept.count() as u64, tails.count() as u64);
+        job.announce_resume(kept.count() as u64, kept.count().max(plan.size.pairs as usize) as u64);
     }
     let from = job.from.map(TailTable::stored);
-    let earlier = &|rank| {
-        let rows = tails.rows(rank);
-        let mut starts = kept.iter().chain(from).filter(|start| start.tails.contains(&rows));
-        let found = starts.find(|start| start.tails.rank(&rows) < start.count());
-        found.map(|start| start.offsets(start.tails.rank(&rows))).transpose()
+    let earlier = &|pair: Pair| {
+        let rows = tails.rows(pair.rank);
+        let starts = kept.iter().chain(from).filter(|start| start.tails.contains(&rows));
+        let mut pairs = starts.map(|start| (start, Pair { rank: start.tails.rank(&rows), ..pair }));
+        pairs.find(|(start, pair)| *pair < start.end()).map(|(start, pair)| start.offsets(pair)).transpose()
     };
-    let kept_blocks = writer.blocks();
+    let kept_places = writer.blocks() * BLOCK_TAILS;
+    let pack = |first: Pair, block: Vec<Arc<Offsets>>| {
+        let place = tails.place_of(first);
+        if place < kept_places {
+            let digests = tails.block_from(first).zip(&block).map(|(pair, offsets)| codec::digest(pair, offsets));
+            return Ok(EncodedBlock { block: None, digest: digests.fold(0, u64::wrapping_add) });
+        }
+        let (payload, digest) = codec::encode(first, &block)?;
+        Ok(EncodedBlock { block: Some((place as u64, payload)), digest })
+    };
     let mut extra_digest = 0u64;
     let append = |packed: EncodedBlock| {
         extra_digest = extra_digest.wrapping_add(packed.digest);
         packed.block.map_or(Ok(()), |block| writer.append_all([block]))
     };
-    let sweep = TailSweep { earlier, ..TailSweep::new(&tails, BLOCK_TAILS) };
-    sweep.solve(&format!("solving {board}"), |first, batch| pack(first, batch, kept_blocks), append, run)?;
+    TailSweep { earlier, ..plan.sweep() }.solve(&plan.name(), pack, append, job.run)?;
     let resumed = kept.is_some();
     drop(kept);
     Ok(Finished { container: writer.finish(Totals { extra_digest, ..Totals::default() })?, resumed })
 }
 
-/// The tails of one block, ready to be appended.
+/// The pairs of one block, ready to be appended.
 struct EncodedBlock {
     /// The key and the payload, unless the work file has them already.
     block: Option<(u64, Vec<u8>)>,
     digest: u64,
 }
 
-fn pack(first_rank: usize, batch: Vec<Arc<Offsets>>, kept_blocks: usize) -> Result<EncodedBlock> {
-    let number = first_rank / BLOCK_TAILS;
-    if number < kept_blocks {
-        let digests = (first_rank..).zip(&batch).map(|(rank, offsets)| codec::digest(rank, offsets));
-        return Ok(EncodedBlock { block: None, digest: digests.fold(0, u64::wrapping_add) });
+/// Sweeps with no table, and visits each tail with each of its values.
+pub(crate) fn for_each_tail(spec: Spec, run: &Run, visit: &mut (dyn FnMut(&Tail) -> Result<()> + Send)) -> Result<()> {
+    let plan = Plan::worth_trying(spec, run)?;
+    let tails = &plan.tails;
+    if plan.goal == Goal::OUTCOMES {
+        // With one value, the sweep's order is the visitor's, so it need not wait.
+        let with_pairs = |first: Pair, block| Ok(Vec::from_iter(tails.block_from(first).zip(block)));
+        let visit_block = |block: Vec<(Pair, Arc<Offsets>)>| {
+            block.iter().try_for_each(|(pair, offsets)| visit(&offsets.as_tail(tails, *pair)))
+        };
+        return plan.sweep().solve(&plan.name(), with_pairs, visit_block, run).map(drop);
     }
-    let (payload, digest) = codec::encode(number, &batch)?;
-    Ok(EncodedBlock { block: Some((first_rank as u64, payload)), digest })
+    let solved = plan.sweep().solve_in_memory(&plan.name(), run)?;
+    for rank in 0..tails.count() {
+        run.check_cancelled()?;
+        for pair in (0..solved.values()).map(|value| Pair { value, rank }) {
+            visit(&solved.offsets(pair).as_tail(tails, pair))?;
+        }
+    }
+    Ok(())
 }
 
-/// Sweeps `board` with no table.
-pub(crate) fn for_each_tail(
-    board: Shape,
-    run: &Run,
-    visit: &mut (dyn FnMut(&Tail) -> Result<()> + Send),
-) -> Result<()> {
-    let tails = worth_trying(board, run)?;
-    let with_ranks = |first_rank: usize, batch| Ok(Vec::from_iter((first_rank..).zip(batch)));
-    let visit_batch = |batch: Vec<(usize, Arc<Offsets>)>| {
-        batch.iter().try_for_each(|(rank, offsets)| visit(&Tail { rows: tails.rows(*rank), ending: offsets.ending() }))
-    };
-    TailSweep::new(&tails, BLOCK_TAILS).solve(&format!("solving {board}"), with_ranks, visit_batch, run).map(drop)
+/// Sweeps with no table for the values of two infinite rows.
+pub(crate) fn infinite_rows(spec: Spec, run: &Run) -> Result<Vec<InfiniteRows>> {
+    let plan = Plan::worth_trying(spec, run)?;
+    Ok(plan.sweep().solve_in_memory(&plan.name(), run)?.infinite.listed(&plan.tails))
 }

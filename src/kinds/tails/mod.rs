@@ -3,13 +3,23 @@
 mod check;
 mod codec;
 mod generate;
+mod infinite;
+mod long_rows;
+mod offsets;
 mod query;
 mod solve;
 mod terms;
+#[cfg(test)]
+mod testing;
 mod within;
 
-pub use self::query::TailTable;
-pub(crate) use self::{generate::for_each_tail, within::TailsWithin};
+use self::generate::Plan;
+pub(crate) use self::{
+    generate::{for_each_tail, infinite_rows},
+    long_rows::LongRows,
+    within::TailsWithin,
+};
+pub use self::{infinite::InfiniteRows, query::TailTable};
 use super::common::{Check, Finished, Job, Kind, Needs, seconds_by_sample};
 use crate::{
     file::{Container, Spec},
@@ -23,15 +33,18 @@ impl Kind for TailKind {
     type Table = TailTable;
 
     fn needs(spec: Spec, run: &Run) -> Result<Needs> {
-        generate::needs(spec.shape, run)
+        Plan::new(spec)?.needs(run)
     }
 
     fn seconds(spec: Spec, needs: &Needs, run: &Run) -> Result<f64> {
-        seconds_by_sample::<Self>(spec, needs.work, spec.shape.growing_from(Shape::board(spec.shape.rows(), 1)?), run)
+        /// More values would make even the shortest tails a long sample.
+        const SAMPLE_VALUE: u32 = 60;
+        let sample = Spec { max_value: spec.max_value.map(|value| value.min(SAMPLE_VALUE)), ..spec };
+        seconds_by_sample::<Self>(sample, needs.work, spec.shape.growing_from(Shape::board(spec.shape.rows(), 1)?), run)
     }
 
     fn share_done(spec: Spec, start: &Container, _run: &Run) -> Result<f64> {
-        generate::share_done(spec.shape, start)
+        Plan::new(spec)?.share_done(start)
     }
 
     fn generate(job: &Job<'_, TailTable>) -> Result<Finished> {

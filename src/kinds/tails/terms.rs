@@ -1,104 +1,32 @@
-//! What the solver, the tables and the check of tails all speak of: the offsets of a tail, and the ranks of tails.
+//! What the solver, the tables and the check of tails all speak of: the ranks of tails, their pairs, and their limits.
 //!
-//! [`periods`](crate::kinds::common::periods) defines tails, columns, values and offsets. A tail's *lead* is its offsets
-//! before their period starts. docs/tails.md gives the recurrence.
+//! docs/tails.md gives the recurrence.
 
 use crate::{
-    kinds::common::periods::Ending,
     run::{Error, Result},
-    shape::{Position, Ranker, Shape},
+    shape::{Ranker, Shape},
 };
 
-/// No offset is more than one past the cells of its tail, so each fits 16 bits, with room to spare for a window.
+/// No offset is more than one past its tail's cells and its value together. So each fits 16 bits, with room for a window.
 pub const MAX_CELLS: u64 = 60_000;
 /// The most columns that a tail may take to end, or to repeat its state.
 pub const MAX_COLUMNS: u64 = 1 << 26;
+/// The pairs in a block of a table. The last block of each value may have fewer.
+pub const BLOCK_TAILS: usize = 32;
 const MAX_TAILS: u64 = u32::MAX as u64;
 
-/// The offsets of one tail, column by column.
-#[derive(Clone, Debug, Default)]
-pub struct Offsets {
-    first: u64,
-    lead: usize,
-    period: usize,
-    /// The lead, one period, and then any padding.
-    values: Vec<u16>,
+/// A tail with one Grundy value. Its positions are those over the tail that have that value: for 0, the P-positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Pair {
+    pub value: usize,
+    /// The tail's.
+    pub rank: usize,
 }
 
-impl Offsets {
-    /// What the padding holds in a column with no P-position.
-    pub const NONE: u16 = u16::MAX;
-
-    /// The `values` from column `first` on, of which the last `period` repeat for ever.
-    pub fn new(first: u64, values: Vec<u16>, period: usize) -> Self {
-        Self { first, lead: values.len() - period, period, values }
-    }
-
-    /// The first column, which is the tail's own first row.
-    pub fn first(&self) -> u64 {
-        self.first
-    }
-
-    /// The offsets before the period starts, or all of them.
-    pub fn lead(&self) -> &[u16] {
-        &self.values[..self.lead]
-    }
-
-    /// One period, if there is one.
-    pub fn cycle(&self) -> &[u16] {
-        &self.values[self.lead..self.lead + self.period]
-    }
-
-    /// The first column from which there is a period, or nothing.
-    pub fn settled(&self) -> u64 {
-        self.first + self.lead as u64
-    }
-
-    /// The offset in column `q`, if that has a P-position.
-    #[inline]
-    pub fn at(&self, q: u64) -> Option<u64> {
-        let index = match q.checked_sub(self.settled()) {
-            None => q.checked_sub(self.first)? as usize,
-            Some(past) => self.lead + past.checked_rem(self.period as u64)? as usize,
-        };
-        Some(self.values[index].into())
-    }
-
-    /// The p that makes a P-position in column `q`, if one does. None does under an infinite second row.
-    #[inline]
-    pub fn value(&self, q: u64) -> Option<u64> {
-        self.at(q).filter(|_| q != Position::INFINITE).map(|offset| q + offset)
-    }
-
-    /// The q that makes (q, q, T) a P-position. No later column has one.
-    pub fn end(&self) -> Option<u64> {
-        (self.lead().last() == Some(&0)).then(|| self.settled() - 1)
-    }
-
-    /// As the API shows it. `None` too for offsets that were cut short.
-    pub fn ending(&self) -> Option<Ending> {
-        Ending::after(self.first, self.lead, self.cycle()).filter(|_| self.period > 0 || self.end().is_some())
-    }
-
-    /// Writes out what follows the lead, to so many `columns` of it.
-    pub fn pad(&mut self, columns: usize) {
-        let length = self.lead + columns;
-        self.values.reserve_exact(length - self.values.len());
-        while self.period > 0 && self.values.len() < length {
-            let whole_periods = self.values.len() - self.lead;
-            self.values.extend_from_within(self.lead..self.lead + whole_periods.min(length - self.values.len()));
-        }
-        self.values.resize(length, Self::NONE);
-    }
-
-    /// The offsets from the first column on, with the padding.
-    pub fn padded(&self) -> &[u16] {
-        &self.values
-    }
-
-    /// The memory that it takes.
-    pub fn bytes(&self) -> u64 {
-        (size_of::<Self>() + 2 * self.values.capacity()) as u64
+impl Pair {
+    /// The P-positions over the tail of this `rank`.
+    pub fn outcomes(rank: usize) -> Self {
+        Self { value: 0, rank }
     }
 }
 
@@ -130,6 +58,41 @@ impl Tails {
     /// The largest of them.
     pub fn outline(&self) -> &[u64] {
         &self.outline
+    }
+
+    /// The greatest value that their pairs can have.
+    pub fn value_limit(&self) -> usize {
+        (MAX_CELLS - self.cells()) as usize
+    }
+
+    /// Those of the outline.
+    pub fn cells(&self) -> u64 {
+        self.outline.iter().sum()
+    }
+
+    /// Where `pair` stands in a table: by value and then by rank, with a new block for each value.
+    pub fn place_of(&self, pair: Pair) -> usize {
+        pair.value * self.count().next_multiple_of(BLOCK_TAILS) + pair.rank
+    }
+
+    /// Undoes [`Self::place_of`].
+    pub fn pair_at(&self, place: usize) -> Pair {
+        let places = self.count().next_multiple_of(BLOCK_TAILS);
+        Pair { value: place / places, rank: place % places }
+    }
+
+    /// The pairs of the block that starts with `first`.
+    pub fn block_from(&self, first: Pair) -> impl ExactSizeIterator<Item = Pair> + use<> {
+        (first.rank..self.count().min(first.rank + BLOCK_TAILS)).map(move |rank| Pair { rank, ..first })
+    }
+
+    /// How an error calls `pair`.
+    pub fn name(&self, pair: Pair) -> String {
+        let rows = Vec::from_iter(self.rows(pair.rank).iter().map(u64::to_string)).join(",");
+        match pair.value {
+            0 => format!("the tail {rows}"),
+            value => format!("the value {value} of the tail {rows}"),
+        }
     }
 
     pub fn count(&self) -> usize {

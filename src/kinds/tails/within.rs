@@ -1,87 +1,155 @@
-//! Solves the tails within a position's own, and no further along than its second row.
+//! Solves the tails within a position's own, and no further than that position needs.
 
 use std::sync::Arc;
 
 use super::{
-    codec::BLOCK_TAILS,
+    infinite::InfiniteValues,
+    offsets::Offsets,
     query::SolvedTails,
-    solve::{SweepSize, TailSweep},
-    terms::{Offsets, Tails},
+    solve::{Goal, Solution, SweepSize, TailSweep},
+    terms::{Pair, Tails},
 };
 use crate::{
-    file::TAIL_ROWS,
+    file::{TAIL_ROWS, Values},
     kinds::common::{Answers, Evaluation, periods::TailForm},
     run::{Error, Estimate, Result, Run, pace::timed},
     shape::{Move, Position},
 };
 
+/// Far along two rows, a value that keeps coming back has been seen to be under twice the offset and the tail's cells
+/// together. So a finite position is looked for up to that, and so many values more.
+const SPARE_VALUES: u64 = 16;
+
 /// The tails that answer for one position.
+#[derive(Clone)]
 pub(crate) struct TailsWithin {
     tails: Tails,
+    goal: Goal,
     last_column: u64,
-    /// Empty until they are solved.
-    offsets: Vec<Arc<Offsets>>,
+}
+
+/// The same, solved.
+pub(crate) struct SolvedWithin {
+    within: TailsWithin,
+    solution: Solution,
+}
+
+/// Each way to see `position` as two rows over a finite tail of few rows.
+pub(super) fn forms_with_tail(position: &Position) -> impl Iterator<Item = TailForm> {
+    let has_tail = |form: &TailForm| form.tail.first().is_some_and(|&third| third != Position::INFINITE);
+    TailForm::ways(position, *TAIL_ROWS.end()).filter(has_tail)
 }
 
 impl TailsWithin {
-    /// The cheaper of those of `position` and of its transpose. `None` if neither has a finite tail of few rows.
-    pub fn cheapest(position: &Position) -> Option<Result<Self>> {
-        let has_tail = |form: &TailForm| form.tail.first().is_some_and(|&third| third != Position::INFINITE);
-        let ways = TailForm::ways(position, *TAIL_ROWS.end()).filter(has_tail).map(|form| {
-            let tails = Tails::within(&form.tail).map_err(|error| error.context(position.abbreviated()))?;
-            Ok(Self { tails, last_column: form.q, offsets: Vec::new() })
-        });
+    /// The cheaper of those of `position` and of its transpose, for its outcome or its Grundy value. `None` if neither
+    /// has a finite tail of few rows.
+    pub fn cheapest(position: &Position, values: Values) -> Option<Result<Self>> {
+        let ways = forms_with_tail(position);
+        let ways = ways.map(|form| Self::new(&form, values).map_err(|error| error.context(position.abbreviated())));
         ways.min_by_key(|way| way.as_ref().map_or(u64::MAX, Self::work))
+    }
+
+    /// The P-positions over these `tails`, up to a column.
+    pub(super) fn for_outcomes(tails: Tails, last_column: u64) -> Self {
+        Self { tails, goal: Goal::OUTCOMES, last_column }
+    }
+
+    fn new(form: &TailForm, values: Values) -> Result<Self> {
+        let tails = Tails::within(&form.tail)?;
+        let TailForm { p, q, .. } = *form;
+        let goal = match values {
+            Values::Grundy if q == Position::INFINITE => Goal::Outline,
+            Values::Grundy => {
+                let greatest = (2 * (p - q + tails.cells()) + SPARE_VALUES).min(tails.value_limit() as u64);
+                Goal::Position { p, q, greatest: greatest as usize }
+            }
+            _ => Goal::OUTCOMES,
+        };
+        Ok(Self { tails, goal, last_column: q })
+    }
+
+    fn size(&self) -> SweepSize {
+        SweepSize::of(&self.tails, self.goal.likely_value(&self.tails), self.last_column)
+    }
+
+    fn sweep(&self) -> TailSweep<'_> {
+        TailSweep { last_column: self.last_column, ..TailSweep::new(&self.tails, self.goal) }
     }
 
     /// As [`SweepSize::work`].
     pub fn work(&self) -> u64 {
-        SweepSize::of(&self.tails, self.last_column).work as u64
+        self.size().work as u64
     }
 
-    /// What [`Self::solve`] would take, from solving shorter tails.
+    /// What [`Self::solve`] would take, from solving shorter tails for fewer values.
     pub fn estimate(&self, name: &str, run: &Run) -> Result<Estimate> {
         /// A few hundredths of a second.
-        const SAMPLE_WORK: u64 = 100_000_000;
+        const SAMPLE_WORK: u64 = 300_000_000;
         let mut outline = self.tails.outline().to_vec();
+        let mut greatest = self.goal.likely_value(&self.tails);
         let sample = loop {
-            let sample = Self { tails: Tails::within(&outline)?, last_column: self.last_column, offsets: Vec::new() };
-            if sample.work() <= SAMPLE_WORK || outline[0] == 1 {
+            let sample = Self { tails: Tails::within(&outline)?, goal: Goal::UpTo(greatest), ..*self };
+            if sample.work() <= SAMPLE_WORK || outline[0] == 1 && greatest == 0 {
                 break sample;
             }
             outline = outline.iter().map(|length| (length * 3 / 4).max(1)).collect();
+            greatest = greatest * 3 / 4;
         };
         let times = self.work() as f64 / sample.work().max(1) as f64;
-        let (seconds, _) = timed(|| sample.solve(name, &run.for_sample()?.with_memory(u64::MAX)))?;
-        let seconds = seconds * times / run.at_once(TailSweep::workers(&self.tails, run));
-        let memory_bytes = SweepSize::of(&self.tails, self.last_column).memory_bytes;
-        Ok(Estimate::new(seconds, memory_bytes, 0).within_memory(name, run.memory()))
+        let (seconds, _) = timed(|| sample.sweep().solve_in_memory(name, &run.for_sample()?.with_memory(u64::MAX)))?;
+        let seconds = seconds * times / run.at_once(self.sweep().workers(run));
+        Ok(Estimate::new(seconds, self.size().memory_bytes, 0).within_memory(name, run.memory()))
     }
 
-    pub fn solve(mut self, name: &str, run: &Run) -> Result<Self> {
-        SweepSize::of(&self.tails, self.last_column).refuse_if_hopeless(name, run)?;
-        let sweep = TailSweep { last_column: self.last_column, ..TailSweep::new(&self.tails, BLOCK_TAILS) };
-        self.offsets = sweep.solve_in_memory(&format!("solving the tails of {name}"), run)?;
-        if self.offsets.iter().all(|offsets| offsets.lead().is_empty() || offsets.ending().is_some()) {
-            // None was cut short.
+    /// What it solves.
+    pub fn values(&self) -> Values {
+        if self.goal == Goal::OUTCOMES { Values::Outcome } else { Values::Grundy }
+    }
+
+    /// Whether it looks for a finite position's Grundy value, which may be above those that it solves.
+    pub fn may_fall_short(&self) -> bool {
+        matches!(self.goal, Goal::Position { .. })
+    }
+
+    pub fn solve(mut self, name: &str, run: &Run) -> Result<SolvedWithin> {
+        self.size().refuse_if_hopeless(name, run)?;
+        let solution = self.sweep().solve_in_memory(&format!("solving the tails of {name}"), run)?;
+        if solution.is_whole() {
             self.last_column = u64::MAX;
         }
-        Ok(self)
+        if let Goal::Position { greatest, .. } = self.goal
+            && !self.goal.is_reached(&self.tails, &solution)
+        {
+            return Err(Error::limit(format!("the Grundy value of {name} is above {greatest}")));
+        }
+        Ok(SolvedWithin { within: self, solution })
     }
 
+    /// Whether solving them is likely to answer for `position` too.
+    pub fn would_cover(&self, position: &Position) -> bool {
+        let is_within = |form: TailForm| form.q <= self.last_column && self.tails.contains(&form.tail);
+        !self.may_fall_short() && TailForm::ways(position, self.tails.outline().len() as u64 + 2).any(is_within)
+    }
+}
+
+impl SolvedWithin {
     fn covered(&self, position: &Position) -> Result<TailForm> {
         self.form_of(position)
             .ok_or_else(|| Error::not_covered(format!("{} is not among the solved tails", position.abbreviated())))
     }
 }
 
-impl Answers for TailsWithin {
+impl Answers for SolvedWithin {
     fn covers(&self, position: &Position) -> bool {
-        self.form_of(position).is_some()
+        let has_value = |form: &TailForm| {
+            let is_past_omega = form.p == Position::INFINITE && form.q != Position::INFINITE;
+            self.grundy_values() == 0 || is_past_omega || self.evaluation(form).is_ok_and(|it| it.grundy.is_some())
+        };
+        self.form_of(position).as_ref().is_some_and(has_value)
     }
 
     fn evaluate(&self, position: &Position) -> Result<Evaluation> {
-        self.outcome(&self.covered(position)?).map(Evaluation::from)
+        self.evaluation(&self.covered(position)?)
     }
 
     fn winning_moves(&self, position: &Position) -> Result<Vec<Move>> {
@@ -89,20 +157,28 @@ impl Answers for TailsWithin {
     }
 
     fn bytes(&self) -> u64 {
-        self.offsets.iter().map(|offsets| offsets.bytes()).sum()
+        self.solution.bytes()
     }
 }
 
-impl SolvedTails for TailsWithin {
+impl SolvedTails for SolvedWithin {
     fn tails(&self) -> &Tails {
-        &self.tails
+        &self.within.tails
     }
 
-    fn offsets(&self, rank: usize) -> Result<Arc<Offsets>> {
-        Ok(self.offsets[rank].clone())
+    fn offsets(&self, pair: Pair) -> Result<Arc<Offsets>> {
+        Ok(self.solution.offsets(pair).clone())
+    }
+
+    fn grundy_values(&self) -> usize {
+        if self.within.values() == Values::Outcome { 0 } else { self.solution.values() }
+    }
+
+    fn infinite_values(&self) -> Result<&InfiniteValues> {
+        Ok(&self.solution.infinite)
     }
 
     fn last_column(&self) -> u64 {
-        self.last_column
+        self.within.last_column
     }
 }

@@ -143,6 +143,7 @@ impl Answers for Beneath {
         let value = self.value(position).ok_or_else(outside)?;
         let is_p = if self.values == Values::Grundy { value == 0 } else { value.is_multiple_of(2) };
         Ok(Evaluation {
+            past_omega: None,
             outcome: Outcome::from_is_p(is_p),
             plies: (self.values == Values::Depth).then_some(value),
             grundy: (self.values == Values::Grundy).then_some(value),

@@ -49,6 +49,13 @@ pub(crate) trait Lanes: Copy + Send + Sync {
     /// Bit i is set if lane i has no zero.
     fn filled(self, vector: Self::Vector) -> u32;
 
+    /// For each lane, which is below 256, the bit of that number. From 64 on there is none.
+    #[inline(always)]
+    fn single_bit(self, numbers: Self::Vector) -> Self::Vector {
+        // The vector shifts of x86 give 0 for such a count. NEON's do too, or take it as one to the right.
+        self.shift_up(self.splat(1), numbers)
+    }
+
     /// For each lane with one bit set, which bit that is. A lane with none gives any byte.
     #[inline(always)]
     fn bit_number(self, vector: Self::Vector) -> Self::Vector {

@@ -46,6 +46,11 @@ impl<const N: usize> Lanes for Portable<N> {
     }
 
     #[inline(always)]
+    fn single_bit(self, numbers: Self::Vector) -> Self::Vector {
+        from_fn(|lane| u64::from(numbers[lane] < 64) << (numbers[lane] % 64))
+    }
+
+    #[inline(always)]
     fn filled(self, vector: Self::Vector) -> u32 {
         (0..N).fold(0, |bits, lane| bits | u32::from(vector[lane] == !0) << lane)
     }

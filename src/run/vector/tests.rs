@@ -29,6 +29,9 @@ fn check<L: Lanes>(lanes: L) {
         expect("select", lanes.select(lanes.load(&mask), x, y), &|i| a[i] & mask[i] | b[i] & !mask[i]);
         expect("rotate_down", lanes.rotate_down(x, turn.into()), &|i| a[i].rotate_right(turn));
         expect("bit_number", lanes.bit_number(lanes.load(&bits.map(|bit| 1 << bit))), &|i| bits[i]);
+        let numbers = a.map(|word| word % 256);
+        let single = |i: usize| 1u64.checked_shl(numbers[i] as u32).unwrap_or(0);
+        expect("single_bit", lanes.single_bit(lanes.load(&numbers)), &single);
         let filled = random.u32(..1 << L::COUNT);
         let words: [u64; 8] = from_fn(|lane| !(u64::from(!filled >> lane & 1) << bits[lane]));
         assert_eq!(lanes.filled(lanes.load(&words)), filled);

@@ -115,6 +115,24 @@ impl Lanes for Avx512 {
         unsafe { _mm512_cmpeq_epi64_mask(vector, self.splat(!0)).into() }
     }
 
+    /// From the intrinsic, the compiler makes a comparison and a mask as well.
+    #[inline(always)]
+    fn single_bit(self, numbers: __m512i) -> __m512i {
+        #[inline]
+        #[target_feature(enable = "avx512f")]
+        fn shift(ones: __m512i, mut lanes: __m512i) -> __m512i {
+            // SAFETY: the instruction is of AVX-512 F, and touches only its operands.
+            unsafe {
+                std::arch::asm!(
+                    "vpsllvq {0}, {1}, {0}", inout(zmm_reg) lanes, in(zmm_reg) ones, options(pure, nomem, nostack, preserves_flags)
+                );
+            }
+            lanes
+        }
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe { shift(self.splat(1), numbers) }
+    }
+
     #[inline(always)]
     fn bit_number(self, vector: __m512i) -> __m512i {
         // SAFETY: `self` proves AVX-512 CD.

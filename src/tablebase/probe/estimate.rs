@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{
+    infinite::{finite_rest, is_past_two_rows, open_value},
     method::{Method, reach},
     prober::Prober,
 };
@@ -37,9 +38,12 @@ impl Prober {
         if !self.may_solve {
             return self.estimate_look_ups(positions);
         }
-        let mut open = Vec::from_iter(positions.iter().filter(|it| self.by_rule(it).is_none()).map(flattened));
+        let rests = Vec::from_iter(positions.iter().filter(|_| self.values == Values::Grundy).filter_map(finite_rest));
+        let asked = positions.iter().chain(&rests);
+        let mut open = Vec::from_iter(asked.filter(|it| self.by_rule(it).is_none()).map(flattened));
         open.sort_by_cached_key(|position| Reverse(reach(position, self.values)));
-        let mut total = Estimate::default();
+        let unknown = positions.iter().find(|it| self.values == Values::Grundy && is_past_two_rows(it));
+        let mut total = Estimate::default().refused_by(unknown.map(open_value));
         let mut solves = 0;
         while let Some(position) = open.first().cloned() {
             let (method, estimate) = self.estimate_solving(&position, solves)?;
@@ -67,7 +71,7 @@ impl Prober {
     /// As [`Self::estimate`].
     pub fn estimate_for_any_opening(start: &Position, settings: &Settings) -> Result<Estimate> {
         let start = &flattened(start);
-        if Ruling::on(start).is_some_and(|ruling| ruling.strategy != Strategy::Square) {
+        if is_past_two_rows(start) || Ruling::on(start).is_some_and(|ruling| ruling.strategy != Strategy::Square) {
             return Ok(Estimate::default());
         }
         let prober = Self::new(Values::Outcome, settings)?;
@@ -98,7 +102,9 @@ impl Prober {
             if estimate.fits() {
                 return Ok((Some(method), estimate));
             }
-            refused.push(estimate);
+            if !method.may_fall_short() {
+                refused.push(estimate);
+            }
         }
         Ok((None, refused.swap_remove(0)))
     }

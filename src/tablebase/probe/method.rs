@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use super::infinite::infinite_rows;
 use crate::{
     file::{Engine, Values},
     kinds::{
         boxes::{BoxOutcomes, BoxOutline, BoxValues},
         common::Answers,
-        tails::TailsWithin,
+        tails::{LongRows, TailsWithin},
         values::Outline,
     },
-    run::{Error, Estimate, Result, Run},
+    run::{Error, Estimate, Result, Run, pace::timed},
     shape::{Position, Shape, count_diagrams},
-    tablebase::generator::Generator,
+    tablebase::{asking::flattened, generator::Generator},
 };
 
 /// About a second of work for the solver of the diagrams beneath a position, which looks up every move of each.
@@ -24,13 +25,19 @@ const QUICK_BOX_MOVES: u64 = 600_000_000;
 const WHOLE_BOX_TIMES: u64 = 3;
 const SIEVE_START_POSITIONS: u64 = 300_000;
 /// The steps of the tails engine that take as long as one look-up.
-const TAIL_STEPS: u64 = 14;
+const TAIL_STEPS: u64 = 30;
+/// The work of a sweep of long rows that does.
+const LONG_ROWS_WORK: f64 = 2.5;
+/// Tails that may fall short of a position's Grundy value are tried in their turn if they take a moment, and otherwise last.
+const QUICK_TRY_STEPS: u64 = 2_000_000_000;
 
 pub(super) enum Method {
     /// The three-row engine, up to this third row.
     ThreeRows(u64),
     /// The tails within the position's own, or its transpose's.
     Tails(TailsWithin),
+    /// The Grundy values of the position, and of others beneath it that are asked for with it.
+    LongRows(LongRows),
     /// All the positions within the least board or box that holds it.
     Whole(Shape),
     /// Only the diagrams beneath the position.
@@ -47,6 +54,16 @@ fn board_cost(position: &Position, values: Values) -> u64 {
         Values::Grundy => positions.saturating_mul(10),
         // The sieve's time follows the P-positions, whose share falls as the cells grow.
         _ => positions / (position.height().saturating_mul(position.width()) / 55).max(4),
+    }
+}
+
+/// What must be solved of `position` to give these `values`. An infinite position has no depth, and only two infinite
+/// rows have a Grundy value that comes from their tail.
+pub(super) fn values_to_solve(position: &Position, values: Values) -> Values {
+    match infinite_rows(position) {
+        0 => values,
+        2 if values == Values::Grundy => values,
+        _ => Values::Outcome,
     }
 }
 
@@ -78,25 +95,29 @@ impl Method {
             let whole = outline.is_in_box_of_at_most(worth, run).then_some(Self::Whole(bounds));
             return Ok(whole.into_iter().chain([Self::BeneathBox(outline)]).collect());
         }
-        // An infinite position has no other values.
-        let outcome_suffices = values == Values::Outcome || !position.is_finite();
+        let values = values_to_solve(position, values);
         let rows = position.rows();
         let third_row = (rows.len() == 3).then(|| rows[2]);
         let third_column = (rows[0] == 3).then(|| rows.partition_point(|&length| length == 3) as u64);
-        if let Some(third) = third_row.or(third_column).filter(|_| outcome_suffices) {
-            // Any three-row table answers for three infinite rows.
-            return Ok(vec![Self::ThreeRows(if third == Position::INFINITE { 3 } else { third.max(3) })]);
+        if let Some(third) = third_row.or(third_column).filter(|_| values == Values::Outcome) {
+            return Ok(vec![Self::ThreeRows(third.max(3))]);
         }
-        let tails = outcome_suffices.then(|| TailsWithin::cheapest(position)).flatten();
+        let tails = (values != Values::Depth).then(|| TailsWithin::cheapest(position, values)).flatten();
         let Some(bounds) = bounds else {
-            let known =
-                "two infinite rows are known over up to 14 finite ones, three alone, and one over a single column";
+            let known = "infinite rows are solved over up to 14 finite ones, and one of them over a single column";
             let unknown = || Error::not_covered(format!("{} cannot be solved: {known}", position.abbreviated()));
             return Ok(vec![Self::Tails(tails.ok_or_else(unknown)??)]);
         };
         let mut methods = vec![(board_cost(position, values), Self::Whole(bounds))];
         methods.extend(Outline::new(position).map(|outline| (outline.look_ups(), Self::Beneath(outline))));
-        methods.extend(tails.and_then(Result::ok).map(|tails| (tails.work() / TAIL_STEPS, Self::Tails(tails))));
+        if let Some(Ok(tails)) = tails {
+            let is_last = tails.may_fall_short() && tails.work() > QUICK_TRY_STEPS;
+            methods.push((if is_last { u64::MAX } else { tails.work() / TAIL_STEPS }, Self::Tails(tails)));
+        }
+        if let Some(Ok(rows)) = (values == Values::Grundy).then(|| LongRows::cheapest(position)).flatten() {
+            // It keeps only the values that were asked for, so a table gains on it with each question.
+            methods.push(((rows.work() / LONG_ROWS_WORK * (1 + solves) as f64) as u64, Self::LongRows(rows)));
+        }
         methods.sort_by_key(|&(cost, _)| cost);
         Ok(methods.into_iter().map(|(_, method)| method).collect())
     }
@@ -124,7 +145,11 @@ impl Method {
         }
         Ok(match self {
             Self::Beneath(outline) => (Arc::new(outline.solve(values, run)?), values),
-            Self::Tails(tails) => (Arc::new(tails.solve(name, run)?), Values::Outcome),
+            Self::Tails(tails) => {
+                let values = tails.values();
+                (Arc::new(tails.solve(name, run)?), values)
+            }
+            Self::LongRows(rows) => (Arc::new(rows.solve(name, run)?), values),
             Self::BeneathBox(outline) if values == Values::Outcome => {
                 (Arc::new(BoxOutcomes::new(outline, run)?), values)
             }
@@ -141,7 +166,13 @@ impl Method {
         }
         match self {
             Self::Beneath(outline) => outline.estimate(run),
+            // Only solving tells whether it will do.
+            Self::Tails(tails) if tails.may_fall_short() && tails.work() <= QUICK_TRY_STEPS => {
+                let (seconds, solved) = timed(|| tails.clone().solve(name, &run.for_sample()?))?;
+                Ok(Estimate::new(seconds, solved.bytes(), 0))
+            }
             Self::Tails(tails) => tails.estimate(name, run),
+            Self::LongRows(rows) => rows.estimate(name, run),
             Self::BeneathBox(outline) if values == Values::Outcome => BoxOutcomes::estimate(outline, run),
             Self::BeneathBox(outline) => BoxValues::estimate(outline, run),
             Self::Whole(shape) => BoxValues::estimate(&BoxOutline::whole(*shape, run)?, run),
@@ -162,6 +193,18 @@ impl Method {
         })
     }
 
+    /// Whether a refusal of it only says that the position's Grundy value is large.
+    pub(super) fn may_fall_short(&self) -> bool {
+        matches!(self, Self::Tails(tails) if tails.may_fall_short())
+    }
+
+    /// Asks for `others` too, where it would not keep their answers by itself.
+    pub(super) fn add<'a>(&mut self, others: impl Iterator<Item = &'a Position>) {
+        if let Self::LongRows(rows) = self {
+            others.for_each(|other| rows.add(&flattened(other)));
+        }
+    }
+
     /// Whether solving its position in this way would answer for `other` too.
     pub(super) fn would_cover(&self, other: &Position) -> bool {
         let rows = other.rows();
@@ -170,7 +213,8 @@ impl Method {
             Self::BeneathBox(outline) => outline.covers(other),
             _ if other.is_box() => false,
             Self::ThreeRows(third) => rows.len() <= 3 && rows.get(2).is_none_or(|length| length <= third),
-            Self::Tails(tails) => tails.covers(other),
+            Self::Tails(tails) => tails.would_cover(other),
+            Self::LongRows(rows) => rows.would_cover(other),
             Self::Beneath(outline) => outline.covers(other),
         }
     }

@@ -2,6 +2,7 @@
 
 mod best_moves;
 mod estimate;
+mod infinite;
 mod method;
 mod prober;
 mod proofs;

@@ -1,7 +1,10 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use super::best_moves::{add_best_moves, corners};
-use super::method::{Method, reach};
+use super::{
+    infinite::{TO_TWO_ROWS, is_past_two_rows},
+    method::{Method, reach, values_to_solve},
+};
 use crate::{
     file::Values,
     kinds::common::{Answer, Answers, Evaluation},
@@ -52,9 +55,10 @@ struct Solved {
 }
 
 impl Solved {
-    /// Whether it has `position` with these `values`. An infinite position needs only its outcome.
+    /// Whether it has `position` with these `values`. What has other values has outcomes too.
     fn covers(&self, position: &Position, values: Values) -> bool {
-        (self.values == values || !position.is_finite()) && asking::covers(&*self.answers, position)
+        [self.values, Values::Outcome].contains(&values_to_solve(position, values))
+            && asking::covers(&*self.answers, position)
     }
 }
 
@@ -75,6 +79,25 @@ impl Prober {
     pub fn with_table(table: Table) -> Self {
         let solved = Solved { answers: table.stored.clone(), values: table.values() };
         Self { values: table.values(), run: table.run().clone(), may_solve: false, solves: 0, solved: vec![solved] }
+    }
+
+    /// Gives no Grundy values from here on. So a table of tails answers even where one is above those that it has.
+    #[must_use]
+    pub fn without_grundy_values(self) -> Self {
+        Self { values: self.values_to_play(), ..self }
+    }
+
+    /// Those that a strategy needs. Grundy values take longer, and may not be known.
+    pub(super) fn values_to_play(&self) -> Values {
+        if self.values == Values::Grundy { Values::Outcome } else { self.values }
+    }
+
+    /// Has `ask` go on with other `values`.
+    pub(super) fn with_values<T>(&mut self, values: Values, ask: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.values, values);
+        let found = ask(self);
+        self.values = own;
+        found
     }
 
     /// Solves now all that perfect play from `start` leads to, with depths if they take seconds at most.
@@ -110,8 +133,8 @@ impl Prober {
         if !has_depths {
             prober.values = Values::Outcome;
         }
-        if ruling.is_none() {
-            prober.covering(start)?;
+        if ruling.is_none() && !is_past_two_rows(start) {
+            prober.covering(start, &[])?;
         }
         Ok(prober)
     }
@@ -119,22 +142,21 @@ impl Prober {
     /// As [`Table::evaluate`]. An infinite position has no depth.
     ///
     /// # Errors
-    /// As [every method](Prober#errors) that answers, and [`NotCovered`](ErrorKind::NotCovered) for the Grundy value of
-    /// an infinite N-position.
+    /// As [every method](Prober#errors) that answers, and [`NotCovered`](ErrorKind::NotCovered) for a Grundy value
+    /// that is open, or is above those of the table.
     pub fn evaluate(&mut self, position: &Position) -> Result<Evaluation> {
-        let found =
-            self.by_rule(position).unwrap_or_else(|| asking::evaluate(&*self.covering(position)?.answers, position));
-        self.completed(position, found?)
+        let by_rule = self.by_rule(position);
+        let found = by_rule.unwrap_or_else(|| asking::evaluate(&*self.covering(position, &[])?.answers, position));
+        let mut found = [found];
+        self.complete(std::slice::from_ref(position), &mut found, |evaluation| evaluation);
+        let [found] = found;
+        found
     }
 
     /// As [`Table::evaluate_all`].
     pub fn evaluate_all(&mut self, positions: &[Position]) -> Vec<Result<Evaluation>> {
         let mut found = self.ask_all(positions, Self::by_rule, asking::evaluate_all);
-        for (position, found) in positions.iter().zip(&mut found) {
-            if let Ok(evaluation) = *found {
-                *found = self.completed(position, evaluation);
-            }
-        }
+        self.complete(positions, &mut found, |evaluation| evaluation);
         found
     }
 
@@ -148,13 +170,13 @@ impl Prober {
     /// # Ok::<(), chomp_tablebase::Error>(())
     /// ```
     pub fn answer_all(&mut self, positions: &[Position]) -> Vec<Result<Answer>> {
-        let found = self.ask_all(positions, Self::answer_by_rule, asking::answer_all);
-        let complete = |(position, answer): (&Position, Result<Answer>)| {
-            let mut answer = answer?;
-            answer.evaluation = self.completed(position, answer.evaluation)?;
-            Ok(answer)
-        };
-        let mut answers = Vec::from_iter(positions.iter().zip(found).map(complete));
+        let mut answers = self.ask_all(positions, Self::answer_by_rule, asking::answer_all);
+        self.complete(positions, &mut answers, |answer| &mut answer.evaluation);
+        for (position, answer) in positions.iter().zip(&mut answers) {
+            if self.may_solve && is_past_two_rows(position) && answer.is_ok() {
+                *answer = self.answer_past_two_rows(position);
+            }
+        }
         if self.values == Values::Depth {
             add_best_moves(positions, &mut answers, |children| self.evaluate_all(children));
         }
@@ -175,14 +197,14 @@ impl Prober {
         let mut results = Vec::from_iter(positions.iter().map(|position| by_rule(self, position)));
         let mut open = Vec::from_iter((0..positions.len()).filter(|&index| results[index].is_none()));
         open.sort_by_cached_key(|&index| Reverse(reach(&positions[index], self.values)));
+        let sorted = Vec::from_iter(open.iter().map(|&index| &positions[index]));
         let mut open = &open[..];
         let values = self.values;
-        while let Some((&first, rest)) = open.split_first() {
-            let found = match self.covering(&positions[first]) {
+        while let Some((first, rest)) = sorted[sorted.len() - open.len()..].split_first() {
+            let found = match self.covering(first, rest) {
                 Ok(solved) => {
-                    let rest = rest.iter().map(|&index| &positions[index]);
-                    let mut together = vec![&positions[first]];
-                    together.extend(rest.take_while(|next| solved.covers(next, values)));
+                    let mut together = vec![*first];
+                    together.extend(rest.iter().take_while(|next| solved.covers(next, values)));
                     ask(&*solved.answers, &together, run)
                 }
                 Err(error) => vec![Err(error)],
@@ -196,27 +218,32 @@ impl Prober {
         results.into_iter().flatten().collect()
     }
 
-    /// `found`, with the Grundy value if that was asked for. Of an infinite position only the outcome is solved.
-    fn completed(&self, position: &Position, found: Evaluation) -> Result<Evaluation> {
-        match found.outcome {
-            _ if self.values != Values::Grundy || found.grundy.is_some() => Ok(found),
-            Outcome::P => Ok(Evaluation { grundy: Some(0), ..found }),
-            Outcome::N => Err(Error::not_covered(format!(
-                "{} is N, and the Grundy value of an infinite N-position is not computed",
-                position.abbreviated()
-            ))),
-        }
+    /// The bound on the Grundy values of its table, if that has one.
+    pub(super) fn greatest_value(&self) -> Option<u32> {
+        self.solved.first().filter(|_| !self.may_solve)?.answers.greatest_value()
     }
 
     /// As [`Table::winning_moves`].
     ///
     /// # Errors
-    /// As [every method](Prober#errors) that answers.
+    /// As [every method](Prober#errors) that answers, and [`NotCovered`](ErrorKind::NotCovered) if it cannot tell that it
+    /// has them all. [`Self::answer_all`] gives those that it knows.
     pub fn winning_moves(&mut self, position: &Position) -> Result<Vec<Move>> {
-        match self.may_solve.then(|| Ruling::on(&flattened(position))).flatten() {
-            Some(ruling) => Ok(unflattened(position, ruling.winning_move.into_iter().collect())),
-            None => asking::winning_moves(&*self.covering(position)?.answers, position),
+        if let Some(ruling) = self.may_solve.then(|| Ruling::on(&flattened(position))).flatten() {
+            return Ok(unflattened(position, ruling.winning_move.into_iter().collect()));
         }
+        if !self.may_solve || !is_past_two_rows(position) {
+            let ask = |prober: &mut Self| asking::winning_moves(&*prober.covering(position, &[])?.answers, position);
+            return self.with_values(self.values_to_play(), ask);
+        }
+        let answer = self.answer_past_two_rows(position)?;
+        if answer.may_have_more_moves {
+            let name = position.abbreviated();
+            return Err(Error::not_covered(format!(
+                "{name} is won by (3,1), and may be by a move in the first row too"
+            )));
+        }
+        Ok(answer.winning_moves)
     }
 
     /// With depth values, the fastest win or the longest defence. Otherwise, or with no move, `None`.
@@ -235,6 +262,9 @@ impl Prober {
     /// # Errors
     /// As [every method](Prober#errors) that answers.
     pub fn choose_move(&mut self, position: &Position) -> Result<Option<Move>> {
+        if self.may_solve && is_past_two_rows(position) {
+            return Ok(Some(TO_TWO_ROWS));
+        }
         match self.best_move(position)? {
             Some(bite) => Ok(Some(bite)),
             None => Ok(self.winning_moves(position)?.first().copied().or_else(|| last_cell(position))),
@@ -258,6 +288,9 @@ impl Prober {
 
     /// The answer of a known strategy, if there is no table and the rule has the values wanted.
     pub(super) fn by_rule(&self, position: &Position) -> Option<Result<Evaluation>> {
+        if self.may_solve && is_past_two_rows(position) {
+            return Some(Ok(Outcome::N.into()));
+        }
         let suffices = |it: &Ruling| self.values != Values::Grundy || it.grundy.is_some() || !position.is_finite();
         let ruling = self.may_solve.then(|| Ruling::on(&flattened(position)))?.filter(suffices)?;
         let wanted = |values, value: Option<u64>| {
@@ -266,34 +299,38 @@ impl Prober {
             })
         };
         Some(wanted(Values::Depth, ruling.plies).and_then(|plies| {
-            Ok(Evaluation { outcome: ruling.outcome(), plies, grundy: wanted(Values::Grundy, ruling.grundy)? })
+            Ok(Evaluation { plies, grundy: wanted(Values::Grundy, ruling.grundy)?, ..ruling.outcome().into() })
         }))
     }
 
     /// As [`Self::by_rule`], with the strategy's move.
     fn answer_by_rule(&self, position: &Position) -> Option<Result<Answer>> {
         let evaluation = self.by_rule(position)?;
-        let winning_move = Ruling::on(&flattened(position))?.winning_move;
+        let winning_move = Ruling::on(&flattened(position)).map_or(Some(TO_TWO_ROWS), |ruling| ruling.winning_move);
         let winning_moves = unflattened(position, Vec::from_iter(winning_move));
         Some(evaluation.map(|evaluation| Answer { winning_moves, ..evaluation.into() }))
     }
 
-    /// A result that covers `position`, which is solved first if there is none.
-    fn covering(&mut self, position: &Position) -> Result<&Solved> {
+    /// A result that covers `position`, which is solved first if there is none. The `later` ones will be asked next.
+    fn covering(&mut self, position: &Position, later: &[&Position]) -> Result<&Solved> {
         if let Some(index) = self.solved.iter().rposition(|it| !self.may_solve || it.covers(position, self.values)) {
             return Ok(&self.solved[index]);
         }
         self.run.check_cancelled()?;
         let mut refusals = Vec::new();
-        for method in Method::choose(&flattened(position), self.values, self.solves, &self.run)? {
+        let mut shortfall = None;
+        for mut method in Method::choose(&flattened(position), self.values, self.solves, &self.run)? {
+            let may_fall_short = method.may_fall_short();
+            method.add(later.iter().copied());
             match self.keep(&position.abbreviated(), method) {
                 Ok(()) => return Ok(&self.solved[self.solved.len() - 1]),
-                Err(refusal) if refusal.kind() == ErrorKind::Limit => refusals.push(refusal),
-                Err(error) => return Err(error),
+                Err(refusal) if refusal.kind() != ErrorKind::Limit => return Err(refusal),
+                Err(refusal) if may_fall_short => shortfall = Some(refusal).filter(|it| it.known_cause().is_none()),
+                Err(refusal) => refusals.push(refusal),
             }
         }
         // The cheapest method's refusal is the easiest to remedy.
-        Err(refusals.swap_remove(0))
+        Err(shortfall.into_iter().fold(refusals.swap_remove(0), Error::context))
     }
 
     /// Solves by `method`, after dropping the oldest results if they would strain the budget.

@@ -27,7 +27,7 @@ impl Prober {
     /// # Ok::<(), chomp_tablebase::Error>(())
     /// ```
     pub fn proof(&mut self, root: &Position, depth: usize) -> Result<Proof<Position, Move>> {
-        self.prove(root, depth, &self.run.clone())
+        self.with_values(self.values_to_play(), |prober| prober.prove(root, depth, &prober.run.clone()))
     }
 }
 

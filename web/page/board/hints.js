@@ -8,20 +8,24 @@ import { bitten, cellText, eaten, exact, isPoison, write } from "../shape.js";
 
 export class Hints {
   #listed;
+  #isOpen;
 
   /** @param {Probe} probe */
   constructor(probe) {
     this.winning = probe.winning_moves.map((step) => step.move.map(exact));
+    // Only a bite in the first of infinite rows, or columns, can be a winning move that is not known.
+    const axis = typeof probe.position === "string" ? 1 : 0;
+    this.#isOpen = (/** @type {Cell} */ cell) => probe.may_have_more_moves === true && String(cell[axis]) === "1";
     this.#listed = new Map(probe.moves.map((step) => [String(step.move), step]));
   }
 
   /**
-   * The position that a bite leaves. A list that is cut short still has every winning move.
+   * The position that a bite leaves. A list that is cut short still has every winning move that is known.
    * @param {Cell} cell
-   * @returns {Evaluation}
+   * @returns {Evaluation | undefined}
    */
   after(cell) {
-    return this.#listed.get(String(cell)) ?? { outcome: "N" };
+    return this.#listed.get(String(cell)) ?? (this.#isOpen(cell) ? undefined : { outcome: "N" });
   }
 }
 
@@ -30,7 +34,7 @@ export class Hints {
  * @param {Evaluation} found
  */
 export function valueText({ plies, grundy }, more = "") {
-  if (grundy !== undefined) return `; Grundy value ${grundy}`;
+  if (grundy !== undefined) return `; Grundy value ${String(grundy).replace("omega", "ω")}`;
   return plies ? `, in ${counted(plies, `${more}ply`, `${more}plies`)}` : "";
 }
 

@@ -75,7 +75,8 @@ export class MoveList {
       hasMore && (total === undefined || total > MOST_MOVES || total * BigInt(shape.lines.length) > MOST_LENGTHS);
     this.#more.hidden = !hasMore || this.isCutShort;
     const part = `${numeral(moves.length)} of ${total === undefined ? "infinitely many" : numeral(total)}`;
-    this.#count.textContent = hasMore ? `${part}, with all that win` : `${numeral(moves.length)}, best first`;
+    const wins = probe.may_have_more_moves ? "are known to win" : "win";
+    this.#count.textContent = hasMore ? `${part}, with all that ${wins}` : `${numeral(moves.length)}, best first`;
 
     const value = /** @type {const} */ (["plies", "grundy"]).find((name) => moves[0]?.[name] !== undefined);
     const headings = ["Bite", "Result", ...(value ? [value === "plies" ? "Plies left" : "Grundy"] : []), "Leaves"];
@@ -84,10 +85,10 @@ export class MoveList {
     const rowOf = (step) => {
       const cell = step.move.map(exact);
       const position = write(bitten(shape, cell));
-      const wins = step.outcome === "P";
+      const isWon = step.outcome === "P";
       const element = row(
         link({ position, values: current().values }, cellText(cell)),
-        html("td", { class: wins ? "wins" : "faint" }, wins ? "★ wins" : "loses"),
+        html("td", { class: isWon ? "wins" : "faint" }, isWon ? "★ wins" : "loses"),
         ...(value ? [step[value] ?? ""] : []),
         excerpt(position, before),
       );

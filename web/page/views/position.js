@@ -50,7 +50,8 @@ export function positionView() {
     board.show(shape, new Hints(probe));
     const source = probe.table ? `from the ${probe.table} table` : "solved on the spot";
     const cells = probe.winning_moves.map((step) => cellText(step.move));
-    const winning = wins ? `${counted(cells.length, "winning move")}: ${cells.join(" ")}` : "No winning move";
+    const more = probe.may_have_more_moves ? ", and there may be one more" : "";
+    const winning = wins ? `${counted(cells.length, "winning move")}: ${cells.join(" ")}${more}` : "No winning move";
     const title = `The player to move ${wins ? "wins" : "loses"}${valueText(probe)}`;
     verdict.show(probe.outcome, wins ? "good" : "bad", title, `${winning} · ${source} · ${write(shape)}`);
     moves.show(probe);

@@ -17,12 +17,12 @@ use crate::{
 /// Solve a board or a box and write its table, or resume an unfinished run of it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  chomp generate 10x42\n  chomp generate 10x50 --from 10x42.chomp\n  chomp generate 8x10 --values depth\n  chomp generate 4x100 --engine tails\n  chomp generate 4x4x5"
+    after_help = "Examples:\n  chomp generate 10x42\n  chomp generate 10x50 --from 10x42.chomp\n  chomp generate 8x10 --values depth\n  chomp generate 4x100 --engine tails\n  chomp generate 3x80 --engine tails --values grundy\n  chomp generate 4x4x5"
 )]
 pub struct Args {
     /// The board, as ROWSxCOLS; or a box of 3 to 8 sides, as AxBxC
     board: String,
-    /// The file to write [default: BOARD.chomp, BOARD.VALUES.chomp or BOARD.tails.chomp]
+    /// The file to write [default: BOARD.chomp, with .tails and .VALUES before .chomp where they apply]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Replace the file if it exists
@@ -31,6 +31,9 @@ pub struct Args {
     /// What to store for each position
     #[arg(long, value_enum, default_value = "outcome")]
     values: ValuesChoice,
+    /// With --engine tails --values grundy: the greatest value [default: as far as two infinite rows over every tail need]
+    #[arg(long, value_name = "G")]
+    max_value: Option<u32>,
     /// How to store it
     #[arg(long, value_enum, default_value = "compressed")]
     layout: LayoutChoice,
@@ -111,6 +114,9 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         EngineChoice::Tails => generator.engine(Engine::Tails),
         EngineChoice::Box => generator.engine(Engine::Box),
     };
+    if let Some(max_value) = args.max_value {
+        generator = generator.max_value(max_value);
+    }
     if let Some(table) = args.from {
         generator = generator.extend_from(table);
     }

@@ -53,6 +53,8 @@ pub struct InfoJson {
     rows_digest: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     horizon: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_value: Option<u32>,
 }
 
 impl InfoJson {
@@ -72,6 +74,7 @@ impl InfoJson {
             values_digest: hex(info.values_digest),
             rows_digest: hex(info.rows_digest),
             horizon: info.horizon,
+            max_value: info.max_value,
         }
     }
 }
@@ -84,6 +87,7 @@ pub fn print_text(info: &TableInfo) -> Result<()> {
         ("Positions", count(info.positions)),
         ("P-positions", count(info.p_positions)),
         ("Horizon", info.horizon.map(|horizon| format!("{horizon}: it has every P-position with a shorter first row"))),
+        ("Values", info.max_value.map(|greatest| format!("0 to {greatest}"))),
         ("Openings", Some(output::moves_text(&info.openings))),
         ("Digest", hex(info.digest)),
         ("Values digest", hex(info.values_digest)),

@@ -24,7 +24,7 @@ use crate::{
 /// In bytes. A larger one is not worth making only for its digest.
 const LARGEST_TEMPORARY_TABLE: u64 = 256 << 20;
 
-/// Draw a position, the openings, the three-row geometry, the periods or the layers, as SVG, PNG or PDF
+/// Draw a position, the openings, the three-row geometry, the periods, Grundy values or the layers, as SVG, PNG or PDF
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  chomp plot position 8x10 -o board.svg\n  \
                         chomp plot sheet 3x500 --r 402 -o sheet.png\n  chomp plot openings 10x42.chomp --size 8x6cm -o map.pdf")]
@@ -79,6 +79,8 @@ enum Picture {
     Distances,
     /// Four rows: a map of the tails, coloured by period
     Periods,
+    /// The Grundy value of two infinite rows against a third, with the values that none has taken
+    Grundy,
     /// The histogram of depths
     Layers,
 }
@@ -140,6 +142,7 @@ fn draw_source(args: &Args, source: Source, settings: &Settings) -> Result<Cited
         Picture::Residuals => kinds::residuals(&source)?,
         Picture::Distances => kinds::distances(&source)?,
         Picture::Periods => kinds::periods(&source, settings)?,
+        Picture::Grundy => kinds::grundy(&source, settings)?,
         Picture::Layers => kinds::layers(&source)?,
         _ => kinds::openings(&source)?,
     };
@@ -154,6 +157,7 @@ fn table_to_cite(kind: Picture, source: &Source, settings: &Settings) -> Result<
         Picture::Openings => source.generator(),
         Picture::Residuals | Picture::Distances => source.generator().engine(Engine::ThreeRows),
         Picture::Periods => kinds::four_rows(source, settings)?.generator().engine(Engine::Tails),
+        Picture::Grundy => kinds::one_row(source, settings)?.generator().engine(Engine::Tails).values(Values::Grundy),
         _ => return Ok(None),
     };
     let generator = generator.settings(settings.clone());
@@ -182,12 +186,16 @@ fn estimate(args: &Args, settings: &Settings) -> Result<Estimate> {
         Picture::Residuals => table()?.map_or_else(|| source()?.estimate_rows(), Ok),
         Picture::Distances => Ok(table()?.unwrap_or_default().then(source()?.estimate_distances()?)),
         Picture::Periods => table()?.map_or_else(|| kinds::four_rows(&source()?, settings)?.estimate_tails(), Ok),
+        Picture::Grundy => {
+            table()?.map_or_else(|| kinds::one_row(&source()?, settings)?.estimate_tail_values(None), Ok)
+        }
         Picture::Layers => source()?.estimate_table(Values::Depth),
     }
 }
 
 fn prober(table: Option<Table>, settings: &Settings) -> Result<Prober> {
-    table.map_or_else(|| Prober::new(Values::Outcome, settings), |table| Ok(Prober::with_table(table)))
+    let with_table = table.map(|table| Prober::with_table(table).without_grundy_values());
+    with_table.map_or_else(|| Prober::new(Values::Outcome, settings), Ok)
 }
 
 fn refuse_stray_options(args: &Args) -> Result<()> {

@@ -49,7 +49,7 @@ impl Explorer {
         let looked_up = self.look_up(move |shelf, replies| {
             let question = Question::new(&position, skip, replies)?;
             let Some(table) = question.table(shelf, values)? else { return Ok(Err(question)) };
-            question.answer(&mut Answerer::with_table(table, values.unwrap_or(table.values()))).map(Ok)
+            question.answer(&mut Answerer::with_table(table, values)).map(Ok)
         });
         let question = match looked_up.await? {
             Ok(reply) => return Ok(reply),

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, ops::Not};
 
-use chomp_tablebase::{Evaluation, Move, Oriented, Outcome, Position, Result};
+use chomp_tablebase::{ErrorKind, Evaluation, Move, Oriented, Outcome, Position, Result};
 use serde::Serialize;
 
 use crate::{
@@ -15,6 +15,8 @@ use crate::{
 const MOST_MOVES: usize = 2500;
 /// Each move repeats the position, so a tall one lists fewer.
 const MOST_LENGTHS: usize = 250_000;
+/// No board with a longer row has a table of Grundy values.
+const MOST_VALUED_LENGTH: u64 = u16::MAX as u64;
 const MOST_SKIPPED: usize = 1_000_000;
 
 #[derive(Serialize)]
@@ -37,7 +39,7 @@ struct Judged {
 
 impl Moves {
     /// The moves of `position` after the first `skip`. If its `answer` has a depth or a Grundy value, so has each
-    /// move, from `evaluate`, which gets the results with the largest first. Outcomes follow from the winning moves.
+    /// move if all are known, from `evaluate`, which gets the results with the largest first. Outcomes follow from the winning moves.
     pub fn new(
         answer: &Report<'_>,
         position: &Oriented,
@@ -47,17 +49,23 @@ impl Moves {
         let winning: Vec<_> = answer.winning.iter().flatten().map(|played| played.bite()).collect();
         let mut named = winning.clone();
         named.extend(answer.best.as_ref().map(|best| best.bite()).filter(|best| !winning.contains(best)));
-        let (bites, more_moves) = choose(position, &named, skip)?;
+        // A winning move that is not known would be in the first row, so no bite there can be judged.
+        let first_line = usize::from(answer.may_have_more_moves);
+        let (bites, more_moves) = choose(position, &named, first_line, skip)?;
 
         let mut played = bites.into_iter().map(|bite| Played::new(position, bite)).collect::<Result<Vec<_>>>()?;
         let size = |result: &Position| result.rows().iter().copied().map(u128::from).sum::<u128>();
         played.sort_by_cached_key(|played| (Reverse(size(&played.result.position)), played.bite()));
 
         let outcome = |bite| if winning.contains(&bite) { Outcome::P } else { Outcome::N };
-        let evaluations = match answer.plies.is_some() || answer.grundy.is_some() && position.position.is_finite() {
-            true => evaluate(&Vec::from_iter(played.iter().map(|played| played.result.position.clone())))?,
-            false => played.iter().map(|played| outcome(played.bite()).into()).collect(),
-        };
+        let has_values =
+            answer.plies.is_some() || answer.grundy.is_some() && position.position.width() <= MOST_VALUED_LENGTH;
+        let evaluations =
+            has_values.then(|| evaluate(&Vec::from_iter(played.iter().map(|it| it.result.position.clone()))));
+        // A result's Grundy value may be above those of a table of tails, though the position's own is not.
+        let is_known = |found: &Result<_>| !found.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotCovered);
+        let outcomes = || Ok(played.iter().map(|played| outcome(played.bite()).into()).collect());
+        let evaluations: Vec<Evaluation> = evaluations.filter(is_known).unwrap_or_else(outcomes)?;
         let mut judged: Vec<_> = played.into_iter().zip(evaluations).collect();
         judged.sort_by_key(|&(_, found)| merit(found));
         let moves = judged.into_iter().map(|(played, found)| Judged {
@@ -71,12 +79,14 @@ impl Moves {
 }
 
 /// The moves that fit in one reply, and whether more follow. The `named` ones are the first, and always fit.
-fn choose(position: &Oriented, named: &[Move], skip: usize) -> Result<(Vec<Move>, bool)> {
+/// The others are in the lines from `first_line` on.
+fn choose(position: &Oriented, named: &[Move], first_line: usize, skip: usize) -> Result<(Vec<Move>, bool)> {
     if skip > MOST_SKIPPED {
         return Err(refusal::limit(format!("the server skips at most {MOST_SKIPPED} moves")));
     }
     let lengths = position.position.rows();
-    let cells = from_the_ends(lengths).map(|(line, along)| cell(position, line, along));
+    let cells =
+        from_the_ends(lengths).filter(|&(line, _)| line >= first_line).map(|(line, along)| cell(position, line, along));
     let others = cells.filter(|cell| !cell.as_ref().is_ok_and(|cell| named.contains(cell)));
     let mut bites = named.iter().copied().map(Ok).chain(others).skip(skip);
     let room = MOST_MOVES.min(MOST_LENGTHS / lengths.len()).max(named.len());

@@ -57,8 +57,12 @@ impl Answerer {
         Ok(Self { values, prober: Prober::new(values, settings)?, table: None })
     }
 
-    pub fn with_table(table: &Table, values: Values) -> Self {
-        Self { values, prober: Prober::with_table(table.clone()), table: Some(table.shape().to_string()) }
+    pub fn with_table(table: &Table, asked: Option<Values>) -> Self {
+        // A table of tails has only some Grundy values, so they must be asked for.
+        let values = asked.unwrap_or(if table.tails().is_ok() { Values::Outcome } else { table.values() });
+        let prober = Prober::with_table(table.clone());
+        let prober = if values == Values::Grundy { prober } else { prober.without_grundy_values() };
+        Self { values, prober, table: Some(table.shape().to_string()) }
     }
 }
 

@@ -17,7 +17,7 @@ fn board(rows: u64, cols: u64) -> Shape {
 }
 
 fn spec(shape: Shape) -> Spec {
-    Spec { shape, engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed }
+    Spec { shape, engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed, max_value: None }
 }
 
 /// A table of these P ranks, with checksums, count and digest to match.

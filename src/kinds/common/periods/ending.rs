@@ -82,18 +82,20 @@ impl Ending {
     }
 }
 
-/// One tail, and what becomes of the P-positions over it. [`TailTable`](crate::tails::TailTable) has an example.
+/// One tail, and what becomes of the positions over it that have one Grundy value. [`TailTable`](crate::tails::TailTable) has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tail {
     /// Its rows, which are a position's from the third down, with zeros to the height of its table.
     pub rows: Vec<u64>,
-    /// `None` if it has no P-position at all, since a move in the first row always wins.
+    /// The Grundy value of the positions that this is about. Those of 0 are the P-positions.
+    pub grundy: u32,
+    /// `None` if it has no such position at all, since a move in the first row always reaches that value.
     pub ending: Option<Ending>,
 }
 
 impl Tail {
-    /// The least period of its offsets, or 0 if it has finitely many P-positions.
+    /// The least period of its offsets, or 0 if it has finitely many such positions.
     pub fn period(&self) -> usize {
         self.ending.as_ref().map_or(0, |ending| ending.offsets().len())
     }

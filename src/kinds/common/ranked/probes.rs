@@ -39,6 +39,7 @@ fn evaluate_rank<R>(cursor: &mut RankCursor<'_, R>, rank: u64) -> Result<Evaluat
     }
     let value = cursor.value(rank)?;
     Ok(Evaluation {
+        past_omega: None,
         outcome: Outcome::from_is_p(table.value_is_p(value)),
         plies: (values == Values::Depth).then_some(value.into()),
         grundy: (values == Values::Grundy).then_some(value.into()),

@@ -8,27 +8,34 @@ use std::sync::{Arc, OnceLock};
 
 use super::{
     codec::{StoredTails, digest},
-    terms::Offsets,
+    offsets::Offsets,
+    terms::Pair,
 };
 use crate::{
     kinds::common::checks::{stage, uneven_stage},
-    run::{Estimate, Result, Run, pace::seconds_for},
+    run::{
+        Estimate, Result, Run,
+        pace::{seconds_for, timed},
+    },
 };
 
-/// The tails in a sample. Each has all its columns checked.
+/// The pairs in a sample. Each has all its columns checked.
 const SAMPLES: usize = 32;
-/// What an unpacked tail takes for each offset.
-const BYTES_AN_OFFSET: u64 = 2;
-/// What it takes besides. A worker's marks take no more for each child.
-const BYTES_A_TAIL: u64 = 160;
+/// What an unpacked pair takes besides its offsets. A worker's marks take no more for each child.
+const BYTES_A_PAIR: u64 = 200;
 
-/// The tails to check by the rules, and the memory for it.
+/// Offsets past one byte are common once a tail's cells and a value come to this.
+const HIGH_BYTES_FROM: u64 = 500;
+/// Finding a child takes as long as so many columns of it.
+const STARTING_COLUMNS: u64 = 100;
+
+/// The pairs to check by the rules, and the memory for it.
 struct TailCheck<'a> {
     stored: &'a StoredTails,
-    ranks: Vec<usize>,
-    /// For each of those, its bytes and its children's, which its time follows too.
-    families: Vec<u64>,
-    /// A place for each tail, if the check is full and half the budget holds them. Otherwise each parent unpacks it.
+    pairs: Vec<Pair>,
+    /// For each of those, its columns times its children, which its time follows.
+    work: Vec<u64>,
+    /// A place for each pair, if the check is full and most of the budget holds them. Otherwise each parent unpacks it.
     kept: Vec<OnceLock<Arc<Offsets>>>,
     memory_bytes: u64,
     /// With as many workers as the budget has room for.
@@ -39,60 +46,80 @@ impl<'a> TailCheck<'a> {
     /// Each call draws another sample.
     fn new(stored: &'a StoredTails, full: bool, run: &Run) -> Result<Self> {
         let all = 0..stored.count();
-        let ranks = if full { all.clone().collect() } else { fastrand::choose_multiple(all.clone(), SAMPLES) };
-        let bytes =
-            all.map(|rank| Ok(BYTES_AN_OFFSET * stored.length(rank)? + BYTES_A_TAIL)).collect::<Result<Vec<_>>>()?;
-        let family = |&rank: &usize| {
-            let mut sum = bytes[rank];
-            stored
-                .tails
-                .for_each_child(&stored.tails.rows(rank), rank, |_, _, child| sum += bytes[child] + BYTES_A_TAIL);
-            sum
-        };
-        let unpacking = bytes.iter().copied().max().unwrap_or(0);
-        let families = Vec::from_iter(ranks.iter().map(family));
-        let worker = families.iter().max().unwrap_or(&0) + unpacking;
+        let chosen = if full { all.clone().collect() } else { fastrand::choose_multiple(all.clone(), SAMPLES) };
+        let pairs = Vec::from_iter(chosen.into_iter().map(|index| stored.pair(index)));
+        let length = |index| Ok(stored.lengths(stored.pair(index))?.iter().sum::<usize>() as u64);
+        let lengths = all.map(length).collect::<Result<Vec<_>>>()?;
+        let has_high_bytes = stored.tails.cells() + stored.end().value as u64 >= HIGH_BYTES_FROM;
+        let bytes = Vec::from_iter(lengths.iter().map(|length| (length << u8::from(has_high_bytes)) + BYTES_A_PAIR));
+        let mut work = Vec::with_capacity(pairs.len());
+        let mut largest_family = 0;
+        for &pair in &pairs {
+            let family = Vec::from_iter(rules::children(&stored.tails, pair).into_iter().chain([pair]));
+            let family_bytes = family.iter().map(|&member| bytes[stored.index(member)] + BYTES_A_PAIR).sum();
+            largest_family = largest_family.max(family_bytes);
+            work.push((lengths[stored.index(pair)] + STARTING_COLUMNS) * family.len() as u64);
+        }
+        let unpacking = 4 * lengths.iter().max().unwrap_or(&0);
+        let worker = largest_family + unpacking + BYTES_A_PAIR;
         let run = run.at_most((run.memory() / worker) as usize);
         let workers = worker * run.threads() as u64;
         let whole = bytes.iter().sum::<u64>();
-        let keeps = full && whole + workers <= run.memory() / 2;
+        let keeps = full && whole + workers <= run.memory() / 4 * 3;
         let kept = vec![OnceLock::new(); if keeps { stored.count() } else { 0 }];
-        Ok(Self { stored, ranks, families, kept, memory_bytes: workers + if keeps { whole } else { 0 }, run })
+        Ok(Self { stored, pairs, work, kept, memory_bytes: workers + if keeps { whole } else { 0 }, run })
     }
 
-    fn read(&self, rank: usize) -> Result<Arc<Offsets>> {
-        let place = self.kept.get(rank);
+    fn read(&self, pair: Pair) -> Result<Arc<Offsets>> {
+        let place = self.kept.get(self.stored.index(pair));
         if let Some(offsets) = place.and_then(OnceLock::get) {
             return Ok(offsets.clone());
         }
-        let offsets = Arc::new(self.stored.offsets(rank)?);
+        let offsets = Arc::new(self.stored.offsets(pair)?);
         Ok(place.map_or(&offsets, |place| place.get_or_init(|| offsets.clone())).clone())
     }
 
     fn by_the_rules(&self, index: usize) -> Result<u64> {
-        rules::check(self.stored, &|rank| self.read(rank), self.ranks[index], &self.run)
+        rules::check(self.stored, &|pair| self.read(pair), self.pairs[index], &self.run)
     }
 }
 
 pub(super) fn estimate(stored: &StoredTails, full: bool, run: &Run) -> Result<Estimate> {
     let check = TailCheck::new(stored, full, run)?;
-    // Where tails are kept, the first pass unpacks what the second reads.
-    let timed = || seconds_for(check.ranks.len(), |index| check.by_the_rules(index));
-    let seconds = timed()?.min(timed()?) / run.at_once(check.run.threads());
+    let ends = Vec::from_iter(check.work.iter().scan(0, |sum, work| {
+        *sum += work;
+        Some(*sum)
+    }));
+    let total = ends[ends.len() - 1];
+    let mut sampled = Vec::new();
+    // Each sample is of a pair that is drawn by its share of the work, and tells the pace of all.
+    seconds_for(SAMPLES, |sample| {
+        let index = ends.partition_point(|&end| end <= total / SAMPLES as u64 * sample as u64);
+        if !check.kept.is_empty() {
+            // A kept pair is unpacked once for all its parents.
+            rules::children(&stored.tails, check.pairs[index])
+                .into_iter()
+                .try_for_each(|child| check.read(child).map(drop))?;
+        }
+        let (seconds, _) = timed(|| check.by_the_rules(index))?;
+        sampled.push(seconds / check.work[index] as f64);
+        Ok(())
+    })?;
+    let pace = sampled.iter().sum::<f64>() / sampled.len() as f64;
+    let seconds = pace * total as f64 / run.at_once(check.run.threads());
     Ok(Estimate::new(seconds, check.memory_bytes, 0).within_memory("the check", run.memory()))
 }
 
-/// Checks the structure of every block and the digest, and then each tail, or a sample of them, by the rules. Returns
-/// how many columns that took, each with one P-position or none.
+/// Checks the structure of every block and the digest, and then each pair, or a sample of them, by the rules. Returns
+/// how many columns that took, each with one position or none.
 pub(super) fn check(stored: &StoredTails, full: bool, run: &Run) -> Result<u64> {
     let check = TailCheck::new(stored, full, run)?;
     run.require_memory("the check", check.memory_bytes)?;
-    let sum = stage(&check.run, "checking the digest", stored.count(), |rank| Ok(digest(rank, &*check.read(rank)?)))?;
+    let digest_of = |index| Ok(digest(stored.pair(index), &*check.read(stored.pair(index))?));
+    let sum = stage(&check.run, "checking the digest", stored.count(), digest_of)?;
     if sum != stored.container.totals().extra_digest {
         return Err(stored.container.damaged("its tails do not have the digest in its header"));
     }
     let name = if full { "checking the recurrence" } else { "checking a sample" };
-    uneven_stage(&check.run, name, check.ranks.len(), &|index| check.families[index], &|index| {
-        check.by_the_rules(index)
-    })
+    uneven_stage(&check.run, name, check.pairs.len(), &|index| check.work[index], &|index| check.by_the_rules(index))
 }

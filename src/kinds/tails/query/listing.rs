@@ -7,7 +7,7 @@ use std::{
 
 use super::{solved::SolvedTails, table::TailTable};
 use crate::{
-    file::Container,
+    file::{Container, Values},
     kinds::common::{
         Batch, Batches, Fill, Filter, OpeningList, Stored, batches,
         fallible::flatten,
@@ -15,7 +15,8 @@ use crate::{
         ranked::openings::{self, Openings},
         turned_batches,
     },
-    run::{Result, Run, pace::seconds_for},
+    kinds::tails::terms::Pair,
+    run::{Cause, Error, Result, Run, pace::seconds_for},
     shape::{Position, Ranker, Shape},
 };
 
@@ -57,13 +58,13 @@ impl TailTable {
     fn over_tail(&self, rank: usize, columns: Range<u64>) -> Result<impl Iterator<Item = Vec<u64>> + use<>> {
         self.run.check_cancelled()?;
         self.run.observer().advance(1);
-        let offsets = self.stored.offsets(rank)?;
+        let offsets = self.stored.offsets(Pair::outcomes(rank))?;
         let tail = self.tails().rows(rank);
         let starts = (columns.start.max(offsets.first())..columns.end).step_by(CHUNK);
         let chunk = move |start: u64| {
             let mut lengths = Vec::new();
             for q in start..columns.end.min(start + CHUNK as u64) {
-                let Some(p) = offsets.value(q) else { break };
+                let Some(p) = offsets.first_row(q) else { break };
                 lengths.extend([p, q]);
                 lengths.extend_from_slice(&tail);
             }
@@ -117,9 +118,9 @@ impl TailTable {
             if rows.iter().skip(height).any(|&length| length > 0) {
                 continue;
             }
-            let offsets = self.stored.offsets(rank)?;
+            let offsets = self.stored.offsets(Pair::outcomes(rank))?;
             for q in offsets.first()..=if height == 1 { 0 } else { cols } {
-                let Some(p) = offsets.value(q).filter(|&p| p <= cols) else { continue };
+                let Some(p) = offsets.first_row(q).filter(|&p| p <= cols) else { continue };
                 rows[..2].copy_from_slice(&[p, q]);
                 p_ranks.push(match is_turned {
                     true => ranker.rank(Position::new(&rows[..])?.transposed()?.rows()),
@@ -144,6 +145,12 @@ impl Stored for TailTable {
 
     /// It has every board of one or two rows.
     fn positions(self: Arc<Self>, within: Shape, filter: Filter, run: &Run) -> Result<Batches> {
+        if self.grundy_values() > 0 && filter != Filter::P {
+            let cause = Cause::NeedsTable { board: within.to_string(), values: Values::Grundy.to_string() };
+            return Err(
+                Error::not_covered("a table of Grundy values over tails lists only its P-positions").because(cause)
+            );
+        }
         if !within.is_flat() || within.face().rows() > 2 {
             self.container().spec().require_holds(within)?;
         }
@@ -151,6 +158,6 @@ impl Stored for TailTable {
     }
 
     fn seconds_to_read(&self) -> Result<f64> {
-        seconds_for(self.stored.count(), |rank| self.stored.offsets(rank))
+        seconds_for(self.tails().count(), |rank| self.stored.offsets(Pair::outcomes(rank)))
     }
 }

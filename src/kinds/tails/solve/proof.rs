@@ -1,46 +1,49 @@
-//! Solves one tail, until it ends or its state repeats.
+//! Solves one pair, until it ends or its state repeats.
 
 use std::collections::HashMap;
 
 use super::{
-    child::{Child, PaddedTail},
+    child::{Child, PaddedOffsets},
     columns::OffsetFinder,
     kernel::STRETCH,
     used::Used,
 };
 use crate::{
-    kinds::tails::terms::{Offsets, Tails},
-    run::Result,
+    kinds::tails::{
+        offsets::Offsets,
+        terms::{Pair, Tails},
+    },
+    run::{Result, vector::Lanes},
 };
 
 /// Stretches between two calls of `check`: about a millisecond.
 const CHECK_EVERY: usize = 256;
 
-/// The offsets of the tail of this `rank`, from the `solved` ones before it. They may stop after column `last`.
-/// `offsets` is scratch space, and `check` hears how many columns it holds.
+/// Fills the empty `offsets` of `pair` from the `solved` pairs before it, and returns how many of the last repeat for ever. They
+/// may stop after column `last`. `check` hears how many there are so far.
 #[inline(always)]
 pub(super) fn solve<'a>(
+    lanes: impl Lanes,
     tails: &Tails,
-    rank: usize,
+    pair: Pair,
     last: u64,
-    solved: impl Fn(usize) -> &'a PaddedTail,
+    solved: impl Fn(Pair) -> &'a PaddedOffsets,
     offsets: &mut Vec<u16>,
     check: impl Fn(usize) -> Result<()>,
-) -> Result<Offsets> {
-    let rows = tails.rows(rank);
+) -> Result<usize> {
+    let rows = tails.rows(pair.rank);
     let first = rows[0];
-    let bound = rows.iter().sum::<u64>() as usize + 2;
+    let bound = rows.iter().sum::<u64>() as usize + pair.value + 2;
     let mut cuts = Vec::with_capacity(first as usize);
     let mut children = Vec::with_capacity(bound);
-    tails.for_each_child(&rows, rank, |row, _, child| {
-        children.push(child);
+    tails.for_each_child(&rows, pair.rank, |row, _, rank| {
+        children.push(Pair { rank, ..pair });
         if row == 0 {
-            cuts.push(child);
+            cuts.push(Pair { rank, ..pair });
         }
     });
-    let Some(used) = first_state(cuts.into_iter().map(&solved), bound) else {
-        return Ok(Offsets::new(first, Vec::new(), 0));
-    };
+    let Some(used) = first_state(cuts.into_iter().map(&solved), bound) else { return Ok(0) };
+    children.extend((0..pair.value).map(|value| Pair { value, ..pair }));
     let mut repeats = RepeatFinder::default();
     let mut live_children = Vec::with_capacity(children.len());
     for padded in children.into_iter().map(solved) {
@@ -50,32 +53,31 @@ pub(super) fn solve<'a>(
         }
     }
     let mut columns = OffsetFinder::new(live_children, used, bound);
-    offsets.clear();
     loop {
         let q = first + offsets.len() as u64;
         if let Some(distance) = repeats.distance(q, columns.used()) {
-            return Ok(shortest(first, offsets, distance));
+            return Ok(shorten(offsets, distance));
         }
         if q > last {
-            return Ok(Offsets::new(first, offsets.clone(), 0));
+            return Ok(0);
         }
         if offsets.len() % (CHECK_EVERY * STRETCH) == STRETCH {
             check(offsets.len())?;
         }
         let mut stretch = [0; STRETCH];
-        columns.next(&mut stretch);
+        columns.next(lanes, &mut stretch);
         if stretch.contains(&0) {
             offsets.extend(stretch.split_inclusive(|&offset| offset == 0).next().unwrap_or_default());
-            return Ok(Offsets::new(first, offsets.clone(), 0));
+            return Ok(0);
         }
         offsets.extend_from_slice(&stretch);
     }
 }
 
 /// The state before a tail's first column. `cuts` has the tail cut to each shorter length c. If c, c over one of them
-/// is a P-position, then this tail has none, and the result is `None`.
+/// has the pair's value, then no position over this tail has, and the result is `None`.
 #[inline(always)]
-fn first_state<'a>(cuts: impl ExactSizeIterator<Item = &'a PaddedTail>, bound: usize) -> Option<Used> {
+fn first_state<'a>(cuts: impl ExactSizeIterator<Item = &'a PaddedOffsets>, bound: usize) -> Option<Used> {
     let first = cuts.len() as u64;
     let mut window = vec![0u64; bound.div_ceil(64)];
     // The empty board is no position.
@@ -112,7 +114,7 @@ impl Default for RepeatFinder {
 impl RepeatFinder {
     #[inline]
     fn wait_for(&mut self, child: &Offsets) {
-        let period = child.cycle().len().max(1) as u64;
+        let period = child.period().max(1) as u64;
         self.settled = self.settled.max(child.settled());
         if !self.stride.is_multiple_of(period) {
             // No two columns are as far apart as a stride that overflows, so it proves nothing false.
@@ -134,8 +136,8 @@ fn greatest_common_divisor(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
-/// Cuts `offsets` whose last `distance` repeat for ever down to their least period, and its earliest start.
-fn shortest(first: u64, offsets: &[u16], distance: usize) -> Offsets {
+/// Cuts `offsets` whose last `distance` repeat for ever down to their least period, from its earliest start. Returns that period.
+fn shorten(offsets: &mut Vec<u16>, distance: usize) -> usize {
     let lap = &offsets[offsets.len() - distance..];
     let mut period = distance;
     let mut rest = distance;
@@ -158,7 +160,6 @@ fn shortest(first: u64, offsets: &[u16], distance: usize) -> Offsets {
             lead -= step;
         }
     }
-    let mut kept = Vec::with_capacity(lead + STRETCH.next_multiple_of(period) + STRETCH);
-    kept.extend_from_slice(&offsets[..lead + period]);
-    Offsets::new(first, kept, period)
+    offsets.truncate(lead + period);
+    period
 }

@@ -1,4 +1,4 @@
-//! The state of a tail between two columns.
+//! The state of a pair between two columns.
 
 use crate::run::vector::funnel;
 

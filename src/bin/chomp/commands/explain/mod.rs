@@ -56,13 +56,13 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let position = listed_position(&args.position, table.as_ref())?;
     if args.dry_run.is_set {
         let estimate = match table {
-            Some(table) => Prober::with_table(table).estimate(&[position]),
+            Some(table) => Prober::with_table(table).without_grundy_values().estimate(&[position]),
             None => Prober::estimate_for_strategy(&position, &settings),
         };
         return Ok(dry_run::print(&estimate?, args.proof.is_json())?);
     }
     let mut prober = match table {
-        Some(table) => Prober::with_table(table),
+        Some(table) => Prober::with_table(table).without_grundy_values(),
         None => Prober::for_strategy(&position, &settings)?,
     };
     let depth = args.proof.depth(prober.evaluate(&position)?.outcome);

@@ -1,20 +1,35 @@
 //! The periods of tails.
 
-use std::collections::BTreeMap;
+use std::io::Write;
 
-use chomp_tablebase::{Result, Source, tails::Tail, three_rows::Ending};
+use chomp_tablebase::{Result, Settings, Source, Values, tails::Tail, three_rows::Ending};
 use serde::Serialize;
 
-use super::args::Args;
+use super::{args::Args, tail_summary::Summary};
 use crate::{dry_run, json, output, progress::Progress};
 
-pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
+/// `source`, with a tall board of three columns turned into the three rows that it stands for.
+pub fn upright(source: Source, settings: &Settings) -> Result<Source> {
+    let is_turned = source.stored().is_none() && !source.has_tails() && source.shape().rows() != 3;
+    if is_turned { Source::from_shape(source.shape().transposed(), settings) } else { Ok(source) }
+}
+
+pub fn run(args: &Args, source: &Source, values: Values, progress: &Progress) -> Result<()> {
+    let has_values = values == Values::Grundy;
     if args.dry_run.is_set {
-        return dry_run::print(&source.estimate_tails()?, args.json);
+        let estimate = if has_values { source.estimate_tail_values(args.max_value) } else { source.estimate_tails() };
+        return dry_run::print(&estimate?, args.json);
     }
+    if args.infinite {
+        return print_infinite_rows(args, source);
+    }
+    let for_each = |visit: &mut (dyn FnMut(&Tail) -> Result<()> + Send)| match has_values {
+        true => source.for_each_tail_value(args.max_value, visit),
+        false => source.for_each_tail(visit),
+    };
     if args.summary {
-        let mut summary = Summary::default();
-        source.for_each_tail(|tail| {
+        let mut summary = Summary::new(has_values);
+        for_each(&mut |tail| {
             summary.add(tail);
             Ok(())
         })?;
@@ -22,16 +37,44 @@ pub fn run(args: &Args, source: &Source, progress: &Progress) -> Result<()> {
         return if args.json { output::json(&summary.json(source)) } else { summary.print(source) };
     }
     // The header waits for the first tail, so that a refusal prints nothing.
-    let mut header = (!args.json).then_some("tail,period,q,offsets");
-    source.for_each_tail(|tail| {
+    let mut header =
+        (!args.json).then_some(if has_values { "tail,grundy,period,q,offsets" } else { "tail,period,q,offsets" });
+    let mut text = Vec::new();
+    for_each(&mut |tail| {
         header.take().map(output::line).transpose()?;
-        if tail.period() >= args.min_period { output::line(line(tail, args.json)) } else { Ok(()) }
+        let found = TailJson { grundy: has_values.then_some(tail.grundy), ..TailJson::new(tail) };
+        match () {
+            () if found.period < args.min_period => Ok(()),
+            () if args.json => output::line(json::text(&found)),
+            () => output::bytes(found.csv(&mut text)),
+        }
+    })
+}
+
+#[derive(Serialize)]
+struct InfiniteJson<'a> {
+    tail: &'a [u64],
+    grundy: Option<u32>,
+}
+
+fn print_infinite_rows(args: &Args, source: &Source) -> Result<()> {
+    let listed = source.infinite_rows(args.max_value)?;
+    (!args.json).then_some("tail,grundy").map(output::line).transpose()?;
+    listed.iter().try_for_each(|rows| match args.json {
+        true => output::json(&InfiniteJson { tail: &rows.tail, grundy: rows.grundy }),
+        false => output::line(format_args!(
+            "{},{}",
+            output::joined(&rows.tail, " "),
+            output::joined(rows.grundy.as_slice(), "")
+        )),
     })
 }
 
 #[derive(Serialize)]
 pub struct TailJson {
     tail: Vec<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grundy: Option<u32>,
     period: usize,
     q: Option<u64>,
     offsets: Vec<u64>,
@@ -40,97 +83,23 @@ pub struct TailJson {
 impl TailJson {
     pub fn new(tail: &Tail) -> Self {
         let ending = tail.ending.as_ref();
-        let offsets = ending.map_or(Vec::new(), |ending| ending.offsets().to_vec());
-        Self { tail: tail.rows.clone(), period: tail.period(), q: ending.map(Ending::column), offsets }
-    }
-}
-
-fn line(tail: &Tail, as_json: bool) -> String {
-    let found = TailJson::new(tail);
-    if as_json {
-        return json::text(&found);
-    }
-    format!(
-        "{},{},{},{}",
-        output::joined(&found.tail, " "),
-        found.period,
-        output::joined(found.q.as_slice(), " "),
-        output::joined(&found.offsets, " ")
-    )
-}
-
-#[derive(Serialize)]
-struct SummaryJson<'a> {
-    rows: u64,
-    max_r: u64,
-    tails: u64,
-    without_p_position: u64,
-    periods: Vec<PeriodJson<'a>>,
-    latest_start: StartJson<'a>,
-}
-
-#[derive(Serialize)]
-struct PeriodJson<'a> {
-    period: usize,
-    tails: u64,
-    first_tail: &'a [u64],
-}
-
-#[derive(Serialize)]
-struct StartJson<'a> {
-    q: u64,
-    tail: &'a [u64],
-}
-
-#[derive(Default)]
-struct Summary {
-    /// For each period, with 0 for none: how many tails have it, and the first.
-    periods: BTreeMap<usize, (u64, Vec<u64>)>,
-    /// Of those with no period, how many have no P-position.
-    empty: u64,
-    /// The latest start of a period, and the first tail that has it.
-    latest: (u64, Vec<u64>),
-}
-
-impl Summary {
-    fn add(&mut self, tail: &Tail) {
-        self.periods.entry(tail.period()).or_insert_with(|| (0, tail.rows.clone())).0 += 1;
-        match tail.ending {
-            Some(Ending::Periodic { start, .. }) if start > self.latest.0 || self.latest.1.is_empty() => {
-                self.latest = (start, tail.rows.clone());
-            }
-            _ => self.empty += u64::from(tail.ending.is_none()),
-        }
+        let offsets = ending.map_or(&[][..], Ending::offsets).to_vec();
+        Self { tail: tail.rows.clone(), grundy: None, period: tail.period(), q: ending.map(Ending::column), offsets }
     }
 
-    fn tails(&self) -> u64 {
-        self.periods.values().map(|(count, _)| count).sum()
-    }
-
-    fn json(&self, source: &Source) -> SummaryJson<'_> {
-        let periods =
-            self.periods.iter().map(|(&period, (tails, first_tail))| PeriodJson { period, tails: *tails, first_tail });
-        SummaryJson {
-            rows: source.shape().rows(),
-            max_r: source.shape().cols(),
-            tails: self.tails(),
-            without_p_position: self.empty,
-            periods: periods.collect(),
-            latest_start: StartJson { q: self.latest.0, tail: &self.latest.1 },
-        }
-    }
-
-    fn print(&self, source: &Source) -> Result<()> {
-        let name = |rows: &[u64]| output::joined(rows, ",");
-        let board = source.shape();
-        output::line(format_args!("The {} tails of {board}\n\n{:>6} {:>10}  first", self.tails(), "period", "tails"))?;
-        for (&period, (count, first)) in &self.periods {
-            let period = if period == 0 { "none".to_owned() } else { period.to_string() };
-            output::line(format_args!("{period:>6} {count:>10}  {}", name(first)))?;
-        }
-        output::line(format_args!("\nOf those with no period, {} have no P-position, and the rest end.", self.empty))?;
-        let start = self.latest.0;
-        let tail = name(&self.latest.1);
-        output::line(format_args!("The latest period starts at q = {start}, over {tail}. Each period is proved."))
+    /// Its line, in `text`. Nearly all of a listing is offsets.
+    fn csv<'t>(&self, text: &'t mut Vec<u8>) -> &'t [u8] {
+        let grundy = self.grundy.map(|grundy| format!("{grundy},")).unwrap_or_default();
+        text.clear();
+        let _ = write!(
+            text,
+            "{},{grundy}{},{},",
+            output::joined(&self.tail, " "),
+            self.period,
+            output::joined(self.q.as_slice(), "")
+        );
+        output::push_numbers(text, &self.offsets);
+        text.push(b'\n');
+        text
     }
 }

@@ -39,7 +39,7 @@ impl Duel {
             )));
         }
         let mut prober = match (table, first) {
-            (Some(table), _) => Prober::with_table(table),
+            (Some(table), _) => Prober::with_table(table).without_grundy_values(),
             (None, Side::Computer) => Prober::for_strategy(&start, settings)?,
             (None, Side::Human) => Prober::for_any_opening(&start, settings)?,
         };

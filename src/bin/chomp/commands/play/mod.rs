@@ -55,7 +55,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let start = listed_position(&args.board, table.as_ref())?;
     if args.dry_run.is_set {
         let estimate = match (table, args.first) {
-            (Some(table), _) => Prober::with_table(table).estimate(&[start]),
+            (Some(table), _) => Prober::with_table(table).without_grundy_values().estimate(&[start]),
             (None, Side::Computer) => Prober::estimate_for_strategy(&start, &settings),
             (None, Side::Human) => Prober::estimate_for_any_opening(&start, &settings),
         };

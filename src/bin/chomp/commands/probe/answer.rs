@@ -1,14 +1,17 @@
 //! What `probe` says of one position, and its forms in print.
 
-use std::fmt::{self, Display, Formatter};
+use std::{
+    fmt::{self, Display, Formatter},
+    ops::Not,
+};
 
-use chomp_tablebase::{Answer, Evaluation, Layer, Move, Oriented, Outcome, Result, Strategy, Values};
+use chomp_tablebase::{Answer, Evaluation, GrundyValue, Layer, Move, Oriented, Outcome, Result, Strategy, Values};
 use serde::Serialize;
 
 use crate::{
     commands::explain::plies_text,
     drawing,
-    json::{self, Displayed, MoveJson},
+    json::{self, Displayed, GrundyJson, MoveJson},
 };
 
 /// An answer as it is printed: turned as it was asked, and with only the values that were asked for.
@@ -17,8 +20,9 @@ pub struct Report<'a> {
     values: Values,
     outcome: Outcome,
     pub plies: Option<u32>,
-    pub grundy: Option<u32>,
+    pub grundy: Option<GrundyValue>,
     pub winning: Option<Vec<Played>>,
+    pub may_have_more_moves: bool,
     /// The fastest win or the longest defence.
     pub best: Option<Played>,
 }
@@ -49,6 +53,8 @@ pub struct ReportJson<'a> {
     outcome: Displayed<Outcome>,
     #[serde(skip_serializing_if = "Option::is_none")]
     winning_moves: Option<&'a [Played]>,
+    #[serde(skip_serializing_if = "Not::not")]
+    may_have_more_moves: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     plies: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,15 +62,24 @@ pub struct ReportJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     best_move: Option<&'a Played>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    grundy: Option<u32>,
+    grundy: Option<GrundyJson>,
 }
 
 impl<'a> Report<'a> {
     /// Keeps only the `values` that were asked for.
     pub fn new(asked: &'a Oriented, evaluation: Evaluation, values: Values) -> Self {
         let plies = evaluation.plies.filter(|_| values == Values::Depth);
-        let grundy = evaluation.grundy.filter(|_| values == Values::Grundy);
-        Self { asked, values, outcome: evaluation.outcome, plies, grundy, winning: None, best: None }
+        let grundy = evaluation.grundy_value().filter(|_| values == Values::Grundy);
+        Self {
+            asked,
+            values,
+            outcome: evaluation.outcome,
+            plies,
+            grundy,
+            winning: None,
+            may_have_more_moves: false,
+            best: None,
+        }
     }
 
     /// Adds the moves that were `found`, in the orientation that was asked.
@@ -75,7 +90,7 @@ impl<'a> Report<'a> {
         winning.sort_unstable_by_key(|&bite| asked.orient(bite));
         let winning = Some(winning.into_iter().map(play).collect::<Result<_>>()?);
         let best = found.best_move.filter(|_| self.plies.is_some());
-        Ok(Self { winning, best: best.map(play).transpose()?, ..self })
+        Ok(Self { winning, may_have_more_moves: found.may_have_more_moves, best: best.map(play).transpose()?, ..self })
     }
 
     /// One JSON object.
@@ -84,10 +99,11 @@ impl<'a> Report<'a> {
             position: self.asked,
             outcome: Displayed(self.outcome),
             winning_moves: self.winning.as_deref(),
+            may_have_more_moves: self.may_have_more_moves,
             plies: self.plies,
             layer: self.plies.map(|plies| Displayed(layer(plies))),
             best_move: self.best.as_ref(),
-            grundy: self.grundy,
+            grundy: self.grundy.map(GrundyJson),
         }
     }
 
@@ -112,7 +128,8 @@ impl<'a> Report<'a> {
         if let Some(best) = &self.best {
             write!(f, "\tbest {}", best.bite())?;
         }
-        self.winning.iter().flatten().try_for_each(|played| write!(f, "\t{played}"))
+        self.winning.iter().flatten().try_for_each(|played| write!(f, "\t{played}"))?;
+        if self.may_have_more_moves { write!(f, "\tmay have more") } else { Ok(()) }
     }
 
     fn write_page(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -143,7 +160,15 @@ impl<'a> Report<'a> {
         if let Some(best) = &self.best {
             write!(f, "\n{}: {best}", if wins { "Fastest win" } else { "Longest defence" })?;
         }
-        winning.iter().try_for_each(|played| write!(f, "\nWinning move: {played}"))
+        winning.iter().try_for_each(|played| write!(f, "\nWinning move: {played}"))?;
+        if self.may_have_more_moves {
+            write!(
+                f,
+                "\nThere may be one more, far along the first {}",
+                if upright.is_some() { "row" } else { "column" }
+            )?;
+        }
+        Ok(())
     }
 }
 

@@ -75,7 +75,8 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
                 return Err(refusal::not_covered(why).into());
             }
             table.require(values)?;
-            Prober::with_table(table)
+            let prober = Prober::with_table(table);
+            if values == Values::Grundy { prober } else { prober.without_grundy_values() }
         }
         None => Prober::new(values, &settings)?,
     };

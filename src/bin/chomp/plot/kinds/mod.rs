@@ -2,6 +2,7 @@
 
 mod distances;
 mod grids;
+mod grundy;
 mod layers;
 mod openings;
 mod periods;
@@ -13,6 +14,7 @@ mod window;
 mod winners;
 
 pub use distances::distances;
+pub use grundy::{grundy, one_row};
 pub use layers::layers;
 pub use openings::openings;
 pub use periods::{four_rows, periods};

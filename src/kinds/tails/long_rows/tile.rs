@@ -1,0 +1,285 @@
+//! Finds the positions of a few values in a few columns, over every tail.
+//!
+//! Each set here has a bit for each first row p. The pair of a tail and a value has, in column q, the least p that is in
+//! none of three sets: `valued`, of the lower values; `used`, of the moves in the second row; and `taken`, of those in
+//! the tail.
+
+use std::ops::Range;
+
+use super::sets::{SetLayout, SetLine, first_free, word_of};
+use crate::{
+    kinds::tails::terms::Tails,
+    run::vector::{
+        Lanes,
+        sets::{LINE_BITS, LINE_WORDS},
+    },
+};
+
+/// The columns and the values of a tile. Its sets stay in the cache while the tails go by.
+pub(super) const COLUMNS: usize = 32;
+pub(super) const VALUES: usize = 64;
+
+/// The positions that a sweep goes through, and those of them that are asked for.
+pub(super) struct Grid<'a> {
+    pub tails: &'a Tails,
+    pub layout: SetLayout,
+    pub last_column: usize,
+    /// By rank, each with its first row, and the tails that are one longer and leave it when cut.
+    kin: Vec<(usize, Vec<usize>)>,
+    /// By rank: the q and p of each position that is asked for, with its number, sorted.
+    wanted: Vec<Vec<[usize; 3]>>,
+}
+
+impl<'a> Grid<'a> {
+    /// `wanted` has p, q and the rank of the tail.
+    pub fn new(tails: &'a Tails, longest: usize, last_column: usize, wanted: &[[usize; 3]]) -> Self {
+        let mut kin: Vec<(usize, Vec<usize>)> = Vec::with_capacity(tails.count());
+        for rank in 0..tails.count() {
+            let rows = tails.rows(rank);
+            if let Some(shorter) = rows[0].checked_sub(1) {
+                kin[tails.rank(&Vec::from_iter(rows.iter().map(|&row| row.min(shorter))))].1.push(rank);
+            }
+            kin.push((rows[0] as usize, Vec::new()));
+        }
+        let mut by_rank = vec![Vec::new(); tails.count()];
+        for (number, &[p, q, rank]) in wanted.iter().enumerate() {
+            by_rank[rank].push([q, p, number]);
+        }
+        by_rank.iter_mut().for_each(|own| own.sort_unstable());
+        Self { tails, layout: SetLayout::new(longest), last_column, kin, wanted: by_rank }
+    }
+}
+
+/// How many of `tails` fit under the columns from `first` on that a tile has.
+pub(super) fn tails_under(tails: &Tails, first: usize) -> usize {
+    let too_long = (first + COLUMNS) as u64;
+    if too_long > tails.outline()[0] { tails.count() } else { tails.rank(&[too_long]) }
+}
+
+/// The columns of a tile, with the positions in them that have a value so far.
+pub(super) struct Columns {
+    first: usize,
+    /// For each tail and then each column, a set of the lengths from `first` on. Empty until it is needed.
+    valued: Vec<SetLine>,
+}
+
+impl Columns {
+    pub fn new(first: usize) -> Self {
+        Self { first, valued: Vec::new() }
+    }
+
+    fn start(&mut self, grid: &Grid<'_>) {
+        let layout = grid.layout.from(self.first);
+        let mut one_tail = Vec::new();
+        for q in self.first..self.first + COLUMNS {
+            // No first row is shorter than the second, and the empty board is no position.
+            let too_short = layout.bit(q.max(1)).min(layout.no_position());
+            one_tail
+                .extend((0..layout.lines).map(|line| SetLine::first_bits(too_short.saturating_sub(line * LINE_BITS))));
+        }
+        self.valued = one_tail.repeat(tails_under(grid.tails, self.first));
+    }
+}
+
+/// The values of a tile, with the state of their pairs.
+pub(super) struct ValueGroup {
+    first: usize,
+    /// By rank. `None` before the tail's first column, or if it has no pair that goes on.
+    pairs: Vec<Option<Pairs>>,
+}
+
+/// The pairs of one tail.
+#[derive(Clone)]
+struct Pairs {
+    /// Those that have not ended, counted from the group's first value.
+    going_on: Vec<usize>,
+    /// A set for each value.
+    used: Vec<SetLine>,
+}
+
+impl ValueGroup {
+    pub fn new(first: usize, grid: &Grid<'_>) -> Self {
+        let mut pairs = vec![None; grid.tails.count()];
+        pairs[0] =
+            Some(Pairs { going_on: (0..VALUES).collect(), used: vec![SetLine::default(); VALUES * grid.layout.lines] });
+        Self { first, pairs }
+    }
+}
+
+/// The bit of the p of each value in each column.
+type FirstRows = [[u32; COLUMNS]; VALUES];
+
+/// What a worker keeps from tile to tile.
+#[derive(Default)]
+pub(super) struct TileSolver {
+    /// For each value and then each column, a set as in [`Columns`].
+    taken: Vec<SetLine>,
+    /// By rank. Tails of one row need only the last, since each has the children of the one before, and that one.
+    found: Vec<FirstRows>,
+    /// The children of the tail at hand that are not in `taken` already.
+    children: Vec<usize>,
+    /// The lines that are not full in every column of that tail, each with the bits that are valued in all.
+    open_lines: Vec<(usize, SetLine)>,
+    /// Its values that may have a position in these columns.
+    active: Vec<usize>,
+    /// For each value, the lines that are not full with `used` either, two by two. They end with the last line.
+    candidates: Vec<Vec<[usize; 2]>>,
+}
+
+/// One tail in the columns of a tile.
+struct Sheet<'a> {
+    first_column: usize,
+    layout: SetLayout,
+    valued: &'a mut [SetLine],
+    /// Its place in `found`.
+    slot: usize,
+}
+
+impl TileSolver {
+    /// About its memory, for so many `lines` in a set.
+    pub fn bytes(tails: &Tails, lines: usize) -> u64 {
+        let kept = if tails.outline().len() > 1 { tails.count() } else { 1 };
+        (VALUES * (COLUMNS + 1) * lines * size_of::<SetLine>() + kept * size_of::<FirstRows>()) as u64
+    }
+
+    /// Solves one tile, after those of lower values and of earlier columns. Adds the number and the value of each
+    /// position that is asked for to `answers`.
+    #[inline(always)]
+    pub fn solve(
+        &mut self,
+        lanes: impl Lanes,
+        grid: &Grid<'_>,
+        values: &mut ValueGroup,
+        columns: &mut Columns,
+        answers: &mut Vec<(usize, u32)>,
+    ) {
+        if columns.valued.is_empty() {
+            columns.start(grid);
+        }
+        let first_column = columns.first;
+        let layout = grid.layout.from(first_column);
+        let has_one_row = grid.tails.outline().len() == 1;
+        self.found.resize(if has_one_row { 1 } else { grid.tails.count() }, [[0; COLUMNS]; VALUES]);
+        self.taken.clear();
+        self.taken.resize(VALUES * COLUMNS * layout.lines, SetLine::default());
+        let end = COLUMNS.min(grid.last_column + 1 - first_column);
+        for (rank, valued) in columns.valued.chunks_mut(COLUMNS * layout.lines).enumerate() {
+            let slot = if has_one_row { 0 } else { rank };
+            self.found[slot] = [[layout.no_position() as u32; COLUMNS]; VALUES];
+            let Some(mut pairs) = values.pairs[rank].take() else { continue };
+            let (first_row, longer) = &grid.kin[rank];
+            let mut start = first_row.saturating_sub(first_column);
+            let mut sheet = Sheet { first_column, layout, valued, slot };
+            self.find_open_lines(lanes, &sheet, start..end);
+            self.children.clear();
+            if !has_one_row && !self.open_lines.is_empty() {
+                grid.tails.for_each_child(&grid.tails.rows(rank), rank, |_, _, child| self.children.push(child));
+            }
+            if *first_row >= first_column {
+                // The second row of a longer tail reaches this one in its first column, and all that that reaches.
+                self.solve_columns(lanes, &mut sheet, start..start + 1, &mut pairs);
+                for &rank in longer.iter().filter(|_| !pairs.going_on.is_empty()) {
+                    values.pairs[rank] = Some(pairs.clone());
+                }
+                start += 1;
+            }
+            self.solve_columns(lanes, &mut sheet, start..end, &mut pairs);
+            values.pairs[rank] = Some(pairs).filter(|pairs| !pairs.going_on.is_empty());
+
+            let wanted = &grid.wanted[rank];
+            let wanted = &wanted[wanted.partition_point(|&[q, ..]| q < first_column)..];
+            for &[q, p, number] in wanted.iter().take_while(|&&[q, ..]| q < first_column + COLUMNS) {
+                let value = self.found[slot].iter().position(|found| found[q - first_column] as usize == layout.bit(p));
+                answers.extend(value.map(|value| (number, (values.first + value) as u32)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_open_lines(&mut self, lanes: impl Lanes, sheet: &Sheet<'_>, columns: Range<usize>) {
+        let lines = sheet.layout.lines;
+        self.open_lines.clear();
+        for line in 0..lines {
+            let mut always = SetLine::FULL.load(lanes);
+            for column in columns.clone() {
+                always = always.and(&sheet.valued[column * lines + line].0);
+            }
+            let mut always = SetLine(always.words());
+            always.0[LINE_WORDS - 1] |= u64::from(line + 1 == lines) << 63;
+            if always.load(lanes).filled() != u8::MAX {
+                self.open_lines.push((line, always));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn solve_columns(&mut self, lanes: impl Lanes, sheet: &mut Sheet<'_>, columns: Range<usize>, pairs: &mut Pairs) {
+        if self.open_lines.is_empty() {
+            return;
+        }
+        let lines = sheet.layout.lines;
+        let all_lines = pairs.used.len() / VALUES;
+        let used_of = |value: usize| (value + 1) * all_lines - lines..(value + 1) * all_lines;
+        self.active.clear();
+        self.candidates.resize(VALUES, Vec::new());
+        for &value in &pairs.going_on {
+            let used = &pairs.used[used_of(value)];
+            let candidates = &mut self.candidates[value];
+            let mut count = 0;
+            candidates.clear();
+            for (line, always) in &self.open_lines {
+                if used[*line].load(lanes).or(&always.0).filled() != u8::MAX {
+                    candidates.resize(count / 2 + 1, [lines - 1; 2]);
+                    candidates[count / 2][count % 2] = *line;
+                    count += 1;
+                }
+            }
+            candidates.push([lines - 1; 2]);
+            self.active.extend((count > 0).then_some(value));
+        }
+        let none = sheet.layout.no_position();
+        let found = &mut self.found[..];
+        let has_one_row = found.len() == 1;
+        let mut has_ended = [false; VALUES];
+        // Each value is a column behind the one before, so the steps of a diagonal have no set in common. All are found
+        // before any is marked, or each would wait to learn where the one before it writes.
+        for diagonal in columns.start..columns.end + self.active.len() {
+            let behind =
+                (diagonal + 1).saturating_sub(columns.end)..self.active.len().min(diagonal + 1 - columns.start);
+            let steps =
+                || behind.clone().zip(&self.active[behind.clone()]).map(|(behind, &value)| (value, diagonal - behind));
+            let taken_of = |value: usize, column: usize| (value * COLUMNS + column) * lines;
+            for &child in &self.children {
+                for (value, column) in steps() {
+                    let bit = found[child][value][column] as usize;
+                    *word_of(&mut self.taken[taken_of(value, column)..], bit) |= u64::from(bit != none) << (bit % 64);
+                }
+            }
+            for (value, column) in steps() {
+                let used = &pairs.used[used_of(value)];
+                let valued = &sheet.valued[column * lines..][..lines];
+                let taken = &self.taken[taken_of(value, column)..][..lines];
+                found[sheet.slot][value][column] =
+                    first_free(lanes, [used, valued, taken], &self.candidates[value]) as u32;
+            }
+            for (value, column) in steps() {
+                let bit = found[sheet.slot][value][column] as usize;
+                let used = &mut pairs.used[used_of(value)];
+                let valued = &mut sheet.valued[column * lines..][..lines];
+                let taken = &mut self.taken[taken_of(value, column)..][..lines];
+                for set in [&mut *used, valued, &mut *taken] {
+                    *word_of(set, bit) |= u64::from(bit != none) << (bit % 64);
+                }
+                if !has_one_row {
+                    taken.fill(SetLine::default());
+                }
+                if bit == sheet.layout.bit(sheet.first_column + column) {
+                    has_ended[value] = true;
+                    used.fill(SetLine::FULL);
+                    used[lines - 1] = SetLine::first_bits(LINE_BITS - 1);
+                }
+            }
+        }
+        pairs.going_on.retain(|&value| !has_ended[value]);
+    }
+}
