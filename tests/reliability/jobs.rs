@@ -27,16 +27,17 @@ pub struct Job {
     pub engine: Engine,
     pub values: Values,
     pub layout: Layout,
+    pub max_value: Option<u32>,
 }
 
 pub const COMPRESSED: Job =
-    Job { board: "4x7", engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed };
+    Job { board: "4x7", engine: Engine::Sieve, values: Values::Outcome, layout: Layout::Compressed, max_value: None };
 pub const DENSE: Job = Job { layout: Layout::Dense, ..COMPRESSED };
 pub const DEPTH: Job = Job { values: Values::Depth, ..COMPRESSED };
 pub const GRUNDY: Job = Job { values: Values::Grundy, ..COMPRESSED };
 pub const THREE_ROWS: Job = Job { board: "3x12", engine: Engine::ThreeRows, ..COMPRESSED };
 pub const TAILS: Job = Job { board: "4x7", engine: Engine::Tails, ..COMPRESSED };
-pub const TAIL_VALUES: Job = Job { board: "3x7", values: Values::Grundy, ..TAILS };
+pub const TAIL_VALUES: Job = Job { board: "3x7", values: Values::Grundy, max_value: Some(2), ..TAILS };
 pub const BOX: Job = Job { board: "3x5x2", engine: Engine::Box, ..COMPRESSED };
 
 /// A few hundred bytes each.
@@ -50,7 +51,7 @@ pub const LONG: &[Job] = &[
     GRUNDY.on("11x11"),
     THREE_ROWS.on("3x8000"),
     TAILS.on("4x66"),
-    TAIL_VALUES.on("3x30"),
+    Job { max_value: None, ..TAIL_VALUES.on("3x30") },
     BOX.on("3x15x3"),
 ];
 
@@ -61,12 +62,14 @@ impl Job {
 
     pub fn generator(self) -> Generator {
         let source = Source::open(self.board, &Settings::new()).unwrap();
-        source.generator().engine(self.engine).values(self.values).layout(self.layout)
+        let generator = source.generator().engine(self.engine).values(self.values).layout(self.layout);
+        self.max_value.into_iter().fold(generator, Generator::max_value)
     }
 
     pub fn command(self) -> String {
-        let Self { board, engine, values, layout } = self;
-        format!("generate {board} -o {TABLE} --engine {engine} --values {values} --layout {layout}")
+        let Self { board, engine, values, layout, max_value } = self;
+        let greatest = max_value.map(|value| format!(" --max-value {value}")).unwrap_or_default();
+        format!("generate {board} -o {TABLE} --engine {engine} --values {values} --layout {layout}{greatest}")
     }
 
     /// The file that an undisturbed run writes.
