@@ -16,6 +16,9 @@ use crate::{
 
 /// A sweep by ranks goes through what is solved already, which takes this share of solving it.
 const REREADING: f64 = 0.1;
+/// A sweep on n workers is about n to this power times as fast: layers end unevenly, and writing is serial. It fits both
+/// the runs and the simulations of docs/performance.md.
+const SPEED_UP_POWER: f64 = 0.75;
 /// A job is short, and not worth a sample, if each worker has fewer times the work of the first sample.
 const ANNOUNCED_SAMPLES: f64 = 1500.0;
 
@@ -141,7 +144,7 @@ fn with_needs(spec: Spec, needs: Needs, to: Delivery<'_>, starts: &[&Container],
     };
     let memory_bytes = process_memory_bytes.iter().copied().fold(0, u64::max);
     process_memory_bytes.resize(run.processes(), 0);
-    let seconds = alone * (1.0 - done + rereading) / at_once;
+    let seconds = alone * (1.0 - done + rereading) / f64::powf(at_once, SPEED_UP_POWER);
     let written = starts.iter().filter(|start| !start.is_finished()).map(|start| start.file_bytes()).sum();
     let disk_bytes = to.file_bytes(&needs, written);
     let estimate = Estimate { process_memory_bytes, ..Estimate::new(seconds, memory_bytes, disk_bytes) };

@@ -84,3 +84,11 @@ fn the_memory_of_a_heap_game_is_estimated_from_smaller_ones() {
     assert_eq!(estimate("--moves=-1 --win-at-most 0 9000,9000,9000")["fits"], false);
     assert_eq!(estimate("--moves=-1 --win-at-most 0 2000000000")["fits"], false);
 }
+
+#[test]
+fn the_size_of_a_table_with_few_p_positions_counts_its_blocks() {
+    let desk = Desk::new();
+    let estimated = desk.json("generate 2x2x150 --dry-run")[0]["disk_bytes"].as_f64().unwrap();
+    let written = desk.json("generate 2x2x150")[0]["bytes"].as_f64().unwrap();
+    assert!((written / 1.5..written * 1.5).contains(&estimated), "{estimated} for {written}");
+}

@@ -9,6 +9,8 @@ use crate::{
 
 /// The most P-positions of a sample, which take about a tenth of a second.
 const SAMPLE_P_POSITIONS: f64 = 1.2e6;
+/// A job takes about so many times its sample's pace: it also writes, misses the caches more, and waits between layers.
+const BEYOND_THE_SAMPLE: f64 = 1.25;
 /// A job of fewer takes seconds at most.
 const ANNOUNCED_P_POSITIONS: f64 = 1e7;
 
@@ -41,5 +43,5 @@ pub(super) fn seconds_for_work(shape: Shape, work: f64, run: &Run) -> Result<f64
         run,
     };
     let (seconds, _) = timed(|| sweep.solve(&BoxSolver::new(&sample, run.cpu())?, None))?;
-    Ok(seconds * work / sample.work())
+    Ok(BEYOND_THE_SAMPLE * seconds * work / sample.work())
 }

@@ -29,7 +29,7 @@ const MOST_PLACES_AFTER_FEW: u64 = 4096;
 const SET_BYTES: f64 = 16e6;
 const SET_BYTES_A_P_POSITION: f64 = 0.05;
 /// About the most of all the lists that are alive at once.
-const LIVE_LISTS: f64 = 0.5;
+const LIVE_LISTS: f64 = 0.35;
 
 /// How to sweep one box. It depends on the box alone.
 pub(crate) struct BoxPlan {

@@ -15,6 +15,8 @@ use crate::{
 
 /// A fit to compressed tables: a P-position takes the first of these bits, and the second for each bit of the mean gap.
 const BITS_PER_P_POSITION: [f64; 2] = [3.6, 0.64];
+/// A tile that has P-positions ends a block, whose frame, cover and line of the index take so many bytes.
+const BLOCK_BYTES: f64 = 56.0;
 /// Tiles are numbered in 32 bits. This leaves room for an estimate of them to be low.
 const MOST_TILES: f64 = 0.8 * u32::MAX as f64;
 
@@ -87,7 +89,8 @@ impl<S: Sieve> OutcomePlan<S> {
         let gap_bits = (self.sieve.positions() as f64 / p_positions).log2();
         let table_bytes = match self.spec.layout {
             Layout::Compressed => {
-                (p_positions * (BITS_PER_P_POSITION[0] + BITS_PER_P_POSITION[1] * gap_bits) / 8.0) as u64
+                let gap_bytes = p_positions * (BITS_PER_P_POSITION[0] + BITS_PER_P_POSITION[1] * gap_bits) / 8.0;
+                (gap_bytes + BLOCK_BYTES * self.footprint.tiles.min(p_positions)) as u64
             }
             Layout::Dense => self.sieve.positions() / 8,
         };
