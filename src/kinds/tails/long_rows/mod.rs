@@ -2,6 +2,7 @@
 //! docs/grundy-tails.md explains it.
 
 mod sets;
+mod state;
 mod sweep;
 #[cfg(test)]
 mod tests;

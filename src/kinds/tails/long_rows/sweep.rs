@@ -7,7 +7,8 @@ use std::{collections::VecDeque, mem};
 
 use super::{
     sets::{SetLayout, SetLine},
-    tile::{COLUMNS, Columns, Grid, TileSolver, VALUES, ValueGroup, tails_under},
+    state::{COLUMNS, Columns, Grid, VALUES, ValueGroup, tails_under},
+    tile::TileSolver,
 };
 use crate::{
     kinds::tails::terms::Tails,
