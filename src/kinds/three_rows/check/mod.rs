@@ -3,10 +3,14 @@
 //! The full check reads the stored blocks, and runs none of the solver's code. The sample asks the table as a probe does,
 //! and so tests the solver's replays too.
 
+mod bundles;
 mod interval;
+mod masks;
+mod panel;
+mod patches;
 mod periods;
-mod plain;
 mod sample;
+mod states;
 #[cfg(test)]
 mod tests;
 
@@ -21,11 +25,11 @@ use crate::{
     sweep::in_one_layer,
 };
 
-/// An estimate times an interval that ends by this column, and so needs fewer than twice as many rows.
-const TIMED_COLUMN: u32 = 8192;
-/// What the plain checker keeps of each row, and what each worker adds.
-const BYTES_PER_ROW: u64 = 160;
-const WORKER_BYTES_PER_ROW: u64 = 64;
+/// An estimate times an interval that ends by this column. There the vectors take most of the time, as in any long check.
+const TIMED_COLUMN: u32 = 1 << 17;
+/// What the full check keeps of each row, and what each worker adds.
+const BYTES_PER_ROW: u64 = 120;
+const WORKER_BYTES_PER_ROW: u64 = 40;
 
 /// As many as the budget has room for.
 fn workers(table: &ThreeRowTable, run: &Run) -> usize {
@@ -42,9 +46,10 @@ pub(super) fn estimate(table: &ThreeRowTable, full: bool, run: &Run) -> Result<E
     if !full {
         return Ok(Estimate::new(states + sample::seconds(table)?, stored.replay_bytes(), 0));
     }
-    let first = stored.rows(0..rows.min(2 * u64::from(TIMED_COLUMN)) as u32)?;
+    // The column halfway to the last row has about as many open rows as the average one.
+    let early = checkpoints.partition_point(|checkpoint| checkpoint.column <= TIMED_COLUMN.min(rows as u32 / 2));
+    let first = stored.rows(0..rows.min(TIMED_COLUMN.into()) as u32)?;
     let claims = Claims::new(stored, &first, table.horizon()?)?;
-    let early = checkpoints.partition_point(|checkpoint| checkpoint.column <= TIMED_COLUMN.min(rows as u32));
     let (seconds, timed_values) = timed(|| claims.check(early.saturating_sub(1), &run.for_sample()?))?;
     // A row ends about 0.414·r columns after it starts.
     let values = (std::f64::consts::SQRT_2 - 1.0) / 2.0 * (rows as f64).powi(2);
@@ -67,7 +72,7 @@ pub(super) fn check(table: &ThreeRowTable, full: bool, run: &Run) -> Result<u64>
     let mut values = 0;
     table.for_each_row(&mut |row| {
         sum = sum.wrapping_add(digest(row));
-        values = values + row.ending.column() - row.r;
+        values += row.ending.column() + 1 - row.r;
         Ok(())
     })?;
     if sum != stored.container.totals().extra_digest {

@@ -15,7 +15,7 @@ use crate::{
             terms::RowStates,
         },
     },
-    run::Result,
+    run::{CpuPath, Result, Run, Settings},
     shape::Shape,
     tablebase::{Generator, Table, verify},
 };
@@ -23,6 +23,8 @@ use crate::{
 /// A sound table, taken apart.
 struct Parts {
     table: Table,
+    /// What checks its forgeries.
+    run: Run,
     payloads: Vec<Vec<u8>>,
     rows: Vec<Row>,
 }
@@ -33,7 +35,7 @@ impl Parts {
         let payloads = (0..table.container().blocks()).map(|block| table.container().payload(block).unwrap().to_vec());
         let payloads = payloads.collect();
         let rows = table.three_rows().unwrap().stored().rows(0..last_row + 1);
-        Self { table, payloads, rows: rows.unwrap() }
+        Self { run: table.run().clone(), table, payloads, rows: rows.unwrap() }
     }
 
     fn stored(&self) -> &StoredRows {
@@ -46,7 +48,7 @@ impl Parts {
         let extra_digest = rows.iter().map(digest).fold(0, u64::wrapping_add);
         let mut writer = TableWriter::temporary(container.spec())?;
         writer.append_all(payloads.iter().enumerate().map(|(block, payload)| (container.key(block), payload)))?;
-        Table::new(writer.finish(Totals { extra_digest, ..Totals::default() })?, self.table.run().clone())
+        Table::new(writer.finish(Totals { extra_digest, ..Totals::default() })?, self.run.clone())
     }
 
     /// The table with one row changed, and all else made to match.
@@ -110,13 +112,33 @@ fn any_one_wrong_first_value_or_ending_is_caught() {
 }
 
 #[test]
-fn a_wrong_row_or_checkpoint_among_many_blocks_is_caught() {
-    let parts = Parts::new(1500);
+fn a_wrong_row_or_checkpoint_is_caught_on_every_cpu_path() {
+    let mut parts = Parts::new(1500);
     let mut random = Rng::with_seed(10);
-    for r in [random.usize(..1500), 1500] {
+    let values: u64 = parts.rows.iter().map(|row| row.ending.column() + 1 - row.r).sum();
+    for path in CpuPath::available() {
+        parts.run = Run::new(&Settings::new().cpu(path.cpu())).unwrap();
+        assert_eq!(verify(&parts.with_row(0, |_| {}).unwrap(), Check::Full).unwrap().positions, values);
+        assert_wrong_rows_are_caught(&parts, &mut random);
+        assert_wrong_checkpoints_are_caught(&parts, &mut random);
+    }
+}
+
+/// These rows are long enough for vectors to take most of their columns.
+fn assert_wrong_rows_are_caught(parts: &Parts, random: &mut Rng) {
+    let ending_row = (random.usize(1000..1400)..).find(|&r| parts.rows[r].ending.offsets().is_empty()).unwrap();
+    assert_caught(parts.with_row(ending_row, |row| row.reach -= 1), "a short reach");
+    for shift in [-150, 150] {
+        let moved = |row: &mut Row| row.ending = Ending::Ends { q: row.ending.column().wrapping_add_signed(shift) };
+        assert_caught(parts.with_row(ending_row, moved), "an ending that is far off");
+    }
+    for r in [random.usize(1000..1500), 1500] {
         assert_caught(parts.with_row(r, |row| row.first -= 1), &format!("the first value of row {r}"));
         assert_caught(parts.with_row(r, |row| row.ending = wrong_endings(&row.ending).remove(0)), &format!("row {r}"));
     }
+}
+
+fn assert_wrong_checkpoints_are_caught(parts: &Parts, random: &mut Rng) {
     assert!(!parts.stored().index.checkpoints.is_empty());
     for checkpoint in &parts.stored().index.checkpoints {
         let piece = random.choice(&checkpoint.pieces).unwrap();

@@ -1,21 +1,33 @@
-//! The recurrence, written plainly. It shares no code with the solver, and assumes no bound on
-//! where values lie.
+//! What the claims of a table stand for: its first values, and the states in its checkpoints.
 
-use crate::kinds::{common::periods::Row, three_rows::terms::FreeValues};
+use crate::{
+    kinds::{common::periods::Row, three_rows::terms::FreeValues},
+    run::vector::funnel,
+};
 
 /// The claimed first values. Each is checked in its own column, which needs only earlier ones.
 pub(super) struct Firsts {
     /// For each value, the row that has it first.
     rows: Vec<u32>,
+    /// A bit for each value: whether any row has it first.
+    bits: Vec<u64>,
+    /// For each row, the least first value of it and the later ones.
+    least_from: Vec<u32>,
 }
 
 impl Firsts {
     pub fn new(rows: &[Row]) -> Self {
         let mut owners = vec![u32::MAX; 2 * rows.len() + 64];
+        let mut bits = vec![0; owners.len().div_ceil(64)];
+        let mut least_from = vec![0; rows.len()];
+        let mut least = u32::MAX;
         for row in rows.iter().rev() {
             owners[row.first as usize] = row.r as u32;
+            bits[row.first as usize / 64] |= 1 << (row.first % 64);
+            least = least.min(row.first as u32);
+            least_from[row.r as usize] = least;
         }
-        Self { rows: owners }
+        Self { rows: owners, bits, least_from }
     }
 
     /// The positive values that no row before `column` has first.
@@ -26,6 +38,18 @@ impl Firsts {
     /// Whether `value` is 0, or a row before `r` has it first.
     pub fn bars(&self, value: u32, r: u32) -> bool {
         value == 0 || self.rows.get(value as usize).is_some_and(|&row| row < r)
+    }
+
+    /// Whether every first value below `end` is that of a row before `r`.
+    pub fn are_barred_below(&self, end: u32, r: u32) -> bool {
+        end <= self.least_from[r as usize]
+    }
+
+    /// Which of the 64 values from `start` on are first values.
+    #[inline(always)]
+    pub fn window(&self, start: u32) -> u64 {
+        let word = |index: u32| self.bits.get(index as usize).copied().unwrap_or(0);
+        funnel(word(start / 64), word(start / 64 + 1), start as usize % 64)
     }
 }
 
@@ -40,65 +64,6 @@ pub(super) fn expand(word: u64, r: u32, column: u32, gaps: &[u32]) -> Option<Fre
     let end = (64 - word.leading_zeros()).max(24);
     let holes = (first..end).filter(|bit| word >> bit & 1 == 0).map(value).collect();
     Some(FreeValues { low: gaps[first as usize], high: upper + end - 24, holes })
-}
-
-/// The values that one column has taken.
-#[derive(Default)]
-pub(super) struct Column {
-    pub q: u32,
-    /// By p − q.
-    taken: Vec<bool>,
-    /// Each value from `q` up to here is taken, or barred to all later rows.
-    least: u32,
-}
-
-impl Column {
-    pub fn begin(&mut self, q: u32) {
-        self.taken.fill(false);
-        self.q = q;
-        self.least = q;
-    }
-
-    pub fn take(&mut self, value: u32) {
-        let offset = (value - self.q) as usize;
-        if self.taken.len() <= offset {
-            self.taken.resize(offset + 1, false);
-        }
-        self.taken[offset] = true;
-    }
-
-    fn allows(&self, value: u32) -> bool {
-        value >= self.q && self.taken.get((value - self.q) as usize) != Some(&true)
-    }
-
-    /// The least value that is neither taken nor barred to row `r`. Rows come in rising order.
-    pub fn least_off_diagonal(&mut self, r: u32, firsts: &Firsts) -> u32 {
-        while !self.allows(self.least) || firsts.bars(self.least, r) {
-            self.least += 1;
-        }
-        self.least
-    }
-
-    /// f(q, r), which the row and the column both take.
-    pub fn value(&mut self, r: u32, free: &mut FreeValues, firsts: &Firsts) -> u32 {
-        let mut value = self.least_off_diagonal(r, firsts);
-        if value < free.low {
-            let passed = (value + 1..free.low).filter(|&passed| !firsts.bars(passed, r));
-            free.holes.splice(..0, passed);
-            free.low = value;
-        } else if let Some(index) = free.holes.iter().position(|&hole| self.allows(hole)) {
-            value = free.holes.remove(index);
-        } else {
-            while !self.allows(free.high) {
-                free.holes.push(free.high);
-                free.high += 1;
-            }
-            value = free.high;
-            free.high += 1;
-        }
-        self.take(value);
-        value
-    }
 }
 
 /// Whether row `r` may take the same values from `column` on in both states.
