@@ -33,6 +33,8 @@ const STREAM_BYTES: u64 = 4 << 20;
 /// What sorting takes for each position.
 const SORTED_BYTES: u64 = 4;
 const MOST_SORTING_BYTES: u64 = 64 << 20;
+/// What the waiting positions of 3×n take, over n².
+const WAITING_BYTES: f64 = 0.4;
 
 /// Refuses a file that `target` cannot hold. Only a close case takes a sample.
 pub fn check_room(selection: &Selection, encoding: Encoding, target: &Target) -> Result<()> {
@@ -91,13 +93,22 @@ fn writing(selection: &Selection, encoding: Encoding) -> Result<Estimate> {
     let positions = (sampled as f64 * more_lines) as u64;
     let mut memory =
         if format == Format::Parquet { Groups::of(selection)?.memory(positions) } else { Estimate::default() };
-    // Three rows are solved again by column, and sorted in large lots.
-    let sorting =
-        positions.saturating_mul(SORTED_BYTES).min(MOST_SORTING_BYTES).min(selection.settings.memory_budget()? / 4);
     let is_sorted = sample.source.stored().is_some_and(|table| table.three_rows().is_ok());
-    memory.memory_bytes = memory.memory_bytes.saturating_add(STREAM_BYTES + if is_sorted { sorting } else { 0 });
+    let sorting = if is_sorted { sorting_bytes(selection, positions)? } else { 0 };
+    memory.memory_bytes = memory.memory_bytes.saturating_add(STREAM_BYTES + sorting);
     let disk = if sampled == 0 { bytes } else { bytes * more_lines * longer };
     Ok(Estimate::new((seconds * more_lines * longer).min(f64::MAX), 0, disk as u64).then(memory))
+}
+
+/// Three rows are solved again by column. For a board, positions wait for their turn. For sheets, large lots are sorted.
+fn sorting_bytes(selection: &Selection, positions: u64) -> Result<u64> {
+    let budget = selection.settings.memory_budget()?;
+    Ok(match selection.region {
+        Region::Within(board) if board.rising().rows() == 3 => {
+            ((WAITING_BYTES * (board.rising().cols() as f64).powi(2)) as u64).min(budget / 4)
+        }
+        _ => positions.saturating_mul(SORTED_BYTES).min(MOST_SORTING_BYTES).min(budget / 4),
+    })
 }
 
 /// The same selection of a small region, solved.

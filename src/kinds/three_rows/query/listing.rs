@@ -1,4 +1,4 @@
-//! P-positions in bulk. A replay finds them by column, so they are gathered in bounded chunks and sorted.
+//! P-positions in bulk. A replay finds them by column, so to list them by row they are gathered in chunks and sorted.
 
 use std::{
     f64::consts::SQRT_2,
@@ -65,22 +65,13 @@ impl ThreeRowTable {
             return Ok(Chunked::new(self.clone().by_row(0..1, columns), 3).within(board, filter));
         }
         let horizon = self.horizon()?;
-        let table = self.clone();
         if cols >= horizon {
             let own = self.board();
             let settled = horizon - 1;
             return Err(Error::not_covered(format!("the {own} table settles boards up to 3x{settled}, not 3x{cols}")));
         }
-        // At most p P-positions have a first row of p, so a chunk of such lengths shrinks as they grow.
-        let most = chunk_cells(&self.run);
-        let from = move |first: u64| {
-            let count = (most / (first + most.isqrt())).max(1);
-            (first <= cols).then(|| first..(first + count).min(cols + 1))
-        };
-        let chunks = std::iter::successors(from(1), move |values| from(values.end));
         self.run.observer().begin("listing positions", cols * cols);
-        let chunks = chunks.map(move |values| table.with_first_row(values).map(Vec::into_flattened));
-        Ok(Chunked::new(chunks, 3).within(board, filter))
+        Ok(Chunked::new(self.clone().by_first_row(cols as u32), 3).within(board, filter))
     }
 
     /// The P-positions of these `rows` and `columns`, by row and then column, with the lengths of each in turn.
@@ -103,22 +94,6 @@ impl ThreeRowTable {
             let replayed = Vec::from_iter(replayed.filter(|&[_, q, _]| q < row.ending.column()));
             [replayed.into_flattened()].into_iter().chain(from_ending(row, columns.clone()))
         }))
-    }
-
-    /// The P-positions whose first row is one of `values`, sorted.
-    fn with_first_row(&self, values: Range<u64>) -> Result<Vec<[u32; 3]>> {
-        let rows = 0..(values.end as u32).min(self.stored.last_row + 1);
-        // No value is above 2q + 1.
-        let columns = (values.start as u32 - 1) / 2..values.end as u32;
-        let endings = self.stored.endings(rows.clone())?;
-        let work = (values.end - 1).pow(2) - (values.start - 1).pow(2);
-        let mut cells = self.cells_in(&Area { rows, columns, values: values.clone() }, work)?;
-        cells.retain(|&[_, q, r]| u64::from(q) < endings[r as usize].0.column());
-        for (r, (ending, _)) in (0..).zip(&endings) {
-            cells.extend(values.clone().filter_map(|p| Some([p as u32, ending.column_of(p)? as u32, r])));
-        }
-        cells.sort_unstable();
-        Ok(cells)
     }
 }
 

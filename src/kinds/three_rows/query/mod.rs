@@ -7,6 +7,7 @@ mod listing;
 mod moves;
 mod openings;
 mod question;
+mod rank_order;
 mod replay;
 mod stored;
 mod table;

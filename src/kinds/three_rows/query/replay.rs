@@ -53,6 +53,15 @@ impl ThreeRowTable {
         self.stored.index.checkpoints.partition_point(|checkpoint| checkpoint.column <= column)
     }
 
+    /// The sweep of the rows up to `last_row`, at the last checkpoint before `columns`.
+    pub(super) fn sweep_before(&self, columns: &Range<u32>, last_row: u32) -> Result<ThreeRowSolver> {
+        let checkpoints = &self.stored.index.checkpoints;
+        match self.checkpoints_through(columns.start).checked_sub(1) {
+            Some(index) => self.stored.restore(&checkpoints[index], last_row, self.firsts()?, columns.end),
+            None => Ok(ThreeRowSolver::new(last_row, Tuning::default())),
+        }
+    }
+
     /// Sweeps `columns` with the rows up to `last_row`, and moves the progress bar on by so much `work` as it goes.
     pub(super) fn replay(
         &self,
@@ -62,11 +71,7 @@ impl ThreeRowTable {
         work: u64,
         run: &Run,
     ) -> Result<Vec<PPosition>> {
-        let firsts = self.firsts()?;
-        let mut sweep = match self.checkpoints_through(columns.start).checked_sub(1) {
-            Some(index) => self.stored.restore(&self.stored.index.checkpoints[index], last_row, firsts, columns.end)?,
-            None => ThreeRowSolver::new(last_row, Tuning::default()),
-        };
+        let mut sweep = self.sweep_before(&columns, last_row)?;
         let start = sweep.column();
         let legs: u64 = ((columns.end - start) / SHORTEST_LEG).clamp(1, MOST_LEGS).into();
         let mut seen = Vec::new();
