@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     kinds::three_rows::terms::over_root_two,
-    run::vector::{Lanes, funnel},
+    run::{
+        first_where,
+        vector::{Lanes, funnel},
+    },
 };
 
 /// Empty bits before the gathered gaps, since a group starts to read its queue before it is busy.
@@ -160,17 +163,7 @@ fn most_squares(first: Windows, wanted: usize, gaps: Gaps<'_>) -> usize {
     if fits(wanted) {
         return wanted;
     }
-    let mut squares = 0;
-    let mut too_many = wanted;
-    while squares + 1 < too_many {
-        let middle = squares.midpoint(too_many);
-        if fits(middle) {
-            squares = middle;
-        } else {
-            too_many = middle;
-        }
-    }
-    squares
+    first_where(1..wanted as u64, |squares| !fits(squares as usize)) as usize - 1
 }
 
 /// `length` items of `buffer`, with whatever they last held.
