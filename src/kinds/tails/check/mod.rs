@@ -4,7 +4,10 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use super::{
     codec::{StoredTails, digest},
@@ -35,8 +38,11 @@ struct TailCheck<'a> {
     pairs: Vec<Pair>,
     /// For each of those, its columns times its children, which its time follows.
     work: Vec<u64>,
-    /// A place for each pair, if the check is full and most of the budget holds them. Otherwise each parent unpacks it.
+    /// A place for each pair, if the check is full. One that is not kept is unpacked by each parent.
     kept: Vec<OnceLock<Arc<Offsets>>>,
+    /// The bytes that may still be kept.
+    room: AtomicU64,
+    has_room_for_all: bool,
     memory_bytes: u64,
     /// With as many workers as the budget has room for.
     run: Run,
@@ -65,9 +71,10 @@ impl<'a> TailCheck<'a> {
         let run = run.at_most((run.memory() / worker) as usize);
         let workers = worker * run.threads() as u64;
         let whole = bytes.iter().sum::<u64>();
-        let keeps = full && whole + workers <= run.memory() / 4 * 3;
-        let kept = vec![OnceLock::new(); if keeps { stored.count() } else { 0 }];
-        Ok(Self { stored, pairs, work, kept, memory_bytes: workers + if keeps { whole } else { 0 }, run })
+        let room = if full { (run.memory() / 4 * 3).saturating_sub(workers) } else { 0 };
+        let kept = vec![OnceLock::new(); if full { stored.count() } else { 0 }];
+        let memory_bytes = workers + whole.min(room);
+        Ok(Self { stored, pairs, work, kept, room: room.into(), has_room_for_all: whole <= room, memory_bytes, run })
     }
 
     fn read(&self, pair: Pair) -> Result<Arc<Offsets>> {
@@ -76,6 +83,8 @@ impl<'a> TailCheck<'a> {
             return Ok(offsets.clone());
         }
         let offsets = Arc::new(self.stored.offsets(pair)?);
+        let take_room = |room: u64| room.checked_sub(offsets.bytes() + BYTES_A_PAIR / 2);
+        let place = place.filter(|_| self.room.fetch_update(Relaxed, Relaxed, take_room).is_ok());
         Ok(place.map_or(&offsets, |place| place.get_or_init(|| offsets.clone())).clone())
     }
 
@@ -95,7 +104,7 @@ pub(super) fn estimate(stored: &StoredTails, full: bool, run: &Run) -> Result<Es
     // Each sample is of a pair that is drawn by its share of the work, and tells the pace of all.
     seconds_for(SAMPLES, |sample| {
         let index = ends.partition_point(|&end| end <= total / SAMPLES as u64 * sample as u64);
-        if !check.kept.is_empty() {
+        if check.has_room_for_all {
             // A kept pair is unpacked once for all its parents.
             rules::children(&stored.tails, check.pairs[index])
                 .into_iter()
