@@ -1,4 +1,8 @@
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use chomp_tablebase::{Sequence, Source};
 use serde::Serialize;
@@ -9,6 +13,11 @@ use crate::{
     output,
     progress::Progress,
 };
+
+/// Terms that come slowly go to a file or a pipe this often, so that a long run can be watched.
+const FLUSH_EVERY: Duration = Duration::from_millis(200);
+/// A sequence with more terms fills the buffer often enough, and reading the clock would slow it.
+const SLOW_TERMS: u64 = 100_000;
 
 /// Print an OEIS sequence of Chomp as a b-file, as far as a source settles it
 #[derive(clap::Args)]
@@ -60,8 +69,16 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
             dry_run::printing(sequence.expected_terms(&source), || format!("{0} {0}", std::hint::black_box(1000)));
         return Ok(dry_run::print(&sequence.estimate(&source)?.then(printing), args.json)?);
     }
-    Ok(sequence.for_each_term(&source, |index, value| match args.json {
-        true => output::json(&TermJson { n: index, value }),
-        false => output::line(format_args!("{index} {value}")),
+    let mut flushed = Instant::now();
+    Ok(sequence.for_each_term(&source, |index, value| {
+        match args.json {
+            true => output::json(&TermJson { n: index, value }),
+            false => output::line(format_args!("{index} {value}")),
+        }?;
+        if index < SLOW_TERMS && flushed.elapsed() >= FLUSH_EVERY {
+            flushed = Instant::now();
+            output::flush()?;
+        }
+        Ok(())
     })?)
 }
