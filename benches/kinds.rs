@@ -11,7 +11,7 @@ use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_
 
 const PROBES: usize = 10_000;
 
-fn kinds() -> [(&'static str, Generator); 10] {
+fn kinds() -> [(&'static str, Generator); 12] {
     let of = |shape: &str| Generator::new(shape.parse().unwrap());
     [
         ("square", of("16x16")),
@@ -21,6 +21,8 @@ fn kinds() -> [(&'static str, Generator); 10] {
         ("box", of("3x3x3x3")),
         ("depth", of("13x13").values(Values::Depth)),
         ("grundy", of("12x12").values(Values::Grundy)),
+        ("cells", of("80cells")),
+        ("cells-grundy", of("64cells").values(Values::Grundy)),
         ("three-rows", of("3x10000")),
         ("tails", of("4x60").engine(Engine::Tails)),
         ("tail-values", of("3x30").engine(Engine::Tails).values(Values::Grundy).max_value(70)),

@@ -14,13 +14,13 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Name a board or a box, and its positions and moves | [`Shape`], [`Position`], [`Move`] |
+//! | Name a board, a box or `60cells`, and its positions and moves | [`Shape`], [`Position`], [`Move`] |
 //! | Make a table, or estimate what that takes | [`Generator`] |
 //! | Look positions up, or list P-positions, openings and layers | [`Table`] |
 //! | Read periods and f(q, r) of three rows | [`three_rows`] |
 //! | Read the periods of four and more rows, and of Grundy values | [`tails`] |
 //! | Answer a position with no table, or walk a proof | [`Prober`], [`Proof`] |
-//! | Find openings, periods or a [`Sequence`] with no table kept | [`Source`] |
+//! | Find openings, periods, a [`Count`] or a [`Sequence`] with no table kept | [`Source`] |
 //! | Check a table by the rules | [`verify`] |
 //! | Number the positions of a shape | [`Ranks`] |
 //! | Share a job among several machines | [`Cluster`] |
@@ -51,7 +51,7 @@ pub use kinds::common::{Answer, Batch, Check, Evaluation, Filter, GrundyValue};
 pub use run::{Cause, Cpu, Error, ErrorKind, Estimate, Observer, Result, Settings};
 pub use shape::{Move, Oriented, Outcome, Position, Ranks, Shape};
 pub use tablebase::{
-    Cluster, Generated, Generator, Prober, Sequence, Source, Table, TableInfo, Verified,
+    Cluster, Count, Generated, Generator, Prober, Sequence, Source, Table, TableInfo, Verified,
     strategy::{Layer, Node, Proof, Strategy},
     verify,
 };

@@ -17,7 +17,7 @@ MAX_LENGTH = 10**18
 _MOST_SIDES = 8
 
 
-def board_text(board: BoardLike | list[int]) -> str:
+def board_text(board: BoardLike) -> str:
     return board if isinstance(board, str) else "x".join(map(str, board))
 
 

@@ -13,14 +13,14 @@ from ._table import Source
 
 
 class Board(Source):
-    """A board such as "12x14", or a box. It is solved for each question about it, and no table is kept."""
+    """A board such as "12x14", a box, or "60cells". It is solved for each question about it, and no table is kept."""
 
     @checked
     def __init__(self, board: BoardLike, *, threads: int | None = None, memory: int | str | None = None) -> None:
         self._native = _native.board(board_text(board), machine(threads, memory))
 
     def __repr__(self) -> str:
-        return f"<Board {board_text(self._native.board)}>"
+        return f"<Board {self._native.board}>"
 
     @checked
     def rank(self, position: PositionLike) -> int:
@@ -34,7 +34,7 @@ class Board(Source):
 
     @cached_property
     def _ranks(self) -> _native.Ranks:
-        return _native.Ranks(board_text(self._native.board))
+        return _native.Ranks(self._native.board)
 
 
 @checked

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Values = Literal["outcome", "depth", "grundy"]
 Layout = Literal["compressed", "dense"]
-Engine = Literal["auto", "sieve", "three-rows", "tails", "box"]
+Engine = Literal["auto", "sieve", "three-rows", "tails", "box", "cells"]
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class Info:
     """What a table holds, as `chomp info` prints it. One of three rows or of tails has no counts or `digest`.
 
     A three-row table has every P-position whose first row is shorter than its `horizon`. One of Grundy values over
-    tails has those up to its `max_value`.
+    tails has those up to its `max_value`. A table by cells has the most `cells` of its positions, and an empty `board`.
     """
 
     board: tuple[int, ...]
@@ -120,6 +120,17 @@ class Info:
     openings: list[tuple[int, ...]]
     horizon: int | None = None
     max_value: int | None = None
+    cells: int | None = None
+
+
+@dataclass(frozen=True)
+class Count:
+    """The positions of one number of cells. `grundy` has how many have each value from 0, if that was asked for."""
+
+    cells: int
+    positions: int
+    p_positions: int
+    grundy: tuple[int, ...] | None
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from ._errors import InputError, LimitError, checked
 from ._results import (
     Answer,
     Answers,
+    Count,
     Distances,
     Engine,
     Estimate,
@@ -81,6 +82,17 @@ class Source:
         """The terms of an OEIS sequence such as "A029900", by index, as far as they are settled."""
         return dict(self._native.sequence(name))
 
+    @checked
+    def counts(self, *, values: Values = "outcome") -> list[Count]:
+        """The positions and P-positions of each number of cells from 1. With "grundy", those of each value too."""
+        counts = self._native.counts(values)
+        return [Count(cells, positions, lost, tuple(grundy) or None) for cells, positions, lost, grundy in counts]
+
+    @checked
+    def estimate_counts(self, *, values: Values = "outcome") -> Estimate:
+        """What finding the `counts` would take."""
+        return Estimate(*self._native.estimate_counts(values))
+
     def layers(self) -> list[int]:
         """For each number of plies from 0, how many positions last so long. A table needs depth values."""
         return self._native.layers()
@@ -120,7 +132,7 @@ class Table(Source):
         self._native, self._prober = native, native.prober(None)
 
     def __repr__(self) -> str:
-        return f"<Table {board_text(self._native.board)}, {self._native.values}>"
+        return f"<Table {self._native.board}, {self._native.values}>"
 
     def info(self) -> Info:
         """The table's kind, counts, digests and winning openings."""
@@ -240,7 +252,7 @@ def generate(
     threads: int | None = None,
     memory: int | str | None = None,
 ) -> Table:
-    """Solves a board such as "10x42", or a box, as `chomp generate` does. With no `path`, the table is temporary.
+    """Solves a board like "10x42", a box or "60cells", as `chomp generate` does. With no `path`, it keeps no file.
 
     An unfinished run of the same `path` is resumed. `force` replaces a file. `memory` is bytes, or text like "8GiB".
     `max_value` is the greatest Grundy value for the "tails" engine.

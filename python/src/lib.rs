@@ -72,7 +72,7 @@ fn generator(board: &str, kind: &Kind) -> Result<Generator> {
         engine => Ok(generator.engine(choose(
             "engine",
             engine,
-            &[Engine::Sieve, Engine::ThreeRows, Engine::Tails, Engine::Box],
+            &[Engine::Sieve, Engine::ThreeRows, Engine::Tails, Engine::Box, Engine::Cells],
         )?)),
     }
 }

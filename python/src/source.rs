@@ -6,6 +6,7 @@ use chomp_tablebase::{Check, Filter, Move, Result, Sequence, Settings, Shape, Ta
 use pyo3::prelude::*;
 
 use crate::{
+    choice::choose_values,
     job::{Machine, Stop, describe, run_briefly},
     prober::{Numbers, Prober, coordinates},
     stream::Stream,
@@ -16,6 +17,8 @@ pub type Pair = (u64, u64);
 type Row = (u64, u64, u64, Vec<u64>);
 /// Its rows, the q of its ending, and the offsets of a period.
 type Tail = (Vec<u64>, Option<u64>, Vec<u64>, u32);
+/// Its cells, its positions and P-positions, and how many have each Grundy value.
+type Count = (u64, u64, u64, Vec<u64>);
 
 /// A distance, and its position.
 type Extreme = (f64, (u64, u64, u64));
@@ -28,6 +31,7 @@ pub type Estimate = (f64, u64, u64, Option<String>);
 #[derive(IntoPyObject)]
 struct Info {
     board: Numbers,
+    cells: Option<u64>,
     engine: String,
     values: String,
     layout: String,
@@ -45,8 +49,9 @@ struct Info {
 pub struct Source {
     source: chomp_tablebase::Source,
     stop: Arc<Stop>,
+    /// The name of its shape.
     #[pyo3(get)]
-    board: Numbers,
+    board: String,
     #[pyo3(get)]
     values: String,
 }
@@ -60,7 +65,7 @@ impl Source {
         let stop = Arc::<Stop>::default();
         let source = stop.run(py, || make(machine.settings(&stop)?))?;
         let values = source.stored().map(Table::values).unwrap_or_default().to_string();
-        let board = source.shape().sides();
+        let board = source.shape().to_string();
         Ok(Self { board, source, stop, values })
     }
 
@@ -75,7 +80,8 @@ impl Source {
         let info = self.ask(py, |table| table.info())?;
         let hex = |digest: Option<u64>| digest.map(|digest| format!("{digest:016x}"));
         Ok(Info {
-            board: self.board.clone(),
+            board: if info.shape.most_cells().is_some() { Vec::new() } else { info.shape.sides() },
+            cells: info.shape.most_cells(),
             engine: info.engine.to_string(),
             values: self.values.clone(),
             layout: info.layout.to_string(),
@@ -219,6 +225,19 @@ impl Source {
             Ok(())
         };
         self.stop.run(py, || name.parse::<Sequence>()?.for_each_term(&self.source, keep)).map(|()| terms)
+    }
+
+    fn counts(&self, py: Python<'_>, values: &str) -> PyResult<Vec<Count>> {
+        let mut counts = Vec::new();
+        let keep = |count: &chomp_tablebase::Count| {
+            counts.push((count.cells, count.positions, count.p_positions, count.grundy.clone()));
+            Ok(())
+        };
+        self.stop.run(py, || self.source.for_each_count(choose_values(values)?, keep)).map(|()| counts)
+    }
+
+    fn estimate_counts(&self, py: Python<'_>, values: &str) -> PyResult<Estimate> {
+        self.stop.run(py, || self.source.estimate_counts(choose_values(values)?).map(figures))
     }
 
     fn layers(&self, py: Python<'_>) -> PyResult<Vec<u64>> {

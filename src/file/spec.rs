@@ -17,6 +17,8 @@ pub enum Engine {
     Tails,
     /// Every position within a box of three or more sides.
     Box,
+    /// Every position of at most so many cells.
+    Cells,
 }
 
 /// What a table stores for each position.
@@ -52,7 +54,8 @@ const LAYERED_VERSION: u32 = 3;
 /// The version that brought Grundy values over tails.
 const TAIL_VALUES_VERSION: u32 = 4;
 /// Each engine with the version that brought it. A code in a header is an index into one of these lists.
-const ENGINES: [(Engine, u32); 4] = [(Engine::Sieve, 1), (Engine::ThreeRows, 1), (Engine::Tails, 2), (Engine::Box, 2)];
+const ENGINES: [(Engine, u32); 5] =
+    [(Engine::Sieve, 1), (Engine::ThreeRows, 1), (Engine::Tails, 2), (Engine::Box, 2), (Engine::Cells, 4)];
 const VALUES: [Values; 3] = [Values::Outcome, Values::Depth, Values::Grundy];
 const LAYOUTS: [Layout; 2] = [Layout::Compressed, Layout::Dense];
 
@@ -88,6 +91,7 @@ impl Spec {
         let is_plain = values == Values::Outcome && layout == Layout::Compressed;
         let suited = match shape.is_box() {
             true => Engine::Box,
+            false if shape.most_cells().is_some() => Engine::Cells,
             false if is_plain && (shape.rows() == 3 || shape.rising().rows() == 3) => Engine::ThreeRows,
             false => Engine::Sieve,
         };
@@ -120,13 +124,12 @@ impl Spec {
 
     /// Whether it holds finitely many positions, by rank.
     pub fn is_ranked(&self) -> bool {
-        matches!(self.engine, Engine::Sieve | Engine::Box)
+        matches!(self.engine, Engine::Sieve | Engine::Box | Engine::Cells)
     }
 
     /// Checks that `part` fits its shape when turned to suit.
     pub fn require_holds(&self, part: Shape) -> Result<()> {
-        let noun = if self.shape.is_box() { "box" } else { "board" };
-        let outside = || Error::not_covered(format!("{part} is outside the {noun} {}", self.shape));
+        let outside = || Error::not_covered(format!("{part} is outside {}", self.shape.with_noun()));
         self.shape.holds(part).then_some(()).ok_or_else(outside)
     }
 
@@ -134,10 +137,15 @@ impl Spec {
     pub fn require_start(&self, start: Self) -> Result<()> {
         let has = start.board().rising().rows();
         let needs = self.board().rising().rows();
-        let why = if self.engine == Engine::Tails && start.engine == Engine::Tails {
+        let why = if self.engine == Engine::Cells || start.engine == Engine::Cells {
+            if start.engine == self.engine && start.values == self.values {
+                return Ok(());
+            }
+            format!("it is of {start}, which cannot grow into {self}")
+        } else if self.engine == Engine::Tails && start.engine == Engine::Tails {
             return Ok(());
         } else if self.values != Values::Outcome || start.values != Values::Outcome {
-            "only outcome tables, and tables of tails, can be extended".to_owned()
+            "only outcome tables, and tables of tails or by cells, can be extended".to_owned()
         } else if start.shape.is_box() || self.shape.is_box() {
             if start.engine == self.engine && start.shape.has_ranks_of(self.shape) {
                 return Ok(());
@@ -158,7 +166,15 @@ impl Spec {
     /// Why no table can be of this kind, if none can.
     fn conflict(&self) -> Option<String> {
         let Self { shape, engine, values, layout, .. } = *self;
-        if shape.is_box() != (engine == Engine::Box) {
+        if shape.most_cells().is_some() != (engine == Engine::Cells) {
+            Some(match engine {
+                Engine::Cells => format!("the cells engine needs a number of cells, like 60cells, not {shape}"),
+                _ => format!("{shape} needs the cells engine, not the {engine} engine"),
+            })
+        } else if engine == Engine::Cells {
+            let is_known = layout == Layout::Compressed && values != Values::Depth;
+            (!is_known).then(|| format!("the table of {shape} holds compressed outcomes or Grundy values only"))
+        } else if shape.is_box() != (engine == Engine::Box) {
             let needed = if shape.is_box() { "a board" } else { "a box of three or more sides" };
             Some(format!("the {engine} engine needs {needed}, not {shape}"))
         } else if engine == Engine::Box {
@@ -187,12 +203,13 @@ impl Spec {
 
     /// The version that it is written in: the oldest that has its form, so that older releases read all that they can.
     pub(super) fn version(&self) -> u32 {
+        let of_engine = ENGINES[self.codes()[0] as usize].1;
         if self.has_tail_values() {
             TAIL_VALUES_VERSION
         } else if self.is_layered_in(LAYERED_VERSION) {
-            LAYERED_VERSION
+            of_engine.max(LAYERED_VERSION)
         } else {
-            ENGINES[self.codes()[0] as usize].1
+            of_engine
         }
     }
 
@@ -214,6 +231,7 @@ impl Spec {
 
     /// Its sides, as a header has them: two words for a board, and for a box eight numbers of 16 bits, padded with zeros.
     /// The rows of tails leave room in their word for the greatest value plus one.
+    /// A shape by cells has their number twice.
     pub(super) fn shape_bytes(&self) -> [u8; 16] {
         let mut bytes = [0; 16];
         let width = if self.shape.is_box() { 2 } else { 8 };
@@ -238,6 +256,7 @@ impl Spec {
             *rows &= u64::from(u32::MAX);
         }
         let shape = Shape::new(&sides).ok()?;
+        let shape = if *engine == Engine::Cells { Shape::by_cells(shape.rows()).ok()? } else { shape };
         let spec =
             Self::new(shape, Some(*engine), *VALUES.get(usize::from(values))?, *LAYOUTS.get(usize::from(layout))?);
         spec.and_then(|spec| spec.up_to(max_value))
@@ -260,6 +279,7 @@ impl fmt::Display for Engine {
             Self::ThreeRows => "three-rows",
             Self::Tails => "tails",
             Self::Box => "box",
+            Self::Cells => "cells",
         })
     }
 }

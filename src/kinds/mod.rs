@@ -2,6 +2,7 @@
 
 pub(crate) mod board;
 pub(crate) mod boxes;
+pub(crate) mod cells;
 pub(crate) mod common;
 pub(crate) mod tails;
 pub(crate) mod three_rows;
@@ -27,6 +28,10 @@ macro_rules! with_kind {
             }
             (Engine::Sieve | Engine::Box, _) => {
                 type $K = kinds::values::ValueKind;
+                $body
+            }
+            (Engine::Cells, _) => {
+                type $K = kinds::cells::CellKind;
                 $body
             }
             (Engine::ThreeRows, _) => {

@@ -97,8 +97,12 @@ impl Position {
     /// The whole of a board or a box.
     ///
     /// # Errors
-    /// [`Limit`](crate::ErrorKind::Limit) past [`Self::MAX_ROWS`].
+    /// [`Limit`](crate::ErrorKind::Limit) past [`Self::MAX_ROWS`], and [`Input`](crate::ErrorKind::Input) for a shape by
+    /// cells.
     pub fn full(shape: Shape) -> Result<Self> {
+        if shape.most_cells().is_some() {
+            return Err(Error::input(format!("{shape} is not one position; name one, like 5,4,2 or 4x7")));
+        }
         if shape.is_box() && shape.columns() > Self::MAX_ROWS {
             return Err(Error::limit(format!("{shape} is over the limit of columns, {}", Self::MAX_ROWS)));
         }
@@ -253,6 +257,9 @@ impl Shape {
     /// Whether `position` fits as it stands, without being turned.
     #[inline]
     pub fn contains(self, position: &Position) -> bool {
+        if let Some(most) = self.most_cells() {
+            return !position.is_box() && position.rows.iter().copied().fold(0, u64::saturating_add) <= most;
+        }
         if !position.is_box() {
             return !self.is_box() && position.height() <= self.rows() && position.width() <= self.cols();
         }

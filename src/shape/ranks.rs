@@ -1,8 +1,8 @@
-use super::{Position, Ranker, Shape, Turn, boxes::BoxRanker};
+use super::{CellRanker, Position, Ranker, Shape, Turn, boxes::BoxRanker};
 use crate::run::{Error, Result, Settings};
 
 /// Numbers the positions within a board or a box as its tables and digests do: in lexicographic order, with the shape
-/// turned so that its sides rise. Rank 0 has no cell, and every move lowers the rank.
+/// turned so that its sides rise. Those of a shape by cells go by their cells first. Rank 0 has no cell, and every move lowers the rank.
 ///
 /// ```
 /// use chomp_tablebase::Ranks;
@@ -23,6 +23,7 @@ pub struct Ranks {
 enum AnyRanker {
     Board(Ranker),
     Box(BoxRanker),
+    Cells(CellRanker),
 }
 
 impl Ranks {
@@ -35,6 +36,7 @@ impl Ranks {
         let budget = || Settings::new().memory_budget().unwrap_or(u64::MAX);
         let ranker = match shape.is_box() {
             true => AnyRanker::Box(BoxRanker::within(shape, budget)?),
+            false if shape.most_cells().is_some() => AnyRanker::Cells(CellRanker::new(shape)?),
             false => AnyRanker::Board(Ranker::new(shape)?),
         };
         Ok(Self { shape, ranker })
@@ -45,6 +47,7 @@ impl Ranks {
         match &self.ranker {
             AnyRanker::Board(ranker) => ranker.positions(),
             AnyRanker::Box(ranker) => ranker.positions(),
+            AnyRanker::Cells(ranker) => ranker.positions(),
         }
     }
 
@@ -54,13 +57,17 @@ impl Ranks {
     /// [`NotCovered`](crate::ErrorKind::NotCovered) if it does not fit the shape as it stands.
     pub fn rank(&self, position: &Position) -> Result<u64> {
         if !self.shape.contains(position) {
-            let noun = if self.shape.is_box() { "box" } else { "board" };
-            return Err(Error::not_covered(format!("{} is outside the {noun} {}", position.abbreviated(), self.shape)));
+            return Err(Error::not_covered(format!(
+                "{} is outside {}",
+                position.abbreviated(),
+                self.shape.with_noun()
+            )));
         }
         Ok(match &self.ranker {
             AnyRanker::Board(ranker) if self.shape.is_tall() => ranker.rank(position.transposed()?.rows()),
             AnyRanker::Board(ranker) => ranker.rank(position.rows()),
             AnyRanker::Box(ranker) => ranker.rank(&ranker.turned(position, self.shape)),
+            AnyRanker::Cells(ranker) => ranker.rank(position.rows().iter().copied()),
         })
     }
 
@@ -82,6 +89,11 @@ impl Ranks {
                 ranker.unrank(rank, &mut rows);
                 let position = Position::new(rows)?;
                 if self.shape.is_tall() { position.transposed() } else { Ok(position) }
+            }
+            AnyRanker::Cells(ranker) => {
+                let mut rows = Vec::new();
+                ranker.unrank(rank, &mut rows);
+                Position::new(rows)
             }
             AnyRanker::Box(ranker) => {
                 let mut heights = vec![0; ranker.columns().len()];

@@ -5,7 +5,8 @@ use crate::run::{Error, Result};
 
 const TIMES: [char; 3] = ['x', 'X', '×'];
 
-/// A board, written `ROWSxCOLS`, or a box of 3 to 8 sides in any order, written `AxBxC`.
+/// A board, written `ROWSxCOLS`, or a box of 3 to 8 sides in any order, written `AxBxC`; or every position of at most
+/// so many cells, written `60cells`. The sides of such a shape *by cells* are those of the least board that holds it.
 ///
 /// ```
 /// use chomp_tablebase::Shape;
@@ -16,12 +17,16 @@ const TIMES: [char; 3] = ['x', 'X', '×'];
 /// let flat: Shape = "5x1x3".parse()?;
 /// assert_eq!((flat.sides(), flat.rising()), (vec![5, 1, 3], Shape::new(&[1, 3, 5])?));
 /// assert!(board.holds(flat) && !flat.holds("2x2x2".parse()?));
+/// let cells: Shape = "60cells".parse()?;
+/// assert!(cells.most_cells() == Some(60) && cells.holds(board) && cells.contains(&"50,10".parse()?));
 /// # Ok::<(), chomp_tablebase::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shape {
     /// The cell that is furthest from the poison.
     corner: Move,
+    /// Whether it has only the positions of as many cells as its side.
+    is_by_cells: bool,
 }
 
 impl Shape {
@@ -62,6 +67,24 @@ impl Shape {
         Self::new(&[rows, cols])
     }
 
+    /// Every position of a board with at `most` so many cells.
+    ///
+    /// # Errors
+    /// [`Input`](crate::ErrorKind::Input) for 0, and [`Limit`](crate::ErrorKind::Limit) past [`Self::MAX_BOARD_SIDE`].
+    pub fn by_cells(most: u64) -> Result<Self> {
+        match most {
+            0 => Err(Error::input("0cells holds no position; the poison alone is 1 cell")),
+            1..=Self::MAX_BOARD_SIDE => Ok(Self { corner: Move::new(most, most), is_by_cells: true }),
+            _ => Err(too_many_cells(most)),
+        }
+    }
+
+    /// The most cells of its positions, if it is [by cells](Self::by_cells).
+    #[inline]
+    pub fn most_cells(self) -> Option<u64> {
+        self.is_by_cells.then_some(self.corner.row)
+    }
+
     /// The first side.
     #[inline]
     pub fn rows(self) -> u64 {
@@ -85,18 +108,21 @@ impl Shape {
         self.axes() > 2
     }
 
-    /// Checks that it is no box.
+    /// Checks that it is a board.
     ///
     /// # Errors
-    /// [`NotCovered`](crate::ErrorKind::NotCovered) if it is.
+    /// [`NotCovered`](crate::ErrorKind::NotCovered) for a box, or a shape by cells.
     pub fn require_board(self) -> Result<()> {
+        if self.is_by_cells {
+            return Err(Error::not_covered(format!("this needs a board, like 4x7, and {self} is none")));
+        }
         if self.is_box() { Err(Error::not_covered(format!("this needs a board, and {self} is a box"))) } else { Ok(()) }
     }
 
     /// The same with its rows and columns exchanged.
     #[must_use]
     pub fn transposed(self) -> Self {
-        Self::up_to(self.corner.transposed())
+        Self { corner: self.corner.transposed(), ..self }
     }
 
     /// The same, turned so that its sides rise, as tables store it.
@@ -113,12 +139,26 @@ impl Shape {
 
     /// Whether `other` fits it when turned to suit. Sides of 1 do not count.
     pub fn holds(self, other: Self) -> bool {
+        if self.is_by_cells && !other.is_by_cells {
+            return other.is_flat() && other.cells() <= self.rows();
+        }
         let ours = self.rising().sides().into_iter().rev().chain(iter::repeat(1));
         other.rising().sides().into_iter().rev().zip(ours).all(|(theirs, ours)| theirs <= ours)
     }
 
     pub(crate) fn up_to(corner: Move) -> Self {
-        Self { corner }
+        Self { corner, is_by_cells: false }
+    }
+
+    /// Refuses a shape by cells, whose depths nothing solves.
+    pub(crate) fn require_depths(self) -> Result<()> {
+        let refusal = || Error::not_covered(format!("depths are solved for a board or a box, and not for {self}"));
+        self.most_cells().map_or(Ok(()), |_| Err(refusal()))
+    }
+
+    /// Its name in a sentence: "the board 4x7", "the box 3x3x3" or "60cells".
+    pub fn with_noun(self) -> String {
+        if self.is_by_cells { self.to_string() } else { format!("the {} {self}", noun(self.axes())) }
     }
 
     pub(crate) fn corner(self) -> Move {
@@ -175,7 +215,7 @@ impl Shape {
 
     /// Whether it is its [face](Self::face), with the same ranks.
     pub(crate) fn is_flat(self) -> bool {
-        (0..self.axes()).filter(|&axis| self.side(axis) > 1).count() <= 2
+        !self.is_by_cells && (0..self.axes()).filter(|&axis| self.side(axis) > 1).count() <= 2
     }
 
     /// Whether the two differ in their longest side alone, so that the ranks of one start those of the other.
@@ -216,6 +256,17 @@ fn side_too_long(sides: usize, name: &str) -> Error {
     Error::limit(format!("a side of the {} {name} is over the limit of {limit}", noun(sides)))
 }
 
+fn too_many_cells(count: impl fmt::Display) -> Error {
+    Error::limit(format!("{count}cells is over the limit of 10^18 cells"))
+}
+
+/// What comes before `cells`, if `text` is meant as a shape by cells, even if it is no valid one.
+pub(crate) fn count_of_cells(text: &str) -> Option<String> {
+    let text = text.trim().to_lowercase();
+    let count = text.strip_suffix("cells").or(text.strip_suffix("cell"))?;
+    Some(count.trim_end().to_owned())
+}
+
 /// Whether `text` is meant as a box and not as a board, even if it is no valid one.
 pub(super) fn names_a_box(text: &str) -> bool {
     text.split(TIMES).count() > 2
@@ -226,6 +277,14 @@ impl FromStr for Shape {
 
     fn from_str(text: &str) -> Result<Self> {
         let is_number = |side: &&str| !side.is_empty() && side.bytes().all(|byte| byte.is_ascii_digit());
+        if let Some(count) = count_of_cells(text) {
+            if !is_number(&count.as_str()) {
+                return Err(Error::input(format!(
+                    "`{text}` is not a number of cells; write a whole number, like 60cells"
+                )));
+            }
+            return Self::by_cells(count.parse().map_err(|_| too_many_cells(count))?);
+        }
         let sides = Vec::from_iter(text.split(TIMES).map(str::trim));
         if sides.len() < 2 || !sides.iter().all(is_number) {
             return Err(Error::input(match names_a_box(text) {
@@ -240,7 +299,7 @@ impl FromStr for Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&joined(&self.sides(), "x"))
+        f.pad(&self.most_cells().map_or_else(|| joined(&self.sides(), "x"), |most| format!("{most}cells")))
     }
 }
 

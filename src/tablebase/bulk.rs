@@ -4,7 +4,7 @@ use super::{asking, table::Table};
 use crate::{
     file::Values,
     kinds::common::{Batch, Filter, OpeningList, fallible::flatten},
-    run::{Error, Estimate, Result},
+    run::{Cause, Error, Estimate, Result},
     shape::{Move, Position, Shape},
 };
 
@@ -49,7 +49,12 @@ impl Table {
         filter: Filter,
     ) -> Result<impl Iterator<Item = Result<Batch>> + Send + use<>> {
         self.require(if matches!(filter, Filter::Grundy(_)) { Values::Grundy } else { Values::Outcome })?;
-        Position::full(within)?;
+        if within.most_cells().is_none() {
+            Position::full(within)?;
+        } else if self.shape().most_cells().is_none() {
+            let need = Cause::NeedsTable { board: within.to_string(), values: Values::Outcome.to_string() };
+            return Err(Error::not_covered(format!("the {} table is not by cells", self.shape())).because(need));
+        }
         self.stored.clone().positions(within, filter, self.run())
     }
 

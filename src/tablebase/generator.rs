@@ -86,7 +86,8 @@ impl Generator {
         Self { layout, ..self }
     }
 
-    /// Goes on from an outcome table with the same short sides, or from any table of tails. The result is that of a
+    /// Goes on from an outcome table with the same short sides, from any table of tails, or from one by cells with
+    /// the same values. The result is that of a
     /// fresh run.
     pub fn extend_from(self, table: impl Into<PathBuf>) -> Self {
         Self { from: Some(table.into()), ..self }

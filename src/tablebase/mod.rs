@@ -3,6 +3,7 @@
 mod asking;
 mod bulk;
 mod cluster;
+mod counts;
 mod estimate;
 mod generator;
 mod periods;
@@ -16,6 +17,7 @@ mod tests;
 mod verify;
 
 pub use cluster::Cluster;
+pub use counts::Count;
 pub use generator::{Generated, Generator};
 pub use probe::Prober;
 pub use sequence::Sequence;

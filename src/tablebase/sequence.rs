@@ -1,6 +1,6 @@
 use std::{ops::RangeInclusive, str::FromStr};
 
-use super::source::Source;
+use super::{counts::Count, source::Source};
 use crate::{
     file::Values,
     kinds::common::{
@@ -8,7 +8,7 @@ use crate::{
         periods::{Ending, Row},
     },
     run::{Error, Estimate, Result},
-    shape::{Position, Shape},
+    shape::{Outcome, Position, Shape},
 };
 
 /// A sequence of the OEIS that Chomp defines. It parses from its number.
@@ -52,7 +52,53 @@ pub enum Sequence {
     A389258,
     /// The fourth row of each P-position of four rows, in lexicographic order.
     A395126,
+    /// By cells: how many positions of n cells are P.
+    A112470,
+    /// How many are N. The entry counts the empty board as one.
+    A112471,
+    /// How many have one winning move.
+    A112472,
+    /// How many have more.
+    A112473,
+    /// How many have the Grundy value k, for each k below n, by rows.
+    A401278,
+    /// How many have the value 1.
+    A284687,
+    /// How many have the value 2.
+    A284688,
+    /// How many have the value 3.
+    A284689,
+    /// How many have the value 4.
+    A284690,
+    /// How many have the value 5.
+    A284692,
+    /// How many have the value 6.
+    A284693,
+    /// How many have the value 7.
+    A284780,
+    /// How many have the value 8.
+    A284781,
+    /// How many have the value 9.
+    A284782,
+    /// How many have the value 10.
+    A284784,
 }
+
+/// What a sequence counts among the positions of each number of cells.
+#[derive(Clone, Copy)]
+enum Counted {
+    Outcome(Outcome),
+    /// Those with 1 winning move, or with 2 and more.
+    WinningMoves(usize),
+    EachValue,
+    Value(usize),
+}
+
+/// The sequences of the Grundy values from 1 up.
+const VALUE_SEQUENCES: [Sequence; 10] = {
+    use Sequence::*;
+    [A284687, A284688, A284689, A284690, A284692, A284693, A284780, A284781, A284782, A284784]
+};
 
 impl FromStr for Sequence {
     type Err = Error;
@@ -61,10 +107,11 @@ impl FromStr for Sequence {
         use Sequence::*;
         let all = [
             A029899, A029900, A029901, A029902, A029903, A029904, A029905, A069001, A147983, A152001, A152004, A225366,
-            A389258, A395126,
+            A389258, A395126, A112470, A112471, A112472, A112473, A401278,
         ];
-        all.into_iter().find(|known| format!("{known:?}").eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-            let names = all.map(|known| format!("{known:?}")).join(", ");
+        let all = [&all[..], &VALUE_SEQUENCES].concat();
+        all.iter().copied().find(|known| format!("{known:?}").eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let names = Vec::from_iter(all.iter().map(|known| format!("{known:?}"))).join(", ");
             Error::input(format!("`{name}` is not a sequence that chomp knows; it has {names}"))
         })
     }
@@ -75,7 +122,7 @@ impl Sequence {
     ///
     /// # Errors
     /// As [`Source::for_each_row`] for a sequence of three rows, and as [any method](Source#errors) of a source for the
-    /// others. For A069001 and A225366, a table must have Grundy values.
+    /// others. For those of Grundy values, a table must have them. Those by cells need a source that is by cells.
     pub fn for_each_term(self, source: &Source, mut visit: impl FnMut(u64, u64) -> Result<()> + Send) -> Result<()> {
         let mut indices = self.first_index()..;
         let mut term = |value| visit(indices.next().unwrap_or(u64::MAX), value);
@@ -106,6 +153,7 @@ impl Sequence {
             Self::A152004 => openings_in_row(source, self.board(source)?, 3, |p, _| term(p)),
             Self::A389258 => openings_in_row(source, self.board(source)?, 3, |_, r| term(r)),
             Self::A395126 => fourth_rows(source, self.board(source)?, &mut term),
+            _ => self.counted(source)?.for_each_term(source, &mut term),
         }
     }
 
@@ -121,6 +169,7 @@ impl Sequence {
             Self::A069001 | Self::A225366 => narrowed()?.estimate_table(Values::Grundy),
             Self::A152001 | Self::A152004 | Self::A389258 => narrowed()?.estimate_openings(),
             Self::A395126 => narrowed()?.estimate_table(Values::Outcome),
+            _ if self.counting().is_some() => self.counted(source)?.estimate(source),
             _ => source.estimate_rows(),
         }
     }
@@ -130,12 +179,37 @@ impl Sequence {
         /// The P-positions within 4×n are about n³ over this, for n from 100 to 4000.
         const FOUR_ROWS: f64 = 28.0;
         let length = source.shape().face().cols() as f64;
-        if self == Self::A395126 { length.powi(3) / FOUR_ROWS } else { length }
+        match self {
+            Self::A395126 => length.powi(3) / FOUR_ROWS,
+            Self::A401278 => length * length / 2.0,
+            _ => length,
+        }
     }
 
     fn first_index(self) -> u64 {
         use Sequence::*;
-        u64::from(!matches!(self, A029899 | A029900 | A029901 | A029902 | A029903 | A029904 | A029905))
+        u64::from(!matches!(
+            self,
+            A029899 | A029900 | A029901 | A029902 | A029903 | A029904 | A029905 | A112470 | A112471
+        ))
+    }
+
+    fn counting(self) -> Option<Counted> {
+        Some(match self {
+            Self::A112470 => Counted::Outcome(Outcome::P),
+            Self::A112471 => Counted::Outcome(Outcome::N),
+            Self::A112472 => Counted::WinningMoves(1),
+            Self::A112473 => Counted::WinningMoves(2),
+            Self::A401278 => Counted::EachValue,
+            _ => Counted::Value(1 + VALUE_SEQUENCES.iter().position(|&other| other == self)?),
+        })
+    }
+
+    /// What a sequence by cells counts, if `source` is by cells too.
+    fn counted(self, source: &Source) -> Result<Counted> {
+        let shape = source.shape();
+        let refusal = || Error::input(format!("{self:?} needs a source by cells, like 60cells, not {shape}"));
+        shape.most_cells().and(self.counting()).ok_or_else(refusal)
     }
 
     /// The largest board within `source` that its terms come from.
@@ -156,6 +230,37 @@ impl Sequence {
             )));
         }
         Shape::board(rows, whole.cols())
+    }
+}
+
+impl Counted {
+    fn for_each_term(self, source: &Source, term: &mut (dyn FnMut(u64) -> Result<()> + Send)) -> Result<()> {
+        let of_value = |count: &Count, value: usize| count.grundy.get(value).copied().unwrap_or(0);
+        match self {
+            Self::Outcome(outcome) => source.for_each_count(Values::Outcome, |count| {
+                // Whoever is to move on the empty board has won, since the other has eaten the poison.
+                if count.cells == 1 {
+                    term(u64::from(outcome == Outcome::N))?;
+                }
+                term(if outcome == Outcome::P { count.p_positions } else { count.positions - count.p_positions })
+            }),
+            // No table holds these, and solving takes less than looking up every move.
+            Self::WinningMoves(moves) => {
+                source.solve_histograms(Values::Outcome, &mut |histogram| term(histogram[moves]))
+            }
+            Self::EachValue => source.for_each_count(Values::Grundy, |count| {
+                (0..count.cells as usize).try_for_each(|value| term(of_value(count, value)))
+            }),
+            Self::Value(value) => source.for_each_count(Values::Grundy, |count| term(of_value(count, value))),
+        }
+    }
+
+    fn estimate(self, source: &Source) -> Result<Estimate> {
+        match self {
+            Self::Outcome(_) => source.estimate_counts(Values::Outcome),
+            Self::WinningMoves(_) => source.estimate_histograms(Values::Outcome),
+            Self::EachValue | Self::Value(_) => source.estimate_counts(Values::Grundy),
+        }
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{
         with_kind,
     },
     run::{Estimate, Result, Run, Settings, pace::timed},
-    shape::{Move, Shape},
+    shape::{Move, Shape, count_of_cells},
 };
 
 /// Going through fewer boards than this, after they are solved, takes no time worth telling.
@@ -56,7 +56,7 @@ impl From<Table> for Source {
 }
 
 impl Source {
-    /// The table file of this `name`. If there is none, a board or a box, when the name starts like one and has no extension.
+    /// The table file of this `name`. If there is none, a [`Shape`], when the name starts like one and has no extension.
     ///
     /// # Errors
     /// As [`Table::open_with`], and [`Input`](crate::ErrorKind::Input) for a malformed board.
@@ -65,7 +65,11 @@ impl Source {
             text.starts_with(|first: char| first.is_ascii_digit())
                 && !text.contains(['.', '/', std::path::MAIN_SEPARATOR])
         };
-        match name.as_ref().to_str().filter(like_board) {
+        let like_cells = |text: &&str| {
+            let is_number = |count: String| count.replace(',', "").parse::<f64>().is_ok();
+            count_of_cells(text).is_some_and(is_number)
+        };
+        match name.as_ref().to_str().filter(|text| like_board(text) || like_cells(text)) {
             Some(text) if !name.as_ref().is_file() => Self::from_shape(text.parse()?, settings),
             _ => Table::open_with(name, settings).map(Self::from),
         }
@@ -76,7 +80,11 @@ impl Source {
     /// # Errors
     /// As [`Settings::check`].
     pub fn from_shape(shape: Shape, settings: &Settings) -> Result<Self> {
-        Ok(Self { shape, stored: None, run: Run::new(settings)? })
+        Ok(Self::in_run(shape, Run::new(settings)?))
+    }
+
+    pub(super) fn in_run(shape: Shape, run: Run) -> Self {
+        Self { shape, stored: None, run }
     }
 
     /// The board or the box.
@@ -127,6 +135,9 @@ impl Source {
         if let Some(table) = &self.stored {
             return table.openings()?.try_for_each(visit_found);
         }
+        if self.shape.most_cells().is_some() {
+            return self.table(Values::Outcome)?.openings()?.try_for_each(visit_found);
+        }
         let spec = self.prepare_without_table(Spec::of_outcomes(self.shape, None)?)?;
         if !(self.shape.is_box() && self.shape.is_flat()) {
             return with_kind!(spec, K => K::for_each_opening(spec, &self.run, &mut visit));
@@ -164,12 +175,18 @@ impl Source {
 
     /// How many boards or boxes lie within it.
     fn boards(&self) -> f64 {
-        self.shape.sides().iter().map(|&side| side as f64).product()
+        match self.shape.most_cells() {
+            Some(most) => most as f64 * (1.0 + (most as f64).ln()),
+            None => self.shape.sides().iter().map(|&side| side as f64).product(),
+        }
     }
 
     fn estimate_search_for_openings(&self) -> Result<Estimate> {
         let Some(table) = &self.stored else {
-            return self.estimate_without_table(Spec::of_outcomes(self.shape, None)?);
+            return match self.shape.most_cells() {
+                Some(_) => self.estimate_table(Values::Outcome),
+                None => self.estimate_without_table(Spec::of_outcomes(self.shape, None)?),
+            };
         };
         let reading = table.estimate_reading()?;
         let Some(ranked) = table.as_kind::<RankedTable>() else { return Ok(reading) };

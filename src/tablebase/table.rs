@@ -72,7 +72,7 @@ pub struct TableInfo {
     pub horizon: Option<u64>,
     /// In a table of Grundy values over tails, the greatest.
     pub max_value: Option<u32>,
-    /// The winning first moves of the whole shape.
+    /// The winning first moves of the whole shape. A shape by cells has none.
     pub openings: Vec<Move>,
     /// The size of the file.
     pub bytes: u64,
@@ -149,6 +149,9 @@ impl Table {
     /// # Ok::<(), chomp_tablebase::Error>(())
     /// ```
     pub fn settles(&self, shape: Shape) -> bool {
+        if shape.most_cells().is_some() && self.shape().most_cells().is_none() {
+            return false;
+        }
         self.shape().holds(shape)
             || shape.is_flat() && Position::full(shape.face()).is_ok_and(|full| self.covers(&full))
     }
@@ -162,6 +165,9 @@ impl Table {
             return Ok(());
         }
         let shape = self.shape();
+        if values == Values::Depth {
+            shape.require_depths()?;
+        }
         if shape.is_box() {
             return Err(Error::not_covered(format!(
                 "the {shape} table holds no {values} values; those of a box are solved with no table"
@@ -247,6 +253,9 @@ impl Table {
 
     fn own_openings(&self) -> Result<Vec<Move>> {
         let shape = self.shape();
+        if shape.most_cells().is_some() {
+            return Ok(Vec::new());
+        }
         if shape.is_box() || shape.rows() <= MOST_UNTURNED_ROWS {
             return self.winning_moves(&Position::full(shape)?);
         }

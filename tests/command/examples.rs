@@ -74,6 +74,7 @@ fn examples_do_what_their_pages_show() {
         "docs/tails.md",
         "docs/grundy-tails.md",
         "docs/boxes.md",
+        "docs/cells.md",
     ] {
         let page = fs::read_to_string(root.join(name)).expect(name);
         let (desk, examples) = (Desk::new(), examples(&page));

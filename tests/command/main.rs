@@ -7,6 +7,7 @@ mod common;
 mod image;
 
 mod boxes;
+mod cells;
 mod cli;
 mod estimates;
 mod examples;

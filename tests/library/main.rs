@@ -2,6 +2,7 @@
 
 mod batches;
 mod boxes;
+mod cells;
 mod errors;
 mod large;
 mod listing;

@@ -23,6 +23,8 @@ fn an_unfinished_run_of_an_earlier_release_resumes() {
         ("v2-unfinished-box", "4x4x4", Engine::Box, Values::Outcome, 0x3488_3a96_97d2_fa33),
         ("v3-unfinished-compressed", "12x13", Engine::Sieve, Values::Outcome, 0x59d7_fcef_c02e_54b8),
         ("v3-unfinished-box", "4x4x4", Engine::Box, Values::Outcome, 0x3488_3a96_97d2_fa33),
+        ("v4-unfinished-cells", "40cells", Engine::Cells, Values::Outcome, 0xe818_318d_0e9b_a95e),
+        ("v4-unfinished-cells-grundy", "30cells", Engine::Cells, Values::Grundy, 0xc1cb_d50d_9105_a80e),
         ("v4-unfinished-tails-grundy", "3x9", Engine::Tails, Values::Grundy, 0xd71f_d770_a543_259b),
     ];
     for (kind, board, engine, values, digest) in runs {

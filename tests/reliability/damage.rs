@@ -1,10 +1,11 @@
 //! A damaged table gives an error that names the file and the remedy, or else the right answer.
 
-use chomp_tablebase::{Check, Error, ErrorKind, Position, Result, Table, verify};
+use chomp_tablebase::{Check, Engine, Error, ErrorKind, Position, Result, Table, verify};
 use fastrand::Rng;
 
 use crate::{
     common::Desk,
+    forgery::ranks_of,
     image::{FRAME_BYTES, Image, set_word, word, word_at},
     jobs::{DENSE, Job, LONG, TABLE, TINY, open},
 };
@@ -22,6 +23,10 @@ impl Original {
     fn new(job: Job) -> Self {
         let (table, mut random) = (open(job.bytes()).unwrap(), Rng::with_seed(6));
         let position = |_| {
+            if job.engine == Engine::Cells {
+                let ranks = ranks_of(job);
+                return ranks.position(random.u64(1..ranks.count())).unwrap();
+            }
             let mut rows: Vec<u64> = (0..table.shape().rows()).map(|_| random.u64(1..=table.shape().cols())).collect();
             rows.sort_unstable_by(|a, b| b.cmp(a));
             Position::new(rows).unwrap()
@@ -157,7 +162,10 @@ fn every_command_refuses_a_damaged_or_newer_table() {
         ];
         for (damaged, cause) in cases {
             desk.write(TABLE, damaged);
-            for command in ["probe 5,5,3 -t", "info", "openings", "verify"] {
+            // Outcomes by cells have a block for each layer, and their `info` reads none.
+            let in_a_layer = job.engine == Engine::Cells && cause.contains("block");
+            let readers = if in_a_layer { &["probe 1 -t"][..] } else { &["probe 5,5,3 -t", "info"] };
+            for command in readers.iter().chain(&["openings", "verify"]) {
                 desk.fails(&format!("{command} {TABLE}"), 1, &format!("{TABLE} {cause}"));
             }
         }

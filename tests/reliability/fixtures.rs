@@ -81,3 +81,21 @@ fn a_version_3_table_opens_answers_and_verifies() {
     }
     assert_eq!(Some(verify(&table, Check::Full).unwrap().positions + 1), info.positions);
 }
+
+#[test]
+fn version_4_tables_by_cells_open_answer_and_verify() {
+    // The digests are by an independent solver.
+    for (name, most, digest) in
+        [("v4-cells", 30, 0x6b53_f6bb_caa9_79fc), ("v4-cells-grundy", 28, 0x6791_b929_bbca_a2ff)]
+    {
+        let table = Table::open(fixture(&format!("{name}.chomp"))).unwrap();
+        let info = table.info().unwrap();
+        assert_eq!((info.format_version, info.shape.most_cells(), info.digest), (4, Some(most), Some(digest)));
+        for (position, solution) in oracle("4x7".parse().unwrap()).unwrap() {
+            let found = table.evaluate(&position).unwrap();
+            assert_eq!(found.outcome == Outcome::P, solution.is_p(), "{name}: {position}");
+            assert_eq!(found.grundy.map(u64::from), (info.values == Values::Grundy).then_some(solution.grundy));
+        }
+        assert_eq!(Some(verify(&table, Check::Full).unwrap().positions + 1), info.positions);
+    }
+}

@@ -21,6 +21,7 @@ impl Reader {
             [0 | 3, 0, 0, 0] => 3,
             [2, 2, ..] => 4,
             [0 | 1, ..] => 1,
+            [4, ..] => 4,
             _ => 2,
         };
         assert_eq!(image.header[word::KIND] as u32, version);
@@ -104,7 +105,7 @@ fn the_specification_is_enough_to_read_every_answer() {
 fn the_specification_is_enough_to_check_every_byte() {
     for job in TINY.iter().chain(LONG) {
         let reader = Reader::new(&job.bytes());
-        if matches!(job.engine, Engine::Sieve | Engine::Box) {
+        if matches!(job.engine, Engine::Sieve | Engine::Box | Engine::Cells) {
             let (p_ranks, Image { header, .. }) = (reader.p_ranks(), reader.0);
             let digest = p_ranks.iter().copied().map(mix).fold(0, u64::wrapping_add);
             assert_eq!(header[word::P_POSITIONS..=word::DIGEST], [p_ranks.len() as u64, digest], "{job:?}");

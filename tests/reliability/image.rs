@@ -67,7 +67,8 @@ impl Image {
 
     /// Whether its blocks are in the order of their layers, and start with their covers.
     pub fn is_layered(&self) -> bool {
-        self.header[word::KIND] as u32 == 3
+        // Version 3, or version 4 with the engine `cells` and outcomes.
+        self.header[word::KIND] as u32 == 3 || self.header[word::KIND] == 4 << 32 | 4
     }
 
     /// Where each block starts in the file, and then where the index does.

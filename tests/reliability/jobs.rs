@@ -39,9 +39,11 @@ pub const THREE_ROWS: Job = Job { board: "3x12", engine: Engine::ThreeRows, ..CO
 pub const TAILS: Job = Job { board: "4x7", engine: Engine::Tails, ..COMPRESSED };
 pub const TAIL_VALUES: Job = Job { board: "3x7", values: Values::Grundy, max_value: Some(2), ..TAILS };
 pub const BOX: Job = Job { board: "3x5x2", engine: Engine::Box, ..COMPRESSED };
+pub const CELLS: Job = Job { board: "15cells", engine: Engine::Cells, ..COMPRESSED };
+pub const CELLS_GRUNDY: Job = Job { values: Values::Grundy, ..CELLS };
 
 /// A few hundred bytes each.
-pub const TINY: &[Job] = &[COMPRESSED, DENSE, DEPTH, GRUNDY, THREE_ROWS, TAILS, TAIL_VALUES, BOX];
+pub const TINY: &[Job] = &[COMPRESSED, DENSE, DEPTH, GRUNDY, THREE_ROWS, TAILS, TAIL_VALUES, BOX, CELLS, CELLS_GRUNDY];
 /// Each is written in several steps. The two compressed boards come by their carries differently.
 pub const LONG: &[Job] = &[
     COMPRESSED.on("13x14"),
@@ -53,6 +55,8 @@ pub const LONG: &[Job] = &[
     TAILS.on("4x66"),
     Job { max_value: None, ..TAIL_VALUES.on("3x30") },
     BOX.on("3x15x3"),
+    CELLS.on("62cells"),
+    CELLS_GRUNDY.on("48cells"),
 ];
 
 impl Job {

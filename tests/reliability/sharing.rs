@@ -11,7 +11,7 @@ use crate::common::oracle;
 use crate::{
     common::Desk,
     image::HEADER_BYTES,
-    jobs::{BOX, COMPRESSED, LONG, TABLE, TINY, WORK, Watcher, size},
+    jobs::{BOX, CELLS, CELLS_GRUNDY, COMPRESSED, LONG, TABLE, TINY, WORK, Watcher, size},
 };
 
 #[test]
@@ -75,7 +75,8 @@ fn one_open_table_serves_many_threads() {
         let probe = || {
             start.wait();
             assert_eq!(table.info().unwrap(), info);
-            for (position, solution) in solved.iter().filter(|it| job != BOX || it.0.width() <= 5) {
+            let is_smaller = [BOX, CELLS, CELLS_GRUNDY].contains(&job);
+            for (position, solution) in solved.iter().filter(|it| !is_smaller || it.0.width() <= 5) {
                 assert_eq!(table.outcome(position).unwrap() == Outcome::P, solution.is_p(), "{job:?}: {position}");
             }
         };

@@ -1,5 +1,7 @@
 //! `verify` passes what is right, and catches forgeries whose checksums and digests all match.
 
+use std::collections::BTreeSet;
+
 use chomp_tablebase::{Check, Position, Settings, Table, verify};
 use fastrand::Rng;
 
@@ -8,7 +10,7 @@ use crate::{
     forgery::{ranks_of, with_outcome_flipped, with_p_ranks, with_values},
     format::Reader,
     image::{Image, set_word, word},
-    jobs::{COMPRESSED, DENSE, DEPTH, GRUNDY, Job, LONG, TABLE, THREE_ROWS, TINY, open},
+    jobs::{CELLS, CELLS_GRUNDY, COMPRESSED, DENSE, DEPTH, GRUNDY, Job, LONG, TABLE, THREE_ROWS, TINY, open},
 };
 
 fn position_at(job: Job, rank: u64) -> Position {
@@ -100,6 +102,37 @@ fn one_wrong_depth_or_grundy_value_is_caught_and_named() {
             assert_caught(&open(forged).unwrap(), Check::Full, &format!("gives {} the", position_at(job, rank)));
         }
     }
+}
+
+/// With its transpose wrong too, only the moves of a position can give it away.
+#[test]
+fn a_wrong_position_by_cells_is_caught_alone_or_with_its_transpose() {
+    let mut random = Rng::with_seed(10);
+    let large = CELLS.on("44cells");
+    let last_layer = ranks_of(CELLS.on("43cells")).count()..ranks_of(large).count();
+    let p_ranks = Reader::new(&large.bytes()).p_ranks();
+    let mut cases = Vec::from_iter((2..ranks_of(CELLS).count()).flat_map(|rank| [(CELLS, rank), (CELLS_GRUNDY, rank)]));
+    for _ in 0..8 {
+        cases.push((large, random.u64(last_layer.clone())));
+        cases.push((large, p_ranks[p_ranks.len() - random.usize(1..1000)]));
+    }
+    for (job, rank) in cases {
+        let transpose = ranks_of(job).rank(&position_at(job, rank).transposed().unwrap()).unwrap();
+        let change = random.u16(1..8);
+        for wrong in [BTreeSet::from([rank]), BTreeSet::from([rank, transpose])] {
+            let forged = match job == CELLS_GRUNDY {
+                true => with_values(job, |values| wrong.iter().for_each(|&rank| values[rank as usize] ^= change)),
+                false => {
+                    with_p_ranks(job, |ranks| *ranks = Vec::from_iter(&BTreeSet::from_iter(ranks.clone()) ^ &wrong))
+                }
+            };
+            let message = verify(&open(forged).unwrap(), Check::Full).unwrap_err().to_string();
+            let is_lopsided = !wrong.contains(&transpose) && message.contains("its transpose");
+            assert!(is_lopsided || message.contains("its moves"), "{job:?}, rank {rank}: {message}");
+        }
+    }
+    let halved = with_p_ranks(large, |ranks| ranks.retain(|rank| rank % 2 == 1));
+    assert_caught(&open(halved).unwrap(), Check::Sample, "leads to a P-position");
 }
 
 #[test]

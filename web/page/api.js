@@ -17,7 +17,7 @@ import { href } from "./address.js";
 /** @typedef {{r: number, first_p: number, period: number, q: number, offsets: number[]}} Row */
 /** @typedef {{tail: number[], period: number, q: number | null, offsets: number[]}} Tail */
 /**
- * @typedef {Sized & {
+ * @typedef {(Sized | {cells: number}) & {
  *   engine: string, values: string, positions: Whole | null, digest: string | null, rows_digest?: string, bytes: number
  * }} Info
  */

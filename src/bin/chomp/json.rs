@@ -31,17 +31,20 @@ impl Serialize for GrundyJson {
     }
 }
 
-/// The fields that name a board or a box.
+/// The fields that name a shape.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum ShapeJson {
     Board { rows: u64, cols: u64 },
     Box { sides: Vec<u64> },
+    Cells { cells: u64 },
 }
 
 impl From<Shape> for ShapeJson {
     fn from(shape: Shape) -> Self {
-        if shape.is_box() {
+        if let Some(cells) = shape.most_cells() {
+            Self::Cells { cells }
+        } else if shape.is_box() {
             Self::Box { sides: shape.sides() }
         } else {
             Self::Board { rows: shape.rows(), cols: shape.cols() }

@@ -20,7 +20,7 @@ mod sharing;
 mod signals;
 mod span;
 
-use std::{env, process::ExitCode};
+use std::{env, ffi::OsString, path::Path, process::ExitCode};
 
 use chomp_tablebase::{Error, ErrorKind};
 use clap::{CommandFactory, Parser, error::ErrorKind::InvalidValue};
@@ -46,10 +46,23 @@ struct Cli {
     quiet: bool,
 }
 
+/// The arguments. The shell makes two of `60 cells`, and they are joined again unless there is a file named `cells`.
+fn words() -> Vec<OsString> {
+    let mut words: Vec<OsString> = Vec::new();
+    for word in env::args_os() {
+        let is_unit = word.eq_ignore_ascii_case("cells") && !Path::new(&word).is_file();
+        match words.last_mut() {
+            Some(count) if is_unit && count.to_string_lossy().parse::<f64>().is_ok() => count.push(word),
+            _ => words.push(word),
+        }
+    }
+    words
+}
+
 /// A usage error repeats the arguments, so it is made from them with their control characters escaped.
 fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|_| {
-        let escaped = Cli::try_parse_from(env::args_os().map(|word| output::plain(word.display())));
+    Cli::try_parse_from(words()).unwrap_or_else(|_| {
+        let escaped = Cli::try_parse_from(words().iter().map(|word| output::plain(word.display())));
         let unreadable = || Cli::command().error(InvalidValue, "an argument holds bytes that are not text");
         escaped.err().unwrap_or_else(unreadable).exit()
     })

@@ -37,6 +37,15 @@ impl BoxValues {
         Estimate::new(0.0, bytes, 0).refused_by(too_many_cells).within_memory(outline, run.memory())
     }
 
+    /// Visits the cells and the Grundy value of each position.
+    pub fn for_each_grundy_value(&self, mut visit: impl FnMut(u64, u32)) {
+        let mut heights = vec![0; self.outline.ranker.columns().len()];
+        for &both in &self.values[1..] {
+            self.outline.ranker.advance(&mut heights);
+            visit(heights.iter().copied().map(u64::from).sum(), look_ups::plies_and_grundy(both).1);
+        }
+    }
+
     /// The values of a position. Rank 0 is none.
     #[inline]
     pub fn at(&self, rank: u64) -> Evaluation {

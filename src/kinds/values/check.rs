@@ -15,10 +15,12 @@ use std::{
 
 use memmap2::MmapMut;
 
-use super::codec::{self, BLOCK_RANKS};
 use crate::{
     file::Values,
-    kinds::common::{checks::stage, ranked::RankedTable},
+    kinds::common::{
+        checks::stage,
+        ranked::{RankedTable, codec::BLOCK_RANKS},
+    },
     run::{Estimate, Result, Run, lock, mapping, pace::seconds_for, temporary_folder},
     shape::{Position, Ranker, advance_diagram},
 };
@@ -36,7 +38,6 @@ const WITH_VALUES: f64 = 1.5;
 /// Checks the `values_digest`, and the values of a sample of positions, or with `full` of all,
 /// against their moves. Returns how many positions were checked by the rules.
 pub(super) fn check(table: &RankedTable, full: bool, run: &Run) -> Result<u64> {
-    check_digest(table, run)?;
     let positions = table.ranker().positions();
     if full || positions <= SMALL_TABLE {
         check_all(table, run)?;
@@ -73,24 +74,6 @@ fn unpack(table: &RankedTable, block: usize) -> Result<Vec<u16>> {
     let mut unpacked = Vec::new();
     table.values(block, &mut unpacked)?;
     Ok(unpacked)
-}
-
-/// Also shows that every block unpacks, so that the table is as large as it claims.
-fn check_digest(table: &RankedTable, run: &Run) -> Result<()> {
-    let container = table.container();
-    let found = stage(run, "checking the values digest", container.blocks(), |block| {
-        let unpacked = unpack(table, block)?;
-        if block == 0 && unpacked[0] != 0 {
-            return Err(container.damaged("it gives the empty board a value"));
-        }
-        Ok(codec::digest(container.key(block), &unpacked))
-    })?;
-    match container.totals().extra_digest {
-        stated if stated == found => Ok(()),
-        stated => {
-            Err(container.damaged(format_args!("its values digest is {found:016x}, and its header says {stated:016x}")))
-        }
-    }
 }
 
 fn check_sample(table: &RankedTable, run: &Run) -> Result<u64> {

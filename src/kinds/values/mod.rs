@@ -2,14 +2,13 @@
 
 mod beneath;
 mod check;
-mod codec;
 mod generate;
 mod solve;
 
 pub(crate) use self::beneath::Outline;
 use super::common::{
     Check, Finished, Job, Kind, Needs,
-    ranked::{RankedTable, tally},
+    ranked::{RankedTable, codec, tally},
     seconds_by_sample,
 };
 use crate::{
@@ -51,6 +50,7 @@ impl Kind for ValueKind {
 
     fn check(table: &RankedTable, check: Check, run: &Run) -> Result<u64> {
         tally::check(table, run)?;
+        tally::check_values(table, run)?;
         check::check(table, check == Check::Full, run)
     }
 

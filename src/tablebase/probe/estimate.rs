@@ -86,6 +86,7 @@ impl Prober {
 
     /// What solving all the positions within `shape` would take.
     pub(crate) fn estimate_whole(&self, shape: Shape) -> Result<Estimate> {
+        shape.require_depths()?;
         or_refused(Method::Whole(shape).estimate(&shape.to_string(), self.values, &self.run))
     }
 

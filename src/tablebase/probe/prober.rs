@@ -276,6 +276,7 @@ impl Prober {
     /// # Errors
     /// As [every method](Prober#errors) that answers, and [`NotCovered`](ErrorKind::NotCovered) with no depths of just that shape.
     pub fn layers(&mut self, shape: Shape) -> Result<Vec<u64>> {
+        shape.require_depths()?;
         let counted = |prober: &Self| prober.solved.iter().find_map(|solved| solved.answers.layers(shape, &prober.run));
         if let Some(layers) = counted(self) {
             return layers;

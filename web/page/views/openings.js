@@ -27,10 +27,11 @@ const nameOf = (board) => sidesOf(board).join("x");
 const movesOf = (board) => board.openings.map(cellText).join(" ");
 
 /**
- * @param {Openings[]} boards By their sides, so the last is the whole.
+ * @param {Openings[]} boards By their sides, so the last is the whole, unless they are those of some cells.
+ * @param {string} asked
  * @returns {Chart}
  */
-function chartOf(boards) {
+function chartOf(boards, asked) {
   const whole = sidesOf(boards[boards.length - 1]);
   const isBox = whole.length > 2;
   /** @type {Pick<Chart, "describe" | "position" | "columns" | "record">} */
@@ -70,7 +71,7 @@ function chartOf(boards) {
   return {
     ...common,
     ...grid(cells, "×"),
-    title: `Winning openings of the ${isBox ? "boxes" : "boards"} within ${whole.join("×")}`,
+    title: `Winning openings of the ${isBox ? "boxes" : "boards"} within ${/cell/i.test(asked) ? asked : whole.join("×")}`,
     axes: isBox ? ["last side", "other sides"] : ["columns", "rows"],
     kinds: BY_COUNT,
     label: (index) => {
@@ -105,7 +106,7 @@ export function openingsView() {
           (found) => row(link({ position: nameOf(found) }, nameOf(found)), movesOf(found)),
           "There is none.",
         );
-        return chartOf(boards);
+        return chartOf(boards, board);
       });
     },
   };

@@ -18,13 +18,15 @@ function sizeText(bytes) {
 /** @param {Entry} table */
 function rowOf(table) {
   if ("error" in table) return html("tr", {}, html("td", { colspan: 7 }, ...withCode(table.error)));
-  const [sides, board] = [sidesOf(table), sidesOf(table).join("x")];
+  const isByCells = "cells" in table;
+  const sides = isByCells ? [] : sidesOf(table);
+  const board = isByCells ? `${table.cells}cells` : sides.join("x");
   const map = {
     "three-rows": link({ view: "sheet", last: String(Math.max(...sides)) }, "sheet"),
     tails: link({ view: "tails", board }, "periods"),
   }[table.engine];
   return row(
-    link({ position: board }, board),
+    isByCells ? board : link({ position: board }, board),
     table.engine,
     table.values,
     table.positions === null ? "infinitely many" : BigInt(table.positions).toLocaleString("en"),

@@ -14,13 +14,13 @@ use crate::{
     sharing::{Lead, Sharing, flags, spelled},
 };
 
-/// Solve a board or a box and write its table, or resume an unfinished run of it
+/// Solve a board, a box or all positions of n cells and write its table, or resume an unfinished run of it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  chomp generate 10x42\n  chomp generate 10x50 --from 10x42.chomp\n  chomp generate 8x10 --values depth\n  chomp generate 4x100 --engine tails\n  chomp generate 3x80 --engine tails --values grundy\n  chomp generate 4x4x5"
+    after_help = "Examples:\n  chomp generate 10x42\n  chomp generate 10x50 --from 10x42.chomp\n  chomp generate 8x10 --values depth\n  chomp generate 4x100 --engine tails\n  chomp generate 3x80 --engine tails --values grundy\n  chomp generate 4x4x5\n  chomp generate 60cells"
 )]
 pub struct Args {
-    /// The board, as ROWSxCOLS; or a box of 3 to 8 sides, as AxBxC
+    /// The board, as ROWSxCOLS; a box of 3 to 8 sides, as AxBxC; or the most cells of a position, as 60cells
     board: String,
     /// The file to write [default: BOARD.chomp, with .tails and .VALUES before .chomp where they apply]
     #[arg(short, long, value_name = "FILE")]
@@ -40,7 +40,7 @@ pub struct Args {
     /// The method
     #[arg(long, value_enum, default_value = "auto")]
     engine: EngineChoice,
-    /// Go on from an outcome table with the same short sides, or from any table of tails
+    /// Go on from an outcome table with the same short sides, from any table of tails, or from a table of fewer cells
     #[arg(long, value_name = "TABLE")]
     from: Option<PathBuf>,
     /// Print one JSON object
@@ -64,7 +64,7 @@ enum LayoutChoice {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum EngineChoice {
-    /// three-rows for the compressed outcomes of a three-row board, box for a box, and otherwise sieve
+    /// three-rows for the compressed outcomes of a three-row board, box for a box, cells for cells, and otherwise sieve
     Auto,
     /// Every position within the board
     Sieve,
@@ -74,6 +74,8 @@ enum EngineChoice {
     Tails,
     /// Every position within the box
     Box,
+    /// Every position of at most so many cells
+    Cells,
 }
 
 #[derive(Serialize)]
@@ -113,6 +115,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         EngineChoice::ThreeRows => generator.engine(Engine::ThreeRows),
         EngineChoice::Tails => generator.engine(Engine::Tails),
         EngineChoice::Box => generator.engine(Engine::Box),
+        EngineChoice::Cells => generator.engine(Engine::Cells),
     };
     if let Some(max_value) = args.max_value {
         generator = generator.max_value(max_value);

@@ -81,14 +81,16 @@ impl InfoJson {
 
 pub fn print_text(info: &TableInfo) -> Result<()> {
     let count = |count: Option<u64>| count.map(|count| HumanCount(count).to_string());
+    let cells = info.shape.most_cells();
     let fields = [
-        (if info.shape.is_box() { "Box" } else { "Board" }, Some(info.shape.to_string())),
+        (if info.shape.is_box() { "Box" } else { "Board" }, cells.is_none().then(|| info.shape.to_string())),
+        ("Cells", cells.map(|most| format!("at most {most}"))),
         ("Table", Some(format!("{} values, {}, by the {} engine", info.values, info.layout, info.engine))),
         ("Positions", count(info.positions)),
         ("P-positions", count(info.p_positions)),
         ("Horizon", info.horizon.map(|horizon| format!("{horizon}: it has every P-position with a shorter first row"))),
         ("Values", info.max_value.map(|greatest| format!("0 to {greatest}"))),
-        ("Openings", Some(output::moves_text(&info.openings))),
+        ("Openings", cells.is_none().then(|| output::moves_text(&info.openings))),
         ("Digest", hex(info.digest)),
         ("Values digest", hex(info.values_digest)),
         ("Rows digest", hex(info.rows_digest)),

@@ -1,6 +1,7 @@
 //! One file a subcommand.
 
 mod completions;
+mod counts;
 mod explain;
 mod export;
 mod game;
@@ -29,6 +30,7 @@ pub enum Command {
     Verify(verify::Args),
     Periods(periods::Args),
     Sequence(sequence::Args),
+    Counts(counts::Args),
     Export(export::Args),
     Plot(plot::Args),
     Layers(layers::Args),
@@ -50,6 +52,7 @@ impl Command {
             Self::Verify(args) => verify::run(args, progress),
             Self::Periods(args) => periods::run(args, progress),
             Self::Sequence(args) => sequence::run(args, progress),
+            Self::Counts(args) => counts::run(args, progress),
             Self::Export(args) => export::run(args, progress),
             Self::Plot(args) => plot::run(args, progress),
             Self::Layers(args) => layers::run(args, progress),

@@ -24,14 +24,14 @@ use crate::{
 /// In bytes. A larger one is not worth making only for its digest.
 const LARGEST_TEMPORARY_TABLE: u64 = 256 << 20;
 
-/// Draw a position, the openings, the three-row geometry, the periods, Grundy values or the layers, as SVG, PNG or PDF
+/// Draw a position, the openings, the three-row geometry, the periods, Grundy values, layers or counts, as SVG, PNG or PDF
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  chomp plot position 8x10 -o board.svg\n  \
                         chomp plot sheet 3x500 --r 402 -o sheet.png\n  chomp plot openings 10x42.chomp --size 8x6cm -o map.pdf")]
 pub struct Args {
     /// What to draw
     kind: Picture,
-    /// A table file, or a board to solve on the spot; for `position`, also a box, or a position like 5,4,2 or "[[3,3],[3,2]]"
+    /// A table file, or a board to solve on the spot; for `counts`, also a box or 60cells; for `position`, also a box, or a position like 5,4,2 or "[[3,3],[3,2]]"
     source: PathBuf,
     /// The file to write, ending in .svg, .png or .pdf
     #[arg(short, long, value_name = "FILE")]
@@ -83,6 +83,8 @@ enum Picture {
     Grundy,
     /// The histogram of depths
     Layers,
+    /// The share of P-positions, by cells
+    Counts,
 }
 
 pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
@@ -100,8 +102,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         destination = Destination::new(&args.output, args.force, table.as_ref())?;
         draw_position(&position, table, &settings)?
     } else {
-        let source = Source::open(&args.source, &settings)?;
-        source.shape().require_board()?;
+        let source = open_source(&args, &settings)?;
         destination = Destination::new(&args.output, args.force, source.stored())?;
         draw_source(&args, source, &settings)?
     };
@@ -109,6 +110,14 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
         figure = figure.titled(title);
     }
     Ok(plot::save(&figure, &citation, format, args.size.unwrap_or_default(), settings.memory_budget()?, &destination)?)
+}
+
+fn open_source(args: &Args, settings: &Settings) -> Result<Source> {
+    let source = Source::open(&args.source, settings)?;
+    if args.kind != Picture::Counts {
+        source.shape().require_board()?;
+    }
+    Ok(source)
 }
 
 /// A figure, and what it was drawn from.
@@ -144,6 +153,7 @@ fn draw_source(args: &Args, source: Source, settings: &Settings) -> Result<Cited
         Picture::Periods => kinds::periods(&source, settings)?,
         Picture::Grundy => kinds::grundy(&source, settings)?,
         Picture::Layers => kinds::layers(&source)?,
+        Picture::Counts => kinds::counts(&source)?,
         _ => kinds::openings(&source)?,
     };
     let citation = source.stored().map_or_else(|| Ok(Citation::without_table(source.shape())), Citation::of_table)?;
@@ -154,7 +164,7 @@ fn draw_source(args: &Args, source: Source, settings: &Settings) -> Result<Cited
 fn table_to_cite(kind: Picture, source: &Source, settings: &Settings) -> Result<Option<Generator>> {
     let generator = match kind {
         _ if source.stored().is_some() => return Ok(None),
-        Picture::Openings => source.generator(),
+        Picture::Openings | Picture::Counts => source.generator(),
         Picture::Residuals | Picture::Distances => source.generator().engine(Engine::ThreeRows),
         Picture::Periods => kinds::four_rows(source, settings)?.generator().engine(Engine::Tails),
         Picture::Grundy => kinds::one_row(source, settings)?.generator().engine(Engine::Tails).values(Values::Grundy),
@@ -167,10 +177,7 @@ fn table_to_cite(kind: Picture, source: &Source, settings: &Settings) -> Result<
 
 /// That of solving or reading what the picture shows.
 fn estimate(args: &Args, settings: &Settings) -> Result<Estimate> {
-    let source = || {
-        let source = Source::open(&args.source, settings)?;
-        source.shape().require_board().map(|()| source)
-    };
+    let source = || open_source(args, settings);
     let table = || table_to_cite(args.kind, &source()?, settings)?.map(|it| it.estimate(None)).transpose();
     match args.kind {
         Picture::Position => {
@@ -190,6 +197,7 @@ fn estimate(args: &Args, settings: &Settings) -> Result<Estimate> {
             table()?.map_or_else(|| kinds::one_row(&source()?, settings)?.estimate_tail_values(None), Ok)
         }
         Picture::Layers => source()?.estimate_table(Values::Depth),
+        Picture::Counts => source()?.estimate_counts(Values::Outcome),
     }
 }
 

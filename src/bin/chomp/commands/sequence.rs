@@ -30,21 +30,29 @@ const SLOW_TERMS: u64 = 100_000;
   A029904  the q from which it does
   A029905  those r
   A069001  the Grundy value of 3xn
+  A112470  by cells: how many positions of n cells are P
+  A112471  how many are N
+  A112472  how many have one winning move
+  A112473  how many have more
   A147983  the r with a period above 1
   A152001  five rows: the p of the P-positions (p,r,r,r,r)
   A152004  four rows: the p of the P-positions (p,p,r,r)
   A225366  the Grundy value of nxn
+  A284687  by cells: how many have the Grundy value 1. For 2 to 10: A284688, A284689, A284690,
+           A284692, A284693, A284780, A284781, A284782 and A284784
   A389258  four rows: the r of the P-positions (p,p,r,r), by p
   A395126  four rows: the fourth row of each P-position, in order
+  A401278  by cells: how many have each Grundy value below n, by rows
 
 Examples:
   chomp sequence A029900 3x1000
   chomp sequence A152004 4x200
-  chomp sequence A225366 12x12")]
+  chomp sequence A225366 12x12
+  chomp sequence A112470 60cells")]
 pub struct Args {
     /// The sequence's number
     name: String,
-    /// A table, or a board to solve on the spot
+    /// A table, or a board or a number of cells to solve on the spot
     source: PathBuf,
     /// Print one JSON object a line
     #[arg(long)]

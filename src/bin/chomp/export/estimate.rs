@@ -124,6 +124,13 @@ fn sample(selection: &Selection) -> Result<Selection> {
             let small = sample_box(shape, selection.filter)?;
             (small, Region::Within(small))
         }
+        Region::Within(shape) if shape.most_cells().is_some() => {
+            let is_small =
+                |&small: &Shape| lines_within(small, selection.filter) * small.rows() as f64 <= SAMPLE_NUMBERS;
+            let smaller = (1..=shape.rows()).filter_map(|cells| Shape::by_cells(cells).ok());
+            let small = smaller.take_while(is_small).last().unwrap_or(shape);
+            (small, Region::Within(small))
+        }
         // A small region is its own sample.
         Region::Sheets { rows, .. } if is_quick(selection) && lines(selection)? * rows as f64 <= SAMPLE_NUMBERS => {
             return solved(selection.source.clone(), selection.region.clone());
@@ -215,12 +222,13 @@ fn tails(rows: u64, r: &RangeInclusive<u64>) -> f64 {
 /// A position has about as many moves as cells, and the share of those with one value falls in step.
 fn lines_within(shape: Shape, filter: Filter) -> f64 {
     let is_dense = matches!(filter, Filter::N | Filter::All);
-    positions(shape) / if is_dense { 1.0 } else { shape.sides().iter().map(|&side| side as f64).product() }
+    let cells = shape.most_cells().map_or(shape.sides().iter().map(|&side| side as f64).product(), |most| most as f64);
+    positions(shape) / if is_dense { 1.0 } else { cells }
 }
 
 /// A box that cannot be ranked is refused when it is solved.
 fn positions(shape: Shape) -> f64 {
-    if shape.is_box() {
+    if shape.require_board().is_err() {
         return Ranks::new(shape).map_or(0.0, |ranks| ranks.count() as f64);
     }
     let long = shape.rising().cols() as f64;
@@ -232,6 +240,10 @@ fn row_bytes(region: &Region, format: Format) -> f64 {
     match (region, format) {
         (Region::Within(shape), Format::Parquet) => length_count(*shape) as f64,
         (Region::Sheets { rows, .. }, Format::Parquet) => *rows as f64,
+        // A position of n cells has about 2·√n rows, and nearly all of them have one digit.
+        (Region::Within(shape), _) if shape.most_cells().is_some() => {
+            2.0 * if format == Format::Jsonl { 2.0 * (shape.rows() as f64).sqrt() } else { shape.rows() as f64 }
+        }
         // Over all the positions of a board, each length is as common as any other. JSON leaves out zeros.
         (Region::Within(shape), _) => {
             let longest = shape.sides().pop().unwrap_or(1);

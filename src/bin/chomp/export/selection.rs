@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use chomp_tablebase::{Batch, Engine, Filter, Generator, Position, Result, Settings, Shape, Source, Values, tails};
+use chomp_tablebase::{
+    Batch, Engine, Filter, Generator, Position, Ranks, Result, Settings, Shape, Source, Values, tails,
+};
 
 use crate::{
     options::ValuesChoice,
@@ -20,7 +22,7 @@ pub struct Request {
     /// Which positions: P, N, all or grundy=K
     #[arg(long = "where", value_name = "WHICH", default_value = "P")]
     filter: Filter,
-    /// Only the positions that fit this board or box [default: the source's own]
+    /// Only the positions that fit this board, box or number of cells [default: the source's own]
     #[arg(long, value_name = "BOARD")]
     within: Option<String>,
     /// The P-positions (p,q,r,…) with r from A to B, by r, the lower rows, and then q [default: 0..COLS]
@@ -96,7 +98,7 @@ impl Selection {
             Region::Within(_) if self.source.stored().is_some() => self.source,
             // The first row of the smallest three-row table holds two rows of any length.
             Region::Within(board)
-                if !board.is_box()
+                if board.require_board().is_ok()
                     && board.rows() < 3
                     && board.cols() > QUICK_COLS
                     && self.needed() == Values::Outcome =>
@@ -131,7 +133,7 @@ impl Selection {
         let table = self.source.table(self.needed())?;
         Ok(match self.region.clone() {
             // In one row, the poison alone is P.
-            Region::Within(board) if !board.is_box() && board.rows() == 1 && self.filter == Filter::P => {
+            Region::Within(board) if board.require_board().is_ok() && board.rows() == 1 && self.filter == Filter::P => {
                 Box::new(table.positions(Shape::board(1, 1)?, self.filter)?)
             }
             Region::Within(board) => Box::new(table.positions(board, self.filter)?),
@@ -164,8 +166,10 @@ fn within(request: &Request, source: &Source) -> Result<Region> {
     let whole = source.shape();
     let part = request.within.as_deref().map_or(Ok(whole), str::parse)?;
     if !whole.holds(part) && !source.stored().is_some_and(|table| table.settles(part)) {
-        let noun = if whole.is_box() { "box" } else { "board" };
-        return Err(refusal::not_covered(format!("{part} is outside the {noun} {whole}; use a larger source")));
+        return Err(refusal::not_covered(format!("{part} is outside {}; use a larger source", whole.with_noun())));
+    }
+    if part.most_cells().is_some() {
+        Ranks::new(part)?;
     }
     if length_count(part) > MOST_ROWS {
         let limit = format!("{MOST_ROWS} {}", if part.is_box() { "heights" } else { "rows" });

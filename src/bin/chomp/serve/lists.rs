@@ -77,7 +77,8 @@ fn openings_source(shape: Shape, bench: &Bench) -> Result<Source> {
     let is_three_rows = !shape.is_box() && shape.sides().contains(&3);
     let suits = |table: &Table| {
         let is_alike = table.three_rows().is_ok() == is_three_rows;
-        table.shape() == shape || !is_small && is_alike && axes(table.shape(), shape).is_some()
+        let have_sides = table.shape().most_cells().is_none() && shape.most_cells().is_none();
+        table.shape() == shape || !is_small && is_alike && have_sides && axes(table.shape(), shape).is_some()
     };
     bench.shelf.smallest(suits)?.map_or_else(|| Source::from_shape(shape, &bench.settings), |it| Ok(it.clone().into()))
 }
@@ -96,6 +97,7 @@ fn axes(outer: Shape, inner: Shape) -> Option<Vec<usize>> {
 }
 
 pub fn periods(board: Shape, least: usize, bench: &Bench, replies: &Replies) -> Result<Reply> {
+    board.require_board()?;
     let source = Source::from_shape(board, &bench.settings)?;
     if source.has_tails() {
         return tails(source, least, bench, replies);

@@ -1,5 +1,6 @@
 //! Tables that are read by rank, and the queries of those of boards, whether they hold outcomes or values.
 
+pub(crate) mod codec;
 mod cursor;
 mod listing;
 mod moves;

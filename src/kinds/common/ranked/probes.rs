@@ -31,7 +31,7 @@ impl<R: Ranking> RankedTable<R> {
     }
 }
 
-fn evaluate_rank<R>(cursor: &mut RankCursor<'_, R>, rank: u64) -> Result<Evaluation> {
+pub(crate) fn evaluate_rank<R>(cursor: &mut RankCursor<'_, R>, rank: u64) -> Result<Evaluation> {
     let table = cursor.table();
     let values = table.container().spec().values;
     if values == Values::Outcome {

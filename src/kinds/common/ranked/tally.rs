@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::RankedTable;
+use super::{RankedTable, codec};
 use crate::{
     file::Tally,
     kinds::common::checks::stage,
@@ -18,6 +18,25 @@ pub(crate) fn check<R: Sync>(table: &RankedTable<R>, run: &Run) -> Result<()> {
         Ok(Tally::of(&ranks).digest)
     })?;
     compare(table, Tally { count: count.into_inner(), digest })
+}
+
+/// The same for the digest of the values of a depth or Grundy table. It also shows that every block unpacks.
+pub(crate) fn check_values<R: Sync>(table: &RankedTable<R>, run: &Run) -> Result<()> {
+    let container = table.container();
+    let found = stage(run, "checking the values digest", container.blocks(), |block| {
+        let mut unpacked = Vec::new();
+        table.values(block, &mut unpacked)?;
+        if block == 0 && unpacked[0] != 0 {
+            return Err(container.damaged("it gives the empty board a value"));
+        }
+        Ok(codec::digest(container.key(block), &unpacked))
+    })?;
+    match container.totals().extra_digest {
+        stated if stated == found => Ok(()),
+        stated => {
+            Err(container.damaged(format_args!("its values digest is {found:016x}, and its header says {stated:016x}")))
+        }
+    }
 }
 
 pub(crate) fn compare<R>(table: &RankedTable<R>, Tally { count, digest }: Tally) -> Result<()> {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use crate::{
     file::{Container, TableWriter, Tally, Totals},
-    kinds::values::{
-        codec::{self, BLOCK_RANKS},
-        solve::{BATCH_VALUES, Measure, ValuePlan},
+    kinds::{
+        common::ranked::codec::{self, BLOCK_RANKS},
+        values::solve::{BATCH_VALUES, Measure, ValuePlan},
     },
     run::{Result, Run},
     shape::Shape,

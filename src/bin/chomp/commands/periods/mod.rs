@@ -17,6 +17,7 @@ pub fn run(args: Args, progress: &Arc<Progress>) -> anyhow::Result<()> {
     let stored = source.stored().filter(|table| table.tails().is_ok()).map(Table::values);
     let values = args.values.map(Values::from).or(stored).unwrap_or_default();
     let shape = source.shape();
+    shape.require_board()?;
     let refusal = match values {
         Values::Depth => "depths have no periods; --values takes outcome or grundy here".to_owned(),
         Values::Outcome if args.max_value.is_some() || args.infinite => {

@@ -1,5 +1,6 @@
 //! One file a kind of picture.
 
+mod counts;
 mod distances;
 mod grids;
 mod grundy;
@@ -13,6 +14,7 @@ mod slices;
 mod window;
 mod winners;
 
+pub use counts::counts;
 pub use distances::distances;
 pub use grundy::{grundy, one_row};
 pub use layers::layers;
