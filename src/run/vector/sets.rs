@@ -88,14 +88,16 @@ impl<L: Lanes> Line<L> {
 pub(crate) fn set_all<P: Copy + Into<u32>, const N: usize>(sets: [&mut [u64]; N], places: &[P], base: u32) {
     let words = sets[0].len();
     let mut sets = sets.map(|set| &mut cast_slice_mut::<_, u32>(set)[..2 * words]);
-    let (fours, rest) = places.as_chunks::<4>();
-    for four in fours {
+    for four in places.as_chunks::<4>().0 {
         for &place in four {
             set(&mut sets, place.into().wrapping_sub(base));
         }
     }
-    for &place in rest {
-        set(&mut sets, place.into().wrapping_sub(base));
+    // Setting a few twice is quicker than a loop whose length cannot be foreseen.
+    if let Some(last) = places.len().checked_sub(1) {
+        for back in 0..3 {
+            set(&mut sets, places[last.saturating_sub(back)].into().wrapping_sub(base));
+        }
     }
 
     #[inline(always)]

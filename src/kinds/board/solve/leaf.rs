@@ -11,9 +11,6 @@ use crate::{
 /// Boards with a longer short side cannot be ranked.
 const MOST_ROWS: usize = 33;
 
-/// Widening a leaf seldom adds more words.
-const USUAL_WORDS: usize = 16;
-
 /// One line, on one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -52,6 +49,8 @@ struct BitRun {
     from_word: u8,
     to_word: u8,
     turn: u8,
+    /// −1 if it is the first run in the word that it goes to, and otherwise 0.
+    starts_word: i8,
     /// The other bits of the word that it goes to.
     others: u64,
 }
@@ -79,20 +78,22 @@ impl Leaf {
     /// As [`Places::widen`](super::places::Places::widen), for a `set` that is a leaf so far.
     #[inline(always)]
     pub fn widen(&self, set: &mut [u64], width: usize) {
-        let size = self.within[width].1;
         let Widening { end, runs } = &self.widenings[width];
-        set[size / 64] |= !0 << (size % 64);
-        match set[size / 64 + 1..].first_chunk_mut::<USUAL_WORDS>() {
-            // What is too much lies past the wider set, and a fixed length needs no loop.
-            Some(new) if *end <= size / 64 + 1 + USUAL_WORDS => *new = [!0; USUAL_WORDS],
-            _ => set[size / 64 + 1..*end].fill(!0),
+        let size = self.within[width].1;
+        // With ones past its end, the last line of a set can show that all is won.
+        if let Some(past) = set[*end..].first_chunk_mut() {
+            *past = [!0; LINE_WORDS];
         }
         let set = &mut set[..*end];
-        for &BitRun { from_word, to_word, turn, others } in runs {
+        set[size / 64] |= !0 << (size % 64);
+        // A word is built in a register, since reading it back from memory would stall.
+        let mut word = set[size / 64];
+        for &BitRun { from_word, to_word, turn, starts_word, others } in runs {
             // SAFETY: `Widening::new` puts `end` past every word of a run.
             unsafe {
                 let bits = set.get_unchecked(usize::from(from_word)).rotate_left(turn.into());
-                *set.get_unchecked_mut(usize::from(to_word)) &= bits | others;
+                word = (word | starts_word as u64) & (bits | others);
+                *set.get_unchecked_mut(usize::from(to_word)) = word;
             }
         }
     }
@@ -146,7 +147,8 @@ impl Widening {
                 let length = (end - from).min(64 - from % 64).min(64 - to % 64);
                 let others = !(u64::MAX >> (64 - length) << (to % 64));
                 let turn = (to.wrapping_sub(from) % 64) as u8;
-                runs.push(BitRun { from_word: (from / 64) as u8, to_word: (to / 64) as u8, turn, others });
+                let starts_word = -i8::from(to.is_multiple_of(64));
+                runs.push(BitRun { from_word: (from / 64) as u8, to_word: (to / 64) as u8, turn, starts_word, others });
                 from += length;
                 to += length;
             }

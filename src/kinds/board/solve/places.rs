@@ -14,7 +14,7 @@ use super::leaf::{Leaf, leaf_width};
 use crate::{run::vector::sets::LINE_WORDS, shape::Ranker};
 
 /// A block of up to so many words turns places into ranks by a table. A larger one is taken child by child.
-const TABLED_WORDS: usize = 1 << 12;
+const TABLED_WORDS: usize = 1 << 14;
 
 pub(super) struct Places {
     /// By rows, from two on, and then by width: the words of a block.

@@ -203,7 +203,8 @@ impl<L: Lanes> Kernel<'_, L> {
         }
         for v in first_child.max(leaf.width + 1)..width.min(lower.width) + 1 {
             let start = ends[v - 1];
-            let narrower = lower.within[v - 1].1;
+            // Nothing reads the carry after the last child, so that one is spared the masks of wider diagrams.
+            let narrower = if v < width { lower.within[v - 1].1 } else { LINE_BITS };
             self.fetch_ahead(base / 64 + start);
             solve_leaf(
                 lower,

@@ -31,6 +31,7 @@ macro_rules! solve_narrow {
             let mut count = 0;
             let mut place = (block.base + 64 * start) as u32;
             for row in &block.won[start..].as_chunks::<$words>().0[..children.len()] {
+                self.fetch_ahead(place as usize / 64);
                 let free = open & !(0..$words).fold(0, |won, word| won | <$word>::from(row[word]) << (64 * word));
                 let first = free & free.wrapping_neg();
                 out[count % LEAF_FINDS] = place + free.trailing_zeros();
@@ -79,6 +80,7 @@ impl<L: Lanes> Kernel<'_, L> {
     /// Solves the children in the leaf, and returns the carry for every length below 64.
     #[inline(always)]
     fn solve_first_children(&self, block: Unsolved<'_>, found: &mut Found) -> u64 {
+        self.fetch_ahead(block.base / 64);
         let leaf = Leaf::of(2);
         let out = found.room(LEAF_FINDS);
         let mut count = 0;
@@ -111,13 +113,16 @@ impl<L: Lanes> Kernel<'_, L> {
         let mut count = 0;
         let mut start = self.places.words(2, first_child - 1);
         let mut v = first_child;
+        let fetch_line = |word: &mut usize| {
+            self.lanes.prefetch(self.upcoming[0].wrapping_add(base / 64 + *word));
+            *word += LINE_WORDS;
+        };
         while v <= width {
             let words = v / 64 + 1;
             let rows = (width + 1).min((v + 1).next_multiple_of(WIDE_ROWS)) - v;
             let Some(last_open) = carry[..words].iter().rposition(|&word| word != !0) else { break };
-            (0..rows * words)
-                .step_by(LINE_WORDS)
-                .for_each(|word| self.lanes.prefetch(self.upcoming[0].wrapping_add(base / 64 + start + word)));
+            // Asking for all these rows of the next piece at once would stall. The search below waits anyway.
+            let mut fetched = start;
             let filled = self.filled_words(&won[start..], words, rows, carry, last_open);
             let mut open_rows = (0..WIDE_ROWS).fold(0u32, |bits, row| bits | u32::from(filled[row] != !0) << row);
             let won = &won[start..];
@@ -125,6 +130,8 @@ impl<L: Lanes> Kernel<'_, L> {
             while open_rows != 0 {
                 let row = open_rows.trailing_zeros() as usize;
                 open_rows &= open_rows - 1;
+                fetch_line(&mut fetched);
+                fetch_line(&mut fetched);
                 let row_start = row * words;
                 let mut filled = filled[row];
                 let mut word = filled.trailing_ones() as usize;
@@ -150,6 +157,9 @@ impl<L: Lanes> Kernel<'_, L> {
             }
             v += rows;
             start += rows * words;
+            while fetched < start {
+                fetch_line(&mut fetched);
+            }
         }
         found.len += count;
     }
