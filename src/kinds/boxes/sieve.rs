@@ -5,12 +5,9 @@ use super::{
 use crate::{
     file::Tally,
     kinds::common::outcomes::Sieve,
-    run::{
-        Result,
-        cluster::{Link, Member},
-    },
+    run::{Result, cluster::Member},
     shape::Shape,
-    sweep::outcomes::{Footprint, OutcomeSweep},
+    sweep::outcomes::{Footprint, OutcomeSweep, Peers},
 };
 
 impl Sieve for BoxPlan {
@@ -30,9 +27,9 @@ impl Sieve for BoxPlan {
         self.work() / self.footprint().p_positions
     }
 
-    fn sweep(&self, sweep: OutcomeSweep<'_, '_>, link: Option<&mut Link>) -> Result<Tally> {
+    fn sweep(&self, sweep: OutcomeSweep<'_, '_>, peers: Option<Peers<'_>>) -> Result<Tally> {
         let solver = BoxSolver::new(self, sweep.run.cpu())?;
-        sweep.solve(&solver, link)
+        sweep.solve(&solver, peers)
     }
 
     fn opening_examiner(&self) -> impl FnMut(u64) -> (bool, u64) {

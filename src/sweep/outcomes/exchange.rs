@@ -25,6 +25,13 @@ use crate::{
 /// A list on its way is copied twice, so only a part of them is on its way at once.
 const ANSWER_ROUNDS: usize = 5;
 
+/// The processes that share a sweep.
+pub(crate) struct Peers<'a> {
+    pub link: &'a mut Link,
+    /// How many each has. All must give the same counts, since the owners follow from them.
+    pub workers: Vec<usize>,
+}
+
 pub(super) struct Exchange<'a> {
     link: &'a mut Link,
     tiling: &'a Tiling,
@@ -37,12 +44,8 @@ pub(super) struct Exchange<'a> {
 
 impl<'a> Exchange<'a> {
     /// Every process has the same `tiling`, but only the first knows which tiles are stored.
-    pub fn start(
-        link: &'a mut Link,
-        tiling: &'a Tiling,
-        is_stored: impl Fn(usize) -> bool,
-        workers: usize,
-    ) -> Result<Self> {
+    pub fn start(peers: Peers<'a>, tiling: &'a Tiling, is_stored: impl Fn(usize) -> bool) -> Result<Self> {
+        let Peers { link, workers } = peers;
         let mut messages = link.blank_messages();
         if link.me() == 0 {
             let flags = Vec::from_iter((0..tiling.len()).map(|tile| u8::from(is_stored(tile))));
@@ -52,13 +55,7 @@ impl<'a> Exchange<'a> {
         if is_stored.len() != tiling.len() {
             return Err(garbled());
         }
-        let mut messages = link.blank_messages();
-        for message in &mut messages {
-            message.number(workers as u64);
-        }
-        let threads =
-            link.swap(messages)?.iter().map(|message| Reader(message).number()).collect::<Result<Vec<_>>>()?;
-        Ok(Self { link, tiling, owners: owners(tiling, &threads), is_stored, borrowed: Vec::new() })
+        Ok(Self { link, tiling, owners: owners(tiling, &workers), is_stored, borrowed: Vec::new() })
     }
 
     fn owner_of_piece(&self, piece: usize) -> usize {
@@ -151,10 +148,10 @@ impl<'a> Exchange<'a> {
 }
 
 /// Gives each process a run of each layer, with a share of its ranks that matches its share of the `threads`.
-fn owners(tiling: &Tiling, threads: &[u64]) -> Vec<u32> {
+fn owners(tiling: &Tiling, threads: &[usize]) -> Vec<u32> {
     let size = |tile: u32| tiling.ranks(tile as usize).end - tiling.ranks(tile as usize).start;
     let by_thread =
-        Vec::from_iter((0..).zip(threads).flat_map(|(process, &count)| std::iter::repeat_n(process, count as usize)));
+        Vec::from_iter((0..).zip(threads).flat_map(|(process, &count)| std::iter::repeat_n(process, count)));
     let mut owners = vec![0; tiling.len()];
     for tiles in tiling.by_layer() {
         let total: u64 = tiles.iter().copied().map(size).sum();

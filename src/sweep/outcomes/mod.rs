@@ -19,6 +19,7 @@ use std::{
 
 use self::{exchange::Exchange, lists::LiveLists, tiling::TileBatch};
 pub(crate) use self::{
+    exchange::Peers,
     lists::{List, TileLists},
     packing::Packing,
     shares::{Footprint, Shares},
@@ -27,7 +28,7 @@ pub(crate) use self::{
 use super::{Workers, in_layers, in_one_layer};
 use crate::{
     file::{StoredRanks, Tally, compressed::Block},
-    run::{Result, Run, cluster::Link},
+    run::{Result, Run},
 };
 
 pub(crate) trait Solver: Sync {
@@ -73,14 +74,14 @@ struct Workspace<W> {
 }
 
 impl OutcomeSweep<'_, '_> {
-    /// Returns the tally of the P ranks that are packed. With a `link` to other processes, only the first gets any.
-    pub fn solve<S: Solver>(self, solver: &S, link: Option<&mut Link>) -> Result<Tally> {
+    /// Returns the tally of the P ranks that are packed. With `peers`, only the first gets any.
+    pub fn solve<S: Solver>(self, solver: &S, peers: Option<Peers<'_>>) -> Result<Tally> {
         let Self { shares, stored, mut packing, write, scratch_folder, run } = self;
         let tiling = solver.tiling();
         let stored_of = |tile: usize| stored.iter().find(|stored| stored.covers(&tiling.ranks(tile)));
         run.observer().begin("solving", tiling.positions());
         let mut lists = LiveLists::new(last_readers(solver, shares.workers, run)?, shares.list_memory, scratch_folder);
-        let exchange = link.map(|link| Exchange::start(link, tiling, |tile| stored_of(tile).is_some(), shares.workers));
+        let exchange = peers.map(|peers| Exchange::start(peers, tiling, |tile| stored_of(tile).is_some()));
         let mut exchange = exchange.transpose()?;
         let mut batches = tiling.batches(shares.batch_tiles);
         let mut tally = Tally::default();

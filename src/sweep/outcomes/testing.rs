@@ -4,7 +4,7 @@ use std::env;
 
 use fastrand::Rng;
 
-use super::{OutcomeSweep, Packing, Shares, Solver};
+use super::{OutcomeSweep, Packing, Peers, Shares, Solver};
 use crate::{
     file::{StoredRanks, Tally, compressed::Block},
     run::{
@@ -34,9 +34,11 @@ pub(crate) fn p_ranks_together<S: Solver>(
     let runs = runs();
     let mut found = on_threads(processes, |transport| {
         let mut link = Link::new(transport);
-        let run = &runs[(seed as usize + link.me()) % runs.len()];
+        let run_of = |process: usize| &runs[(seed as usize + process) % runs.len()];
+        let run = run_of(link.me());
+        let workers = (0..processes).map(|process| run_of(process).threads()).collect();
         let stored = if link.me() == 0 { stored } else { &[] };
-        sweep(&solver(run.cpu()), stored, Some(&mut link), seed, run).unwrap()
+        sweep(&solver(run.cpu()), stored, Some(Peers { link: &mut link, workers }), seed, run).unwrap()
     });
     assert!(found[1..].iter().all(Vec::is_empty));
     found.swap_remove(0)
@@ -45,7 +47,7 @@ pub(crate) fn p_ranks_together<S: Solver>(
 fn sweep(
     solver: &impl Solver,
     stored: &[&StoredRanks<'_>],
-    link: Option<&mut Link>,
+    peers: Option<Peers<'_>>,
     seed: u64,
     run: &Run,
 ) -> Result<Vec<u64>> {
@@ -60,7 +62,7 @@ fn sweep(
     };
     let packing = Packing::Blocks { written: None };
     let tally =
-        OutcomeSweep { shares, stored, packing, write, scratch_folder: &env::temp_dir(), run }.solve(solver, link)?;
+        OutcomeSweep { shares, stored, packing, write, scratch_folder: &env::temp_dir(), run }.solve(solver, peers)?;
     assert_eq!(tally, Tally::of(&ranks));
     ranks.sort_unstable();
     Ok(ranks)

@@ -2,12 +2,9 @@ use super::{one_row::OneRow, plan::BoardPlan};
 use crate::{
     file::Tally,
     kinds::common::{outcomes::Sieve, ranked::openings},
-    run::{
-        Result,
-        cluster::{Link, Member},
-    },
+    run::{Result, cluster::Member},
     shape::{Ranker, Shape},
-    sweep::outcomes::{Footprint, OutcomeSweep},
+    sweep::outcomes::{Footprint, OutcomeSweep, Peers},
 };
 
 /// The work of a P-position.
@@ -38,11 +35,11 @@ impl Sieve for BoardSieve {
         P_WORK
     }
 
-    fn sweep(&self, sweep: OutcomeSweep<'_, '_>, link: Option<&mut Link>) -> Result<Tally> {
+    fn sweep(&self, sweep: OutcomeSweep<'_, '_>, peers: Option<Peers<'_>>) -> Result<Tally> {
         let cpu = sweep.run.cpu();
         match &self.plan {
-            Some(plan) => sweep.solve(&plan.solver(cpu), link),
-            None => sweep.solve(&OneRow::new(self.positions()), link),
+            Some(plan) => sweep.solve(&plan.solver(cpu), peers),
+            None => sweep.solve(&OneRow::new(self.positions()), peers),
         }
     }
 

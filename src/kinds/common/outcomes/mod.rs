@@ -101,5 +101,5 @@ pub(crate) fn follow<S: Sieve>(spec: Spec, is_for_openings: bool, link: &mut Lin
     let sift = |ranks: &mut Vec<u64>| plan.sift_for_openings(ranks);
     let packing = if is_for_openings { Packing::Sifted(&sift) } else { Packing::Blocks { written: None } };
     let sweep = OutcomeSweep { shares, stored: &[], packing, write: &mut |_| Ok(()), scratch_folder, run };
-    plan.sieve.sweep(sweep, Some(link)).map(drop)
+    plan.sieve.sweep(sweep, Some(plan.peers(link))).map(drop)
 }

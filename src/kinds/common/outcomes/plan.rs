@@ -10,7 +10,7 @@ use crate::{
         cluster::{Link, Member, Order},
     },
     shape::Shape,
-    sweep::outcomes::{Footprint, OutcomeSweep, Packing, Shares},
+    sweep::outcomes::{Footprint, OutcomeSweep, Packing, Peers, Shares},
 };
 
 /// A fit to compressed tables: a P-position takes the first of these bits, and the second for each bit of the mean gap.
@@ -33,7 +33,7 @@ pub(crate) trait Sieve: Sized + Sync {
     fn work_of_a_p_position(&self) -> f64;
 
     /// Gives `sweep` its solver.
-    fn sweep(&self, sweep: OutcomeSweep<'_, '_>, link: Option<&mut Link>) -> Result<Tally>;
+    fn sweep(&self, sweep: OutcomeSweep<'_, '_>, peers: Option<Peers<'_>>) -> Result<Tally>;
 
     /// Says of each of some rising ranks whether one bite from a full shape leaves it, and which rank is the next that may
     /// be so left.
@@ -119,7 +119,12 @@ impl<S: Sieve> OutcomePlan<S> {
         let processes = team.members.len();
         run.observer()
             .notice(&format!("sharing {} among {processes} processes, with {threads} threads in all", order.shape));
-        team.lead(&order, |link| self.sieve.sweep(sweep, Some(link)))
+        team.lead(&order, |link| self.sieve.sweep(sweep, Some(self.peers(link))))
+    }
+
+    /// Every process makes the same plan, and so knows the workers of all.
+    pub fn peers<'a>(&self, link: &'a mut Link) -> Peers<'a> {
+        Peers { link, workers: self.shares.iter().map(|shares| shares.workers).collect() }
     }
 
     /// Keeps only those of the rising `ranks` that one bite from a full shape leaves.
