@@ -33,7 +33,7 @@ impl<'a> Translation<'a> {
     fn order(&self, head: &Head) -> &LegOrder {
         self.orders[head.side][head.leg_cells].get_or_init(|| {
             let mut places = Vec::with_capacity(grid_of(head).width(&self.plan.arms));
-            self.plan.arms.for_each_top(head.side, head.leg_cells, |top| {
+            self.plan.arms.for_each_top(head.side, head.leg_cells, head.side, |top| {
                 if top.lengths.len() == head.side {
                     places.push(self.plan.ranker.place_by_columns(top.lengths) as u32);
                 }

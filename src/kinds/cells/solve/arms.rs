@@ -61,9 +61,9 @@ impl Arms {
         index
     }
 
-    /// Visits each choice of top rows, from none to all, before those that start with it.
+    /// Visits each choice of top rows, from none to `most_top` of them, before those that start with it.
     #[inline(always)]
-    pub fn for_each_top(&self, rows: usize, cells: usize, mut visit: impl FnMut(Top<'_>)) {
+    pub fn for_each_top(&self, rows: usize, cells: usize, most_top: usize, mut visit: impl FnMut(Top<'_>)) {
         let mut lengths = [0; MOST_ROWS];
         // By the number of top rows: the cells under them, and the first arm that has them.
         let mut under = [cells; MOST_ROWS + 1];
@@ -74,13 +74,13 @@ impl Arms {
             let end = first[depth] + self.below(rows - depth, under[depth], widest + 1);
             visit(Top { lengths: &lengths[..depth], under: under[depth], arms: first[depth]..end });
 
-            let row = if depth < rows {
+            let row = if depth < most_top {
                 lengths[depth] = under[depth].div_ceil(rows - depth);
                 depth
             } else {
                 let can_grow =
                     |&row: &usize| lengths[row] < under[row] && (row == 0 || lengths[row] < lengths[row - 1]);
-                let Some(row) = (0..rows).rfind(can_grow) else { return };
+                let Some(row) = (0..most_top).rfind(can_grow) else { return };
                 lengths[row] += 1;
                 row
             };

@@ -12,10 +12,7 @@ mod queue;
 mod square_bites;
 mod store;
 
-use std::{
-    cmp::Reverse,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub(super) use self::{
     grid::Grid,
@@ -39,9 +36,9 @@ pub(super) fn solve_layer<M: Measure>(
     workers: &Workers<'_, PairSolver<M::Mark>>,
     run: &Run,
 ) -> Result<Vec<u64>> {
-    let mut pairs = Vec::from_iter(Grid::of_layer(cells).filter(|grid| grid.arm >= grid.leg));
-    pairs.sort_by_key(|grid| Reverse(grid.positions(&plan.arms)));
-    // Whichever tile a worker is given, it takes the largest pair that is left, so that all end together.
+    let pairs = Vec::from_iter(Grid::of_layer(cells).filter(|grid| grid.arm >= grid.leg));
+    // Whichever tile a worker is given, it takes the next pair. Neighbours read much the same grids, and the last
+    // pairs are small, so that all workers end together.
     let taken = AtomicUsize::new(0);
     let new_histogram = || vec![0; cells.max(3)];
     let solved_pairs = workers.solve(0..pairs.len(), |_, solver| {

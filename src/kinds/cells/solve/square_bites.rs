@@ -45,12 +45,11 @@ impl<Mark: Copy + Default> SquareBites<Mark> {
         self.cut_legs(grid, arms);
         marks.clear();
         marks.reserve_exact(grid.positions(arms));
-        arms.for_each_top(grid.side, grid.arm, |top| {
+        // The lowest row of the square with such a bite in it.
+        let last_row = grid.side.saturating_sub(if takes_diagonal { 1 } else { 2 });
+        arms.for_each_top(grid.side, grid.arm, last_row, |top| {
             let row = top.lengths.len();
             let above = row * width..(row + 1) * width;
-            if row == grid.side {
-                return marks.extend_from_slice(&self.rows[above]);
-            }
             self.rows.copy_within(above.clone(), above.end);
             let least_side = if takes_diagonal { row.max(1) } else { row + 1 };
             for side in least_side..grid.side {
@@ -63,6 +62,9 @@ impl<Mark: Copy + Default> SquareBites<Mark> {
                 }
                 let marks = &mut self.rows[above.end..];
                 queue.drain::<M>(|place, value| mark_run::<M>(marks, &legs.sources[place], M::mark(value)));
+            }
+            if row == last_row {
+                top.arms.for_each(|_| marks.extend_from_slice(&self.rows[above.end..][..width]));
             }
         });
     }
@@ -81,9 +83,9 @@ impl<Mark: Copy + Default> SquareBites<Mark> {
                 legs.parts.push(start..legs.sources.len());
             }
         }
-        arms.for_each_top(grid.side, grid.leg, |top| {
+        arms.for_each_top(grid.side, grid.leg, grid.side - 1, |top| {
             let side = top.lengths.len();
-            if (1..grid.side).contains(&side) {
+            if side > 0 {
                 let legs = &mut self.cut_legs[side];
                 let cells = legs.cells.end - 1 - top.under;
                 let start = legs.parts[cells - legs.cells.start].start;
