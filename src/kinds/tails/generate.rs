@@ -22,7 +22,7 @@ const TABLE_BYTES_AN_OFFSET: f64 = 0.5;
 /// The offsets of the P-positions over one row lie along two lines that are far apart, and compress less.
 const TABLE_BYTES_AN_OFFSET_OF_ONE_ROW: f64 = 1.3;
 /// The work of one step of the solver.
-const STEP_WORK: f64 = 0.4;
+const STEP_WORK: f64 = 0.07;
 
 /// The pairs that a table or a listing has.
 pub(super) struct Plan {
