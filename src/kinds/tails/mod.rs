@@ -38,7 +38,7 @@ impl Kind for TailKind {
 
     fn seconds(spec: Spec, needs: &Needs, run: &Run) -> Result<f64> {
         /// More values would make even the shortest tails a long sample.
-        const SAMPLE_VALUE: u32 = 60;
+        const SAMPLE_VALUE: u32 = 150;
         let sample = Spec { max_value: spec.max_value.map(|value| value.min(SAMPLE_VALUE)), ..spec };
         seconds_by_sample::<Self>(sample, needs.work, spec.shape.growing_from(Shape::board(spec.shape.rows(), 1)?), run)
     }

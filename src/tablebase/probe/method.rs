@@ -51,7 +51,8 @@ fn board_cost(position: &Position, values: Values) -> u64 {
     let Some(positions) = count_diagrams(position.height(), position.width()) else { return u64::MAX };
     match values {
         Values::Depth => positions.saturating_mul(3),
-        Values::Grundy => positions.saturating_mul(10),
+        // A set of values is as long as the board has cells.
+        Values::Grundy => positions.saturating_mul(8 + position.height().saturating_mul(position.width()) / 100),
         // The sieve's time follows the P-positions, whose share falls as the cells grow.
         _ => positions / (position.height().saturating_mul(position.width()) / 55).max(4),
     }

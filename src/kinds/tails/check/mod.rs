@@ -110,8 +110,8 @@ pub(super) fn estimate(stored: &StoredTails, full: bool, run: &Run) -> Result<Es
                 .into_iter()
                 .try_for_each(|child| check.read(child).map(drop))?;
         }
-        let (seconds, _) = timed(|| check.by_the_rules(index))?;
-        sampled.push(seconds / check.work[index] as f64);
+        let seconds = || timed(|| check.by_the_rules(index)).map(|(seconds, _)| seconds);
+        sampled.push(seconds()?.min(seconds()?) / check.work[index] as f64);
         Ok(())
     })?;
     let pace = sampled.iter().sum::<f64>() / sampled.len() as f64;

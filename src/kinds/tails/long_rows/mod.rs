@@ -73,12 +73,7 @@ impl LongRows {
 
     /// Roughly in nanoseconds.
     pub fn work(&self) -> f64 {
-        let Extent { tails, longest, last_column } = &self.extent;
-        let children = if tails.outline().len() > 1 { tails.cells() as f64 } else { 0.0 };
-        let by_position = 8.0 * self.extent.valued_bytes() * (8.0 + children / 2.0);
-        // Each pair goes through its sets once in each tile.
-        let pairs = tails.count() as f64 * self.extent.likely_value() as f64;
-        by_position + pairs * (*longest as f64 / 64.0) * (*last_column as f64 / 400.0 + 1.0)
+        self.extent.work()
     }
 
     /// What finding the values would take, from a sweep of shorter rows.
@@ -89,7 +84,9 @@ impl LongRows {
         while sample.work() > SAMPLE_WORK && rows[0] > 1 {
             rows = rows.iter().map(|length| (length * 3 / 4).max(1)).collect();
             sample = Self::within(rows[0], rows[1], &rows[2..])?;
-            sample.add(&Position::new(&rows[..])?);
+            // One position may have a small value, which would end the sample early.
+            let tails = sample.extent.tails.count();
+            sample.wanted = (0..tails).map(|rank| [rows[0] as usize, rows[1] as usize, rank]).collect();
         }
         let alone = run.for_sample()?.with_memory(u64::MAX);
         let (seconds, ()) = timed(|| sample.extent.solve(name, &sample.wanted, |_, _| Ok(()), &alone))?;

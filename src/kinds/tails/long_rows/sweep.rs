@@ -8,7 +8,7 @@ use std::{collections::VecDeque, mem};
 use super::{
     sets::{SetLayout, SetLine},
     state::{COLUMNS, Columns, Grid, VALUES, ValueGroup, tails_under},
-    tile::TileSolver,
+    tile::{TileSolver, is_carried},
 };
 use crate::{
     kinds::tails::terms::Tails,
@@ -47,20 +47,29 @@ impl Extent {
         run.threads().min((self.last_column / COLUMNS / self.run_length()).max(1))
     }
 
-    /// About the bytes of all the sets of valued positions.
-    pub fn valued_bytes(&self) -> f64 {
-        let layout = SetLayout::new(self.longest);
-        let at = |first: usize| (tails_under(&self.tails, first) * COLUMNS) as f64 * layout.from(first).lines as f64;
-        // Of very many, every so-manieth is counted.
+    /// About the sum of `each` over every tail in every column. It gets the first column of a tile.
+    fn sum(&self, each: impl Fn(usize) -> usize) -> f64 {
+        // Of very many, only some are counted.
         let every = self.last_column / COLUMNS / 1000 + 1;
-        self.first_columns().step_by(every).map(at).sum::<f64>() * (every * size_of::<SetLine>()) as f64
+        let of_tile = |first: usize| (tails_under(&self.tails, first) * COLUMNS) as f64 * each(first) as f64;
+        self.first_columns().step_by(every).map(of_tile).sum::<f64>() * every as f64
+    }
+
+    /// Roughly in nanoseconds.
+    pub fn work(&self) -> f64 {
+        let children = if is_carried(&self.tails) { 0.0 } else { self.tails.cells() as f64 / 2.0 };
+        let positions = self.sum(|first| self.longest + 1 - first);
+        // Each pair goes through its sets once in each tile.
+        let lines = self.sum(|first| SetLayout::new(self.longest).from(first).lines) / COLUMNS as f64;
+        positions * (20.0 + 3.0 * children) + lines * self.likely_value() as f64
     }
 
     pub fn memory_bytes(&self, workers: usize) -> u64 {
         let lines = SetLayout::new(self.longest).lines;
         let group = self.tails.count() as f64 * ((VALUES * lines * size_of::<SetLine>()) as u64 + BYTES_A_TAIL) as f64;
         let worker = group + TileSolver::bytes(&self.tails, lines) as f64;
-        FIXED_BYTES.saturating_add((self.valued_bytes() + workers as f64 * worker) as u64)
+        let valued = self.sum(|first| SetLayout::new(self.longest).from(first).lines * size_of::<SetLine>());
+        FIXED_BYTES.saturating_add((valued + workers as f64 * worker) as u64)
     }
 
     /// About the greatest value within it.

@@ -21,12 +21,17 @@ use crate::{
 /// The bit of the p of each value in each column.
 type FirstRows = [[u32; COLUMNS]; VALUES];
 
+/// Whether `taken` goes on from tail to tail. A tail of one row has the one before, and its children, as its own.
+pub(super) fn is_carried(tails: &Tails) -> bool {
+    tails.outline().len() == 1
+}
+
 /// What a worker keeps from tile to tile.
 #[derive(Default)]
 pub(super) struct TileSolver {
-    /// For each value and then each column, a set as in [`Columns`].
+    /// For each value and then each column, a set as in [`Columns`]. Unless it is carried, it is empty between steps.
     taken: Vec<SetLine>,
-    /// By rank. Tails of one row need only the last, since each has the children of the one before, and that one.
+    /// By rank; or only the last, if `taken` [is carried](is_carried).
     found: Vec<FirstRows>,
     /// The children of the tail at hand that are not in `taken` already.
     children: Vec<usize>,
@@ -50,7 +55,7 @@ struct Sheet<'a> {
 impl TileSolver {
     /// About its memory, for so many `lines` in a set.
     pub fn bytes(tails: &Tails, lines: usize) -> u64 {
-        let kept = if tails.outline().len() > 1 { tails.count() } else { 1 };
+        let kept = if is_carried(tails) { 1 } else { tails.count() };
         (VALUES * (COLUMNS + 1) * lines * size_of::<SetLine>() + kept * size_of::<FirstRows>()) as u64
     }
 
@@ -70,13 +75,15 @@ impl TileSolver {
         }
         let first_column = columns.first;
         let layout = grid.layout.from(first_column);
-        let has_one_row = grid.tails.outline().len() == 1;
-        self.found.resize(if has_one_row { 1 } else { grid.tails.count() }, [[0; COLUMNS]; VALUES]);
-        self.taken.clear();
+        let is_carried = is_carried(grid.tails);
+        self.found.resize(if is_carried { 1 } else { grid.tails.count() }, [[0; COLUMNS]; VALUES]);
+        if is_carried {
+            self.taken.clear();
+        }
         self.taken.resize(VALUES * COLUMNS * layout.lines, SetLine::default());
         let end = COLUMNS.min(grid.last_column + 1 - first_column);
         for (rank, valued) in columns.valued.chunks_mut(COLUMNS * layout.lines).enumerate() {
-            let slot = if has_one_row { 0 } else { rank };
+            let slot = if is_carried { 0 } else { rank };
             self.found[slot] = [[layout.no_position() as u32; COLUMNS]; VALUES];
             let Some(mut pairs) = values.pairs[rank].take() else { continue };
             let (first_row, longer) = &grid.kin[rank];
@@ -84,7 +91,7 @@ impl TileSolver {
             let mut sheet = Sheet { first_column, layout, valued, slot };
             self.find_open_lines(lanes, &sheet, start..end);
             self.children.clear();
-            if !has_one_row && !self.open_lines.is_empty() {
+            if !is_carried && !self.open_lines.is_empty() {
                 grid.tails.for_each_child(&grid.tails.rows(rank), rank, |_, _, child| self.children.push(child));
             }
             if *first_row >= first_column {
@@ -157,7 +164,7 @@ impl TileSolver {
         let used_of = |value: usize| (value + 1) * all_lines - lines..(value + 1) * all_lines;
         let none = sheet.layout.no_position();
         let found = &mut self.found[..];
-        let has_one_row = found.len() == 1;
+        let is_carried = found.len() == 1;
         let mut has_ended = [false; VALUES];
         // Each value is a column behind the one before, so the steps of a diagonal have no set in common. All are found
         // before any is marked, or each would wait to learn where the one before it writes.
@@ -188,8 +195,8 @@ impl TileSolver {
                 for set in [&mut *used, valued, &mut *taken] {
                     *word_of(set, bit) |= u64::from(bit != none) << (bit % 64);
                 }
-                if !has_one_row {
-                    taken.fill(SetLine::default());
+                for &member in self.children.iter().chain([&sheet.slot]).filter(|_| !is_carried) {
+                    *word_of(taken, found[member][value][column] as usize) = 0;
                 }
                 if bit == sheet.layout.bit(sheet.first_column + column) {
                     has_ended[value] = true;
