@@ -67,6 +67,8 @@ fn infinite_positions_have_their_values_or_say_that_they_are_open() {
     let answers = desk.json("probe inf,inf,3 3^3,2^inf inf,3,3 inf 1^inf --values grundy");
     let values = Vec::from_iter(answers.iter().map(|answer| answer["grundy"].clone()));
     assert_eq!(json!(values), json!([6, 6, "omega+5", "omega", "omega"]));
+    let rest = desk.json("probe 3^20 --values grundy")[0]["grundy"].as_u64().unwrap();
+    assert_eq!(desk.json("probe inf,3^20 --values grundy --no-moves")[0]["grundy"], format!("omega+{}", rest + 1));
     desk.fails("probe 3xinf --values grundy", 3, "open problem");
     desk.fails("probe 1000000000000,1000000000000,5 --values grundy", 3, "is above 26");
 

@@ -105,7 +105,7 @@ impl Method {
         }
         let tails = (values != Values::Depth).then(|| TailsWithin::cheapest(position, values)).flatten();
         let Some(bounds) = bounds else {
-            let known = "infinite rows are solved over up to 14 finite ones, and one of them over a single column";
+            let known = "the moves of infinite rows are found in up to 16 rows, and those of one over a single column";
             let unknown = || Error::not_covered(format!("{} cannot be solved: {known}", position.abbreviated()));
             return Ok(vec![Self::Tails(tails.ok_or_else(unknown)??)]);
         };

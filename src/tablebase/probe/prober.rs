@@ -145,7 +145,7 @@ impl Prober {
     /// As [every method](Prober#errors) that answers, and [`NotCovered`](ErrorKind::NotCovered) for a Grundy value
     /// that is open, or is above those of the table.
     pub fn evaluate(&mut self, position: &Position) -> Result<Evaluation> {
-        let by_rule = self.by_rule(position);
+        let by_rule = self.evaluate_by_rule(position);
         let found = by_rule.unwrap_or_else(|| asking::evaluate(&*self.covering(position, &[])?.answers, position));
         let mut found = [found];
         self.complete(std::slice::from_ref(position), &mut found, |evaluation| evaluation);
@@ -155,7 +155,7 @@ impl Prober {
 
     /// As [`Table::evaluate_all`].
     pub fn evaluate_all(&mut self, positions: &[Position]) -> Vec<Result<Evaluation>> {
-        let mut found = self.ask_all(positions, Self::by_rule, asking::evaluate_all);
+        let mut found = self.ask_all(positions, Self::evaluate_by_rule, asking::evaluate_all);
         self.complete(positions, &mut found, |evaluation| evaluation);
         found
     }
@@ -302,6 +302,13 @@ impl Prober {
         Some(wanted(Values::Depth, ruling.plies).and_then(|plies| {
             Ok(Evaluation { plies, grundy: wanted(Values::Grundy, ruling.grundy)?, ..ruling.outcome().into() })
         }))
+    }
+
+    /// As [`Self::by_rule`], where no move is wanted. Every infinite position that has no strategy is N, whatever its height.
+    fn evaluate_by_rule(&self, position: &Position) -> Option<Result<Evaluation>> {
+        let is_won =
+            self.may_solve && !position.is_finite() && values_to_solve(position, self.values) == Values::Outcome;
+        self.by_rule(position).or_else(|| is_won.then(|| Ok(Outcome::N.into())))
     }
 
     /// As [`Self::by_rule`], with the strategy's move.
