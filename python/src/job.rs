@@ -134,3 +134,10 @@ fn wait<T>(messages: &Receiver<T>) -> PyResult<Option<T>> {
         }
     }
 }
+
+/// Seconds, memory, disk, and why the job would be refused.
+pub type Estimate = (f64, u64, u64, Option<String>);
+
+pub fn figures(estimate: chomp_tablebase::Estimate) -> Estimate {
+    (estimate.seconds, estimate.memory_bytes, estimate.disk_bytes, estimate.refusal.as_ref().map(describe))
+}

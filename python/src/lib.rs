@@ -15,8 +15,8 @@ use pyo3::prelude::*;
 
 use crate::{
     choice::{choose, choose_values},
-    job::{Machine, Stop, raise},
-    source::{Estimate, Source, figures},
+    job::{Estimate, Machine, Stop, figures, raise},
+    source::Source,
 };
 
 #[derive(FromPyObject)]

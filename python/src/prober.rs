@@ -10,8 +10,7 @@ use pyo3::prelude::*;
 
 use crate::{
     choice::choose_values,
-    job::{Machine, Stop, raise, run_briefly},
-    source::{Estimate, figures},
+    job::{Estimate, Machine, Stop, figures, raise, run_briefly},
 };
 
 /// Positions evaluated together: dozens for each block of a large table, in about 200 MB.

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 
 use crate::{
     choice::choose_values,
-    job::{Machine, Stop, describe, run_briefly},
+    job::{Estimate, Machine, Stop, figures, run_briefly},
     prober::{Numbers, Prober, coordinates},
     stream::Stream,
 };
@@ -24,9 +24,6 @@ type Count = (u64, u64, u64, Vec<u64>);
 type Extreme = (f64, (u64, u64, u64));
 /// Its line, its first and last r, its least and greatest distance, and its histogram.
 type Spread = (String, u64, u64, Extreme, Extreme, Vec<u64>);
-
-/// Seconds, memory, disk, and why the job would be refused.
-pub type Estimate = (f64, u64, u64, Option<String>);
 
 #[derive(IntoPyObject)]
 struct Info {
@@ -253,8 +250,4 @@ fn spread(found: three_rows::Spread) -> Spread {
 
 fn check(full: bool) -> Check {
     if full { Check::Full } else { Check::Sample }
-}
-
-pub fn figures(estimate: chomp_tablebase::Estimate) -> Estimate {
-    (estimate.seconds, estimate.memory_bytes, estimate.disk_bytes, estimate.refusal.as_ref().map(describe))
 }

@@ -3,6 +3,7 @@
 mod best_moves;
 mod estimate;
 mod infinite;
+mod infinite_answers;
 mod method;
 mod prober;
 mod proofs;

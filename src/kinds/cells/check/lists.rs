@@ -11,7 +11,7 @@ use std::{
 use bytemuck::{cast_slice, cast_slice_mut};
 use memmap2::MmapMut;
 
-use super::CheckPlan;
+use super::plan::CheckPlan;
 use crate::{
     kinds::{cells::query::CellTable, common::checks::stage},
     run::{

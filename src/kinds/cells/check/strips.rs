@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 use super::{
-    CheckPlan, fault_at,
     lists::{Lists, VALUE_BITS},
+    plan::CheckPlan,
+    rules::fault_at,
 };
 use crate::{
     kinds::cells::query::CellTable,

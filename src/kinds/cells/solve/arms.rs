@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::plan::MOST_CELLS;
-
+/// Past this, the indices of a grid's rows and bytes could pass 32 bits.
+pub(super) const MOST_CELLS: usize = 200;
 /// The largest square within the most cells that are solved.
 pub(super) const MOST_ROWS: usize = MOST_CELLS.isqrt();
 

@@ -1,6 +1,10 @@
 //! Fits the workers and the solved layers to a memory budget.
 
-use super::{arms::Arms, grid::Grid, outcomes::ENTRY_BYTES};
+use super::{
+    arms::{Arms, MOST_CELLS},
+    grid::Grid,
+    outcomes::ENTRY_BYTES,
+};
 use crate::{
     file::{Spec, Values},
     kinds::common::Needs,
@@ -8,8 +12,6 @@ use crate::{
     shape::CellRanker,
 };
 
-/// Past this, the indices of a grid's rows and bytes could pass 32 bits.
-pub(super) const MOST_CELLS: usize = 200;
 /// A value is below the number of cells, and a set of values has 128 bits.
 const MOST_GRUNDY_CELLS: usize = 128;
 /// The program itself, the table of arms, the slots of the layers and the writer's buffers; and a worker's stack, its

@@ -1,8 +1,8 @@
 use std::mem::take;
 
 use super::{
+    arms::MOST_CELLS,
     measure::{Measure, PackedRows},
-    plan::MOST_CELLS,
 };
 
 /// Twice the moves of a position.
