@@ -3,8 +3,9 @@
 //! docs/tails.md gives the recurrence.
 
 use crate::{
+    kinds::common::periods::TailForm,
     run::{Error, Result},
-    shape::{Ranker, Shape},
+    shape::{Position, Ranker, Shape},
 };
 
 /// No offset is more than one past its tail's cells and its value together. So each fits 16 bits, with room for a window.
@@ -102,6 +103,12 @@ impl Tails {
     /// Whether these `rows`, which may lack their zeros, are one of them.
     pub fn contains(&self, rows: &[u64]) -> bool {
         rows.iter().enumerate().all(|(row, &length)| length <= self.outline.get(row).copied().unwrap_or(0))
+    }
+
+    /// Each way to see `position` with one of them as its tail, and a second row of at most `last_column`.
+    pub fn forms_of(&self, position: &Position, last_column: u64) -> impl Iterator<Item = TailForm> {
+        let ways = TailForm::ways(position, self.outline.len() as u64 + 2);
+        ways.filter(move |form| form.q <= last_column && self.contains(&form.tail))
     }
 
     #[inline]

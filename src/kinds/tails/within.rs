@@ -127,8 +127,7 @@ impl TailsWithin {
 
     /// Whether solving them is likely to answer for `position` too.
     pub fn would_cover(&self, position: &Position) -> bool {
-        let is_within = |form: TailForm| form.q <= self.last_column && self.tails.contains(&form.tail);
-        !self.may_fall_short() && TailForm::ways(position, self.tails.outline().len() as u64 + 2).any(is_within)
+        !self.may_fall_short() && self.tails.forms_of(position, self.last_column).next().is_some()
     }
 }
 

@@ -11,7 +11,8 @@ use crate::{
     shape::{Outcome, Position, count_diagrams},
 };
 
-/// The first of three or more infinite rows is searched for a winning move as far as a board of so many positions, in a few hundredths of a second.
+/// The first of three or more infinite rows is searched for a winning move as far as a board of so many positions, in a
+/// few hundredths of a second.
 const SEARCHED_POSITIONS: u64 = 100_000_000;
 
 impl Prober {

@@ -311,10 +311,10 @@ impl Prober {
         self.by_rule(position).or_else(|| is_won.then(|| Ok(Outcome::N.into())))
     }
 
-    /// As [`Self::by_rule`], with the strategy's move.
+    /// As [`Self::by_rule`], with the strategy's move. [`Self::answer_all`] finds those of three or more infinite rows.
     fn answer_by_rule(&self, position: &Position) -> Option<Result<Answer>> {
         let evaluation = self.by_rule(position)?;
-        let winning_move = Ruling::on(&flattened(position)).map_or(Some(TO_TWO_ROWS), |ruling| ruling.winning_move);
+        let winning_move = Ruling::on(&flattened(position)).and_then(|ruling| ruling.winning_move);
         let winning_moves = unflattened(position, Vec::from_iter(winning_move));
         Some(evaluation.map(|evaluation| Answer { winning_moves, ..evaluation.into() }))
     }

@@ -16,7 +16,7 @@ use super::{
     within::{SolvedWithin, TailsWithin, forms_with_tail},
 };
 use crate::{
-    kinds::common::{Answers, Evaluation, periods::TailForm},
+    kinds::common::{Answers, Evaluation},
     run::{Error, Estimate, Result, Run, pace::timed},
     shape::{Move, Position},
 };
@@ -137,10 +137,7 @@ impl Extent {
         if position.is_box() {
             return None;
         }
-        let is_within = |form: &TailForm| {
-            form.p <= self.longest as u64 && form.q <= self.last_column as u64 && self.tails.contains(&form.tail)
-        };
-        let form = TailForm::ways(position, self.tails.outline().len() as u64 + 2).find(is_within)?;
+        let form = self.tails.forms_of(position, self.last_column as u64).find(|form| form.p <= self.longest as u64)?;
         Some([form.p as usize, form.q as usize, self.tails.rank(&form.tail)])
     }
 }

@@ -43,8 +43,7 @@ pub(crate) trait SolvedTails {
 
     /// A way to see `position` that is covered.
     fn form_of(&self, position: &Position) -> Option<TailForm> {
-        let is_covered = |form: &TailForm| form.q <= self.last_column() && self.tails().contains(&form.tail);
-        TailForm::ways(position, self.tails().outline().len() as u64 + 2).find(is_covered)
+        self.tails().forms_of(position, self.last_column()).next()
     }
 
     fn evaluation(&self, form: &TailForm) -> Result<Evaluation> {
